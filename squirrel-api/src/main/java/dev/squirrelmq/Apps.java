@@ -1,0 +1,4 @@
+package dev.squirrelmq;
+
+/** Isolated namespaces. For the admin only. */
+public interface Apps extends Resources<App.Settings, App> {}

@@ -1,0 +1,78 @@
+package dev.squirrelmq;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A named credential in an app.
+ *
+ * @param token given only when the key is made or rotated
+ */
+public record Key(
+    String name, Key.Settings settings, String version, Instant createdAt, @Nullable String token)
+    implements Resource<Key.Settings> {
+  /** The key name under which the admin token acts. */
+  public static final String ADMIN = "admin";
+
+  @Override
+  public String toString() {
+    return "Key[" + name + ", " + settings + "]";
+  }
+
+  /** What a key is for. */
+  public enum Role {
+    /** May do anything in its app. */
+    OWNER,
+    /** A third party, held to its patterns and tenants. */
+    CLIENT
+  }
+
+  /**
+   * What a key may do.
+   *
+   * @param publish patterns of the topics that a client may publish to; none by default
+   * @param subscribe patterns that must cover those of a client's subscriptions; none by default
+   * @param tenants the only tenants that a client may publish and receive; null for any
+   * @param privateTargets whether its pushes may go to non-public addresses; granted by the admin
+   */
+  public record Settings(
+      Role role,
+      List<String> publish,
+      List<String> subscribe,
+      @Nullable List<String> tenants,
+      @Nullable Double ratePerSecond,
+      boolean privateTargets) {
+
+    public Settings(
+        @Nullable Role role,
+        @Nullable List<String> publish,
+        @Nullable List<String> subscribe,
+        @Nullable List<String> tenants,
+        @Nullable Double ratePerSecond,
+        boolean privateTargets) {
+      Rules.rate(ratePerSecond);
+      this.role = role == null ? Role.CLIENT : role;
+      this.publish =
+          publish == null
+              ? List.of()
+              : Rules.list("publish", publish, Limits.PATTERNS, Rules::pattern);
+      this.subscribe =
+          subscribe == null
+              ? List.of()
+              : Rules.list("subscribe", subscribe, Limits.PATTERNS, Rules::pattern);
+      this.tenants =
+          tenants == null ? null : Rules.list("tenants", tenants, Limits.PATTERNS, Rules::label);
+      this.ratePerSecond = ratePerSecond;
+      this.privateTargets = privateTargets;
+    }
+
+    public static Settings owner() {
+      return new Settings(Role.OWNER, null, null, null, null, false);
+    }
+
+    public static Settings client(List<String> publish, List<String> subscribe) {
+      return new Settings(Role.CLIENT, publish, subscribe, null, null, false);
+    }
+  }
+}

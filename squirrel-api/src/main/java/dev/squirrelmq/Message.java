@@ -1,0 +1,27 @@
+package dev.squirrelmq;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A message as a subscriber receives it. */
+public record Message(
+    String id,
+    String topic,
+    Body body,
+    Instant publishedAt,
+    String publishedBy,
+    @Nullable String tenant,
+    @Nullable String orderKey,
+    Map<String, String> headers,
+    @Nullable String traceparent) {
+
+  /** A header's value, by its name in any letter case. */
+  public Optional<String> header(String name) {
+    return headers.entrySet().stream()
+        .filter(header -> header.getKey().equalsIgnoreCase(name))
+        .map(Map.Entry::getValue)
+        .findFirst();
+  }
+}

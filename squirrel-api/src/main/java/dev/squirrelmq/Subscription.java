@@ -1,0 +1,59 @@
+package dev.squirrelmq;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Topic patterns, a target and policies, with a backlog of its own.
+ *
+ * @param secret what signs its pushes
+ */
+public record Subscription(
+    String name,
+    SubscriptionSettings settings,
+    String version,
+    boolean paused,
+    @Nullable String secret,
+    Health health,
+    @Nullable String lastError,
+    Stats stats)
+    implements Resource<SubscriptionSettings> {
+
+  @Override
+  public String toString() {
+    return "Subscription["
+        + name
+        + ", "
+        + settings
+        + ", paused="
+        + paused
+        + ", "
+        + health
+        + ", "
+        + stats
+        + "]";
+  }
+
+  /** Whether the receiver answers. */
+  public enum Health {
+    OK,
+    /** It seems down, and gets one probe at a time. */
+    BACKING_OFF
+  }
+
+  /**
+   * Its deliveries in numbers. {@code pending} and {@code dead} are present counts; the others
+   * count up from the subscription's start.
+   *
+   * @param delivered delivered or handed off
+   * @param routed deliveries that it was given
+   * @param failed failed attempts
+   */
+  public record Stats(
+      long pending,
+      long dead,
+      long delivered,
+      long routed,
+      long failed,
+      @Nullable Instant oldestPendingAt) {}
+}

@@ -1,0 +1,132 @@
+package dev.squirrelmq;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Where a subscription's messages go. */
+public sealed interface TargetSettings {
+  /** What a secret reads back as. Putting it back keeps the secret. */
+  String MASK = "********";
+
+  static Pull pull() {
+    return new Pull();
+  }
+
+  static Http http(String url) {
+    return new Http(url, null, null, null, null);
+  }
+
+  static Amqp queue(String queue, boolean receipts) {
+    return new Amqp(queue, null, receipts);
+  }
+
+  /** Consumers ask for messages. */
+  record Pull() implements TargetSettings {}
+
+  /**
+   * A signed POST.
+   *
+   * @param headers added to each push; their values are masked when read back
+   * @param timeout bounds the whole exchange; 30 seconds by default
+   * @param format raw by default
+   */
+  record Http(
+      String url,
+      Map<String, String> headers,
+      Duration timeout,
+      Format format,
+      @Nullable SuccessWhen successWhen)
+      implements TargetSettings {
+    private static final int URL_BYTES = 4096;
+
+    public Http(
+        String url,
+        @Nullable Map<String, String> headers,
+        @Nullable Duration timeout,
+        @Nullable Format format,
+        @Nullable SuccessWhen successWhen) {
+      Rules.length("target.url", Rules.required("target.url", url), URL_BYTES);
+      Rules.duration("target.timeout", timeout, Limits.SHORTEST_TIME, Duration.ofHours(1));
+      this.url = url;
+      this.headers = Rules.headers("target.headers", headers);
+      this.timeout = timeout == null ? Duration.ofSeconds(30) : timeout;
+      this.format = format == null ? Format.RAW : format;
+      this.successWhen = successWhen;
+    }
+
+    public Http withHeaders(Map<String, String> replacement) {
+      return new Http(url, replacement, timeout, format, successWhen);
+    }
+
+    @Override
+    public String toString() {
+      return "Http[timeout=" + timeout + ", headers=" + headers.keySet() + "]";
+    }
+  }
+
+  /**
+   * A broker's queue or exchange: exactly one of the two.
+   *
+   * @param receipts whether a delivery stays pending until the consumer settles its receipt
+   */
+  record Amqp(@Nullable String queue, @Nullable String exchange, boolean receipts)
+      implements TargetSettings {
+    public Amqp {
+      if ((queue == null) == (exchange == null)) {
+        throw new SquirrelException.Invalid(
+            "an amqp target needs either target.queue or target.exchange");
+      }
+      Rules.label("target.queue", queue);
+      Rules.label("target.exchange", exchange);
+    }
+  }
+
+  /** Which headers a push carries. */
+  enum Format {
+    RAW,
+    /** Adds the {@code ce-} headers of CloudEvents' binary mode. */
+    CLOUDEVENTS
+  }
+
+  /**
+   * For receivers that report errors inside a 2xx reply.
+   *
+   * @param pointer a JSON Pointer into the reply
+   * @param oneOf the strings, numbers, booleans or nulls there that mean success
+   */
+  record SuccessWhen(String pointer, List<@Nullable Object> oneOf) {
+    private static final int MOST_VALUES = 100;
+
+    public SuccessWhen {
+      String field = "target.successWhen.pointer";
+      if (!Rules.required(field, pointer).isEmpty()) {
+        Rules.label(field, pointer);
+        if (!pointer.startsWith("/")) {
+          throw Rules.broken(field, pointer, "must be a JSON Pointer, such as /code");
+        }
+      }
+      if (Rules.required("target.successWhen.oneOf", oneOf).isEmpty()
+          || oneOf.size() > MOST_VALUES
+          || !oneOf.stream().allMatch(SuccessWhen::isScalar)) {
+        throw new SquirrelException.Invalid(
+            "target.successWhen.oneOf must hold 1 to "
+                + MOST_VALUES
+                + " numbers, booleans, nulls or strings of up to "
+                + Limits.LABEL_BYTES
+                + " characters");
+      }
+      oneOf = Collections.unmodifiableList(new ArrayList<>(oneOf));
+    }
+
+    private static boolean isScalar(@Nullable Object value) {
+      return value == null
+          || value instanceof Number
+          || value instanceof Boolean
+          || (value instanceof String text && text.length() <= Limits.LABEL_BYTES);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.squirrelmq;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A message's life: what was published, by whom, and every attempt to deliver it. */
+public record Trace(
+    String id,
+    String topic,
+    MessageState state,
+    Instant publishedAt,
+    String publishedBy,
+    Instant deliverAt,
+    String contentType,
+    int size,
+    @Nullable String tenant,
+    @Nullable String orderKey,
+    @Nullable String idempotencyKey,
+    Map<String, String> headers,
+    List<Leg> deliveries) {
+
+  /** The message's way to one subscription. */
+  public record Leg(
+      String subscription,
+      DeliveryState state,
+      @Nullable DeadReason deadReason,
+      @Nullable Instant nextAttemptAt,
+      List<Attempt> attempts) {}
+
+  /**
+   * One try.
+   *
+   * @param status the HTTP status of a push's reply
+   * @param response the first 1 KiB of a failing reply
+   */
+  public record Attempt(
+      Instant at,
+      long durationMs,
+      Outcome outcome,
+      @Nullable Integer status,
+      @Nullable String error,
+      @Nullable String response) {}
+
+  /** How a try ended. */
+  public enum Outcome {
+    SUCCESS,
+    FAILURE
+  }
+}

@@ -1,0 +1,5 @@
+/** Metrics, spans and the audit log. */
+@NullMarked
+package dev.squirrelmq.engine.observe;
+
+import org.jspecify.annotations.NullMarked;

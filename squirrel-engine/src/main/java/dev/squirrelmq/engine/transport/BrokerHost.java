@@ -1,0 +1,33 @@
+package dev.squirrelmq.engine.transport;
+
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Published;
+import java.util.concurrent.CompletableFuture;
+
+/** What the engine offers a broker. No method blocks; failures are {@code SquirrelException}s. */
+public interface BrokerHost {
+  /**
+   * Publishes a message that came in, and completes once it is durable. Calls made one after the
+   * other are routed in that order. A failure with a {@code retryAfter} is worth repeating; any
+   * other is final.
+   *
+   * @param publisher the name that the trace shows. Idempotency keys are shared by all that comes
+   *     in from the broker to one app
+   */
+  CompletableFuture<Published> publish(String app, String publisher, Envelope envelope);
+
+  /**
+   * Records that a consumer gave a delivery back, as a failed attempt, and completes once that is
+   * durable. An outdated or unknown receipt changes nothing.
+   */
+  CompletableFuture<Void> returned(String app, String receipt, String error);
+
+  /** Sends again what awaits a receipt, because the queue that held it is gone. */
+  CompletableFuture<Void> resend(String app, String subscription);
+
+  /** The same for every node on one store, and different for each store. */
+  String installation();
+
+  /** The largest body that a message may have, in bytes. */
+  int maxBodySize();
+}

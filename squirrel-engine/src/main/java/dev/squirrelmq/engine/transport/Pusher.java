@@ -1,0 +1,31 @@
+package dev.squirrelmq.engine.transport;
+
+import dev.squirrelmq.TargetSettings;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Makes the targets of push subscriptions. */
+public interface Pusher {
+  /**
+   * Refuses a target that can never work or is not allowed, with a {@code SquirrelException}. It
+   * does no I/O.
+   */
+  void check(TargetSettings.Http target, boolean privateAddresses);
+
+  /** Opens a target without blocking. It is closed and opened anew when its endpoint changes. */
+  Target open(Endpoint endpoint);
+
+  /**
+   * One push subscription.
+   *
+   * @param privateAddresses whether it may connect to non-public addresses
+   * @param secrets the {@code whsec_} secrets that sign now: two during a rotation's grace
+   */
+  record Endpoint(
+      String app,
+      String subscription,
+      TargetSettings.Http target,
+      int concurrency,
+      boolean privateAddresses,
+      Supplier<List<String>> secrets) {}
+}

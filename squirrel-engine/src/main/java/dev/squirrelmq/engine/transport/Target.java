@@ -1,0 +1,17 @@
+package dev.squirrelmq.engine.transport;
+
+import dev.squirrelmq.Delivery;
+import java.util.concurrent.CompletionStage;
+
+/** Where one subscription's deliveries go, from the node that owns it. */
+public interface Target extends AutoCloseable {
+  /**
+   * Starts one attempt, without blocking. It is called from any thread, at most {@code concurrency}
+   * attempts are open at a time, and every one must complete, normally and in bounded time.
+   */
+  CompletionStage<Outcome> send(Delivery delivery);
+
+  /** Frees what it holds, without blocking. Attempts that are open still run to their outcome. */
+  @Override
+  void close();
+}
