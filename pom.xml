@@ -50,6 +50,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Tests are short-lived: the first compiler tier and one collector thread start fastest. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx768m</argLine>
+    <!-- Tags of the tests that need other programs. The profile "servers" runs those too. -->
+    <excludedGroups>servers,browser</excludedGroups>
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-boot-3.version>3.5.16</spring-boot-3.version>
     <spring-cloud.version>2026.0.0</spring-cloud.version>
@@ -364,6 +366,12 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>servers</id>
+      <properties>
+        <excludedGroups></excludedGroups>
+      </properties>
     </profile>
   </profiles>
 </project>

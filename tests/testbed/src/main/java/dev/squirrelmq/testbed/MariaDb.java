@@ -1,0 +1,44 @@
+package dev.squirrelmq.testbed;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** A private MariaDB server. Its JDBC driver is the caller's to supply. */
+public final class MariaDb extends Server {
+  private static @Nullable MariaDb shared;
+  private final AtomicInteger databases = new AtomicInteger();
+
+  private MariaDb() {
+    super("mariadb", 1);
+  }
+
+  /** One for the whole JVM. A test that stops or kills its server starts its own. */
+  public static synchronized MariaDb shared() {
+    if (shared == null) {
+      shared = start();
+    }
+    return shared;
+  }
+
+  public static MariaDb start() {
+    var mariaDb = new MariaDb();
+    mariaDb.resume();
+    return mariaDb;
+  }
+
+  /** A new, empty database. */
+  public Database newDatabase() {
+    String name = "test" + databases.incrementAndGet();
+    database("").execute("CREATE DATABASE " + name);
+    return database(name);
+  }
+
+  @Override
+  boolean isReady() {
+    return Ports.accepts(port());
+  }
+
+  private Database database(String name) {
+    return new Database("jdbc:mariadb://127.0.0.1:" + port() + "/" + name, "root", "");
+  }
+}

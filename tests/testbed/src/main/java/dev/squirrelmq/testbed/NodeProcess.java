@@ -1,0 +1,233 @@
+package dev.squirrelmq.testbed;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.jar.JarFile;
+
+/** A node run from squirrel.jar. It keeps its port and its data folder across restarts. */
+public final class NodeProcess implements AutoCloseable {
+  public static final String ADMIN_TOKEN = "admin-token-for-tests";
+
+  /** Sets up a node: SQLite in a new folder and a 256 MiB heap, unless told otherwise. */
+  public static final class Builder {
+    private final Map<String, String> environment = new HashMap<>();
+    private final List<String> jvmOptions = new ArrayList<>();
+    private final List<String> classPath = new ArrayList<>();
+    private String heap = "256m";
+    private boolean quickStart = true;
+
+    private Builder() {}
+
+    /** A setting by its key, such as squirrel.retention. */
+    public Builder setting(String key, Object value) {
+      return environment(variable(key), value.toString());
+    }
+
+    public Builder environment(String name, String value) {
+      environment.put(name, value);
+      return this;
+    }
+
+    public Builder database(Database database) {
+      return setting("squirrel.database.url", database.url())
+          .setting("squirrel.database.username", database.user())
+          .setting("squirrel.database.password", database.password());
+    }
+
+    public Builder rabbitMq(RabbitMq broker) {
+      return setting("squirrel.mq", "rabbitmq")
+          .setting("squirrel.rabbitmq.url", broker.url())
+          .setting("squirrel.rabbitmq.management-url", broker.managementUrl());
+    }
+
+    /** The largest heap, as -Xmx takes it. */
+    public Builder heap(String size) {
+      heap = size;
+      return this;
+    }
+
+    public Builder jvmOptions(String... options) {
+      jvmOptions.addAll(List.of(options));
+      return this;
+    }
+
+    /** Uses the JVM's own compiler and collector, in place of those that start fastest. */
+    public Builder fullSpeed() {
+      quickStart = false;
+      return this;
+    }
+
+    /** Adds a plug-in's jar or folder. */
+    public Builder classPath(Path entry) {
+      classPath.add(entry.toString());
+      return this;
+    }
+
+    /** Starts the node and waits until it listens. */
+    public NodeProcess start() {
+      NodeProcess node = launch();
+      node.awaitReady();
+      return node;
+    }
+
+    /** Starts the node without waiting. */
+    public NodeProcess launch() {
+      return new NodeProcess(this);
+    }
+
+    private List<String> command() {
+      List<String> command = new ArrayList<>(List.of(java(), "-Xmx" + heap));
+      if (quickStart) {
+        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+      }
+      command.addAll(jvmOptions);
+      if (classPath.isEmpty()) {
+        command.addAll(List.of("-jar", Project.jar().toString()));
+      } else {
+        String plugIns = String.join(File.pathSeparator, classPath);
+        command.addAll(List.of("-cp", Project.jar() + File.pathSeparator + plugIns, mainClass()));
+      }
+      command.add("serve");
+      return command;
+    }
+  }
+
+  private final Path folder = Cleanup.temporaryFolder("node");
+  private final Map<String, String> environment = new ConcurrentHashMap<>();
+  private final List<String> command;
+  private volatile ChildProcess process;
+
+  private NodeProcess(Builder builder) {
+    environment.put("SQUIRREL_PORT", String.valueOf(Ports.reserve()));
+    environment.put("SQUIRREL_DATA_DIR", folder.resolve("data").toString());
+    environment.put("SQUIRREL_ADMIN_TOKEN", ADMIN_TOKEN);
+    environment.putAll(builder.environment);
+    command = builder.command();
+    process = spawn();
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** The java command of the JVM that runs the tests. */
+  public static String java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  }
+
+  public int port() {
+    return Integer.parseInt(setting("squirrel.port"));
+  }
+
+  public String url() {
+    boolean tls = environment.containsKey("SQUIRREL_TLS_CERT");
+    return (tls ? "https" : "http") + "://127.0.0.1:" + port();
+  }
+
+  public Path dataDir() {
+    return Path.of(setting("squirrel.data-dir"));
+  }
+
+  public String adminToken() {
+    return setting("squirrel.admin-token");
+  }
+
+  /** The HTTP API, as the admin in the app default. */
+  public Api admin() {
+    return new Api(url()).token(adminToken());
+  }
+
+  /** Makes an app with a name of its own, and returns the API as the admin in it. */
+  public Api newApp() {
+    String name = "app-" + UUID.randomUUID();
+    admin().put("/v1/apps/" + name, "{}").expect(201);
+    return admin().app(name);
+  }
+
+  /** Its output, over all restarts. */
+  public String log() {
+    return ChildProcess.read(folder.resolve("log"));
+  }
+
+  /** The process of the latest start. */
+  public ChildProcess process() {
+    return process;
+  }
+
+  public void awaitReady() {
+    process.await("the node was listening", () -> process.output().contains("listening on http"));
+  }
+
+  /** Sends SIGTERM, and returns the exit status. */
+  public int stop() {
+    return process.end("TERM");
+  }
+
+  public void kill() {
+    process.end("KILL");
+  }
+
+  /** Sends SIGSTOP. */
+  public void freeze() {
+    process.signal("STOP");
+  }
+
+  /** Sends SIGCONT. */
+  public void thaw() {
+    process.signal("CONT");
+  }
+
+  /** Changes a setting for the next start. */
+  public void set(String key, Object value) {
+    environment.put(variable(key), value.toString());
+  }
+
+  /** Stops it cleanly if it runs, starts it again, and waits until it listens. */
+  public void restart() {
+    stop();
+    process = spawn();
+    awaitReady();
+  }
+
+  @Override
+  public void close() {
+    kill();
+    Cleanup.delete(folder);
+  }
+
+  private String setting(String key) {
+    return requireNonNull(environment.get(variable(key)));
+  }
+
+  private ChildProcess spawn() {
+    var builder = new ProcessBuilder(command).directory(folder.toFile());
+    builder.environment().keySet().removeIf(name -> name.startsWith("SQUIRREL_"));
+    builder.environment().putAll(environment);
+    // The SQLite driver unpacks a library there, which a killed node would leave behind.
+    builder.command(new ArrayList<>(command)).command().add(1, "-Djava.io.tmpdir=" + folder);
+    return new ChildProcess(builder, folder.resolve("log"), "KILL");
+  }
+
+  private static String variable(String key) {
+    return key.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
+  }
+
+  private static String mainClass() {
+    try (var jar = new JarFile(Project.jar().toFile())) {
+      return jar.getManifest().getMainAttributes().getValue("Main-Class");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.squirrelmq.testbed;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** A private PostgreSQL server. */
+public final class Postgres extends Server {
+  private static @Nullable Postgres shared;
+  private final AtomicInteger databases = new AtomicInteger();
+
+  private Postgres(String... options) {
+    super("postgres", 1, options);
+  }
+
+  /** One for the whole JVM. A test that stops or kills its server starts its own. */
+  public static synchronized Postgres shared() {
+    if (shared == null) {
+      shared = start();
+    }
+    return shared;
+  }
+
+  /** Starts one, with options for the postgres command, such as "-c", "fsync=off". */
+  public static Postgres start(String... options) {
+    var postgres = new Postgres(options);
+    postgres.resume();
+    return postgres;
+  }
+
+  /** A new, empty database. */
+  public Database newDatabase() {
+    String name = "test" + databases.incrementAndGet();
+    database("postgres").execute("CREATE DATABASE " + name);
+    return database(name);
+  }
+
+  @Override
+  boolean isReady() {
+    return Ports.accepts(port()) && database("postgres").answers();
+  }
+
+  /** TERM would wait for every client to leave. */
+  @Override
+  String stopSignal() {
+    return "INT";
+  }
+
+  /** KILL would leave its shared memory behind. */
+  @Override
+  String lastSignal() {
+    return "QUIT";
+  }
+
+  private Database database(String name) {
+    return new Database("jdbc:postgresql://127.0.0.1:" + port() + "/" + name, "squirrel", "unused");
+  }
+}

@@ -1,0 +1,129 @@
+package dev.squirrelmq.testbed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Stands between a client and a loopback server, and breaks their connections on demand. */
+public final class TcpProxy implements AutoCloseable {
+  private final Listener listener = new Listener();
+  private final int serverPort;
+  private final AtomicReference<@Nullable String> dropAfter = new AtomicReference<>();
+  private final AtomicInteger dropped = new AtomicInteger();
+  private volatile boolean stalled;
+
+  private TcpProxy(int serverPort) {
+    this.serverPort = serverPort;
+  }
+
+  public static TcpProxy to(int serverPort) {
+    var proxy = new TcpProxy(serverPort);
+    proxy.restore();
+    return proxy;
+  }
+
+  public int port() {
+    return listener.port();
+  }
+
+  public String url() {
+    return "http://127.0.0.1:" + port();
+  }
+
+  /** Closes the open connections. New ones work. */
+  public void cut() {
+    listener.cut();
+  }
+
+  /** Closes the open connections and refuses new ones, until restored. */
+  public void down() {
+    listener.close();
+  }
+
+  /** Holds all bytes, in both directions, until restored. */
+  public void stall() {
+    stalled = true;
+  }
+
+  public void restore() {
+    stalled = false;
+    listener.open(this::serve);
+  }
+
+  /**
+   * Once: passes on the next request that holds this text (any, if it is empty), and closes its
+   * connection in place of the reply.
+   */
+  public void dropReplyTo(String text) {
+    dropAfter.set(text);
+  }
+
+  public int droppedReplies() {
+    return dropped.get();
+  }
+
+  @Override
+  public void close() {
+    stalled = false;
+    down();
+  }
+
+  private void serve(Socket client) throws IOException {
+    try (var server = new Socket(InetAddress.getLoopbackAddress(), serverPort)) {
+      server.setTcpNoDelay(true);
+      var doomed = new AtomicBoolean();
+      Listener.THREADS.execute(
+          () ->
+              pump(
+                  server,
+                  client,
+                  reply -> {
+                    if (doomed.get()) {
+                      dropped.incrementAndGet();
+                      return false;
+                    }
+                    return true;
+                  }));
+      pump(
+          client,
+          server,
+          request -> {
+            String text = dropAfter.get();
+            if (text != null
+                && UTF_8.decode(request).toString().contains(text)
+                && dropAfter.compareAndSet(text, null)) {
+              doomed.set(true);
+            }
+            return true;
+          });
+    }
+  }
+
+  private void pump(Socket from, Socket to, Predicate<ByteBuffer> passes) {
+    byte[] buffer = new byte[32 * 1024];
+    try (from;
+        to) {
+      while (true) {
+        int count = from.getInputStream().read(buffer);
+        while (stalled && !from.isClosed()) {
+          Wait.sleep(Duration.ofMillis(10));
+        }
+        if (count < 0 || !passes.test(ByteBuffer.wrap(buffer, 0, count))) {
+          return;
+        }
+        to.getOutputStream().write(buffer, 0, count);
+      }
+    } catch (IOException gone) {
+      // One end has closed, and leaving this block closes the other.
+    }
+  }
+}
