@@ -1,0 +1,27 @@
+package dev.squirrelmq.json;
+
+import dev.squirrelmq.Delivery;
+import java.util.List;
+
+/** Reply bodies that have no record of their own in the API. */
+public final class Replies {
+  private Replies() {}
+
+  public record Count(long count) {}
+
+  public record Stale(List<String> stale) {}
+
+  public record Deliveries(List<Delivery> deliveries) {}
+
+  public record Routes(List<String> subscriptions) {}
+
+  public record AmqpCredentials(String uri) {
+    @Override
+    public String toString() {
+      return "AmqpCredentials";
+    }
+  }
+
+  /** A refusal, as RFC 9457 has it. */
+  public record Problem(String title, int status, String code, String detail) {}
+}

@@ -1,0 +1,54 @@
+package dev.squirrelmq.json;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.squirrelmq.Rules;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Instants and enum values as text, in JSON, HTTP headers and query strings alike. */
+public final class Scalars {
+  private static final Pattern RFC_3339 =
+      Pattern.compile(
+          "(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d:\\d\\d)(?:(\\.\\d{1,9})\\d*)?(Z|[+-]\\d\\d:\\d\\d)",
+          Pattern.CASE_INSENSITIVE);
+
+  private Scalars() {}
+
+  /** Reads an RFC 3339 instant, or refuses it in the name of {@code field}. */
+  public static Instant instant(String field, String text) {
+    Matcher parts = RFC_3339.matcher(text);
+    if (!parts.matches()) {
+      throw Rules.broken(
+          field, text, "must be an RFC 3339 instant with an offset, such as 2030-01-31T09:00:00Z");
+    }
+    String fraction = requireNonNullElse(parts.group(3), "");
+    try {
+      return Instant.parse(parts.group(1) + "T" + parts.group(2) + fraction + parts.group(4));
+    } catch (DateTimeParseException e) {
+      throw Rules.broken(field, text, "is no date and time that exists");
+    }
+  }
+
+  /** Reads an enum value in any letter case, or refuses it in the name of {@code field}. */
+  public static <E> E constant(String field, String text, Class<E> type) {
+    StringJoiner known = new StringJoiner(", ");
+    for (E constant : type.getEnumConstants()) {
+      String name = name((Enum<?>) constant);
+      if (name.equalsIgnoreCase(text)) {
+        return constant;
+      }
+      known.add(name);
+    }
+    throw Rules.broken(field, text, "must be one of: " + known);
+  }
+
+  /** An enum value in lower case with hyphens, such as {@code handed-off}. */
+  public static String name(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}
