@@ -52,6 +52,7 @@
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx768m</argLine>
     <!-- Tags of the tests that need other programs. The profile "servers" runs those too. -->
     <excludedGroups>servers,browser</excludedGroups>
+    <allTestsRun>false</allTestsRun>
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-boot-3.version>3.5.16</spring-boot-3.version>
     <spring-cloud.version>2026.0.0</spring-cloud.version>
@@ -301,6 +302,27 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>say-what-was-left-out</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <skip>${allTestsRun}</skip>
+              <target>
+                <echo>Left out: tests that need PostgreSQL, RabbitMQ, Redis, MariaDB or Chromium. bin/test runs them.</echo>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -371,6 +393,7 @@
       <id>servers</id>
       <properties>
         <excludedGroups></excludedGroups>
+        <allTestsRun>true</allTestsRun>
       </properties>
     </profile>
   </profiles>
