@@ -1,0 +1,67 @@
+package dev.squirrelmq.push;
+
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * IP addresses in every spelling that browsers and {@code inet_aton} read: {@code 127.1}, {@code
+ * 0x7f.0.0.1}, {@code 0177.0.0.1} and {@code 2130706433} are all the loopback address.
+ */
+final class AddressLiteral {
+  private static final Pattern ENDS_IN_NUMBER =
+      Pattern.compile("(?:.*\\.)?(?:\\d+|0x[0-9a-f]*)\\.?");
+  private static final Pattern NUMBER = Pattern.compile("\\d+|0x[0-9a-f]+");
+
+  private AddressLiteral() {}
+
+  /** The address that a URL's host, in lower case, spells; null if the host is a name. */
+  static @Nullable InetAddress parse(String host) {
+    boolean bracketed = host.startsWith("[");
+    if (!bracketed && !ENDS_IN_NUMBER.matcher(host).matches()) {
+      return null;
+    }
+    String plain = bracketed ? host.replaceFirst("%.*]", "]") : dottedQuad(host);
+    try {
+      // Either form is parsed, and never looked up.
+      return InetAddress.getAllByName(plain)[0];
+    } catch (UnknownHostException e) {
+      throw PushUrl.badHost(host);
+    }
+  }
+
+  static String format(InetAddress address) {
+    return NetUtil.toAddressString(address);
+  }
+
+  /** Each part is one byte, but for the last, which fills all that remain. */
+  private static String dottedQuad(String host) {
+    String[] parts = host.replaceFirst("\\.$", "").split("\\.", -1);
+    if (parts.length > 4) {
+      throw PushUrl.badHost(host);
+    }
+    long address = 0;
+    for (int i = 0; i < parts.length; i++) {
+      int bits = i < parts.length - 1 ? 8 : 32 - 8 * i;
+      long value = number(parts[i], host);
+      if (value >> bits != 0) {
+        throw PushUrl.badHost(host);
+      }
+      address = (address << bits) | value;
+    }
+    return NetUtil.intToIpAddress((int) address);
+  }
+
+  private static long number(String part, String host) {
+    if (!NUMBER.matcher(part).matches()) {
+      throw PushUrl.badHost(host);
+    }
+    try {
+      return Long.decode(part);
+    } catch (NumberFormatException e) {
+      throw PushUrl.badHost(host);
+    }
+  }
+}
