@@ -1,0 +1,113 @@
+package dev.squirrelmq.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Published;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Sends a batch of publishes as one request, and finds out whose fault a refusal is. */
+final class BatchSender {
+  private final Endpoint endpoint;
+  private volatile long lastAcceptedAt = System.nanoTime();
+
+  BatchSender(Endpoint endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  /** Sends the batch, and returns what gives each caller its answer. */
+  Runnable send(List<Submission> batch) {
+    List<Runnable> answers = new ArrayList<>(batch.size());
+    send(batch, answers);
+    return () -> answers.forEach(Runnable::run);
+  }
+
+  private void send(List<Submission> batch, List<Runnable> answers) {
+    try {
+      List<Published> published = post(batch);
+      int from = 0;
+      for (Submission submission : batch) {
+        List<Published> own = published.subList(from, from + submission.parts.size());
+        answers.add(() -> submission.answer(own));
+        from += own.size();
+      }
+    } catch (RuntimeException | Error failure) {
+      if (batch.size() > 1 && isAboutOneMessage(failure)) {
+        int half = batch.size() / 2;
+        send(batch.subList(0, half), answers);
+        send(batch.subList(half, batch.size()), answers);
+      } else {
+        batch.forEach(one -> answers.add(() -> one.result.completeExceptionally(failure)));
+      }
+    }
+  }
+
+  private static boolean isAboutOneMessage(Throwable failure) {
+    return failure instanceof SquirrelException.Invalid
+        || failure instanceof SquirrelException.Forbidden;
+  }
+
+  private List<Published> post(List<Submission> batch) {
+    Submission newest = batch.get(batch.size() - 1);
+    boolean single = batch.size() == 1 && newest.parts.size() == 1;
+    Call call =
+        newest.oversized != null
+            ? raw(newest.oversized)
+            : Call.post("messages").body(single ? newest.parts.get(0) : array(batch), Body.JSON);
+    // Time spent in a queue that was moving does not count against the time to retry.
+    long accepted = lastAcceptedAt;
+    long since = newest.calledAt - accepted > 0 ? newest.calledAt : accepted;
+    Reply reply = endpoint.send(call.repeatable(), since);
+    lastAcceptedAt = System.nanoTime();
+    return single ? List.of(reply.as(Published.class)) : List.of(reply.as(Published[].class));
+  }
+
+  private static byte[] array(List<Submission> batch) {
+    ByteArrayOutputStream json =
+        new ByteArrayOutputStream(Math.toIntExact(batch.stream().mapToLong(s -> s.length).sum()));
+    for (Submission submission : batch) {
+      for (byte[] part : submission.parts) {
+        json.write(json.size() == 0 ? '[' : ',');
+        json.writeBytes(part);
+      }
+    }
+    json.write(']');
+    return json.toByteArray();
+  }
+
+  /** The route that takes a body as it is, and everything else as headers. */
+  private static Call raw(Envelope envelope) {
+    String key = ascii("idempotencyKey", requireNonNull(envelope.idempotencyKey()));
+    Call call =
+        Call.post("topics", envelope.topic(), "messages")
+            .body(envelope.body().bytes(), ascii("contentType", envelope.body().contentType()))
+            .header("Idempotency-Key", '"' + key.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
+            .header("traceparent", envelope.traceparent());
+    BiConsumer<String, @Nullable Object> option =
+        (name, value) ->
+            call.header("Squirrel-" + name, value == null ? null : Call.encode(value.toString()));
+    option.accept("Delay", envelope.delay());
+    option.accept("Deliver-At", envelope.deliverAt());
+    option.accept("Ttl", envelope.ttl());
+    option.accept("Order-Key", envelope.orderKey());
+    option.accept("Tenant", envelope.tenant());
+    option.accept("Mandatory", envelope.mandatory());
+    envelope.headers().forEach((name, value) -> option.accept("Header-" + name, value));
+    return call;
+  }
+
+  private static String ascii(String field, String value) {
+    if (!StandardCharsets.US_ASCII.newEncoder().canEncode(value)) {
+      throw Rules.broken(field, value, "must be ASCII for a message of over 16 MiB as JSON");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.squirrelmq.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.json.Json;
+import dev.squirrelmq.json.Scalars;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublisher;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** One request to the API. */
+final class Call {
+  private final String method;
+  private final StringJoiner path = new StringJoiner("/", "/v1/", "");
+  private final StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+  private final Map<String, String> headers = new LinkedHashMap<>();
+  private BodyPublisher body = BodyPublishers.noBody();
+  private boolean repeatable;
+  private Duration extraTime = Duration.ZERO;
+
+  private Call(String method, String... segments) {
+    this.method = method;
+    for (String segment : segments) {
+      path.add(encode(segment));
+    }
+  }
+
+  static Call get(String... path) {
+    return new Call("GET", path).repeatable();
+  }
+
+  static Call post(String... path) {
+    return new Call("POST", path);
+  }
+
+  static Call put(String... path) {
+    return new Call("PUT", path);
+  }
+
+  static Call delete(String... path) {
+    return new Call("DELETE", path);
+  }
+
+  /** Percent-encodes text for a path, a query or a {@code Squirrel-*} header. */
+  static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("%3A", ":");
+  }
+
+  Call query(String name, @Nullable Object value) {
+    if (value != null) {
+      String text = value instanceof Enum<?> constant ? Scalars.name(constant) : value.toString();
+      query.add(name + "=" + encode(text));
+    }
+    return this;
+  }
+
+  Call paging(Paging paging) {
+    return query("limit", paging.limit()).query("cursor", paging.cursor());
+  }
+
+  Call header(String name, @Nullable String value) {
+    if (value != null) {
+      headers.put(name, value);
+    }
+    return this;
+  }
+
+  Call json(Object value) {
+    return body(Json.write(value), Body.JSON);
+  }
+
+  Call body(byte[] bytes, String contentType) {
+    body = BodyPublishers.ofByteArray(bytes);
+    return header("Content-Type", contentType);
+  }
+
+  /** Says that doing this twice is as good as doing it once. */
+  Call repeatable() {
+    repeatable = true;
+    return this;
+  }
+
+  boolean isRepeatable() {
+    return repeatable;
+  }
+
+  /** Allows for time that the node is expected to take, such as a long poll's. */
+  Call taking(Duration time) {
+    extraTime = time;
+    return this;
+  }
+
+  HttpRequest.Builder request(URI base, Duration timeout) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(base.toString() + path + query))
+            .method(method, body)
+            .timeout(timeout.plus(extraTime));
+    headers.forEach(request::header);
+    return request;
+  }
+}

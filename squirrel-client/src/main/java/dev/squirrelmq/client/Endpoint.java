@@ -1,0 +1,106 @@
+package dev.squirrelmq.client;
+
+import dev.squirrelmq.SquirrelException;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodySubscriber;
+import java.net.http.HttpResponse.BodySubscribers;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Where calls go and as whom; sends them, and repeats them while that is safe and may help. */
+record Endpoint(
+    HttpClient http,
+    URI url,
+    String token,
+    @Nullable String app,
+    Duration timeout,
+    Duration retryFor) {
+  private static final long FIRST_PAUSE_MILLIS = 50;
+  private static final long LONGEST_PAUSE_MILLIS = 1000;
+
+  Endpoint inApp(String other) {
+    return new Endpoint(http, url, token, other, timeout, retryFor);
+  }
+
+  Reply send(Call call) {
+    return send(call, System.nanoTime());
+  }
+
+  /** Sends a call that has been in need of an answer since the given {@link System#nanoTime}. */
+  Reply send(Call call, long since) {
+    for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+      try {
+        return sendOnce(call);
+      } catch (SquirrelException e) {
+        long left = retryFor.toMillis() - (System.nanoTime() - since) / 1_000_000;
+        long wait =
+            e instanceof SquirrelException.Throttled throttled
+                ? Math.max(pause, throttled.retryAfter().toMillis())
+                : ThreadLocalRandom.current().nextLong(pause / 2, pause);
+        if (wait > left || !mayRepeat(call, e)) {
+          throw e;
+        }
+        try {
+          Thread.sleep(wait);
+        } catch (InterruptedException interruption) {
+          throw interrupted(interruption);
+        }
+      }
+    }
+  }
+
+  Reply sendOnce(Call call) {
+    HttpRequest.Builder request =
+        call.request(url, timeout).header("Authorization", "Bearer " + token);
+    if (app != null) {
+      request.header("Squirrel-App", app);
+    }
+    Reply reply;
+    try {
+      reply = new Reply(http.send(request.build(), head -> bodyWithinTimeout()));
+    } catch (IOException e) {
+      String reason = e instanceof ConnectException ? "cannot connect" : e.toString();
+      throw new SquirrelException.Unavailable(
+          "unreachable", "no answer from Squirrel at " + url + ": " + reason, e);
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+    if (!reply.succeeded()) {
+      throw reply.refusal();
+    }
+    return reply;
+  }
+
+  @Override
+  public String toString() {
+    return url.toString();
+  }
+
+  /** A request's timeout ends with the reply's head, and a connection can stall after that. */
+  private BodySubscriber<byte[]> bodyWithinTimeout() {
+    BodySubscriber<byte[]> body = BodySubscribers.ofByteArray();
+    var unused =
+        body.getBody().toCompletableFuture().orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    return body;
+  }
+
+  private static boolean mayRepeat(Call call, SquirrelException failure) {
+    boolean hadNoEffect =
+        failure instanceof SquirrelException.Throttled
+            || failure.getCause() instanceof ConnectException
+            || failure.getCause() instanceof HttpConnectTimeoutException;
+    return failure.retryAfter() != null && (hadNoEffect || call.isRepeatable());
+  }
+
+  private static SquirrelException interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new SquirrelException.Unavailable("interrupted", "the call was interrupted", cause);
+  }
+}

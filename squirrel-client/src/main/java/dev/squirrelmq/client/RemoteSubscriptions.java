@@ -1,0 +1,100 @@
+package dev.squirrelmq.client;
+
+import dev.squirrelmq.DeadGroup;
+import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.DeliverySummary;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Page;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.Published;
+import dev.squirrelmq.Saved;
+import dev.squirrelmq.Selection;
+import dev.squirrelmq.Subscription;
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.Subscriptions;
+import dev.squirrelmq.json.Replies;
+import dev.squirrelmq.json.Requests;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+final class RemoteSubscriptions extends RemoteResources<SubscriptionSettings, Subscription>
+    implements Subscriptions {
+  /** The node answers only when it has worked off the whole selection. */
+  private static final Duration LONGEST_SELECTION = Duration.ofHours(1);
+
+  RemoteSubscriptions(Endpoint endpoint) {
+    super(endpoint, "subscriptions", Subscription.class);
+  }
+
+  @Override
+  public Saved<Subscription> declare(String name, SubscriptionSettings settings) {
+    return saved(action(name, "declare").json(settings).repeatable());
+  }
+
+  @Override
+  public Subscription pause(String name) {
+    return endpoint.send(action(name, "pause").repeatable()).as(Subscription.class);
+  }
+
+  @Override
+  public Subscription resume(String name) {
+    return endpoint.send(action(name, "resume").repeatable()).as(Subscription.class);
+  }
+
+  @Override
+  public Subscription rotateSecret(String name, @Nullable Duration grace) {
+    return endpoint
+        .send(action(name, "rotate-secret").json(new Requests.Rotate(grace)))
+        .as(Subscription.class);
+  }
+
+  @Override
+  public long redrive(String name, Selection selection) {
+    return count(name, "redrive", selection);
+  }
+
+  @Override
+  public long retryNow(String name, Selection selection) {
+    return count(name, "retry-now", selection);
+  }
+
+  @Override
+  public long discard(String name, DeliveryState state, Selection selection) {
+    return count(name, "discard", new Requests.Discard(selection, state));
+  }
+
+  @Override
+  public long replay(String name, Selection selection, boolean again) {
+    return count(name, "replay", new Requests.Replay(selection, again));
+  }
+
+  @Override
+  public Page<DeliverySummary> deliveries(
+      String name, @Nullable DeliveryState state, Paging paging) {
+    Call call = Call.get("subscriptions", checked(name), "deliveries");
+    return endpoint.send(call.query("state", state).paging(paging)).pageOf(DeliverySummary.class);
+  }
+
+  @Override
+  public List<DeadGroup> deadGroups(String name) {
+    Call call = Call.get("subscriptions", checked(name), "dead-groups");
+    return endpoint.send(call).pageOf(DeadGroup.class).items();
+  }
+
+  @Override
+  public Published test(String name, Envelope envelope) {
+    return endpoint.send(action(name, "test").json(envelope)).as(Published.class);
+  }
+
+  @Override
+  public List<String> matching(String topic, @Nullable String tenant) {
+    Call call = Call.get("routes").query("topic", topic).query("tenant", tenant);
+    return endpoint.send(call).as(Replies.Routes.class).subscriptions();
+  }
+
+  private long count(String name, String action, Object request) {
+    Call call = action(name, action).json(request).taking(LONGEST_SELECTION);
+    return endpoint.send(call).as(Replies.Count.class).count();
+  }
+}

@@ -1,0 +1,252 @@
+package dev.squirrelmq.client;
+
+import dev.squirrelmq.App;
+import dev.squirrelmq.Apps;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.Identity;
+import dev.squirrelmq.Inlet;
+import dev.squirrelmq.Keys;
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.Messages;
+import dev.squirrelmq.Overview;
+import dev.squirrelmq.PayloadCodec;
+import dev.squirrelmq.Published;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.Source;
+import dev.squirrelmq.Sources;
+import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Subscriptions;
+import dev.squirrelmq.json.JsonCodec;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@link Squirrel} over HTTP. Make one per token, share it, and close it when the program ends.
+ *
+ * <p>Publishes that are made at the same time travel together, in call order per order key. Each
+ * has an idempotency key, made here if the caller gave none, so that it can be repeated until a
+ * node answers.
+ */
+public final class SquirrelClient implements Squirrel, AutoCloseable {
+  /** The code of a failure whose reply was not Squirrel's: a proxy's, or a wrong URL's. */
+  public static final String UNEXPECTED_REPLY = "unexpected-reply";
+
+  private final Endpoint endpoint;
+  private final PayloadCodec codec;
+  private final long maxQueuedBytes;
+  private final PublishQueue publishes;
+  private final Background receiptCalls = Background.queueing("squirrel-receipt", 32, 100_000);
+  private final Background pulls = Background.immediate("squirrel-pull", 1024);
+
+  private SquirrelClient(Endpoint endpoint, PayloadCodec codec, long maxQueuedBytes) {
+    this.endpoint = endpoint;
+    this.codec = codec;
+    this.maxQueuedBytes = maxQueuedBytes;
+    this.publishes = new PublishQueue(new BatchSender(endpoint), maxQueuedBytes);
+  }
+
+  /**
+   * Starts to describe a client.
+   *
+   * @param url of a node or its load balancer, such as {@code http://localhost:7420}
+   * @param token a key's token, or the admin's
+   */
+  public static Builder builder(String url, String token) {
+    return new Builder(url, token);
+  }
+
+  /** A client with which the admin acts in another app. It shares this one's connections. */
+  public SquirrelClient inApp(String app) {
+    Rules.name("app", app);
+    return new SquirrelClient(endpoint.inApp(app), codec, maxQueuedBytes);
+  }
+
+  @Override
+  public CompletableFuture<List<Published>> publishAllAsync(List<Envelope> envelopes) {
+    return envelopes.isEmpty()
+        ? CompletableFuture.completedFuture(List.of())
+        : Futures.of(() -> publishes.add(new Submission(envelopes)));
+  }
+
+  @Override
+  public Messages messages() {
+    return new RemoteMessages(endpoint);
+  }
+
+  @Override
+  public Subscriptions subscriptions() {
+    return new RemoteSubscriptions(endpoint);
+  }
+
+  @Override
+  public Inlet inlet(String subscription) {
+    return new RemoteInlet(endpoint, subscription, pulls, receiptCalls);
+  }
+
+  @Override
+  public Keys keys() {
+    return new RemoteKeys(endpoint);
+  }
+
+  @Override
+  public Apps apps() {
+    return new RemoteApps(endpoint);
+  }
+
+  @Override
+  public Sources sources() {
+    return new RemoteSources(endpoint);
+  }
+
+  @Override
+  public Identity identity() {
+    return endpoint.send(Call.get("me")).as(Identity.class);
+  }
+
+  @Override
+  public Overview overview() {
+    return endpoint.send(Call.get("overview")).as(Overview.class);
+  }
+
+  @Override
+  public PayloadCodec codec() {
+    return codec;
+  }
+
+  /** Waits until every publish and receipt call has its answer or has given up, and ends pulls. */
+  @Override
+  public void close() {
+    pulls.abort();
+    Duration patience = endpoint.retryFor().plus(endpoint.timeout());
+    publishes.close(patience);
+    receiptCalls.finish(patience);
+  }
+
+  private static final class RemoteApps extends RemoteResources<App.Settings, App> implements Apps {
+    RemoteApps(Endpoint endpoint) {
+      super(endpoint, "apps", App.class);
+    }
+  }
+
+  private static final class RemoteSources extends RemoteResources<Source.Settings, Source>
+      implements Sources {
+    RemoteSources(Endpoint endpoint) {
+      super(endpoint, "sources", Source.class);
+    }
+  }
+
+  /** Collects a client's settings. Building makes no call, so it works while Squirrel is down. */
+  public static final class Builder {
+    private static final Pattern TOKEN = Pattern.compile("[ -~]+");
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+
+    private final URI url;
+    private final String token;
+    private @Nullable String app;
+    private @Nullable PayloadCodec codec;
+    private @Nullable HttpClient httpClient;
+    private Duration timeout = Duration.ofSeconds(30);
+    private Duration retryFor = Duration.ofSeconds(30);
+    private long maxQueuedBytes = Runtime.getRuntime().maxMemory() / 8;
+
+    private Builder(String url, String token) {
+      this.url = parse(url);
+      // A token that was read from a file usually ends in a line break.
+      this.token = token.strip();
+      if (!TOKEN.matcher(this.token).matches()) {
+        throw new SquirrelException.Invalid("token must be one line of printable ASCII");
+      }
+    }
+
+    /** The app that the admin token acts in; {@code default} by default. A key implies its app. */
+    public Builder app(@Nullable String app) {
+      if (app != null) {
+        Rules.name("app", app);
+      }
+      this.app = app;
+      return this;
+    }
+
+    /** What turns payloads into bodies; {@link JsonCodec} by default. */
+    public Builder codec(PayloadCodec codec) {
+      this.codec = codec;
+      return this;
+    }
+
+    /** How long one try waits for its answer, beyond a pull's own wait; 30 seconds by default. */
+    public Builder timeout(Duration timeout) {
+      Rules.duration("timeout", timeout, Limits.SHORTEST_TIME, Limits.LONGEST_DELAY);
+      this.timeout = timeout;
+      return this;
+    }
+
+    /**
+     * How long a call is repeated while Squirrel is unreachable, unavailable or throttling; 30
+     * seconds by default. Zero means one try.
+     */
+    public Builder retryFor(Duration retryFor) {
+      Rules.duration("retryFor", retryFor, Duration.ZERO, Limits.LONGEST_DELAY);
+      this.retryFor = retryFor;
+      return this;
+    }
+
+    /**
+     * The memory that unanswered publishes may take; an eighth of the heap by default. Past it a
+     * publish is refused as {@link SquirrelException.Throttled}.
+     */
+    public Builder maxQueuedBytes(long maxQueuedBytes) {
+      Rules.range("maxQueuedBytes", maxQueuedBytes, 1, Long.MAX_VALUE);
+      this.maxQueuedBytes = maxQueuedBytes;
+      return this;
+    }
+
+    /** An HTTP client of your own, for a proxy or a private certificate authority. */
+    public Builder httpClient(HttpClient httpClient) {
+      this.httpClient = httpClient;
+      return this;
+    }
+
+    public SquirrelClient build() {
+      HttpClient http =
+          httpClient != null
+              ? httpClient
+              : HttpClient.newBuilder()
+                  .version(HttpClient.Version.HTTP_1_1)
+                  .connectTimeout(CONNECT_TIMEOUT)
+                  .build();
+      return new SquirrelClient(
+          new Endpoint(http, url, token, app, timeout, retryFor),
+          codec != null ? codec : new JsonCodec(),
+          maxQueuedBytes);
+    }
+
+    private static URI parse(String url) {
+      String rule = "must be http://HOST:PORT or https://HOST:PORT, with at most a path after it";
+      URI parsed;
+      try {
+        parsed = new URI(url.strip().replaceAll("/+$", ""));
+      } catch (URISyntaxException e) {
+        throw Rules.broken("url", url, rule);
+      }
+      if (parsed.getRawUserInfo() != null) {
+        throw new SquirrelException.Invalid("url must hold no user or password: give a token");
+      }
+      if (!String.valueOf(parsed.getScheme()).matches("(?i)https?")
+          || parsed.getHost() == null
+          || parsed.getPort() > 65_535
+          || parsed.getRawQuery() != null
+          || parsed.getRawFragment() != null) {
+        throw Rules.broken("url", url, rule);
+      }
+      return parsed;
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.squirrelmq.client.inbox;
+
+import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.DeliverySummary;
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.Page;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.client.SquirrelClient;
+import dev.squirrelmq.client.internal.Daemons;
+import dev.squirrelmq.client.jdbc.DatabaseException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Removes old marks. Age alone is not enough: a dead letter can be redriven after any time, so the
+ * marks of a subscription's pending and dead deliveries are kept young.
+ */
+final class Cleaner {
+  static final Duration DEFAULT_RETENTION = Duration.ofDays(14);
+
+  private static final Logger LOG = System.getLogger(Cleaner.class.getPackageName());
+  private static final Duration FIRST_RUN = Duration.ofMinutes(1);
+  private static final Duration PERIOD = Duration.ofHours(1);
+
+  /** Dead ones twice, so that none is missed while it changes state in either direction. */
+  private static final List<DeliveryState> OPEN =
+      List.of(DeliveryState.DEAD, DeliveryState.PENDING, DeliveryState.DEAD);
+
+  private final Squirrel squirrel;
+  private final Marks marks;
+  private final Duration retention;
+  private final InstantSource clock;
+  private final ScheduledExecutorService timer = Daemons.timer("squirrel-inbox");
+
+  Cleaner(Squirrel squirrel, Marks marks, Duration retention, InstantSource clock) {
+    this.squirrel = squirrel;
+    this.marks = marks;
+    this.retention = retention;
+    this.clock = clock;
+    var unused =
+        timer.scheduleWithFixedDelay(
+            this::runQuietly, FIRST_RUN.toSeconds(), PERIOD.toSeconds(), TimeUnit.SECONDS);
+  }
+
+  static Duration checked(Duration retention) {
+    Rules.duration("the inbox's retention", retention, Duration.ofSeconds(1), Limits.LONGEST_DELAY);
+    return retention;
+  }
+
+  void run() {
+    long now = clock.millis();
+    // Renewing early protects them from a service that shares the storage but cannot see these
+    // deliveries.
+    long ageing = now - retention.toMillis() / 2;
+    try {
+      for (String subscription : marks.subscriptionsWithMarksBefore(ageing)) {
+        for (DeliveryState state : OPEN) {
+          renew(subscription, state, ageing, now);
+        }
+        boolean more = true;
+        while (more && !Thread.currentThread().isInterrupted()) {
+          more = marks.removeSome(subscription, now - retention.toMillis());
+        }
+      }
+    } catch (SQLException e) {
+      throw new DatabaseException("cannot use the table squirrel_inbox", e);
+    }
+  }
+
+  void close() {
+    timer.shutdownNow();
+  }
+
+  private void renew(String subscription, DeliveryState state, long before, long now)
+      throws SQLException {
+    String cursor = null;
+    do {
+      Page<DeliverySummary> page = deliveries(subscription, state, cursor);
+      List<String> ids = page.items().stream().map(DeliverySummary::messageId).toList();
+      if (!ids.isEmpty()) {
+        marks.renew(subscription, ids, before, now);
+      }
+      cursor = page.next();
+    } while (cursor != null);
+  }
+
+  private Page<DeliverySummary> deliveries(
+      String subscription, DeliveryState state, @Nullable String cursor) {
+    try {
+      return squirrel
+          .subscriptions()
+          .deliveries(subscription, state, new Paging(Limits.PAGE, cursor));
+    } catch (SquirrelException.NotFound | SquirrelException.Invalid noSuchSubscription) {
+      if (noSuchSubscription.code().equals(SquirrelClient.UNEXPECTED_REPLY)) {
+        throw noSuchSubscription;
+      }
+      return new Page<>(List.of(), null);
+    }
+  }
+
+  private void runQuietly() {
+    try {
+      run();
+    } catch (RuntimeException e) {
+      if (!timer.isShutdown()) {
+        LOG.log(Level.WARNING, "Cannot clean up the inbox, and will try again in an hour: " + e);
+      }
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package dev.squirrelmq.client.listener;
+
+import dev.squirrelmq.Delivery;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.List;
+
+/** Runs the handler on a delivery, and settles it by how that ends. */
+record Attempts(
+    String subscription,
+    Handler handler,
+    boolean manualAck,
+    List<Class<? extends Throwable>> doNotRetry) {
+  private static final Logger LOG = System.getLogger(Listener.class.getName());
+
+  void make(Lease lease) {
+    Delivery delivery = lease.delivery;
+    try {
+      handler.handle(delivery, lease);
+      if (!manualAck) {
+        lease.ack();
+      }
+    } catch (Throwable failure) {
+      boolean hopeless = Listener.chain(failure).stream().anyMatch(this::isHopeless);
+      if (hopeless) {
+        lease.reject(Listener.describe(failure));
+      } else {
+        lease.nack(null, Listener.describe(failure));
+      }
+      LOG.log(
+          Level.WARNING,
+          "Attempt %d at message %s of %s failed%s"
+              .formatted(
+                  delivery.attempt(),
+                  delivery.message().id(),
+                  subscription,
+                  hopeless ? ", and will not be retried" : ""),
+          failure);
+    } finally {
+      // A flag that the handler left set must not fail the next delivery.
+      var unused = Thread.interrupted();
+    }
+  }
+
+  private boolean isHopeless(Throwable failure) {
+    return doNotRetry.stream().anyMatch(type -> type.isInstance(failure));
+  }
+}

@@ -1,0 +1,102 @@
+package dev.squirrelmq.client.listener;
+
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.Inlet;
+import dev.squirrelmq.SquirrelException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The thread that keeps a window filled. */
+final class Puller {
+  private static final Logger LOG = System.getLogger(Listener.class.getName());
+
+  /**
+   * Short, so that closing can let the last pull end and release what it brings. A pull that is cut
+   * off may have leased deliveries, which would each lose an attempt.
+   */
+  private static final Duration WAIT = Duration.ofSeconds(1);
+
+  private static final Duration LAST_PULL_PATIENCE = WAIT.plusSeconds(5);
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(500);
+
+  private final String subscription;
+  private final Inlet inlet;
+  private final Duration lease;
+  private final Runnable whenMissing;
+  private final Window window;
+  private final Workers workers;
+  private final Thread thread;
+  private volatile @Nullable Throwable failure;
+
+  Puller(
+      String subscription,
+      Inlet inlet,
+      Duration lease,
+      Runnable whenMissing,
+      Window window,
+      Workers workers) {
+    this.subscription = subscription;
+    this.inlet = inlet;
+    this.lease = lease;
+    this.whenMissing = whenMissing;
+    this.window = window;
+    this.workers = workers;
+    thread = new Thread(this::run, "squirrel-" + subscription + "-pull");
+    thread.setDaemon(false);
+    thread.start();
+  }
+
+  Optional<Throwable> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  void awaitEnd() throws InterruptedException {
+    try {
+      thread.join(LAST_PULL_PATIENCE.toMillis());
+    } finally {
+      thread.interrupt();
+    }
+  }
+
+  private void run() {
+    try {
+      for (int room = window.awaitRoom(); room > 0; room = window.awaitRoom()) {
+        try {
+          pull(room);
+        } catch (RuntimeException | Error e) {
+          failed(e);
+          window.pause(PAUSE_AFTER_FAILURE);
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void pull(int room) {
+    try {
+      workers.growTo(window.add(Futures.await(inlet.pull(new Inlet.Request(room, WAIT, lease)))));
+    } catch (SquirrelException.NotFound e) {
+      if (!window.isClosed()) {
+        whenMissing.run();
+      }
+      throw e;
+    }
+    if (failure != null) {
+      failure = null;
+      LOG.log(Level.INFO, "Pulling from " + subscription + " works again");
+    }
+  }
+
+  private void failed(Throwable cause) {
+    Throwable before = failure;
+    if (!window.isClosed() && (before == null || before.getClass() != cause.getClass())) {
+      LOG.log(
+          Level.WARNING, "Cannot pull from " + subscription + ", and will keep trying: " + cause);
+    }
+    failure = cause;
+  }
+}

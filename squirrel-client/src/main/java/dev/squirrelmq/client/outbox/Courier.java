@@ -1,0 +1,201 @@
+package dev.squirrelmq.client.outbox;
+
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.MessageRef;
+import dev.squirrelmq.Messages;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Trace;
+import dev.squirrelmq.client.SquirrelClient;
+import dev.squirrelmq.client.internal.Daemons;
+import dev.squirrelmq.json.Json;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Takes a shipment to Squirrel, deletes the rows that arrived, and parks those that never will. */
+final class Courier {
+  private static final Logger LOG = System.getLogger(Outbox.class.getName());
+  private static final int CHANGES_AT_ONCE = 8;
+
+  /** How far off a message is put when the cancel or reschedule that settles it is right behind. */
+  private static final Duration UNTIL_CHANGED = Duration.ofDays(365);
+
+  private final Squirrel squirrel;
+  private final OutboxTable table;
+  private final Consumer<Parked> onParked;
+  private final ExecutorService changeThreads =
+      Executors.newCachedThreadPool(Daemons.named("squirrel-outbox-change"));
+
+  Courier(Squirrel squirrel, OutboxTable table, Consumer<Parked> onParked) {
+    this.squirrel = squirrel;
+    this.table = table;
+    this.onParked = onParked;
+  }
+
+  void deliver(Shipment shipment) throws SQLException, InterruptedException {
+    Trip trip = new Trip(shipment);
+    Map<Boolean, List<Row>> isPublish =
+        shipment.rows().stream()
+            .collect(Collectors.partitioningBy(r -> r.action() == Action.PUBLISH));
+    try {
+      trip.publish(isPublish.getOrDefault(true, List.of()));
+      trip.change(isPublish.getOrDefault(false, List.of()));
+    } finally {
+      table.delete(trip.arrived);
+    }
+  }
+
+  void close() {
+    changeThreads.shutdownNow();
+  }
+
+  /** A wrong token or a proxy's error page is no fault of the row, and will be put right. */
+  private static boolean isForGood(SquirrelException refusal, Action action) {
+    if (refusal.code().equals(SquirrelClient.UNEXPECTED_REPLY)) {
+      return refusal.status() == 413;
+    }
+    return refusal instanceof SquirrelException.Invalid
+        || refusal instanceof SquirrelException.Forbidden
+        || (refusal instanceof SquirrelException.NotFound && action != Action.PUBLISH);
+  }
+
+  private final class Trip {
+    final List<Row> arrived = new ArrayList<>();
+    private final Shipment shipment;
+    private final Holds holds = new Holds();
+    private long renewAt = nextRenewal();
+
+    Trip(Shipment shipment) {
+      this.shipment = shipment;
+    }
+
+    /** Publishes as one batch. A refusal halves it, until the row at fault stands alone. */
+    void publish(List<Row> candidates) throws SQLException, InterruptedException {
+      List<Row> rows = holds.free(candidates);
+      if (rows.isEmpty()) {
+        return;
+      }
+      try {
+        await(squirrel.publishAllAsync(rows.stream().map(this::envelope).toList()));
+        arrived.addAll(rows);
+      } catch (SquirrelException refusal) {
+        if (rows.size() > 1 && isForGood(refusal, Action.PUBLISH)) {
+          publish(rows.subList(0, rows.size() / 2));
+          publish(rows.subList(rows.size() / 2, rows.size()));
+        } else {
+          park(rows.get(0), refusal);
+        }
+      }
+    }
+
+    /** Sends cancels and reschedules side by side, but one at a time for one message. */
+    void change(List<Row> rows) throws SQLException, InterruptedException {
+      Map<String, Sent> inFlight = new LinkedHashMap<>();
+      for (Row row : rows) {
+        if (inFlight.size() == CHANGES_AT_ONCE || inFlight.containsKey(row.message())) {
+          finish(inFlight);
+        }
+        if (holds.free(List.of(row)).isEmpty()) {
+          continue;
+        }
+        if (row.action() == Action.RESCHEDULE && shipment.isChangedLater(row)) {
+          // Its time may have passed, and it would set off what a later row puts off.
+          arrived.add(row);
+        } else {
+          inFlight.put(row.message(), new Sent(row, changeThreads.submit(() -> send(row))));
+        }
+      }
+      finish(inFlight);
+    }
+
+    private void finish(Map<String, Sent> inFlight) throws SQLException, InterruptedException {
+      for (Sent sent : inFlight.values()) {
+        Row row = sent.row();
+        try {
+          await(sent.answer());
+          arrived.add(row);
+        } catch (SquirrelException.Conflict tooLate) {
+          // No repair could make this succeed, so there is nothing to park it for.
+          arrived.add(row);
+          LOG.log(Level.WARNING, "The " + describe(row) + " came too late: " + tooLate.detail());
+        } catch (SquirrelException refusal) {
+          park(row, refusal);
+        }
+      }
+      inFlight.clear();
+    }
+
+    private Envelope envelope(Row row) {
+      Envelope envelope = Json.read(shipment.request(row), Envelope.class);
+      return shipment.isChangedLater(row)
+          ? envelope.toBuilder().deliverAt(null).delay(UNTIL_CHANGED).build()
+          : envelope;
+    }
+
+    private Trace send(Row row) {
+      Change change = Json.read(shipment.request(row), Change.class);
+      MessageRef message = change.message();
+      return row.action() == Action.CANCEL
+          ? squirrel.messages().cancel(message)
+          : squirrel.messages().reschedule(message, new Messages.Due(null, change.deliverAt()));
+    }
+
+    /** Parks the row, or throws the refusal if it is one that may pass. */
+    private void park(Row row, SquirrelException refusal) throws SQLException {
+      if (!isForGood(refusal, row.action())) {
+        throw refusal;
+      }
+      String error = refusal.code() + ": " + refusal.detail();
+      holds.behind(row);
+      table.park(row, error);
+      LOG.log(
+          Level.ERROR, "Parked outbox row " + row.id() + ", the " + describe(row) + ": " + error);
+      onParked.accept(
+          new Parked(row.id(), row.action().stored(), row.message(), row.createdAt(), error));
+    }
+
+    /** Waits for an answer, and keeps the shipment's leases alive meanwhile. */
+    private void await(Future<?> answer) throws SQLException, InterruptedException {
+      while (true) {
+        try {
+          answer.get(renewAt - System.nanoTime(), TimeUnit.NANOSECONDS);
+          return;
+        } catch (TimeoutException e) {
+          table.lease(shipment.rows());
+          renewAt = nextRenewal();
+        } catch (ExecutionException e) {
+          throw Futures.cause(e) instanceof RuntimeException failure
+              ? failure
+              : new CompletionException(e.getCause());
+        }
+      }
+    }
+
+    private static long nextRenewal() {
+      return System.nanoTime() + OutboxTable.LEASE.dividedBy(4).toNanos();
+    }
+
+    private static String describe(Row row) {
+      return row.action().stored() + " of " + Rules.quote(row.message());
+    }
+  }
+
+  private record Sent(Row row, Future<Trace> answer) {}
+}

@@ -1,0 +1,13 @@
+package dev.squirrelmq.client.outbox;
+
+import java.time.Instant;
+
+/**
+ * A row that Squirrel has refused for good. It holds back later rows with its order key or for its
+ * message, and no others, until it is retried or discarded.
+ *
+ * @param id the row's
+ * @param action {@code publish}, {@code cancel} or {@code reschedule}
+ * @param message the message's id, or {@code key:} and its idempotency key
+ */
+public record Parked(long id, String action, String message, Instant createdAt, String error) {}

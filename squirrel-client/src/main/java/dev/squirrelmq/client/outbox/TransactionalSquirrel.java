@@ -1,0 +1,184 @@
+package dev.squirrelmq.client.outbox;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.MessageQuery;
+import dev.squirrelmq.MessageRef;
+import dev.squirrelmq.MessageState;
+import dev.squirrelmq.Messages;
+import dev.squirrelmq.Page;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.Published;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.Trace;
+import dev.squirrelmq.client.ForwardingSquirrel;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Diverts publishes, cancels and reschedules into the outbox's table. */
+final class TransactionalSquirrel extends ForwardingSquirrel {
+  private final OutboxTable table;
+  private final Transactions transactions;
+  private final InstantSource clock;
+  private final Runnable wakeRelay;
+
+  TransactionalSquirrel(
+      Squirrel direct,
+      OutboxTable table,
+      Transactions transactions,
+      InstantSource clock,
+      Runnable wakeRelay) {
+    super(direct);
+    this.table = table;
+    this.transactions = transactions;
+    this.clock = clock;
+    this.wakeRelay = wakeRelay;
+  }
+
+  @Override
+  public CompletableFuture<List<Published>> publishAllAsync(List<Envelope> envelopes) {
+    return Futures.of(
+        () -> {
+          Transaction transaction = transactions.current();
+          return transaction == null && !wouldOvertake(envelopes)
+              ? super.publishAllAsync(envelopes)
+              : CompletableFuture.completedFuture(publishLater(transaction, envelopes));
+        });
+  }
+
+  @Override
+  public Messages messages() {
+    return new DivertedMessages(super.messages());
+  }
+
+  private boolean wouldOvertake(List<Envelope> envelopes) {
+    Set<String> keys =
+        envelopes.stream()
+            .map(Envelope::orderKey)
+            .filter(Objects::nonNull)
+            .collect(Collectors.toSet());
+    return !keys.isEmpty() && Outbox.unchecked(() -> table.hasOrderKey(keys));
+  }
+
+  private List<Published> publishLater(
+      @Nullable Transaction transaction, List<Envelope> envelopes) {
+    Instant now = clock.instant();
+    List<Intent> intents = new ArrayList<>();
+    List<Published> answers = new ArrayList<>();
+    for (Envelope given : envelopes) {
+      String key =
+          Objects.requireNonNullElseGet(given.idempotencyKey(), () -> UUID.randomUUID().toString());
+      // No delay stays none: by a node's slower clock, this clock's now would be in the future.
+      Duration delay = given.delay();
+      Instant due = delay == null || delay.isZero() ? given.deliverAt() : now.plus(delay);
+      Envelope fixed = given.toBuilder().idempotencyKey(key).delay(null).deliverAt(due).build();
+      String id = MessageRef.KEY_PREFIX + key;
+      intents.add(new Intent(Action.PUBLISH, id, given.orderKey(), fixed));
+      answers.add(
+          due != null && due.isAfter(now)
+              ? new Published(id, MessageState.SCHEDULED, due, 0, false)
+              : new Published(id, MessageState.ROUTED, now, 0, false));
+    }
+    write(transaction, intents);
+    return answers;
+  }
+
+  private void write(@Nullable Transaction transaction, List<Intent> intents) {
+    if (transaction == null) {
+      Outbox.unchecked(() -> table.add(intents));
+      wakeRelay.run();
+    } else {
+      Outbox.unchecked(() -> table.add(transaction.connection(), intents));
+      transaction.afterCommit(wakeRelay);
+    }
+  }
+
+  private final class DivertedMessages implements Messages {
+    private final Messages direct;
+
+    DivertedMessages(Messages direct) {
+      this.direct = direct;
+    }
+
+    @Override
+    public Trace trace(MessageRef message) {
+      return direct.trace(message);
+    }
+
+    @Override
+    public Body body(MessageRef message) {
+      return direct.body(message);
+    }
+
+    @Override
+    public Page<Trace> list(MessageQuery query, Paging paging) {
+      return direct.list(query, paging);
+    }
+
+    @Override
+    public Trace cancel(MessageRef message) {
+      return divert(Action.CANCEL, message, null)
+          ? promise(message, MessageState.CANCELLED, clock.instant())
+          : direct.cancel(message);
+    }
+
+    @Override
+    public Trace reschedule(MessageRef message, Due due) {
+      Instant at =
+          due.delay() == null ? requireNonNull(due.deliverAt()) : clock.instant().plus(due.delay());
+      return divert(Action.RESCHEDULE, message, at)
+          ? promise(message, MessageState.SCHEDULED, at)
+          : direct.reschedule(message, due);
+    }
+
+    private boolean divert(Action action, MessageRef message, @Nullable Instant deliverAt) {
+      String id = message.id();
+      int start = id.startsWith(MessageRef.KEY_PREFIX) ? MessageRef.KEY_PREFIX.length() : 0;
+      Rules.label("id", id.substring(start));
+      if (message.publisher() != null) {
+        // Another key's message must not be taken for this key's under the same idempotency key.
+        Rules.name("publisher", message.publisher());
+        id = message.publisher() + "/" + id;
+      }
+      Transaction transaction = transactions.current();
+      Set<String> messages = Set.of(id);
+      if (transaction == null && Outbox.unchecked(() -> table.about(messages)).isEmpty()) {
+        return false;
+      }
+      Change change = new Change(message, deliverAt);
+      write(transaction, List.of(new Intent(action, id, null, change)));
+      return true;
+    }
+
+    private Trace promise(MessageRef message, MessageState state, Instant at) {
+      return new Trace(
+          message.id(),
+          "",
+          state,
+          clock.instant(),
+          "",
+          at,
+          "",
+          0,
+          null,
+          null,
+          null,
+          Map.of(),
+          List.of());
+    }
+  }
+}
