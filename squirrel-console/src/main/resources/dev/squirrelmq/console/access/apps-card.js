@@ -1,0 +1,77 @@
+import { html } from '../libraries.js';
+import { save } from '../core/api.js';
+import { go, href } from '../core/route.js';
+import { useIdentity } from '../core/session.js';
+import { number } from '../text/format.js';
+import { t } from '../text/translate.js';
+import { Button } from '../ui/button.js';
+import { Badge, Card } from '../ui/content.js';
+import { DeleteDialog } from '../ui/delete-dialog.js';
+import { FormDialog, openDialog } from '../ui/dialog.js';
+import { Field, NameField } from '../ui/fields.js';
+import { asNumber, asText } from '../ui/form-values.js';
+import { usePages } from '../ui/paging.js';
+import { table } from '../ui/table.js';
+import { toast } from '../ui/toast.js';
+
+const LIMITS = /** @type {const} */ (['ratePerSecond', 'maxPending', 'maxSubscriptions']);
+
+export function AppsCard() {
+  const { app } = useIdentity();
+  const { content } = usePages({ path: 'apps', empty: null }, (/** @type {Api.App[]} */ apps) => appTable(apps, app));
+  const create = html`<${Button} kind="small" icon="plus" onClick=${() => openDialog(html`<${AppDialog} />`)}>${t('app.new')}<//>`;
+  return html`<${Card} title=${t('apps.title')} actions=${create}>${content}<//>`;
+}
+
+/**
+ * @param {Api.App[]} apps
+ * @param {string} current
+ */
+function appTable(apps, current) {
+  /** @param {string} name */
+  function remove(name) {
+    const leave = () => name === current && go('access', { app: null });
+    openDialog(html`<${DeleteDialog} collection="apps" name=${name} onDeleted=${leave} />`);
+  }
+  return table(apps, ({ name }) => name, [
+    {
+      label: t('column.name'),
+      kind: 'main',
+      cell: ({ name }) => html`<span class="row">
+        <a href=${href('access', { app: name })}>${name}</a>
+        ${name === current && html`<${Badge} tone="info">${t('app.current')}<//>`}
+      </span>`,
+    },
+    ...LIMITS.map((limit) => ({
+      label: t(`app.${limit}`),
+      kind: /** @type {const} */ ('figure'),
+      cell: (/** @type {Api.App} */ app) => (app[limit] == null ? '–' : number(app[limit])),
+    })),
+    {
+      label: t('column.actions'),
+      kind: 'actions',
+      cell: (app) => html`
+        <${Button} kind="small" onClick=${() => openDialog(html`<${AppDialog} edited=${app} />`)}>${t('action.edit')}<//>
+        <${Button} kind="small danger" disabled=${app.name === 'default'} onClick=${() => remove(app.name)}>${t('action.delete')}<//>
+      `,
+    },
+  ]);
+}
+
+/** @param {{ edited?: Api.App }} props */
+function AppDialog({ edited }) {
+  /** @param {Values} values */
+  async function submit(values) {
+    const name = edited?.name ?? asText(values.name) ?? '';
+    await save('apps', name, Object.fromEntries(LIMITS.map((limit) => [limit, asNumber(values[limit])])), edited);
+    toast(t('form.saved', { name }));
+  }
+  return html`<${FormDialog} title=${edited ? t('form.edit', { name: edited.name }) : t('app.new')}
+    action=${t(edited ? 'action.save' : 'action.create')} onSubmit=${submit}>
+    ${!edited && html`<p class="muted">${t('app.text')}</p><${NameField} placeholder="shop" />`}
+    ${LIMITS.map(
+      (limit) => html`<${Field} name=${limit} type="number" label=${t(`app.${limit}`)} value=${edited?.[limit]}
+      placeholder=${t('form.noLimit')} />`,
+    )}
+  <//>`;
+}

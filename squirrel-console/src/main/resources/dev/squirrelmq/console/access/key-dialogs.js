@@ -1,0 +1,116 @@
+import { html, useState } from '../libraries.js';
+import { change, save } from '../core/api.js';
+import { firstCall, nodeUrl } from '../core/curl.js';
+import { useIdentity } from '../core/session.js';
+import { t } from '../text/translate.js';
+import { Button } from '../ui/button.js';
+import { Notice } from '../ui/content.js';
+import { Copyable } from '../ui/copyable.js';
+import { closeDialog, Dialog, FormDialog } from '../ui/dialog.js';
+import { Check, Choice, Field, NameField } from '../ui/fields.js';
+import { asLines, asNumber, asPatterns, asText } from '../ui/form-values.js';
+import { toast } from '../ui/toast.js';
+
+/** Makes a key and, if the partner has an endpoint, a subscription of theirs that pushes to it. */
+export function OnboardDialog() {
+  const [subscribes, setSubscribes] = useState(false);
+  /** @param {Values} values */
+  async function onboard(values) {
+    /** @type {Api.Key} */
+    const key = await save('keys', asText(values.name) ?? '', permissionsFrom(values));
+    const url = asText(values.url);
+    if (!url) return html`<${TokenDialog} issued=${key} />`;
+    // Whatever becomes of the subscription, the token must be shown: there is no second chance.
+    const settings = { topics: key.subscribe, target: { type: 'http', url }, owner: key.name };
+    const outcome = await save('subscriptions', key.name, settings).then(
+      (made) => ({ secret: /** @type {Api.Subscription} */ (made).secret }),
+      (/** @type {Error} */ error) => ({ problem: error.message }),
+    );
+    return html`<${TokenDialog} issued=${key} ...${outcome} />`;
+  }
+  return html`<${FormDialog} wide title=${t('onboard.title')} action=${t('onboard.submit')} onSubmit=${onboard}
+    onChange=${(/** @type {Values} */ values) => setSubscribes(asPatterns(values.subscribe).length > 0)}>
+    <${NameField} placeholder="acme" />
+    <${PermissionFields} />
+    ${subscribes && html`<${Field} name="url" label=${t('onboard.url')} hint=${t('onboard.urlHint')} placeholder="https://partner.example/hook" />`}
+  <//>`;
+}
+
+/** @param {{ edited: Api.Key }} props */
+export function EditKeyDialog({ edited }) {
+  const { name } = edited;
+  /** @param {Values} values */
+  async function submit(values) {
+    await save('keys', name, permissionsFrom(values, edited), edited);
+    toast(t('form.saved', { name }));
+  }
+  return html`<${FormDialog} wide title=${t('form.edit', { name })} action=${t('action.save')} onSubmit=${submit}>
+    <${PermissionFields} edited=${edited} />
+  <//>`;
+}
+
+/** @param {{ name: string }} props */
+export function RotateKeyDialog({ name }) {
+  /** @param {Values} values */
+  async function rotate({ grace }) {
+    const key = await change('POST', `keys/${name}/rotate`, { body: { grace: asText(grace) } });
+    return html`<${TokenDialog} issued=${key} />`;
+  }
+  return html`<${FormDialog} title=${t('key.rotate', { name })} action=${t('action.rotate')} onSubmit=${rotate}>
+    <${Field} name="grace" label=${t('key.grace')} value="1h" hint=${t('key.graceHint')} />
+  <//>`;
+}
+
+/** @param {{ issued: Api.Key, secret?: string, problem?: string }} props */
+function TokenDialog({ issued, secret, problem }) {
+  return html`<${Dialog} wide title=${t('key.ready', { name: issued.name })}>
+    <div class="dialog-body">
+      <${Notice} tone="warn" icon="key">${t('key.shownOnce')}<//>
+      <${Copyable} label=${t('key.token')} text=${issued.token} />
+      <${Copyable} label=${t('key.firstCall')} text=${firstCall(issued, { token: issued.token })} />
+      ${secret && html`<${Copyable} label=${t('secret.title')} text=${secret} />`}
+      ${problem && html`<${Notice} tone="bad">${t('onboard.noSubscription', { problem })}<//>`}
+      <p class="muted">${t('key.portal', { url: nodeUrl })}</p>
+    </div>
+    <footer><${Button} kind="primary" onClick=${closeDialog}>${t('action.done')}<//></footer>
+  <//>`;
+}
+
+/** @param {{ edited?: Api.Key }} props */
+function PermissionFields({ edited }) {
+  const { admin } = useIdentity();
+  const [role, setRole] = useState(edited?.role ?? 'client');
+  const roles = /** @type {const} */ (['client', 'owner']).map((each) => [each, t(`role.${each}`)]);
+  return html`
+    <${Choice} name="role" label=${t('role.label')} hint=${t(`role.${role}Hint`)} options=${roles} value=${role} onChange=${setRole} />
+    <div class="fields">
+      ${
+        role === 'client' &&
+        html`
+        <${Field} name="publish" rows=${2} label=${t('key.publish')} hint=${t('key.publishHint')} value=${edited?.publish.join('\n')} />
+        <${Field} name="subscribe" rows=${2} label=${t('key.subscribe')} hint=${t('key.subscribeHint')} value=${edited?.subscribe.join('\n')} />
+        <${Field} name="tenants" rows=${2} label=${t('key.tenants')} hint=${t('key.tenantsHint')} value=${edited?.tenants?.join('\n')} />
+      `
+      }
+      <${Field} name="ratePerSecond" type="number" label=${t('key.ratePerSecond')} value=${edited?.ratePerSecond} placeholder=${t('form.noLimit')} />
+    </div>
+    ${(admin || edited?.privateTargets) && html`<${Check} name="privateTargets" label=${t('key.privateTargets')} checked=${edited?.privateTargets} />`}
+  `;
+}
+
+/**
+ * @param {Values} values
+ * @param {Api.Key} [edited]
+ */
+function permissionsFrom({ role, publish, subscribe, tenants, ratePerSecond, privateTargets }, edited) {
+  const named = asLines(tenants);
+  return {
+    role,
+    publish: asPatterns(publish),
+    subscribe: asPatterns(subscribe),
+    // An empty list allows no tenant. It looks like a blank field, and must not be widened to all by an edit.
+    tenants: named.length || edited?.tenants?.length === 0 ? named : undefined,
+    ratePerSecond: asNumber(ratePerSecond),
+    privateTargets: Boolean(privateTargets),
+  };
+}

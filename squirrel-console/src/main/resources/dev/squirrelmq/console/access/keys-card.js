@@ -1,0 +1,60 @@
+import { html } from '../libraries.js';
+import { useIdentity } from '../core/session.js';
+import { rate } from '../text/format.js';
+import { t } from '../text/translate.js';
+import { Button } from '../ui/button.js';
+import { Card, Chips, Empty } from '../ui/content.js';
+import { DeleteDialog } from '../ui/delete-dialog.js';
+import { openDialog } from '../ui/dialog.js';
+import { usePages } from '../ui/paging.js';
+import { table } from '../ui/table.js';
+import { EditKeyDialog, RotateKeyDialog } from './key-dialogs.js';
+
+export function KeysCard() {
+  const { app } = useIdentity();
+  const empty = html`<${Empty} icon="key" title=${t('keys.none')} text=${t('keys.noneText')} />`;
+  const { content } = usePages({ path: 'keys', empty }, keyTable);
+  return html`<${Card} title=${t('keys.inApp', { app })}>${content}<//>`;
+}
+
+/**
+ * @param {string[]} allowed
+ * @param {number} [most]
+ */
+export function patterns(allowed, most) {
+  return allowed.length
+    ? html`<${Chips} items=${allowed} most=${most} />`
+    : html`<span class="muted">${t('key.nothing')}</span>`;
+}
+
+/** @param {Api.Key[]} keys */
+function keyTable(keys) {
+  const any = html`<span class="muted">${t('key.any')}</span>`;
+  /** @param {'publish' | 'subscribe' | 'tenants'} field */
+  const allowance = (field) => ({
+    label: t(`key.${field}`),
+    cell: (/** @type {Api.Key} */ key) => (key.role === 'owner' || !key[field] ? any : patterns(key[field], 3)),
+  });
+  return table(keys, ({ name }) => name, [
+    {
+      label: t('column.name'),
+      kind: 'main',
+      cell: ({ name, role }) => html`${name}<small>${t(`role.${role}`)}</small>`,
+    },
+    allowance('publish'),
+    allowance('subscribe'),
+    allowance('tenants'),
+    { label: t('key.limit'), kind: 'figure', cell: ({ ratePerSecond }) => (ratePerSecond ? rate(ratePerSecond) : '–') },
+    {
+      label: t('column.actions'),
+      kind: 'actions',
+      cell: (key) => html`
+        <${Button} kind="small" onClick=${() => openDialog(html`<${EditKeyDialog} edited=${key} />`)}>${t('action.edit')}<//>
+        <${Button} kind="small" onClick=${() => openDialog(html`<${RotateKeyDialog} name=${key.name} />`)}>${t('action.rotate')}<//>
+        <${Button} kind="small danger" onClick=${() => openDialog(html`<${DeleteDialog} collection="keys" name=${key.name} />`)}>
+          ${t('action.delete')}
+        <//>
+      `,
+    },
+  ]);
+}

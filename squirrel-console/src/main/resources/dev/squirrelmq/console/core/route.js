@@ -1,0 +1,38 @@
+import { cell } from './cell.js';
+
+/** The page, what it shows and its filters, all kept after the `#` so that any view can be linked to. */
+export const route = cell(parse());
+
+addEventListener('hashchange', () => route.set(parse()));
+
+function parse() {
+  const [, page = '', name = '', search = ''] = /^#\/([^/?]*)\/?([^?]*)\??(.*)$/.exec(location.hash) ?? [];
+  /** @type {Values} */
+  const query = Object.fromEntries(new URLSearchParams(search));
+  return { page, name, query };
+}
+
+/** @param {Query} query */
+export function queryString(query) {
+  const given = Object.entries(query).filter(([, value]) => value != null && value !== '');
+  const pairs = given.map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`);
+  return pairs.length ? `?${pairs.join('&')}` : '';
+}
+
+/**
+ * The address of a page in the present app.
+ *
+ * @param {string} path
+ * @param {Query} [query]
+ */
+export function href(path, query) {
+  return `#/${path}${queryString({ app: route.get().query.app, ...query })}`;
+}
+
+/**
+ * @param {string} path
+ * @param {Query} [query]
+ */
+export function go(path, query) {
+  location.hash = href(path, query);
+}

@@ -1,0 +1,32 @@
+import { createContext, useContext } from '../libraries.js';
+import { cell } from './cell.js';
+
+const STORED = 'squirrel.token';
+
+export const token = cell(sessionStorage.getItem(STORED) ?? localStorage.getItem(STORED));
+
+/** Whether the last session ended because the node stopped taking its token. */
+export const tokenRefused = cell(false);
+
+/**
+ * @param {string} given
+ * @param {boolean} remember beyond this tab
+ */
+export function signIn(given, remember) {
+  (remember ? localStorage : sessionStorage).setItem(STORED, given);
+  tokenRefused.set(false);
+  token.set(given);
+}
+
+export function signOut() {
+  sessionStorage.removeItem(STORED);
+  localStorage.removeItem(STORED);
+  token.set(null);
+}
+
+export const IdentityContext = createContext(/** @type {Api.Identity} */ ({}));
+
+export function useIdentity() {
+  const identity = useContext(IdentityContext);
+  return { ...identity, owner: identity.permissions.role === 'owner', hasBroker: identity.mq !== 'embedded' };
+}

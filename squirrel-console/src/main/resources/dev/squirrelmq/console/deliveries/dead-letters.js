@@ -1,0 +1,72 @@
+import { html, useState } from '../libraries.js';
+import { MessageLink } from '../messages/message-table.js';
+import { number } from '../text/format.js';
+import { t } from '../text/translate.js';
+import { Empty } from '../ui/content.js';
+import { usePages } from '../ui/paging.js';
+import { table } from '../ui/table.js';
+import { BulkButton } from './bulk-dialogs.js';
+
+/**
+ * The dead letters of a subscription that ended in one error, to be picked one by one.
+ *
+ * @param {{ name: string, error: string }} props
+ */
+export function DeadLetters({ name, error }) {
+  const { content } = usePages(
+    {
+      path: `subscriptions/${name}/deliveries`,
+      query: { state: 'dead' },
+      keep: (/** @type {Api.DeliverySummary} */ letter) => (letter.lastError ?? '') === error,
+      empty: html`<${Empty} icon="check" title=${t('dead.none')} />`,
+    },
+    (letters) => html`<${Picker} name=${name} letters=${letters} />`,
+  );
+  return html`<div class="letters">${content}</div>`;
+}
+
+/** @param {{ name: string, letters: Api.DeliverySummary[] }} props */
+function Picker({ name, letters }) {
+  const [ticked, setTicked] = useState(/** @type {string[]} */ ([]));
+  const listed = letters.map(({ messageId }) => messageId);
+  const ids = listed.filter((id) => ticked.includes(id));
+  const all = ids.length === listed.length;
+  /** @param {string} id */
+  const toggle = (id) => setTicked(ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]);
+
+  return html`
+    <div class="toolbar">
+      <label class="check">
+        <input type="checkbox" checked=${all} indeterminate=${!all && ids.length > 0}
+          onChange=${() => setTicked(all ? [] : listed)} />
+        ${ids.length ? t('dead.selected', { count: ids.length }) : t('dead.selectAll')}
+      </label>
+      <div class="row">
+        <${BulkButton} name=${name} action="redrive" selection=${{ ids }}>${t('bulk.redriveSelected')}<//>
+        <${BulkButton} name=${name} action="discard" selection=${{ ids, state: 'dead' }}>${t('bulk.discardSelected')}<//>
+      </div>
+    </div>
+    ${table(letters, ({ messageId }) => messageId, [
+      {
+        label: t('dead.select'),
+        kind: 'tick',
+        cell: ({ messageId }) => html`<input type="checkbox" aria-label="${t('dead.select')} ${messageId}"
+          checked=${ids.includes(messageId)} onChange=${() => toggle(messageId)} />`,
+      },
+      {
+        label: t('column.message'),
+        kind: 'main',
+        cell: ({ messageId, topic }) => html`<${MessageLink} id=${messageId} topic=${topic} />`,
+      },
+      { label: t('column.attempts'), kind: 'figure', cell: ({ attemptCount }) => number(attemptCount) },
+      {
+        label: t('column.actions'),
+        kind: 'actions',
+        cell: ({ messageId }) => html`
+          <${BulkButton} name=${name} action="redrive" selection=${{ ids: [messageId] }} />
+          <${BulkButton} name=${name} action="discard" selection=${{ ids: [messageId], state: 'dead' }} />
+        `,
+      },
+    ])}
+  `;
+}

@@ -1,0 +1,15 @@
+import { html, render } from './libraries.js';
+import { route } from './core/route.js';
+import { token } from './core/session.js';
+import { language } from './text/translate.js';
+import { Shell } from './shell/shell.js';
+import { SignIn } from './shell/sign-in.js';
+
+function Console() {
+  language.use();
+  const app = route.use().query.app;
+  // The key drops all that was loaded for one app when the admin moves to another.
+  return token.use() ? html`<${Shell} key=${app ?? ''} />` : html`<${SignIn} />`;
+}
+
+render(html`<${Console} />`, document.body);

@@ -1,0 +1,91 @@
+import { html } from '../libraries.js';
+import { get, refusedWith } from '../core/api.js';
+import { LIVE, useLoad } from '../core/load.js';
+import { href } from '../core/route.js';
+import { NewSubscriptionButton } from '../subscriptions/subscription-dialog.js';
+import { t } from '../text/translate.js';
+import { Card, Empty, Facts, Heading, Notice, whenLoaded } from '../ui/content.js';
+import { Copyable } from '../ui/copyable.js';
+import { Exact, Relative } from '../ui/time.js';
+import { BodyCard } from './body-card.js';
+import { fateOf, STATE_TONES } from './message-table.js';
+import { ScheduleButtons } from './scheduled-page.js';
+import { Timeline } from './timeline.js';
+
+/** @param {{ id: string }} props */
+export function MessagePage({ id }) {
+  /** @type {import('../core/load.js').Loading<Api.Trace>} */
+  const loading = useLoad((signal) => get(`messages/${id}`, { signal }), id, LIVE);
+  if (refusedWith(loading.error, 400, 404)) {
+    return html`<${Empty} icon="search" title=${t('message.missing')} text=${t('search.nothingText')}>
+      <a class="button" href=${href('messages')}>${t('messages.title')}</a>
+    <//>`;
+  }
+  return whenLoaded(
+    loading,
+    (message) => html`
+    <${Heading} title=${message.topic} back=${[href('messages'), t('messages.title')]} />
+    <${Verdict} message=${message} />
+    <div class="columns">
+      <${Card} title=${t('timeline.title')} padded><${Timeline} message=${message} /><//>
+      <div class="stack">
+        <${BodyCard} message=${message} />
+        <${Details} message=${message} />
+      </div>
+    </div>
+  `,
+  );
+}
+
+/**
+ * Where the message is, in one sentence.
+ *
+ * @param {{ message: Api.Trace }} props
+ */
+function Verdict({ message }) {
+  const fate = fateOf(message);
+  const tone = STATE_TONES[fate];
+  const alike = message.deliveries.filter(({ state }) => state === fate);
+  const arrived = message.deliveries.filter(({ state }) => STATE_TONES[state] === 'good').length;
+  const total = message.deliveries.length;
+  const who = alike.length === 1 ? (alike[0]?.subscription ?? '') : t('verdict.several', { count: alike.length });
+  const icon = { good: 'check', info: 'clock', quiet: 'close', warn: 'alert', bad: 'alert' }[tone];
+  const action = html`<div class="row">
+    ${fate === 'scheduled' && html`<${ScheduleButtons} message=${message} />`}
+    ${fate === 'unrouted' && html`<${NewSubscriptionButton} kind="small" topic=${message.topic} />`}
+  </div>`;
+  return html`<${Notice} tone=${tone} icon=${icon} action=${action}>
+    <strong>${t(`verdict.${fate}`, { who })}</strong>${' '}
+    ${fate === 'scheduled' && html`${t('column.due')} <${Relative} at=${message.deliverAt} />`}
+    ${fate === 'unrouted' && t('verdict.unroutedText')}
+    ${arrived > 0 && alike.length < total && t('verdict.arrived', { arrived, total })}
+  <//>`;
+}
+
+/** @param {{ message: Api.Trace }} props */
+function Details({ message }) {
+  /** @param {'tenant' | 'orderKey' | 'idempotencyKey'} field */
+  const searchable = (field) => [
+    t(`message.${field}`),
+    message[field] && html`<a href=${href('messages', { [field]: message[field] })}>${message[field]}</a>`,
+  ];
+  const pairs = [
+    [t('message.id'), html`<${Copyable} inline text=${message.id} />`],
+    [t('message.published'), html`<${Exact} at=${message.publishedAt} />`],
+    [t('message.publisher'), message.publishedBy],
+    searchable('idempotencyKey'),
+    searchable('tenant'),
+    searchable('orderKey'),
+    [t('message.contentType'), message.contentType],
+  ];
+  const headers = Object.entries(message.headers);
+  return html`
+    <${Card} title=${t('message.details')} padded><${Facts} pairs=${pairs} /><//>
+    ${
+      headers.length > 0 &&
+      html`<${Card} title=${t('message.headers')} padded>
+      <${Facts} pairs=${headers.map(([name, value]) => [name, html`<code>${value}</code>`])} />
+    <//>`
+    }
+  `;
+}

@@ -1,0 +1,76 @@
+import { html, useState } from '../libraries.js';
+import { change } from '../core/api.js';
+import { LIVE } from '../core/load.js';
+import { local, timestamp } from '../text/format.js';
+import { t } from '../text/translate.js';
+import { Button } from '../ui/button.js';
+import { Card, Empty, Heading } from '../ui/content.js';
+import { FormDialog, openDialog } from '../ui/dialog.js';
+import { Choice, Field } from '../ui/fields.js';
+import { asInstant, asText } from '../ui/form-values.js';
+import { usePages } from '../ui/paging.js';
+import { table } from '../ui/table.js';
+import { Relative } from '../ui/time.js';
+import { toast } from '../ui/toast.js';
+import { namingColumns } from './message-table.js';
+
+export function ScheduledPage() {
+  const empty = html`<${Empty} icon="clock" title=${t('scheduled.none')} text=${t('scheduled.noneText')} />`;
+  const { content } = usePages(
+    { path: 'messages', query: { state: 'scheduled' }, every: 3 * LIVE, empty },
+    scheduledTable,
+  );
+  return html`<${Heading} title=${t('scheduled.title')} lead=${t('scheduled.lead')} /><${Card}>${content}<//>`;
+}
+
+/** @param {Api.Trace[]} messages */
+function scheduledTable(messages) {
+  return table(messages, ({ id }) => id, [
+    ...namingColumns(messages),
+    {
+      label: t('column.due'),
+      cell: ({ deliverAt }) => html`<${Relative} at=${deliverAt} /><small>${timestamp(deliverAt).slice(0, 19)}</small>`,
+    },
+    { label: t('column.actions'), kind: 'actions', cell: (message) => html`<${ScheduleButtons} message=${message} />` },
+  ]);
+}
+
+/** @param {{ message: Api.Trace }} props */
+export function ScheduleButtons({ message }) {
+  return html`
+    <${Button} kind="small" onClick=${() => openDialog(html`<${RescheduleDialog} ...${message} />`)}>${t('action.reschedule')}<//>
+    <${Button} kind="small danger" onClick=${() => openDialog(html`<${CancelDialog} ...${message} />`)}>${t('action.cancel')}<//>
+  `;
+}
+
+/** @param {Api.Trace} props */
+function CancelDialog({ id, topic, idempotencyKey }) {
+  async function cancel() {
+    await change('POST', `messages/${id}/cancel`);
+    toast(t('verdict.cancelled'));
+  }
+  return html`<${FormDialog} title=${t('scheduled.cancel')} action=${t('scheduled.cancel')} danger onSubmit=${cancel}>
+    <p>${t('scheduled.cancelText', { topic, name: idempotencyKey ?? id })}</p>
+  <//>`;
+}
+
+/** @param {Api.Trace} props */
+function RescheduleDialog({ id, deliverAt }) {
+  const [way, setWay] = useState('delay');
+  /** @param {Values} values */
+  async function reschedule({ delay, at }) {
+    const body = way === 'now' ? { delay: '0s' } : { delay: asText(delay), deliverAt: asInstant(at) };
+    await change('POST', `messages/${id}/reschedule`, { body });
+    toast(t('scheduled.moved'));
+  }
+  const ways = /** @type {const} */ (['delay', 'at', 'now']).map((each) => [each, t(`scheduled.${each}`)]);
+  return html`<${FormDialog} title=${t('action.reschedule')} action=${t('action.reschedule')} onSubmit=${reschedule}>
+    <${Choice} label=${t('column.due')} options=${ways} value=${way} onChange=${setWay} />
+    ${way === 'delay' && html`<${Field} name="delay" required label=${t('message.delay')} hint=${t('form.durationHint')} />`}
+    ${
+      way === 'at' &&
+      html`<${Field} name="at" type="datetime-local" required label=${t('column.due')}
+      value=${local(deliverAt).slice(0, 19)} />`
+    }
+  <//>`;
+}

@@ -1,0 +1,87 @@
+import { html, uPlot, useEffect, useLayoutEffect, useRef } from '../libraries.js';
+import { theme } from '../shell/preferences.js';
+import { compact, local, rateFigure } from '../text/format.js';
+
+const HEIGHT = 116;
+const SHORTEST_SECONDS = 30;
+
+/** @param {number} seconds */
+const clock = (seconds) => local(new Date(seconds * 1000).toISOString()).slice(11, 19);
+
+/**
+ * One series over time, in the colour of its surroundings.
+ *
+ * @param {{ label: string, times: number[], values: (number | null)[] }} props times in seconds
+ */
+export function Chart({ label, times, values }) {
+  const holder = useRef(/** @type {HTMLElement | null} */ (null));
+  const readout = useRef(/** @type {HTMLElement | null} */ (null));
+  const plot = useRef(/** @type {import('uplot') | null} */ (null));
+
+  useLayoutEffect(() => {
+    const element = holder.current;
+    if (!element) return undefined;
+    const made = new uPlot(options(element, readout), [[], []], element);
+    const resizing = new ResizeObserver(() => made.setSize({ width: element.clientWidth, height: HEIGHT }));
+    resizing.observe(element);
+    plot.current = made;
+    return () => {
+      resizing.disconnect();
+      made.destroy();
+    };
+  }, []);
+  useEffect(() => plot.current?.setData([times, values]), [times, values, theme.use()]);
+
+  return html`<div class="chart" role="img" aria-label=${label}><div ref=${holder} /><small ref=${readout} /></div>`;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {{ current: HTMLElement | null }} readout shows the value under the pointer
+ * @returns {import('uplot').Options}
+ */
+function options(element, readout) {
+  // Read at each drawing, so that the chart follows the theme.
+  const style = getComputedStyle(element);
+  const axis = { stroke: () => style.caretColor, font: `11px ${style.fontFamily}`, ticks: { show: false }, gap: 4 };
+  return {
+    width: element.clientWidth,
+    height: HEIGHT,
+    padding: [8, 4, 0, 0],
+    legend: { show: false },
+    cursor: { y: false, drag: { x: false, setScale: false } },
+    scales: {
+      x: { range: (_, first, last) => [Math.min(first, last - SHORTEST_SECONDS), last] },
+      y: { range: (_, __, most) => [0, Math.max(1, most * 1.15)] },
+    },
+    axes: [
+      { ...axis, size: 20, space: 90, grid: { show: false }, values: (_, marks) => marks.map(clock) },
+      {
+        ...axis,
+        size: 34,
+        space: 28,
+        grid: { stroke: () => style.borderColor, width: 1 },
+        values: (_, marks) => marks.map(compact),
+      },
+    ],
+    series: [
+      {},
+      {
+        width: 2,
+        points: { show: false },
+        stroke: () => style.color,
+        fill: () => `color-mix(in srgb, ${style.color} 12%, transparent)`,
+      },
+    ],
+    hooks: {
+      setCursor: [
+        ({ cursor: { idx }, data: [times, values] }) => {
+          const [time, value] = idx == null ? [] : [times[idx], values?.[idx]];
+          readout.current?.replaceChildren(
+            time == null || value == null ? '' : `${clock(time)} · ${rateFigure(value)}`,
+          );
+        },
+      ],
+    },
+  };
+}

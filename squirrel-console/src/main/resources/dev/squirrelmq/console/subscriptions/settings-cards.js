@@ -1,0 +1,83 @@
+import { html, useState } from '../libraries.js';
+import { change } from '../core/api.js';
+import { curl } from '../core/curl.js';
+import { go, route } from '../core/route.js';
+import { t } from '../text/translate.js';
+import { Button } from '../ui/button.js';
+import { Card, Chips, Facts } from '../ui/content.js';
+import { Copyable } from '../ui/copyable.js';
+import { DeleteDialog } from '../ui/delete-dialog.js';
+import { FormDialog, openDialog } from '../ui/dialog.js';
+import { Field } from '../ui/fields.js';
+import { asText, headerLines } from '../ui/form-values.js';
+import { toast } from '../ui/toast.js';
+import { targetText } from './target.js';
+
+/** @param {{ subscription: Api.Subscription }} props */
+export function SettingsCard({ subscription }) {
+  const { name, target, retry, filter } = subscription;
+  const http = target.type === 'http' ? target : undefined;
+  const remove = () =>
+    openDialog(
+      html`<${DeleteDialog} collection="subscriptions" name=${name} onDeleted=${() => go('subscriptions')} />`,
+    );
+  /** @type {[string, Html][]} */
+  const pairs = [
+    [t('column.topics'), html`<${Chips} items=${subscription.topics} most=${50} />`],
+    [t('target.label'), http?.url ?? targetText(target)],
+    [t('target.headers'), Object.keys(http?.headers ?? {}).join(', ')],
+    [t('target.timeout'), http?.timeout],
+    [t('settings.retry'), t('settings.retrySummary', { ...retry, count: retry.maxAttempts })],
+    [t('settings.concurrency'), http && subscription.concurrency],
+    [t('settings.ratePerSecond'), subscription.ratePerSecond],
+    [t('settings.filterTenant'), filter?.tenant],
+    [t('settings.filterHeaders'), headerLines(filter?.headers)],
+    [t('settings.ttl'), subscription.ttl],
+    [t('settings.maxBacklog'), subscription.maxBacklog],
+    [t('settings.deadLetterTopic'), subscription.deadLetterTopic],
+    [t('settings.expiresAfterIdle'), subscription.expiresAfterIdle],
+    [t('settings.owner'), subscription.owner],
+  ];
+  return html`<${Card} title=${t('settings.title')} padded
+    actions=${html`<${Button} kind="small danger" onClick=${remove}>${t('action.delete')}<//>`}>
+    <${Facts} pairs=${pairs} />
+  <//>`;
+}
+
+/**
+ * What the receiving side needs: the secret that signs its pushes, or the call that pulls.
+ *
+ * @param {{ subscription: Api.Subscription }} props
+ */
+export function ReceivingCard({ subscription: { name, target, secret } }) {
+  const [revealed, setRevealed] = useState(false);
+  if (target.type === 'pull') {
+    const headers = { 'Squirrel-App': route.get().query.app };
+    return html`<${Card} title=${t('subscription.howToPull')} padded>
+      <${Copyable} text=${curl(`subscriptions/${name}/pull`, { headers, body: '{"max": 10, "wait": "20s"}' })} />
+    <//>`;
+  }
+  if (!secret) return null;
+  const actions = html`
+    <${Button} kind="small" onClick=${() => setRevealed(!revealed)}>${t(revealed ? 'action.hide' : 'action.show')}<//>
+    <${Button} kind="small" onClick=${() => openDialog(html`<${RotateSecretDialog} name=${name} />`)}>
+      ${t('action.rotate')}
+    <//>
+  `;
+  return html`<${Card} title=${t('secret.title')} actions=${actions} padded>
+    ${revealed && html`<${Copyable} text=${secret} />`}
+    <p class="muted">${t('secret.text')}</p>
+  <//>`;
+}
+
+/** @param {{ name: string }} props */
+function RotateSecretDialog({ name }) {
+  /** @param {Values} values */
+  async function rotate({ grace }) {
+    await change('POST', `subscriptions/${name}/rotate-secret`, { body: { grace: asText(grace) } });
+    toast(t('secret.rotated', { name }));
+  }
+  return html`<${FormDialog} title=${t('secret.rotate', { name })} action=${t('action.rotate')} onSubmit=${rotate}>
+    <${Field} name="grace" label=${t('key.grace')} value="24h" hint=${t('secret.graceHint')} />
+  <//>`;
+}

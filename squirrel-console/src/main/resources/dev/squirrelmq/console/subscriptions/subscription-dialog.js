@@ -1,0 +1,114 @@
+import { html } from '../libraries.js';
+import { save } from '../core/api.js';
+import { go } from '../core/route.js';
+import { useIdentity } from '../core/session.js';
+import { t } from '../text/translate.js';
+import { Button } from '../ui/button.js';
+import { FormDialog, openDialog } from '../ui/dialog.js';
+import { Field, Fold, NameField } from '../ui/fields.js';
+import { asHeaders, asNumber, asPatterns, asText, headerLines } from '../ui/form-values.js';
+import { toast } from '../ui/toast.js';
+import { TargetFields, targetFrom } from './target-fields.js';
+
+/** @param {{ topic?: string, kind?: string }} props */
+export function NewSubscriptionButton({ topic, kind }) {
+  const { owner, permissions } = useIdentity();
+  if (!owner && !permissions.subscribe.length) return null;
+  return html`<${Button} kind=${kind} icon="plus" onClick=${() => openDialog(html`<${SubscriptionDialog} topic=${topic} />`)}>
+    ${t(topic ? 'subscription.newForTopic' : 'subscription.new')}
+  <//>`;
+}
+
+/** @param {{ edited?: Api.Subscription, topic?: string }} props */
+export function SubscriptionDialog({ edited, topic }) {
+  const { owner, permissions } = useIdentity();
+  /** @param {Values} values */
+  async function submit(values) {
+    const name = edited?.name ?? asText(values.name) ?? '';
+    await save('subscriptions', name, settingsFrom(values, edited), edited);
+    toast(t('form.saved', { name }));
+    if (!edited) go(`subscriptions/${name}`);
+  }
+  const topicsHint = owner
+    ? t('form.patternsHint')
+    : t('form.patternsAllowed', { patterns: permissions.subscribe.join(', ') });
+  return html`<${FormDialog} wide title=${edited ? t('form.edit', { name: edited.name }) : t('subscription.new')}
+    action=${t(edited ? 'action.save' : 'action.create')} onSubmit=${submit}>
+    <div class="fields">
+      ${!edited && html`<${NameField} placeholder="credit" />`}
+      <${Field} name="description" label=${t('settings.description')} value=${edited?.description} />
+    </div>
+    <${Field} name="topics" rows=${2} required label=${t('column.topics')} hint=${topicsHint} placeholder="order.#"
+      value=${edited?.topics.join('\n') ?? topic} />
+    <${TargetFields} edited=${edited} />
+    <${RetryFields} edited=${edited} />
+    <${LimitFields} edited=${edited} />
+  <//>`;
+}
+
+/** @param {{ edited?: Api.Subscription }} props */
+function RetryFields({ edited }) {
+  const retry = edited?.retry;
+  const onDead = [
+    ['block', t('settings.onDead.block')],
+    ['skip', t('settings.onDead.skip')],
+  ];
+  return html`<${Fold} title=${t('settings.retryAndDead')}>
+    <div class="fields">
+      <${Field} name="maxAttempts" type="number" label=${t('settings.maxAttempts')} value=${retry?.maxAttempts} placeholder="20" />
+      <${Field} name="initialDelay" label=${t('settings.initialDelay')} value=${retry?.initialDelay} placeholder="5s" />
+      <${Field} name="multiplier" type="number" label=${t('settings.multiplier')} value=${retry?.multiplier} placeholder="2" />
+      <${Field} name="maxDelay" label=${t('settings.maxDelay')} value=${retry?.maxDelay} placeholder="20m" />
+      <${Field} name="deadLetterTopic" label=${t('settings.deadLetterTopic')} value=${edited?.deadLetterTopic}
+        hint=${t('settings.deadLetterTopicHint')} />
+      <${Field} name="onDead" label=${t('settings.onDead')} value=${edited?.onDead} options=${onDead} />
+    </div>
+  <//>`;
+}
+
+/** @param {{ edited?: Api.Subscription }} props */
+function LimitFields({ edited }) {
+  const me = useIdentity();
+  const none = t('form.noLimit');
+  return html`<${Fold} title=${t('settings.limitsAndFilter')}>
+    <div class="fields">
+      <${Field} name="concurrency" type="number" label=${t('settings.concurrency')} value=${edited?.concurrency} placeholder="32" />
+      <${Field} name="ratePerSecond" type="number" label=${t('settings.ratePerSecond')} value=${edited?.ratePerSecond} placeholder=${none} />
+      <${Field} name="ttl" label=${t('settings.ttl')} value=${edited?.ttl} placeholder=${none} hint=${t('form.durationHint')} />
+      <${Field} name="maxBacklog" type="number" label=${t('settings.maxBacklog')} value=${edited?.maxBacklog} placeholder=${none} />
+      <${Field} name="filterTenant" label=${t('settings.filterTenant')} value=${edited?.filter?.tenant} />
+      ${me.owner && html`<${Field} name="owner" label=${t('settings.owner')} value=${edited?.owner} placeholder=${me.key} />`}
+    </div>
+    <${Field} name="filterHeaders" rows=${2} label=${t('settings.filterHeaders')} hint=${t('form.headersHint')}
+      value=${headerLines(edited?.filter?.headers)} />
+  <//>`;
+}
+
+/**
+ * @param {Values} values
+ * @param {Api.Subscription} [edited]
+ */
+function settingsFrom(values, edited) {
+  const tenant = asText(values.filterTenant);
+  const headers = asHeaders(values.filterHeaders, edited?.filter?.headers);
+  return {
+    topics: asPatterns(values.topics),
+    target: targetFrom(values),
+    retry: {
+      maxAttempts: asNumber(values.maxAttempts),
+      initialDelay: asText(values.initialDelay),
+      multiplier: asNumber(values.multiplier),
+      maxDelay: asText(values.maxDelay),
+    },
+    concurrency: asNumber(values.concurrency),
+    ratePerSecond: asNumber(values.ratePerSecond),
+    filter: tenant || Object.keys(headers).length ? { tenant, headers } : undefined,
+    ttl: asText(values.ttl),
+    maxBacklog: asNumber(values.maxBacklog),
+    deadLetterTopic: asText(values.deadLetterTopic),
+    onDead: values.onDead,
+    expiresAfterIdle: asText(values.expiresAfterIdle),
+    owner: asText(values.owner),
+    description: asText(values.description),
+  };
+}

@@ -1,0 +1,53 @@
+import { t } from '../text/translate.js';
+
+/**
+ * @param {Event} event on a form
+ * @returns {Values}
+ */
+export function valuesOf(event) {
+  const fields = new FormData(/** @type {HTMLFormElement} */ (event.currentTarget));
+  return Object.fromEntries([...fields].map(([name, value]) => [name, String(value)]));
+}
+
+/** @param {Event} event on an input */
+export const typedIn = (event) => /** @type {HTMLInputElement} */ (event.currentTarget).value;
+
+// A blank field is undefined, so that it is left out of the request and the node's default applies.
+
+/** @param {string} [typed] */
+export const asText = (typed) => typed?.trim() || undefined;
+
+/** @param {string} [typed] */
+export const asNumber = (typed) => (asText(typed) ? Number(typed) : undefined);
+
+/** @param {string} [typed] in the browser's time zone */
+export const asInstant = (typed) => (typed ? new Date(typed).toISOString() : undefined);
+
+/** @param {string} [typed] */
+export const asLines = (typed = '') => typed.split('\n').flatMap((line) => asText(line) ?? []);
+
+/** @param {string} [typed] on lines of their own, or after a space or a comma and a space */
+export const asPatterns = (typed = '') => typed.split(/,?\s+/).filter(Boolean);
+
+/**
+ * @param {string} [typed] lines of `Name: value`
+ * @param {Record<string, string>} [before] kept if the text is untouched, since not every value fits on a line
+ */
+export function asHeaders(typed = '', before = {}) {
+  if (typed === headerLines(before)) return before;
+  const pairs = asLines(typed).map((line) => {
+    const [, name, value = ''] = /^([^:：]+?)\s*[:：]\s*(.*)$/s.exec(line) ?? [];
+    if (!name) throw new Error(t('error.headerLine', { line }));
+    return [name, value];
+  });
+  const headers = Object.fromEntries(pairs);
+  if (Object.keys(headers).length < pairs.length) throw new Error(t('error.headerTwice'));
+  return headers;
+}
+
+/** @param {Record<string, string>} [headers] */
+export function headerLines(headers = {}) {
+  return Object.entries(headers)
+    .map(([name, value]) => `${name}: ${value.replace(/[\r\n]/g, ' ')}`)
+    .join('\n');
+}

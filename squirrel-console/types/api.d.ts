@@ -1,0 +1,174 @@
+/** The HTTP API's replies, as far as the console reads them. */
+declare namespace Api {
+  type MessageState = 'routed' | 'scheduled' | 'unrouted' | 'cancelled';
+  type DeliveryState = 'pending' | 'delivered' | 'dead' | 'discarded' | 'handed-off';
+  type DeadReason = 'exhausted' | 'rejected' | 'expired' | 'overflow';
+
+  interface Page<T> {
+    items: T[];
+    next: string | null;
+  }
+
+  interface Resource {
+    name: string;
+    version: string;
+  }
+
+  interface App extends Resource {
+    ratePerSecond?: number | null;
+    maxPending?: number | null;
+    maxSubscriptions?: number | null;
+  }
+
+  interface Permissions {
+    role: 'owner' | 'client';
+    publish: string[];
+    subscribe: string[];
+    tenants?: string[] | null;
+    ratePerSecond?: number | null;
+    privateTargets: boolean;
+  }
+
+  interface Key extends Resource, Permissions {
+    createdAt: string;
+    token?: string | null;
+  }
+
+  interface Identity {
+    app: string;
+    key: string;
+    admin: boolean;
+    permissions: Permissions;
+    mq: string;
+  }
+
+  interface Overview {
+    at: string;
+    published?: number | null;
+    scheduled?: number | null;
+    pending: number;
+    dead: number;
+    delivered: number;
+    failed: number;
+  }
+
+  interface Source extends Resource {
+    exchange: string;
+    keys: string[];
+    topic?: string | null;
+  }
+
+  interface HttpTarget {
+    type: 'http';
+    url: string;
+    headers?: Record<string, string>;
+    timeout?: string;
+    format?: string;
+    successWhen?: { pointer: string; oneOf: unknown[] } | null;
+  }
+
+  interface AmqpTarget {
+    type: 'amqp';
+    queue?: string | null;
+    exchange?: string | null;
+    receipts: boolean;
+  }
+
+  type Target = HttpTarget | AmqpTarget | { type: 'pull' };
+
+  interface Stats {
+    pending: number;
+    dead: number;
+    delivered: number;
+    routed: number;
+    failed: number;
+    oldestPendingAt?: string | null;
+  }
+
+  interface Subscription extends Resource {
+    topics: string[];
+    target: Target;
+    retry: { maxAttempts: number; initialDelay: string; multiplier: number; maxDelay: string };
+    concurrency: number;
+    ratePerSecond?: number | null;
+    filter?: { tenant?: string | null; headers?: Record<string, string> } | null;
+    ttl?: string | null;
+    maxBacklog?: number | null;
+    deadLetterTopic?: string | null;
+    onDead: 'block' | 'skip';
+    expiresAfterIdle?: string | null;
+    owner?: string | null;
+    description?: string | null;
+    paused: boolean;
+    secret?: string | null;
+    health: 'ok' | 'backing-off';
+    lastError?: string | null;
+    stats: Stats;
+  }
+
+  interface DeliverySummary {
+    messageId: string;
+    topic: string;
+    state: DeliveryState;
+    deadReason?: DeadReason | null;
+    attemptCount: number;
+    lastError?: string | null;
+    nextAttemptAt?: string | null;
+  }
+
+  interface DeadGroup {
+    deadReason: DeadReason;
+    error: string;
+    count: number;
+  }
+
+  interface Selection {
+    ids?: string[];
+    all?: boolean;
+    from?: string;
+    to?: string;
+    topic?: string;
+    error?: string;
+    state?: 'dead' | 'pending';
+    again?: boolean;
+    dryRun?: boolean;
+  }
+
+  interface Attempt {
+    at: string;
+    durationMs: number;
+    outcome: 'success' | 'failure';
+    status?: number | null;
+    error?: string | null;
+    response?: string | null;
+  }
+
+  interface Delivery {
+    subscription: string;
+    state: DeliveryState;
+    deadReason?: DeadReason | null;
+    nextAttemptAt?: string | null;
+    attempts: Attempt[];
+  }
+
+  interface Trace {
+    id: string;
+    topic: string;
+    state: MessageState;
+    publishedAt: string;
+    publishedBy: string;
+    deliverAt: string;
+    contentType: string;
+    size: number;
+    tenant?: string | null;
+    orderKey?: string | null;
+    idempotencyKey?: string | null;
+    headers: Record<string, string>;
+    deliveries: Delivery[];
+  }
+
+  interface Published {
+    id: string;
+    duplicate: boolean;
+  }
+}
