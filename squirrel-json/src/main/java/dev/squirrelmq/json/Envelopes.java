@@ -17,22 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Messages to publish. Whichever field carries a body, its bytes arrive unchanged. */
 final class Envelopes {
-  private static final List<String> FIELDS =
-      List.of(
-          "topic",
-          "data",
-          "body",
-          "bodyBase64",
-          "contentType",
-          "idempotencyKey",
-          "delay",
-          "deliverAt",
-          "ttl",
-          "orderKey",
-          "tenant",
-          "headers",
-          "mandatory",
-          "traceparent");
+  private static final Set<String> FIELDS = Shape.of(Schemas.WireEnvelope.class).names;
   private static final Set<String> BODIES = Set.of("data", "body", "bodyBase64");
 
   private Envelopes() {}

@@ -26,6 +26,10 @@ final class Fields {
     return value == Scanner.NULL ? null : value;
   }
 
+  List<String> names() {
+    return values.keySet().stream().map(Object::toString).toList();
+  }
+
   String path(String name) {
     return path.isEmpty() ? name : path + "." + name;
   }

@@ -187,7 +187,7 @@ final class Scanner {
   private static String plain(JsonProcessingException failure) {
     return String.valueOf(failure.getOriginalMessage())
         .replaceAll(
-            ", from `[^`]*`|(?s): enable `.*| \\(not recognized as .*| \\(\\w+ [^(]*\\[Source.*",
+            ", from `[^`]*`|(?s): enable `.*| \\((not recognized|consider) .*| \\(\\w+ [^(]*\\[Source.*",
             "")
         .replaceAll("\\p{Cc}", " ");
   }

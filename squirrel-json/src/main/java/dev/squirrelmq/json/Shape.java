@@ -1,6 +1,7 @@
 package dev.squirrelmq.json;
 
 import dev.squirrelmq.App;
+import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Selection;
 import dev.squirrelmq.Source;
@@ -85,6 +86,14 @@ final class Shape {
     return SHAPES.get(record);
   }
 
+  /** Whether a request may leave out a field that is never null in the record. */
+  boolean hasDefault(Part part) {
+    return part.raw == boolean.class
+        || constructor.getDeclaringClass() == Inlet.Request.class
+        || constructor.getAnnotatedParameterTypes()[parts.indexOf(part)].isAnnotationPresent(
+            Nullable.class);
+  }
+
   Object create(@Nullable Object[] values) {
     try {
       return constructor.newInstance(values);
@@ -144,6 +153,10 @@ final class Shape {
       occasional = OCCASIONAL.contains(name);
       accessor = component.getAccessor();
       accessor.setAccessible(true);
+    }
+
+    boolean isNullable() {
+      return accessor.getAnnotatedReturnType().isAnnotationPresent(Nullable.class);
     }
 
     @Nullable Object of(Object record) {

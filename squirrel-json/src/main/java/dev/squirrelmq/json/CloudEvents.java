@@ -1,0 +1,154 @@
+package dev.squirrelmq.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
+import java.io.IOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CloudEvents 1.0 as messages: {@code type} is the topic, {@code source} and {@code id} make the
+ * idempotency key, and each attribute becomes the header {@code ce-NAME}.
+ */
+public final class CloudEvents {
+  public static final String HEADER_PREFIX = "ce-";
+
+  private static final String DATA = "data";
+  private static final String DATA_BASE64 = "data_base64";
+  private static final String CONTENT_TYPE = "datacontenttype";
+  private static final Pattern ATTRIBUTE = Pattern.compile("[a-z0-9]+");
+  private static final Pattern JSON_TYPE =
+      Pattern.compile("[^/;]+/([^;]*\\+)?json\\s*(;.*)?", Pattern.CASE_INSENSITIVE);
+
+  private CloudEvents() {}
+
+  /** An event in binary mode, whose content type is its body's. */
+  public static Envelope of(Map<String, String> attributes, Body body) {
+    String version = required(attributes, "specversion");
+    if (!version.equals("1.0")) {
+      throw Rules.broken("specversion", version, "must be 1.0");
+    }
+    String type = required(attributes, "type");
+    Rules.topic("type", type);
+    Envelope.Builder envelope =
+        Envelope.builder(type, body)
+            .idempotencyKey(key(required(attributes, "source"), required(attributes, "id")))
+            .traceparent(attributes.get("traceparent"));
+    attributes.forEach(
+        (name, value) -> {
+          if (!ATTRIBUTE.matcher(name).matches()) {
+            throw Rules.broken("the attribute", name, "must be named with a-z and 0-9 only");
+          }
+          if (name.equals(CONTENT_TYPE)) {
+            throw new SquirrelException.Invalid("in binary mode, datacontenttype is Content-Type");
+          }
+          if (name.equals("time")) {
+            Scalars.instant(name, value);
+          }
+          envelope.header(HEADER_PREFIX + name, value);
+        });
+    return envelope.build();
+  }
+
+  /** One event in the JSON format. */
+  public static Envelope structured(byte[] json) {
+    return Scanner.scan(json, Scanner.REQUEST_VALUES, CloudEvents::read);
+  }
+
+  /** An array of events in the JSON format. */
+  public static List<Envelope> batch(byte[] json) {
+    return Scanner.scan(
+        json,
+        Scanner.REQUEST_VALUES,
+        scanner -> {
+          if (!scanner.atArray()) {
+            throw new SquirrelException.Invalid("a batch of CloudEvents must be a JSON array");
+          }
+          return Envelopes.readBatch(scanner, CloudEvents::read).envelopes();
+        });
+  }
+
+  private static Envelope read(Scanner scanner) throws IOException {
+    Fields fields = new Fields("", scanner.value(CloudEvents::isData));
+    Map<String, String> attributes = new LinkedHashMap<>();
+    for (String name : fields.names()) {
+      Object value = fields.get(name);
+      if (value == null || isData(name) || name.equals(CONTENT_TYPE)) {
+        continue;
+      }
+      boolean extension = !List.of("specversion", "id", "source", "type").contains(name);
+      if (value instanceof String
+          || (extension && (value instanceof Boolean || value instanceof Integer))) {
+        attributes.put(name, value.toString());
+      } else {
+        String wanted = extension ? "a string, a 32-bit integer or a boolean" : "a string";
+        throw Fields.wrongKind("the attribute " + Rules.quote(name), value, wanted);
+      }
+    }
+    return of(attributes, body(fields, Binder.STRICT.field(fields, CONTENT_TYPE, String.class)));
+  }
+
+  private static Body body(Fields fields, @Nullable String type) {
+    Slice binary = Envelopes.given(fields, DATA_BASE64);
+    if (binary != null) {
+      if (Envelopes.given(fields, DATA) != null) {
+        throw new SquirrelException.Invalid("data and data_base64 exclude each other: give one");
+      }
+      return Body.of(binary.base64(DATA_BASE64), requireNonNullElse(type, Body.BINARY));
+    }
+    if (fields.get(DATA) instanceof Slice data) {
+      if (type == null || JSON_TYPE.matcher(type).matches()) {
+        return Body.of(data.bytes(), requireNonNullElse(type, Body.JSON));
+      }
+      if (!data.isNull()) {
+        return Body.of(data.text("data of the type " + Rules.quote(type)), type);
+      }
+    }
+    return Body.of(new byte[0], requireNonNullElse(type, Body.BINARY));
+  }
+
+  /** Readable where that is short enough and unambiguous, else a digest. */
+  private static String key(String source, String id) {
+    String plain = source + " " + id;
+    if (source.indexOf(' ') < 0
+        && plain.getBytes(UTF_8).length <= Limits.LABEL_BYTES
+        && plain.chars().noneMatch(Character::isISOControl)) {
+      return plain;
+    }
+    try {
+      byte[] both = (source.length() + " " + plain).getBytes(UTF_8);
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(both));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String required(Map<String, String> attributes, String name) {
+    String value = attributes.get(name);
+    if (value == null || value.isEmpty()) {
+      throw new SquirrelException.Invalid(
+          "a CloudEvent needs the attribute "
+              + name
+              + " (in binary mode, the header ce-"
+              + name
+              + ")");
+    }
+    return value;
+  }
+
+  private static boolean isData(String field) {
+    return field.equals(DATA) || field.equals(DATA_BASE64);
+  }
+}
