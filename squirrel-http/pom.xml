@@ -24,5 +24,22 @@
       <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-console</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-core</artifactId>
+    </dependency>
+    <!-- The annotations on Vert.x's classes, without which the compiler warns. -->
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-codegen-api</artifactId>
+      <version>${vertx.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-codegen-json</artifactId>
+      <version>${vertx.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,116 @@
+package dev.squirrelmq.http;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.DuplexChannel;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.net.impl.ConnectionBase;
+import org.jspecify.annotations.Nullable;
+
+/** One connection, and how long its client may keep the node waiting. Used on its event loop. */
+final class Link {
+  private static final long STALL_NANOS = HttpLimits.STALL_TIME.toNanos();
+  private static final long NANOS_PER_BYTE = 1_000_000_000L / HttpLimits.SLOWEST_RATE;
+
+  private final HttpConnection connection;
+  private final ChannelHandlerContext channel;
+  private final Connections all;
+  private final Runnable closing = this::close;
+  private @Nullable Runnable onTimeout = closing;
+  private long deadline = System.nanoTime() + HttpLimits.IDLE_TIME.toNanos();
+  private int begun;
+  private int finished;
+
+  Link(HttpConnection connection, Connections all) {
+    this.connection = connection;
+    this.all = all;
+    // Vert.x shows nothing of a request before its headers are complete; Netty does.
+    this.channel = ((ConnectionBase) connection).channelHandlerContext();
+    if (channel.channel().isActive()) {
+      channel.pipeline().addBefore("httpDecoder", null, new HeadWatch());
+    }
+  }
+
+  HttpConnection connection() {
+    return connection;
+  }
+
+  void requestBegan() {
+    begun++;
+    all.headEnded(this);
+    waitForNode();
+  }
+
+  /** Keeps the connection from being closed to make room, until the request is finished. */
+  void authenticated() {
+    all.keep(this);
+  }
+
+  void requestFinished() {
+    if (++finished == begun) {
+      onTimeout = closing;
+      deadline = System.nanoTime() + HttpLimits.IDLE_TIME.toNanos();
+      all.letGo(this);
+    }
+  }
+
+  /** The request has been answered, and the rest of its body is being thrown away. */
+  void onlyDraining() {
+    waitForClient();
+    all.letGo(this);
+  }
+
+  void waitForNode() {
+    onTimeout = null;
+  }
+
+  void waitForClient() {
+    waitForClient(closing);
+  }
+
+  void waitForClient(Runnable whenStalled) {
+    onTimeout = whenStalled;
+    deadline = System.nanoTime() + STALL_NANOS;
+  }
+
+  /** Bytes buy time, but none can be saved up. */
+  void moved(int bytes) {
+    long left = deadline - System.nanoTime();
+    deadline += Math.min(bytes * NANOS_PER_BYTE, STALL_NANOS - left);
+  }
+
+  boolean isOverdue(long now) {
+    return onTimeout != null && now - deadline > 0;
+  }
+
+  void timeOut() {
+    if (onTimeout != null) {
+      onTimeout.run();
+    }
+  }
+
+  /** Closes at once. Vert.x would first wait for a client that reads nothing to take the rest. */
+  void close() {
+    all.forget(this);
+    channel.close().addListener(closed -> {});
+  }
+
+  /** Leaves the closing to the client: data that is unread at a close would reset the reply. */
+  void endOutput() {
+    waitForClient();
+    ((DuplexChannel) channel.channel()).shutdownOutput().addListener(ended -> {});
+  }
+
+  private final class HeadWatch extends ChannelInboundHandlerAdapter {
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+      int bytes = message instanceof ByteBuf buffer ? buffer.readableBytes() : 0;
+      int before = finished;
+      context.fireChannelRead(message);
+      if (begun == before && all.headGrew(Link.this, bytes)) {
+        waitForClient();
+      }
+    }
+  }
+}

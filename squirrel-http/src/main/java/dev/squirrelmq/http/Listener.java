@@ -1,0 +1,80 @@
+package dev.squirrelmq.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.Gateway;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One event loop's share of the port. */
+final class Listener extends VerticleBase {
+  private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
+
+  private final HttpServerOptions settings;
+  private final Gateway gateway;
+  private final Routes routes;
+  private final Capacity capacity;
+  private final Connections connections;
+  private volatile @Nullable HttpServer server;
+
+  Listener(
+      HttpServerOptions settings, Gateway gateway, Routes routes, Capacity capacity, int loops) {
+    this.settings = settings;
+    this.gateway = gateway;
+    this.routes = routes;
+    this.capacity = capacity;
+    this.connections =
+        new Connections(capacity.connections / loops, capacity.unfinishedHeadBytes / loops);
+  }
+
+  @Override
+  public Future<?> start() {
+    HttpServer created =
+        vertx
+            .createHttpServer(settings)
+            .connectionHandler(connections::accept)
+            .exceptionHandler(failure -> LOG.debug("A connection failed to open", failure))
+            .invalidRequestHandler(request -> exchange(request).refuse(malformed(request)))
+            .requestHandler(request -> exchange(request).run(routes, gateway));
+    server = created;
+    vertx.setPeriodic(1000, timer -> connections.sweep());
+    return created.listen();
+  }
+
+  int port() {
+    return requireNonNull(server).actualPort();
+  }
+
+  Future<Void> shutdown(Duration grace) {
+    return requireNonNull(server).shutdown(grace);
+  }
+
+  private Exchange exchange(HttpServerRequest request) {
+    return new Exchange(request, connections.of(request.connection()), context, capacity);
+  }
+
+  private static SquirrelException malformed(HttpServerRequest request) {
+    Throwable cause = request.decoderResult().cause();
+    if (cause instanceof TooLongHttpLineException) {
+      return new SquirrelException.Invalid(
+          414,
+          "too-large",
+          "the request line has more than " + HttpLimits.REQUEST_LINE_BYTES + " bytes");
+    }
+    if (cause instanceof TooLongHttpHeaderException) {
+      return new SquirrelException.Invalid(
+          431, "too-large", "the headers have more than " + HttpLimits.HEADER_BYTES + " bytes");
+    }
+    return Problems.malformed(cause);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.squirrelmq.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.Durations;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.json.Scalars;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A message's options as HTTP headers. */
+final class PublishHeaders {
+  static final Parameter IDEMPOTENCY_KEY =
+      new Parameter("Idempotency-Key", String.class, "A repeat under this key stores nothing.");
+  static final Parameter TRACEPARENT =
+      new Parameter("traceparent", String.class, "W3C trace context, continued on delivery.");
+  static final List<Parameter> OPTIONS =
+      List.of(
+          new Parameter("Squirrel-Delay", Duration.class, "Routes the message after this long."),
+          new Parameter(
+              "Squirrel-Deliver-At", Instant.class, "Routes the message at this instant."),
+          new Parameter(
+              "Squirrel-Ttl", Duration.class, "How long after it is due it may be tried."),
+          new Parameter("Squirrel-Order-Key", String.class, "Messages that share it go in order."),
+          new Parameter("Squirrel-Tenant", String.class, "The publisher's tenant label."),
+          new Parameter("Squirrel-Mandatory", Boolean.class, "Refuses what nobody would get."));
+  private static final String HEADER_PREFIX = "Squirrel-Header-";
+
+  private PublishHeaders() {}
+
+  /** Applies the {@code Squirrel-*} headers. A misspelt delay must not become "at once". */
+  static Envelope.Builder apply(Head head, Envelope.Builder envelope) {
+    for (Map.Entry<String, String> option : head.options()) {
+      String name = option.getKey();
+      String value = WireText.decode(name, requireNonNull(head.single(name)));
+      switch (name.toLowerCase(Locale.ROOT)) {
+        case "squirrel-delay" -> envelope.delay(Durations.parse(name, value));
+        case "squirrel-deliver-at" -> envelope.deliverAt(Scalars.instant(name, value));
+        case "squirrel-ttl" -> envelope.ttl(Durations.parse(name, value));
+        case "squirrel-order-key" -> envelope.orderKey(label(name, value));
+        case "squirrel-tenant" -> envelope.tenant(label(name, value));
+        case "squirrel-mandatory" -> envelope.mandatory(Query.truth(name, value));
+        default -> envelope.header(messageHeader(name), value);
+      }
+    }
+    return envelope;
+  }
+
+  static @Nullable String idempotencyKey(Head head) {
+    String name = IDEMPOTENCY_KEY.name();
+    String given = head.single(name);
+    return given == null ? null : label(name, WireText.utf8(name, WireText.unquote(given)));
+  }
+
+  static @Nullable String traceparent(Head head) {
+    return head.header(TRACEPARENT.name());
+  }
+
+  static SquirrelException unknown(String name, String advice) {
+    return new SquirrelException.Invalid(
+        400, "unknown-header", "the header " + Rules.quote(name) + " is not taken here: " + advice);
+  }
+
+  private static String label(String header, String value) {
+    Rules.label(header, value);
+    return value;
+  }
+
+  private static String messageHeader(String name) {
+    if (!Head.startsWith(name, HEADER_PREFIX)) {
+      String known = OPTIONS.stream().map(Parameter::name).collect(Collectors.joining(", "));
+      throw unknown(name, "use " + known + " or " + HEADER_PREFIX + "NAME");
+    }
+    return name.substring(HEADER_PREFIX.length());
+  }
+}

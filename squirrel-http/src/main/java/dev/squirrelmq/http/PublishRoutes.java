@@ -1,0 +1,157 @@
+package dev.squirrelmq.http;
+
+import static io.vertx.core.http.HttpMethod.POST;
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.Published;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.json.CloudEvents;
+import dev.squirrelmq.json.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** The three ways in. */
+final class PublishRoutes {
+  private static final String FORM = "application/x-www-form-urlencoded";
+  private static final String EVENT = "application/cloudevents+json";
+  private static final String EVENTS = "application/cloudevents-batch+json";
+
+  private PublishRoutes() {}
+
+  static List<Route> all(int maxBodySize) {
+    List<Parameter> common = List.of(PublishHeaders.IDEMPOTENCY_KEY, PublishHeaders.TRACEPARENT);
+    return List.of(
+        new Route(POST, "/v1/topics/{topic}/messages", "publishBody", "Publish the request's body")
+            .headers(common)
+            .headers(PublishHeaders.OPTIONS)
+            .withOptions()
+            .takes("*/*", Route.Schema.BYTES)
+            .upTo(maxBodySize)
+            .answers(202, Published.class)
+            .asynchronous(PublishRoutes::body),
+        new Route(POST, "/v1/messages", "publish", "Publish one envelope, or up to 1000 at once")
+            .headers(common)
+            .withoutOptions("put a message's options into its envelope")
+            .takes(Body.JSON, Route.Schema.oneOrMany(Envelope.class))
+            .upTo(Limits.BATCH_BYTES)
+            .answers(202, Body.JSON, Route.Schema.oneOrMany(Published.class))
+            .asynchronous(PublishRoutes::envelopes),
+        new Route(POST, "/v1/cloudevents", "publishCloudEvents", "Publish CloudEvents 1.0")
+            .headers(PublishHeaders.OPTIONS)
+            .withOptions()
+            .takes(EVENT, schemas -> Map.of("type", "object"))
+            .takes(EVENTS, schemas -> Map.of("type", "array", "items", Map.of("type", "object")))
+            .takes("*/*", Route.Schema.BYTES)
+            .upTo(Limits.BATCH_BYTES)
+            .answers(202, Body.JSON, Route.Schema.oneOrMany(Published.class))
+            .asynchronous(PublishRoutes::cloudEvents));
+  }
+
+  private static CompletableFuture<Reply> body(Call call) {
+    Envelope envelope =
+        PublishHeaders.apply(call.head(), Envelope.builder(call.subject(), verbatim(call)))
+            .idempotencyKey(PublishHeaders.idempotencyKey(call.head()))
+            .traceparent(PublishHeaders.traceparent(call.head()))
+            .build();
+    return publish(call, List.of(envelope), false);
+  }
+
+  private static CompletableFuture<Reply> envelopes(Call call) {
+    Json.Batch batch = Json.readBatch(call.body());
+    List<Envelope> envelopes = batch.envelopes();
+    String key = PublishHeaders.idempotencyKey(call.head());
+    if (key != null) {
+      if (batch.array()) {
+        throw new SquirrelException.Invalid(
+            "Idempotency-Key is for one envelope; in an array, give each its idempotencyKey");
+      }
+      String own = envelopes.get(0).idempotencyKey();
+      if (own != null && !own.equals(key)) {
+        throw Rules.broken("idempotencyKey", own, "differs from the header Idempotency-Key");
+      }
+      envelopes = List.of(envelopes.get(0).toBuilder().idempotencyKey(key).build());
+    }
+    return publish(call, traced(call, envelopes), batch.array());
+  }
+
+  private static CompletableFuture<Reply> cloudEvents(Call call) {
+    Head head = call.head();
+    if (PublishHeaders.idempotencyKey(head) != null) {
+      throw PublishHeaders.unknown("Idempotency-Key", "an event's source and id are its key");
+    }
+    String type = contentType(head).split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
+    List<Envelope> events;
+    if (type.equals(EVENTS)) {
+      events = CloudEvents.batch(call.body());
+    } else if (type.equals(EVENT)) {
+      events = List.of(CloudEvents.structured(call.body()));
+    } else if (type.startsWith("application/cloudevents")) {
+      throw Problems.unsupported("Content-Type", type, "must be " + EVENT + " or " + EVENTS);
+    } else {
+      events = List.of(CloudEvents.of(attributes(head), verbatim(call)));
+    }
+
+    List<Envelope> envelopes =
+        events.stream()
+            .map(event -> PublishHeaders.apply(head, event.toBuilder()).build())
+            .toList();
+    return publish(call, traced(call, envelopes), type.equals(EVENTS));
+  }
+
+  private static CompletableFuture<Reply> publish(Call call, List<Envelope> all, boolean array) {
+    return call.squirrel()
+        .publishAllAsync(all)
+        .thenApply(published -> Reply.deferred(202, array ? published : published.get(0)));
+  }
+
+  /** Gives the request's trace context to those that have none of their own. */
+  private static List<Envelope> traced(Call call, List<Envelope> envelopes) {
+    String traceparent = PublishHeaders.traceparent(call.head());
+    if (traceparent == null) {
+      return envelopes;
+    }
+    return envelopes.stream()
+        .map(
+            each ->
+                each.traceparent() != null
+                    ? each
+                    : each.toBuilder().traceparent(traceparent).build())
+        .toList();
+  }
+
+  private static Map<String, String> attributes(Head head) {
+    Map<String, String> attributes = new LinkedHashMap<>();
+    for (String name : head.headers().names()) {
+      if (Head.startsWith(name, CloudEvents.HEADER_PREFIX)) {
+        attributes.put(
+            name.substring(CloudEvents.HEADER_PREFIX.length()).toLowerCase(Locale.ROOT),
+            WireText.decode(name, WireText.unquote(requireNonNull(head.single(name)))));
+      }
+    }
+    return attributes;
+  }
+
+  private static Body verbatim(Call call) {
+    String type = contentType(call.head());
+    byte[] bytes = call.body();
+    if (Head.startsWith(type, FORM) && bytes.length > 0 && (bytes[0] == '{' || bytes[0] == '[')) {
+      throw Problems.unsupported(
+          "Content-Type",
+          type,
+          "is curl's default, but the body looks like JSON: add -H 'Content-Type: application/json'");
+    }
+    return Body.of(bytes, type);
+  }
+
+  private static String contentType(Head head) {
+    String given = head.single("Content-Type");
+    return given == null || given.isEmpty() ? Body.BINARY : WireText.utf8("Content-Type", given);
+  }
+}

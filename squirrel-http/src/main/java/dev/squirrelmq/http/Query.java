@@ -1,0 +1,89 @@
+package dev.squirrelmq.http;
+
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.json.Scalars;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A query string. A misspelt filter is refused, since ignoring it would select too much. */
+final class Query {
+  private static final Query NONE = new Query(Map.of());
+
+  private final Map<String, String> values;
+
+  private Query(Map<String, String> values) {
+    this.values = values;
+  }
+
+  static Query parse(@Nullable String raw, List<Parameter> known) {
+    if (raw == null) {
+      return NONE;
+    }
+    List<String> names = known.stream().map(Parameter::name).toList();
+    Map<String, String> values = new HashMap<>();
+    for (String pair : raw.replace('+', ' ').split("&", -1)) {
+      if (pair.isEmpty()) {
+        continue;
+      }
+      String[] sides = pair.split("=", 2);
+      String name = WireText.decode("the query parameter", sides[0]);
+      if (!names.contains(name)) {
+        throw new SquirrelException.Invalid(
+            400,
+            "unknown-parameter",
+            "unknown query parameter "
+                + Rules.quote(name)
+                + (names.isEmpty() ? "; none is taken" : "; known: " + String.join(", ", names)));
+      }
+      if (values.put(name, sides.length == 1 ? "" : WireText.decode(name, sides[1])) != null) {
+        throw Rules.broken("the query parameter", name, "is given twice");
+      }
+    }
+    return new Query(values);
+  }
+
+  static boolean truth(String field, String text) {
+    if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+      throw Rules.broken(field, text, "must be true or false");
+    }
+    return Boolean.parseBoolean(text);
+  }
+
+  @Nullable String text(Parameter parameter) {
+    return values.get(parameter.name());
+  }
+
+  boolean flag(Parameter parameter) {
+    return truth(parameter.name(), values.getOrDefault(parameter.name(), "false"));
+  }
+
+  <E> @Nullable E constant(Parameter parameter, Class<E> type) {
+    String text = text(parameter);
+    return text == null ? null : Scalars.constant(parameter.name(), text, type);
+  }
+
+  @Nullable Instant instant(Parameter parameter) {
+    String text = text(parameter);
+    // The plus of an offset arrives as a space unless it was encoded.
+    return text == null
+        ? null
+        : Scalars.instant(parameter.name(), text.replaceFirst(" (?=\\d\\d:\\d\\d$)", "+"));
+  }
+
+  Paging paging() {
+    String limit = text(Parameter.LIMIT);
+    String cursor = text(Parameter.CURSOR);
+    if (limit != null && !limit.matches("-?\\d{1,9}")) {
+      throw Rules.broken("limit", limit, "must be a whole number from 1 to " + Limits.PAGE);
+    }
+    return new Paging(
+        limit == null ? Paging.FIRST.limit() : Integer.parseInt(limit),
+        cursor == null || cursor.isEmpty() ? null : cursor);
+  }
+}

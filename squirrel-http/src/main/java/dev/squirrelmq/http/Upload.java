@@ -1,0 +1,114 @@
+package dev.squirrelmq.http;
+
+import dev.squirrelmq.SquirrelException;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpVersion;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The arrival of a request's body. Used on the event loop. */
+final class Upload {
+  private final HttpServerRequest request;
+  private final Link link;
+  private boolean waitsForContinue;
+  private boolean paused;
+  private boolean reading;
+  private boolean abandoned;
+
+  Upload(HttpServerRequest request, Link link) {
+    this.request = request;
+    this.link = link;
+    this.waitsForContinue =
+        "100-continue".equalsIgnoreCase(request.getHeader(HttpHeaders.EXPECT))
+            && request.version() == HttpVersion.HTTP_1_1;
+  }
+
+  /** Holds the body back, unless it is being read already. */
+  void pause() {
+    if (!reading && !paused) {
+      paused = true;
+      request.pause();
+    }
+  }
+
+  /** Completes when the whole body has arrived. */
+  CompletableFuture<@Nullable Void> read(RequestBody body, CompletableFuture<?> clientGone) {
+    if (clientGone.isDone()) {
+      throw new CancellationException();
+    }
+    reading = true;
+    CompletableFuture<@Nullable Void> read = new CompletableFuture<>();
+    var unused = clientGone.thenRun(() -> read.cancel(false));
+    link.waitForClient(() -> fail(read, Problems.tooSlow()));
+    request.exceptionHandler(failure -> fail(read, Problems.malformed(failure)));
+    request.handler(
+        chunk -> {
+          if (read.isDone()) {
+            return;
+          }
+          link.moved(chunk.length());
+          try {
+            body.append(chunk);
+          } catch (SquirrelException refusal) {
+            read.completeExceptionally(refusal);
+          }
+        });
+    request.endHandler(
+        ended -> {
+          if (!read.isDone()) {
+            link.waitForNode();
+            read.complete(null);
+          }
+        });
+    if (waitsForContinue) {
+      waitsForContinue = false;
+      request.response().writeContinue();
+    }
+    resume();
+    return read;
+  }
+
+  /** Gives up on the rest of the request, and so on the connection. */
+  void abandon() {
+    abandoned = true;
+  }
+
+  /**
+   * Lets what is unread pass by: closing on a client that is still sending would lose it the reply.
+   *
+   * @return whether the connection can carry another request
+   */
+  boolean discardRest() {
+    if (!request.isEnded()) {
+      request.handler(null);
+      reading = true;
+      resume();
+    }
+    return !abandoned && !waitsForContinue;
+  }
+
+  void whenEnded(Runnable action) {
+    if (request.isEnded()) {
+      action.run();
+    } else {
+      link.onlyDraining();
+      request.endHandler(ended -> action.run());
+    }
+  }
+
+  private void fail(CompletableFuture<?> read, SquirrelException refusal) {
+    if (!read.isDone()) {
+      abandon();
+      read.completeExceptionally(refusal);
+    }
+  }
+
+  private void resume() {
+    if (paused) {
+      paused = false;
+      request.resume();
+    }
+  }
+}
