@@ -20,5 +20,10 @@
       <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-json</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.standardwebhooks</groupId>
+      <artifactId>standardwebhooks</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,10 +1,13 @@
 package dev.squirrelmq.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.json.Json;
 import dev.squirrelmq.json.Replies;
+import java.net.URLDecoder;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
@@ -20,7 +23,9 @@ record Reply(HttpResponse<byte[]> response) {
   }
 
   Body body() {
-    return Body.of(response.body(), header("Content-Type").orElse(Body.BINARY));
+    // Content-Type is made harmless for browsers; this header has the type that was published.
+    String type = header("Squirrel-Content-Type").orElse(Body.BINARY);
+    return Body.of(response.body(), URLDecoder.decode(type.replace("+", "%2B"), UTF_8));
   }
 
   <T> T as(Class<T> type) {
