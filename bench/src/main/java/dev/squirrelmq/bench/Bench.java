@@ -1,0 +1,127 @@
+package dev.squirrelmq.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.testbed.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command behind {@code bin/bench}. */
+@Command(
+    name = "bin/bench",
+    description = "Measures Squirrel beside its yardsticks, and prints ratios against targets.",
+    footer =
+        "%nExits with 1 if a trial fails or loses or repeats a message; not for a missed target.",
+    sortOptions = false)
+public final class Bench implements Callable<Integer> {
+  private static final int QUICK_TRIALS_AT_ONCE = 4;
+
+  @Parameters(
+      paramLabel = "SCENARIO",
+      converter = Scenario.ByName.class,
+      description = "Any of: ${COMPLETION-CANDIDATES}. By default, all but soak.")
+  List<Scenario> chosen = new ArrayList<>();
+
+  @Option(names = "--quick", description = "Only prove that the scenarios run, soak included.")
+  boolean quick;
+
+  @Option(names = "--squirrel-only", description = "Leave the yardsticks out.")
+  boolean squirrelOnly;
+
+  @Option(names = "--profile", description = "Record the node with JFR, and print its top costs.")
+  boolean profile;
+
+  @Option(names = "--minutes", description = "How long the soak lasts (default: 30).")
+  double minutes = 30;
+
+  @Option(names = "--jvm", paramLabel = "FLAG", description = "A further JVM flag for the node.")
+  List<String> jvmFlags = new ArrayList<>();
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  public static void main(String[] args) {
+    Locale.setDefault(Locale.ROOT);
+    System.exit(new CommandLine(new Bench()).execute(args));
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    List<Scenario> scenarios = chosen.isEmpty() ? Scenario.usual(quick) : chosen;
+    var options = new Options(quick, profile, Duration.ofSeconds((long) (minutes * 60)), jvmFlags);
+    var figures = new ConcurrentHashMap<Figure, Double>();
+    List<Trial> trials =
+        scenarios.stream()
+            .flatMap(Scenario::trials)
+            .filter(trial -> !(squirrelOnly && trial.isYardstick()))
+            .distinct()
+            .sorted()
+            .toList();
+    List<Trial> failed = run(trials, options, figures);
+
+    if (!quick) {
+      String report = Report.of(scenarios, figures);
+      System.out.print("\n" + report);
+      Files.writeString(Options.output("results.md"), report);
+    }
+    if (!failed.isEmpty()) {
+      System.out.println("\nFailed: " + failed);
+      return 1;
+    }
+    System.out.printf(
+        "%nAll %d trials ran: no message was lost or repeated, and no node outgrew its heap.%n",
+        trials.size());
+    if (chosen.isEmpty() && !squirrelOnly) {
+      boolean forTheDocs = !quick && !profile && jvmFlags.isEmpty();
+      Files.writeString(
+          forTheDocs ? Project.path("docs/performance.svg") : Options.output("performance.svg"),
+          Chart.of(figures));
+    }
+    return 0;
+  }
+
+  private List<Trial> run(List<Trial> trials, Options options, Map<Figure, Double> figures) {
+    ExecutorService pool = Executors.newFixedThreadPool(quick ? QUICK_TRIALS_AT_ONCE : 1);
+    var outcomes = new LinkedHashMap<Trial, CompletableFuture<Boolean>>();
+    for (Trial trial : trials) {
+      outcomes.put(
+          trial, CompletableFuture.supplyAsync(() -> passes(trial, options, figures), pool));
+    }
+    pool.shutdown();
+    return trials.stream().filter(trial -> !requireNonNull(outcomes.get(trial)).join()).toList();
+  }
+
+  private static boolean passes(Trial trial, Options options, Map<Figure, Double> figures) {
+    long start = System.nanoTime();
+    try (var rig = new Rig(trial.toString(), options)) {
+      try {
+        trial.run(rig);
+        figures.putAll(rig.figures());
+        rig.say("done in " + Duration.ofNanos(System.nanoTime() - start).toSeconds() + " s");
+        return true;
+      } catch (Exception | AssertionError e) {
+        rig.say("FAILED\n" + rig.logs());
+        e.printStackTrace(System.out);
+        return false;
+      }
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.squirrelmq.bench;
+
+import dev.squirrelmq.testbed.NodeProcess;
+import dev.squirrelmq.testbed.Wait;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What a node costs before it does any work, and what Linux says of its process. */
+final class Footprint {
+  private Footprint() {}
+
+  /** The median of three first starts, each on an empty folder. */
+  static void start(Rig rig) {
+    var millis = new double[rig.options.size(3, 1)];
+    for (int i = 0; i < millis.length; i++) {
+      long start = System.nanoTime();
+      try (NodeProcess node = rig.node().launch()) {
+        while (node.process().isAlive() && !node.log().contains("listening on")) {
+          Wait.sleep(Duration.ofMillis(10));
+        }
+        millis[i] = (System.nanoTime() - start) / 1e6;
+        node.awaitReady();
+        node.admin().get("/readyz").expect(200);
+        if (i == 0) {
+          Wait.sleep(rig.options.seconds(5));
+          rig.record(Figure.RESIDENT, status(node, "VmRSS") * 1024 / 1e6);
+        }
+      }
+    }
+    Arrays.sort(millis);
+    rig.record(Figure.READY, millis[millis.length / 2]);
+  }
+
+  /** A number from the process's status file. */
+  static long status(NodeProcess node, String field) {
+    try {
+      String status = Files.readString(proc(node).resolve("status"));
+      Matcher number = Pattern.compile(field + ":\\s*(\\d+)").matcher(status);
+      return Long.parseLong(number.results().findFirst().orElseThrow().group(1));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static Path proc(NodeProcess node) {
+    return Path.of("/proc", Long.toString(node.process().pid()));
+  }
+}

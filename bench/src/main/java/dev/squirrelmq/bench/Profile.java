@@ -1,0 +1,81 @@
+package dev.squirrelmq.bench;
+
+import dev.squirrelmq.testbed.ChildProcess;
+import dev.squirrelmq.testbed.Wait;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordedFrame;
+import jdk.jfr.consumer.RecordingFile;
+
+/** A JFR recording of a node, over one measurement. */
+record Profile(long pid, Path file) {
+  private static final int LINES = 20;
+
+  static Profile start(long pid, String name) {
+    var profile = new Profile(pid, Options.output(name + ".jfr"));
+    jcmd(pid, "JFR.start", "name=bench", "settings=profile");
+    // Starting a recording throws compiled code away.
+    Wait.sleep(Duration.ofSeconds(3));
+    return profile;
+  }
+
+  static String jcmd(long pid, String... arguments) {
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+    var command = new ArrayList<>(List.of(jcmd.toString(), Long.toString(pid)));
+    command.addAll(List.of(arguments));
+    return ChildProcess.run(new ProcessBuilder(command));
+  }
+
+  /** Ends the recording, and sums it up. */
+  String finish() {
+    jcmd(pid, "JFR.stop", "name=bench", "filename=" + file);
+    try {
+      List<RecordedEvent> events = RecordingFile.readAllEvents(file);
+      List<RecordedEvent> java = samples(events, "jdk.ExecutionSample");
+      return "profile in "
+          + file
+          + top("Java samples by thread", java, e -> e.getThread("sampledThread").getJavaName())
+          + top("Java samples by method", java, e -> firstFrame(e, ""))
+          + top("Java samples by Squirrel's caller", java, e -> firstFrame(e, "dev.squirrelmq"))
+          + top(
+              "native samples, waiting included, by Squirrel's caller",
+              samples(events, "jdk.NativeMethodSample"),
+              e -> firstFrame(e, "") + " < " + firstFrame(e, "dev.squirrelmq"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static List<RecordedEvent> samples(List<RecordedEvent> events, String type) {
+    return events.stream().filter(event -> event.getEventType().getName().equals(type)).toList();
+  }
+
+  private static String top(
+      String title, List<RecordedEvent> samples, Function<RecordedEvent, String> key) {
+    return samples.stream()
+        .collect(Collectors.groupingBy(key, Collectors.counting()))
+        .entrySet()
+        .stream()
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .limit(LINES)
+        .map(e -> "\n    %5.1f%%  %s".formatted(100.0 * e.getValue() / samples.size(), e.getKey()))
+        .collect(Collectors.joining("", "\n  " + samples.size() + " " + title, ""));
+  }
+
+  private static String firstFrame(RecordedEvent sample, String inPackage) {
+    return sample.getStackTrace().getFrames().stream()
+        .map(RecordedFrame::getMethod)
+        .map(method -> method.getType().getName() + "." + method.getName())
+        .filter(method -> method.startsWith(inPackage))
+        .findFirst()
+        .orElse("(none)");
+  }
+}

@@ -1,0 +1,140 @@
+package dev.squirrelmq.bench;
+
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import dev.squirrelmq.bench.load.Wire;
+import dev.squirrelmq.testbed.ChildProcess;
+import dev.squirrelmq.testbed.Database;
+import dev.squirrelmq.testbed.NodeProcess;
+import dev.squirrelmq.testbed.Postgres;
+import dev.squirrelmq.testbed.Project;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** What one trial works with. Closing it ends all that the trial started. */
+final class Rig implements AutoCloseable {
+  private static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1");
+
+  final Options options;
+  final Wire wire = new Wire();
+
+  private final String name;
+  private final Map<Figure, Double> figures = new EnumMap<>(Figure.class);
+  private final Deque<Runnable> endings = new ArrayDeque<>();
+  private final List<Supplier<String>> logs = new ArrayList<>();
+
+  Rig(String name, Options options) {
+    this.name = name;
+    this.options = options;
+  }
+
+  /** The runnable jar on default settings, with the launcher's flags and a 256 MiB heap. */
+  NodeProcess.Builder node() {
+    return NodeProcess.builder()
+        .fullSpeed()
+        .heap("256m")
+        .jvmOptions(jvmFlags().toArray(String[]::new))
+        .jvmOptions(options.jvmFlags().toArray(String[]::new));
+  }
+
+  Subject start(NodeProcess.Builder builder) {
+    NodeProcess node = builder.start();
+    endings.push(node::close);
+    logs.add(node::log);
+    return new Subject(node, new Meter(this, node.process().pid(), options.profile()));
+  }
+
+  /** Runs a yardstick in a JVM of its own, and waits until it answers on the port. */
+  Meter startYardstick(Class<?> main, int port, List<String> flags, List<String> arguments) {
+    var command = new ArrayList<>(List.of(NodeProcess.java()));
+    command.addAll(jvmFlags());
+    command.addAll(flags);
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(arguments);
+    ChildProcess process = ChildProcess.start(new ProcessBuilder(command));
+    endings.push(process::close);
+    logs.add(process::output);
+    process.await(main.getSimpleName() + " was listening", () -> accepts(port));
+    return new Meter(this, process.pid(), false);
+  }
+
+  /** A new database. It is dropped afterwards, so that no vacuum of it disturbs a later trial. */
+  Database database() {
+    Postgres server = Postgres.shared();
+    Database database = server.newDatabase();
+    endings.push(() -> database.execute("drop schema public cascade"));
+    return database;
+  }
+
+  Connection connect(String amqpUrl) throws Exception {
+    var factory = new ConnectionFactory();
+    factory.setUri(amqpUrl);
+    factory.setAutomaticRecoveryEnabled(false);
+    Connection connection = factory.newConnection();
+    endings.push(connection::abort);
+    return connection;
+  }
+
+  double record(Figure figure, double value) {
+    if (!Double.isFinite(value)) {
+      throw new IllegalStateException(figure.label + " came out as " + value);
+    }
+    figures.put(figure, value);
+    note(figure.label + ": " + figure.format(value));
+    return value;
+  }
+
+  Map<Figure, Double> figures() {
+    return figures;
+  }
+
+  void say(String text) {
+    System.out.printf("%-15s %s%n", name, text);
+  }
+
+  /** Says something measured, which a quick run keeps to itself. */
+  void note(String text) {
+    if (!options.quick()) {
+      say(text);
+    }
+  }
+
+  /** The last lines that its processes wrote. */
+  String logs() {
+    return logs.stream()
+        .map(Supplier::get)
+        .map(log -> log.substring(Math.max(0, log.length() - 4000)))
+        .collect(Collectors.joining("\n"));
+  }
+
+  @Override
+  public void close() {
+    endings.forEach(Runnable::run);
+    wire.close();
+  }
+
+  private List<String> jvmFlags() {
+    var flags = new ArrayList<String>();
+    flags.add("@" + Project.path("squirrel-server/src/dist/conf/jvm.options"));
+    flags.addAll(options.quick() ? QUICK_START : List.of());
+    return flags;
+  }
+
+  private static boolean accepts(int port) {
+    try {
+      new Socket(InetAddress.getLoopbackAddress(), port).close();
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+}

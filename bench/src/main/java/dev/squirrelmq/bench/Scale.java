@@ -1,0 +1,100 @@
+package dev.squirrelmq.bench;
+
+import dev.squirrelmq.bench.load.Door;
+import dev.squirrelmq.bench.load.Ledger;
+import dev.squirrelmq.bench.load.Publishers;
+import dev.squirrelmq.bench.load.Pullers;
+import dev.squirrelmq.bench.load.Receivers;
+import dev.squirrelmq.bench.load.Request;
+import dev.squirrelmq.testbed.Wait;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** The first scenario again, with ten times the usual of one thing. */
+final class Scale {
+  private static final int MANY = 10_000;
+  private static final int READINGS = 9;
+
+  private Scale() {}
+
+  static void keptMessages(Rig rig) throws InterruptedException {
+    Subject subject = rig.start(rig.node());
+    Account app = subject.app();
+    app.pull("kept.old");
+    var ledger = new Ledger();
+    Pullers pullers = Pullers.start(rig.wire, app.door(), "kept.old", "ack", ledger);
+    List<String> ids = new ArrayList<>();
+    List<Instant> times = new ArrayList<>();
+    int parts = rig.options.size(10, 1);
+    for (int part = 0; part < parts; part++) {
+      app.fill(rig.wire, "kept.old", ledger, rig.options.size(5_000_000 / parts, 1000));
+      ids.add(app.api().get("/v1/messages?limit=1").ok().at("/items/0/id").asText());
+      times.add(Instant.now());
+    }
+    pullers.stop();
+    rig.note("filled with %,d delivered messages".formatted(ledger.arrived()));
+
+    Throughput.push(rig, subject.meter(), app, Figure.KEPT);
+    rig.record(Figure.TRACE, median(app, i -> "/v1/messages/" + ids.get(i % parts)));
+    double slowest = 0;
+    for (String filter :
+        List.of("", "topic=kept.*", "state=scheduled", "to=" + times.get(0), "idempotencyKey=k")) {
+      double millis = median(app, i -> "/v1/messages?" + filter);
+      rig.note("list ?%s: %.1f ms".formatted(filter, millis));
+      slowest = Math.max(slowest, millis);
+    }
+    rig.record(Figure.LIST, slowest);
+  }
+
+  static void subscriptions(Rig rig) throws InterruptedException {
+    Subject subject = rig.start(rig.node());
+    Account app = subject.app();
+    var ledger = new Ledger();
+    String url = Receivers.prompt(rig.wire, ledger);
+    int count = rig.options.size(MANY, 10);
+    IntStream.range(0, count).parallel().forEach(i -> app.push("many.%04d".formatted(i), url));
+    rig.note("made %,d subscriptions".formatted(count));
+
+    Meter meter = subject.meter();
+    Throughput.push(rig, meter, app, Figure.ONE_OF_MANY);
+    Wait.sleep(rig.options.seconds(3));
+    meter.record(
+        Figure.IDLE_CPU,
+        () -> {
+          Duration before = meter.cpu();
+          Duration idle = rig.options.seconds(10);
+          Wait.sleep(idle);
+          return 100.0 * meter.cpu().minus(before).toNanos() / idle.toNanos();
+        });
+
+    Request inTurn = app.door().single("many." + (count == MANY ? Door.ROTATING : "0000"));
+    meter.rate(Figure.ALL_OF_MANY, Publishers.flood(rig.wire, inTurn, ledger), ledger, 0);
+  }
+
+  /** The load goes round 10,000 keys, while another subscription holds as many open. */
+  static void orderKeys(Rig rig) throws InterruptedException {
+    Subject subject = rig.start(rig.node());
+    Account app = subject.app();
+    app.pull("held");
+    String member = "\"orderKey\":\"key" + Door.ROTATING + "\"";
+    app.fill(rig.wire, "held", new Ledger(0), rig.options.size(MANY, 1000), member);
+    String header = "Squirrel-Order-Key: key" + Door.ROTATING;
+    Throughput.push(rig, subject.meter(), app, Figure.ORDER_KEYS, header);
+  }
+
+  private static double median(Account app, IntFunction<String> path) {
+    var millis = new double[READINGS];
+    for (int i = 0; i < READINGS; i++) {
+      long start = System.nanoTime();
+      app.api().get(path.apply(i)).expect(200);
+      millis[i] = (System.nanoTime() - start) / 1e6;
+    }
+    Arrays.sort(millis);
+    return millis[READINGS / 2];
+  }
+}

@@ -1,0 +1,111 @@
+package dev.squirrelmq.bench;
+
+import static dev.squirrelmq.bench.Goal.atLeast;
+import static dev.squirrelmq.bench.Goal.atMost;
+import static dev.squirrelmq.bench.Goal.under;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** What can be asked for on the command line, and all the targets. */
+enum Scenario {
+  PUSH_SQLITE,
+  PUSH_POSTGRES,
+  AMQP,
+  PULL,
+  FAN_OUT,
+  LATENCY,
+  DUE_AT_ONCE,
+  DELAYS,
+  KEPT,
+  SUBSCRIPTIONS,
+  ORDER_KEYS,
+  START,
+  NOISY,
+  BACKLOG,
+  CLIENT,
+  OUTBOX,
+  SOAK;
+
+  static List<Scenario> usual(boolean withSoak) {
+    return Arrays.stream(values()).filter(scenario -> withSoak || scenario != SOAK).toList();
+  }
+
+  List<Goal> goals() {
+    return switch (this) {
+      case PUSH_SQLITE ->
+          List.of(
+              atLeast(Figure.PUSH_SQLITE, 12, Figure.RECIPE),
+              atLeast(Figure.PUSH_SQLITE, 0.6, Figure.RELAY_SQLITE),
+              atLeast(Figure.PUSH_SQLITE, 0.3, Figure.RELAY_MEMORY));
+      case PUSH_POSTGRES ->
+          List.of(
+              atLeast(Figure.PUSH_POSTGRES, 7, Figure.RECIPE),
+              atLeast(Figure.PUSH_POSTGRES, 0.6, Figure.RELAY_POSTGRES));
+      case AMQP ->
+          List.of(
+              atLeast(Figure.AMQP_OUT, 3, Figure.RECIPE),
+              atLeast(Figure.AMQP_IN, 3, Figure.RECIPE));
+      case PULL ->
+          List.of(
+              atLeast(Figure.PULL, 30, Figure.RECIPE), atLeast(Figure.PULL, 1, Figure.RABBITMQ));
+      case FAN_OUT -> List.of(atLeast(Figure.FAN_OUT, 1, Figure.PUSH_SQLITE));
+      case LATENCY ->
+          List.of(
+              atMost(Figure.P50, 1, Figure.RECIPE_P50),
+              atMost(Figure.P99, 0.33, Figure.RECIPE_P99));
+      case DUE_AT_ONCE -> List.of(atLeast(Figure.DUE_AT_ONCE, 2, Figure.DB_SCHEDULER));
+      case DELAYS -> List.of(under(Figure.LATENESS, 20));
+      case KEPT ->
+          List.of(
+              atLeast(Figure.KEPT, 0.7, Figure.PUSH_SQLITE),
+              under(Figure.TRACE, 50),
+              under(Figure.LIST, 50));
+      case SUBSCRIPTIONS ->
+          List.of(
+              atLeast(Figure.ONE_OF_MANY, 0.7, Figure.PUSH_SQLITE),
+              atLeast(Figure.ALL_OF_MANY, 0.7, Figure.PUSH_SQLITE),
+              under(Figure.IDLE_CPU, 2));
+      case ORDER_KEYS -> List.of(atLeast(Figure.ORDER_KEYS, 0.7, Figure.PUSH_SQLITE));
+      case START -> List.of(under(Figure.READY, 2000), under(Figure.RESIDENT, 200));
+      case NOISY -> List.of(atMost(Figure.NOISY_P99, 2, Figure.QUIET_P99));
+      case BACKLOG ->
+          List.of(
+              atLeast(Figure.PUBLISH_BACKLOG, 0.7, Figure.PUBLISH_EMPTY),
+              under(Figure.REDRIVE_STALL, 250),
+              under(Figure.DISCARD_STALL, 250));
+      case CLIENT -> List.of(atLeast(Figure.CLIENT_ASYNC, 5, Figure.CLIENT_BLOCKING));
+      case OUTBOX -> List.of(under(Figure.OUTBOX_ADDS, 20));
+      case SOAK ->
+          List.of(
+              under(Figure.HEAP_GROWTH, 10),
+              under(Figure.THREAD_GROWTH, 10),
+              under(Figure.HANDLE_GROWTH, 10),
+              under(Figure.DISK_GROWTH, 10));
+    };
+  }
+
+  Stream<Trial> trials() {
+    return goals().stream().flatMap(Goal::trials);
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  static final class ByName implements ITypeConverter<Scenario> {
+    @Override
+    public Scenario convert(String name) {
+      return Arrays.stream(values())
+          .filter(scenario -> scenario.toString().equalsIgnoreCase(name))
+          .findFirst()
+          .orElseThrow(
+              () -> new TypeConversionException(name + " is none of " + Arrays.toString(values())));
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package dev.squirrelmq.bench;
+
+import com.rabbitmq.client.Channel;
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.squirrelmq.bench.load.AmqpConsumer;
+import dev.squirrelmq.bench.load.AmqpPublisher;
+import dev.squirrelmq.bench.load.Door;
+import dev.squirrelmq.bench.load.Ledger;
+import dev.squirrelmq.bench.load.Load;
+import dev.squirrelmq.bench.load.Publishers;
+import dev.squirrelmq.bench.load.Receivers;
+import dev.squirrelmq.bench.load.Request;
+import dev.squirrelmq.bench.yardstick.BareRelay;
+import dev.squirrelmq.bench.yardstick.DbScheduler;
+import dev.squirrelmq.bench.yardstick.recipe.Recipe;
+import dev.squirrelmq.testbed.Api;
+import dev.squirrelmq.testbed.Cleanup;
+import dev.squirrelmq.testbed.Database;
+import dev.squirrelmq.testbed.Ports;
+import dev.squirrelmq.testbed.RabbitMq;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.HdrHistogram.Histogram;
+
+/** The trials in which Squirrel has no part. */
+final class Yardsticks {
+  /** Spring's long call paths take far longer to compile than the others'. */
+  private static final int RECIPE_WARM_UP_SECONDS = 50;
+
+  private Yardsticks() {}
+
+  static void relayInMemory(Rig rig) throws InterruptedException {
+    relay(rig, Figure.RELAY_MEMORY);
+  }
+
+  static void relayOnSqlite(Rig rig) throws InterruptedException {
+    Path file = Cleanup.temporaryFolder("relay").resolve("relay.db");
+    relay(rig, Figure.RELAY_SQLITE, "jdbc:sqlite:" + file);
+  }
+
+  static void relayOnPostgres(Rig rig) throws InterruptedException {
+    Database database = rig.database();
+    relay(rig, Figure.RELAY_POSTGRES, database.url() + "?user=" + database.user());
+  }
+
+  /** Measures both configurations, and keeps the better of each figure as the yardstick. */
+  static void recipe(Rig rig) throws InterruptedException {
+    var ledger = new Ledger();
+    int port = Ports.reserve();
+    Database database = rig.database();
+    Meter meter =
+        rig.startYardstick(
+            Recipe.class,
+            port,
+            List.of("-Xmx1g", "-Dhttp.maxConnections=64"),
+            List.of(
+                "--server.port=" + port,
+                "--recipe.receiver=" + Receivers.prompt(rig.wire, ledger),
+                "--spring.datasource.url=" + database.url(),
+                "--spring.datasource.username=" + database.user(),
+                "--spring.rabbitmq.addresses=" + RabbitMq.shared().newVirtualHost()));
+    Request request = new Door(port, "unused").single("bench");
+
+    Load flood = Publishers.flood(rig.wire, request, ledger);
+    double usual = meter.rate(Figure.RECIPE_USUAL, flood, ledger, RECIPE_WARM_UP_SECONDS);
+    Histogram usualTimes = Timeliness.at500(meter, request, ledger);
+
+    new Api("http://127.0.0.1:" + port).post("/tune").expect(200);
+    flood = Publishers.flood(rig.wire, request, ledger);
+    double tuned = meter.rate(Figure.RECIPE_TUNED, flood, ledger, 0);
+    Histogram tunedTimes = Timeliness.at500(meter, request, ledger);
+
+    rig.record(Figure.RECIPE, Math.max(usual, tuned));
+    rig.record(
+        Figure.RECIPE_P50, Math.min(Meter.millis(usualTimes, 50), Meter.millis(tunedTimes, 50)));
+    rig.record(
+        Figure.RECIPE_P99, Math.min(Meter.millis(usualTimes, 99), Meter.millis(tunedTimes, 99)));
+  }
+
+  static void rabbitMqAlone(Rig rig) throws Exception {
+    String url = RabbitMq.shared().newVirtualHost();
+    var ledger = new Ledger();
+    Channel consuming = rig.connect(url).createChannel();
+    consuming.queueDeclare("bench", true, false, false, Map.of("x-queue-type", "quorum"));
+    AmqpConsumer.start(consuming, "bench", ledger);
+    // As many unconfirmed as 64 publishers have with a batch of 100 each.
+    int window = Publishers.CONNECTIONS * rig.options.size(100, 1);
+    Load load = AmqpPublisher.flood(rig.connect(url).createChannel(), "", "bench", window, ledger);
+    new Meter(rig, ProcessHandle.current().pid(), false).rate(Figure.RABBITMQ, load, ledger, 0);
+  }
+
+  static void dbScheduler(Rig rig) throws InterruptedException {
+    try (HikariDataSource pool = pool(rig.database(), rig.options.size(32, 4))) {
+      int tasks = rig.options.size(JavaClient.DUE, 100);
+      DbScheduler.drain(pool, DbScheduler.Polling.LOCK_AND_FETCH, tasks / 4);
+      double fetch = DbScheduler.drain(pool, DbScheduler.Polling.FETCH, tasks);
+      rig.record(Figure.DB_SCHEDULER_FETCH, fetch);
+      double lock = DbScheduler.drain(pool, DbScheduler.Polling.LOCK_AND_FETCH, tasks);
+      rig.record(Figure.DB_SCHEDULER_LOCK, lock);
+      rig.record(Figure.DB_SCHEDULER, Math.max(fetch, lock));
+    }
+  }
+
+  static HikariDataSource pool(Database database, int size) {
+    var config = new HikariConfig();
+    config.setJdbcUrl(database.url());
+    config.setUsername(database.user());
+    config.setMaximumPoolSize(size);
+    return new HikariDataSource(config);
+  }
+
+  private static void relay(Rig rig, Figure figure, String... jdbcUrl) throws InterruptedException {
+    var ledger = new Ledger();
+    int port = Ports.reserve();
+    var arguments =
+        new ArrayList<>(List.of(Integer.toString(port), Receivers.prompt(rig.wire, ledger)));
+    arguments.addAll(List.of(jdbcUrl));
+    Meter meter = rig.startYardstick(BareRelay.class, port, List.of("-Xmx256m"), arguments);
+    Request request = new Door(port, "unused").single("bench");
+    meter.rate(figure, Publishers.flood(rig.wire, request, ledger), ledger);
+  }
+}

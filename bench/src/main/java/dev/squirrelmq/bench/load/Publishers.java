@@ -1,0 +1,192 @@
+package dev.squirrelmq.bench.load;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
+
+/** Connections that publish one request over and over. Its state belongs to the wire's thread. */
+public final class Publishers implements Load {
+  public static final int CONNECTIONS = 64;
+
+  private static final int FILL_CONNECTIONS = 4;
+  private static final Duration RECHECK = Duration.ofMillis(1);
+  private static final Duration BACK_OFF = Duration.ofMillis(20);
+
+  private final Wire wire;
+  private final Request request;
+  private final Ledger ledger;
+  private final List<Publisher> all = new ArrayList<>();
+  private final Deque<Publisher> idle = new ArrayDeque<>();
+  private final Queue<Long> overdue = new ArrayDeque<>();
+  private long floodLeft;
+  private long mostOwed;
+  private boolean recheckPlanned;
+  private volatile boolean stopped;
+
+  private Publishers(Wire wire, Request request, Ledger ledger, int connections) {
+    this.wire = wire;
+    this.request = request;
+    this.ledger = ledger;
+    for (int i = 0; i < connections; i++) {
+      all.add(wire.connect(request.port(), new Publisher()));
+    }
+    idle.addAll(all);
+  }
+
+  /** Each of 64 publishers sends again as soon as it has its answer. */
+  public static Load flood(Wire wire, Request request, Ledger ledger) {
+    return new Publishers(wire, request, ledger, CONNECTIONS).flood(Long.MAX_VALUE, lead(request));
+  }
+
+  /** Publishes this many messages, rounded up to whole requests, and waits for what they owe. */
+  public static void fill(Wire wire, Request request, Ledger ledger, long messages)
+      throws InterruptedException {
+    publish(wire, request, ledger, messages, lead(request));
+    ledger.settle();
+  }
+
+  /** The same, but however far ahead of the receiver that gets, and without waiting for it. */
+  public static void pile(Wire wire, Request request, Ledger ledger, long messages)
+      throws InterruptedException {
+    publish(wire, request, ledger, messages, Long.MAX_VALUE);
+  }
+
+  private static void publish(Wire wire, Request request, Ledger ledger, long messages, long lead)
+      throws InterruptedException {
+    long before = ledger.accepted();
+    var publishers = new Publishers(wire, request, ledger, FILL_CONNECTIONS).flood(messages, lead);
+    ledger.awaitAccepted(before + messages);
+    publishers.stop();
+  }
+
+  /** Sends by a timetable. A message that finds no free connection waits, and its wait counts. */
+  public static Load paced(Wire wire, Request request, Ledger ledger, int perSecond) {
+    var publishers = new Publishers(wire, request, ledger, CONNECTIONS);
+    var pacer = new Thread(() -> publishers.pace(1_000_000_000L / perSecond), "pacer");
+    pacer.setDaemon(true);
+    pacer.start();
+    return publishers;
+  }
+
+  @Override
+  public void finish() throws InterruptedException {
+    stop();
+    ledger.settle();
+  }
+
+  private static long lead(Request request) {
+    return LEAD + (long) CONNECTIONS * request.messages();
+  }
+
+  private void stop() throws InterruptedException {
+    wire.loop().submit(() -> stopped = true).await();
+    ledger.awaitAnswers();
+    all.forEach(Publisher::hangUp);
+  }
+
+  private Publishers flood(long messages, long lead) {
+    wire.loop()
+        .execute(
+            () -> {
+              floodLeft = messages;
+              mostOwed = lead;
+              dispatch();
+            });
+    return this;
+  }
+
+  // An event loop's timers are only good to a millisecond, so a thread keeps the timetable.
+  private void pace(long interval) {
+    for (long next = System.nanoTime(); !stopped; next += interval) {
+      long due = next;
+      while (System.nanoTime() - due < 0) {
+        LockSupport.parkNanos(due - System.nanoTime());
+      }
+      try {
+        wire.loop()
+            .execute(
+                () -> {
+                  overdue.add(due);
+                  dispatch();
+                });
+      } catch (RejectedExecutionException wireClosed) {
+        return;
+      }
+    }
+  }
+
+  private void dispatch() {
+    while (!stopped && !idle.isEmpty()) {
+      if (!overdue.isEmpty()) {
+        idle.pop().publish(overdue.remove());
+      } else if (floodLeft <= 0) {
+        return;
+      } else if (ledger.owed() < mostOwed) {
+        floodLeft -= request.messages();
+        idle.pop().publish(System.nanoTime());
+      } else {
+        recheckSoon();
+        return;
+      }
+    }
+  }
+
+  private void recheckSoon() {
+    if (!recheckPlanned) {
+      recheckPlanned = true;
+      wire.later(
+          RECHECK,
+          () -> {
+            recheckPlanned = false;
+            dispatch();
+          });
+    }
+  }
+
+  private final class Publisher extends Link {
+    private int first;
+    private long due;
+    private volatile boolean busy;
+
+    void publish(long due) {
+      this.due = due;
+      first = ledger.issue(request.messages());
+      busy = true;
+      transmit();
+    }
+
+    private void transmit() {
+      send(request.stamped(first, due));
+    }
+
+    @Override
+    void received(Frame reply) {
+      switch (reply.status()) {
+        case 202 -> {
+          busy = false;
+          ledger.accept(first, request.messages(), due);
+          idle.add(this);
+          dispatch();
+        }
+        case 429, 503 -> {
+          ledger.refuse();
+          wire.later(BACK_OFF, this::transmit);
+        }
+        default -> ledger.fail(reply.unexpected());
+      }
+    }
+
+    @Override
+    void broke(Throwable cause) {
+      idle.remove(this);
+      if (busy) {
+        ledger.fail(cause);
+      }
+    }
+  }
+}

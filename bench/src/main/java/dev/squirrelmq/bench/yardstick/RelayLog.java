@@ -1,0 +1,96 @@
+package dev.squirrelmq.bench.yardstick;
+
+import io.vertx.core.buffer.Buffer;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** The bare relay's store: one thread writes whatever is queued in one synced transaction. */
+final class RelayLog {
+  private sealed interface Entry {}
+
+  private record Publication(long id, Buffer body, Runnable whenDurable) implements Entry {}
+
+  private record Outcome(long id, int status) implements Entry {}
+
+  private final BlockingQueue<Entry> queue = new LinkedBlockingQueue<>();
+  private final Connection connection;
+
+  private RelayLog(Connection connection) {
+    this.connection = connection;
+  }
+
+  static RelayLog open(String url) throws SQLException {
+    var properties = new Properties();
+    boolean sqlite = url.startsWith("jdbc:sqlite:");
+    properties.putAll(
+        sqlite
+            ? Map.of(
+                "journal_mode", "WAL", "synchronous", "FULL", "jdbc.get_generated_keys", "false")
+            : Map.of("reWriteBatchedInserts", "true"));
+    Connection connection = DriverManager.getConnection(url, properties);
+    String id = sqlite ? "integer primary key" : "bigint primary key";
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("create table message (id " + id + ", body bytea)");
+      statement.execute("create table delivery (id " + id + ", due_at bigint)");
+      statement.execute("create table attempt (id " + id + ", status bigint)");
+    }
+    connection.setAutoCommit(false);
+    var log = new RelayLog(connection);
+    new Thread(log::run, "writer").start();
+    return log;
+  }
+
+  void published(long id, Buffer body, Runnable whenDurable) {
+    queue.add(new Publication(id, body, whenDurable));
+  }
+
+  void delivered(long id, int status) {
+    queue.add(new Outcome(id, status));
+  }
+
+  private void run() {
+    try (var message = connection.prepareStatement("insert into message values (?, ?)");
+        var delivery = connection.prepareStatement("insert into delivery values (?, ?)");
+        var attempt = connection.prepareStatement("insert into attempt values (?, ?)");
+        var done = connection.prepareStatement("delete from delivery where id = ?")) {
+      while (true) {
+        var batch = new ArrayList<>(List.of(queue.take()));
+        queue.drainTo(batch);
+        var waiting = new ArrayList<Runnable>();
+        for (Entry entry : batch) {
+          if (entry instanceof Publication publication) {
+            add(message, publication.id(), publication.body().getBytes());
+            add(delivery, publication.id(), System.currentTimeMillis());
+            waiting.add(publication.whenDurable());
+          } else if (entry instanceof Outcome outcome) {
+            add(attempt, outcome.id(), outcome.status());
+            add(done, outcome.id());
+          }
+        }
+        for (PreparedStatement statement : List.of(message, delivery, attempt, done)) {
+          statement.executeBatch();
+        }
+        connection.commit();
+        waiting.forEach(Runnable::run);
+      }
+    } catch (SQLException | InterruptedException e) {
+      throw new IllegalStateException("the relay's store failed", e);
+    }
+  }
+
+  private static void add(PreparedStatement statement, Object... values) throws SQLException {
+    for (int i = 0; i < values.length; i++) {
+      statement.setObject(i + 1, values[i]);
+    }
+    statement.addBatch();
+  }
+}
