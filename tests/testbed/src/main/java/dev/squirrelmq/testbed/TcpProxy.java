@@ -18,6 +18,7 @@ public final class TcpProxy implements AutoCloseable {
   private final Listener listener = new Listener();
   private final int serverPort;
   private final AtomicReference<@Nullable String> dropAfter = new AtomicReference<>();
+  private final AtomicReference<@Nullable String> dropWith = new AtomicReference<>();
   private final AtomicInteger dropped = new AtomicInteger();
   private volatile boolean stalled;
 
@@ -67,6 +68,11 @@ public final class TcpProxy implements AutoCloseable {
     dropAfter.set(text);
   }
 
+  /** Once: closes the connection in place of the next reply that holds this text. */
+  public void dropReplyWith(String text) {
+    dropWith.set(text);
+  }
+
   public int droppedReplies() {
     return dropped.get();
   }
@@ -87,7 +93,7 @@ public final class TcpProxy implements AutoCloseable {
                   server,
                   client,
                   reply -> {
-                    if (doomed.get()) {
+                    if (doomed.get() || springs(dropWith, reply)) {
                       dropped.incrementAndGet();
                       return false;
                     }
@@ -97,15 +103,19 @@ public final class TcpProxy implements AutoCloseable {
           client,
           server,
           request -> {
-            String text = dropAfter.get();
-            if (text != null
-                && UTF_8.decode(request).toString().contains(text)
-                && dropAfter.compareAndSet(text, null)) {
+            if (springs(dropAfter, request)) {
               doomed.set(true);
             }
             return true;
           });
     }
+  }
+
+  private static boolean springs(AtomicReference<@Nullable String> trap, ByteBuffer bytes) {
+    String text = trap.get();
+    return text != null
+        && UTF_8.decode(bytes).toString().contains(text)
+        && trap.compareAndSet(text, null);
   }
 
   private void pump(Socket from, Socket to, Predicate<ByteBuffer> passes) {

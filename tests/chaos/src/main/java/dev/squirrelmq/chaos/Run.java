@@ -1,0 +1,112 @@
+package dev.squirrelmq.chaos;
+
+import dev.squirrelmq.chaos.history.Checker;
+import dev.squirrelmq.chaos.history.History;
+import dev.squirrelmq.chaos.history.Recorder;
+import dev.squirrelmq.chaos.history.Verdict;
+import dev.squirrelmq.chaos.system.Deployment;
+import dev.squirrelmq.chaos.system.Nemesis;
+import dev.squirrelmq.chaos.workload.Workload;
+import dev.squirrelmq.testbed.Wait;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/** Plays one plan: a calm opening, the faults, and then a wait until all is delivered. */
+final class Run {
+  /** How long the last deliveries may fail to move before they count as lost. */
+  private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  private static final Duration PROGRESS_EVERY = Duration.ofSeconds(30);
+
+  private final Plan plan;
+  private final Recorder recorder = new Recorder();
+  private final long start = System.nanoTime();
+
+  private Run(Plan plan) {
+    this.plan = plan;
+  }
+
+  static Result play(Plan plan) throws IOException, InterruptedException, SQLException {
+    return new Run(plan).play();
+  }
+
+  private Result play() throws IOException, InterruptedException, SQLException {
+    double perSecond = plan.messages() * 1000.0 / plan.time().toMillis();
+    ScheduledExecutorService progress = Executors.newSingleThreadScheduledExecutor();
+    try (Deployment deployment = deploy();
+        var workload = new Workload(deployment, recorder, plan.seed(), perSecond)) {
+      var nemesis = new Nemesis(deployment, recorder);
+      long every = PROGRESS_EVERY.toSeconds();
+      var unused = progress.scheduleAtFixedRate(() -> say(nemesis), every, every, TimeUnit.SECONDS);
+
+      // In the opening no fault can excuse a duplicate.
+      Duration opening = Collections.min(List.of(plan.time().dividedBy(5), Duration.ofSeconds(30)));
+      Wait.sleep(opening);
+      nemesis.strike(plan.seed(), plan.faults(), plan.time().minus(opening));
+      awaitZero("messages to publish", () -> plan.messages() - recorder.accepted());
+      workload.stopPublishing();
+      if (awaitZero("deliveries to be taken", recorder::outstanding)) {
+        awaitZero("messages that the nodes count as open", workload::open);
+      }
+      nemesis.requireNodesAlive();
+
+      History history = recorder.history(workload.effects());
+      Verdict verdict = Checker.check(history);
+      Path evidence = Evidence.keep(plan, deployment, history, verdict);
+      return new Result(
+          plan, elapsed(), nemesis.struck(), history, workload.redriven(), verdict, evidence);
+    } finally {
+      progress.shutdownNow();
+    }
+  }
+
+  private Deployment deploy() {
+    return switch (plan.store()) {
+      case SQLITE -> Deployment.sqlite(recorder);
+      case CLUSTER -> Deployment.cluster(recorder);
+    };
+  }
+
+  private interface Count {
+    long get() throws InterruptedException;
+  }
+
+  private boolean awaitZero(String what, Count count) throws InterruptedException {
+    long least = Long.MAX_VALUE;
+    long fellAt = 0;
+    for (long now = count.get(); now > 0; now = count.get()) {
+      if (now < least) {
+        least = now;
+        fellAt = System.nanoTime();
+      } else if (System.nanoTime() - fellAt > PATIENCE.toNanos()) {
+        recorder.surprise("after the last fault, " + what + " stayed at " + now);
+        return false;
+      }
+      Thread.sleep(200);
+    }
+    return true;
+  }
+
+  private void say(Nemesis nemesis) {
+    System.out.printf(
+        Locale.ROOT,
+        "%s, %d s: %d faults, %,d messages accepted, %,d deliveries outstanding%n",
+        plan.store(),
+        elapsed().toSeconds(),
+        nemesis.struck().values().stream().mapToInt(Integer::intValue).sum(),
+        recorder.accepted(),
+        recorder.outstanding());
+  }
+
+  private Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - start);
+  }
+}

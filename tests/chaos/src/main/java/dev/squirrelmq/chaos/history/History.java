@@ -1,0 +1,79 @@
+package dev.squirrelmq.chaos.history;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that was seen from outside the nodes. Times are epoch milliseconds on the run's own clock,
+ * which no fault touches.
+ *
+ * @param arrivals in the order in which they were seen
+ * @param effects how often each message took effect in the consumer's database, by its number
+ * @param surprises what the contract rules out at any time, such as a 500
+ */
+public record History(
+    List<Sent> sent,
+    List<Arrival> arrivals,
+    List<Ack> acks,
+    Map<Integer, Integer> effects,
+    List<Peek> peeks,
+    List<Disturbance> disturbances,
+    List<String> surprises) {
+
+  /** What the publisher knows of a message in the end. */
+  public enum Fate {
+    ACCEPTED,
+    /** Its publish got a 503 or no answer, and had no idempotency key to be repeated under. */
+    UNKNOWN,
+    CANCELLED,
+    ROLLED_BACK
+  }
+
+  /**
+   * A message as its publisher knows it.
+   *
+   * @param number unique in the run, and written in the body; rises along an order key
+   * @param ids what every answer to its publish, or to a repeat, called it
+   * @param owedTo the subscriptions that match it
+   */
+  public record Sent(
+      int number,
+      Fate fate,
+      List<String> ids,
+      List<Sink> owedTo,
+      long checksum,
+      @Nullable String orderKey,
+      long sentAt,
+      long notBefore) {}
+
+  /** A subscription, with what it promises beyond the others. */
+  public record Sink(String app, String name, boolean throughInbox) {
+    @Override
+    public String toString() {
+      return app + "/" + name;
+    }
+  }
+
+  /**
+   * One attempt, as its consumer saw it.
+   *
+   * @param askedAt when the pull that brought it began; zero if it was not pulled
+   * @param taken whether the consumer reported success
+   */
+  public record Arrival(
+      Sink sink, int number, String id, long checksum, long askedAt, long at, boolean taken) {}
+
+  /** An acknowledgement that Squirrel answered as durable. */
+  public record Ack(Sink sink, int number, long at) {}
+
+  /** A try to read a message with a key that has no right to it. */
+  public record Peek(String key, String id, int status) {}
+
+  /**
+   * A fault, from its beginning until it was lifted.
+   *
+   * @param clockStep by how many milliseconds it moved the store's clock, either way
+   */
+  public record Disturbance(String name, long from, long to, long clockStep) {}
+}

@@ -1,0 +1,31 @@
+package dev.squirrelmq.chaos.history;
+
+/** What the checker checks, and which of the six promises each rule belongs to. */
+public enum Rule {
+  NOTHING_LOST(1, "every accepted message reaches every matching subscription"),
+  ONE_ID(2, "a message has one id, which no other message has"),
+  NO_REPEAT_WITHOUT_FAULT(2, "a delivery repeats only if a fault came near its success"),
+  NO_REPEAT_AFTER_ACK(2, "a durable acknowledgement is final"),
+  EXACTLY_ONCE(3, "outbox and inbox give one effect for a commit"),
+  ONLY_IF_COMMITTED(3, "a message that was rolled back goes nowhere"),
+  NOT_EARLY(4, "nothing arrives before it is due"),
+  NOT_AFTER_CANCEL(4, "a cancelled message goes nowhere"),
+  IN_ORDER(4, "nothing first arrives before its predecessor was taken"),
+  NO_STRAYS(5, "a message reaches only the subscriptions that match it"),
+  NO_PEEKING(5, "no key reads a message that is not its own"),
+  NO_STARVING(5, "a stuck neighbour holds nothing up"),
+  SAME_BYTES(6, "the body and its type arrive as they were sent"),
+  NO_SURPRISES(0, "no reply breaks the API, and no node ends by itself");
+
+  private final int promise;
+  private final String text;
+
+  Rule(int promise, String text) {
+    this.promise = promise;
+    this.text = text;
+  }
+
+  public String describe() {
+    return (promise == 0 ? "always" : "promise " + promise) + ": " + text;
+  }
+}

@@ -1,0 +1,49 @@
+package dev.squirrelmq.chaos.history;
+
+import dev.squirrelmq.chaos.history.History.Disturbance;
+import java.util.Comparator;
+import java.util.List;
+
+/** What the faults of a run excuse. */
+final class Timeline {
+  /** An outcome is recorded within a second. Five allow for a crowded machine. */
+  private static final long UNRECORDED = 5_000;
+
+  /** A dead node is replaced within this long. */
+  private static final long RECOVERY = 15_000;
+
+  private final List<Disturbance> faults;
+
+  Timeline(List<Disturbance> faults) {
+    this.faults = faults.stream().sorted(Comparator.comparingLong(Disturbance::from)).toList();
+  }
+
+  /** Whether a fault that began before a repeat may have caught its first success unrecorded. */
+  boolean excusesRepeat(long takenAt, long repeatedAt) {
+    return faults.stream()
+        .anyMatch(
+            fault ->
+                fault.from() <= repeatedAt
+                    && takenAt >= fault.from() - UNRECORDED
+                    && takenAt <= fault.to() + RECOVERY);
+  }
+
+  /** How far the store's clock may have been ahead of where it was, between two moments. */
+  long clockSlack(long from, long to) {
+    return faults.stream()
+        .filter(fault -> fault.from() <= to && fault.to() + fault.clockStep() >= from)
+        .mapToLong(Disturbance::clockStep)
+        .sum();
+  }
+
+  /** The longest stretch between two moments without a fault or the recovery from one. */
+  long longestCalm(long from, long to) {
+    long longest = 0;
+    long calmSince = from;
+    for (Disturbance fault : faults) {
+      longest = Math.max(longest, Math.min(fault.from(), to) - calmSince);
+      calmSince = Math.max(calmSince, fault.to() + RECOVERY);
+    }
+    return Math.max(longest, to - calmSince);
+  }
+}

@@ -1,0 +1,219 @@
+package dev.squirrelmq.chaos.system;
+
+import com.rabbitmq.client.Connection;
+import dev.squirrelmq.testbed.ChildProcess;
+import dev.squirrelmq.testbed.Postgres;
+import dev.squirrelmq.testbed.RabbitMq;
+import dev.squirrelmq.testbed.TcpProxy;
+import dev.squirrelmq.testbed.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/** Every fault, in lanes. A lane's faults come one at a time, and the lanes run side by side. */
+final class Faults {
+  /** On SQLite the node's clock is the store's, and due times wait out a step back. */
+  private static final int STORE_CLOCK_STEP_SECONDS = 5;
+
+  private static final int NODE_CLOCK_STEP_SECONDS = 3600;
+
+  /** Below the size of any store, and above that of a log. */
+  private static final String FULL = "262144";
+
+  private final Deployment deployment;
+
+  private Faults(Deployment deployment) {
+    this.deployment = deployment;
+  }
+
+  static List<List<Fault>> lanes(Deployment deployment) {
+    var faults = new Faults(deployment);
+    var lanes = new ArrayList<>(List.of(faults.ofNodes(), faults.ofClients()));
+    deployment.backing().ifPresent(on -> lanes.addAll(List.of(ofPostgres(on), ofRabbitMq(on))));
+    return lanes;
+  }
+
+  private List<Fault> ofNodes() {
+    var faults =
+        new ArrayList<>(
+            List.of(
+                onNode("node killed", Faults::kill),
+                onNode("node frozen", this::freeze),
+                new Fault("rolling restart", random -> rollingRestart()),
+                clockStep("clock stepped forward", 1),
+                clockStep("clock stepped back", -1)));
+    if (deployment.backing().isEmpty()) {
+      faults.add(onNode("store out of space", Faults::fillDisk));
+    }
+    return faults;
+  }
+
+  private List<Fault> ofClients() {
+    return List.of(
+        new Fault("client connections cut", random -> deployment.any(random).front.cut()),
+        new Fault("client connections stalled", r -> stall(deployment.any(r).front, r)),
+        replyLost("reply to a publish lost", "POST /v1/messages "),
+        replyLost("reply to a pull lost", "/pull/pull "),
+        replyLost("reply to an ack lost", "/ack "));
+  }
+
+  private static List<Fault> ofPostgres(Backing on) {
+    TcpProxy proxy = on.toPostgres();
+    return List.of(
+        new Fault("PostgreSQL killed", random -> crash(on.postgres())),
+        new Fault("PostgreSQL out of space", random -> fillDisk(on.postgres(), random)),
+        new Fault("database connections cut", random -> proxy.cut()),
+        new Fault("database connections stalled", random -> stall(proxy, random)),
+        new Fault(
+            "reply to a commit lost", r -> awaitDrop(proxy, () -> proxy.dropReplyWith("COMMIT"))));
+  }
+
+  private static List<Fault> ofRabbitMq(Backing on) {
+    RabbitMq broker = on.rabbitMq();
+    return List.of(
+        new Fault(
+            "RabbitMQ killed",
+            random -> {
+              broker.kill();
+              broker.resume();
+            }),
+        new Fault(
+            "broker alarm",
+            random -> {
+              broker.memoryAlarm(true);
+              hold(random, 2000);
+              broker.memoryAlarm(false);
+            }),
+        new Fault(
+            "queue deleted",
+            random -> {
+              try (Connection connection = on.connections().newConnection()) {
+                connection.createChannel().queueDelete(Backing.RECEIPTS_QUEUE);
+              }
+            }),
+        new Fault("broker connections cut", random -> on.toRabbitMq().cut()),
+        new Fault("broker connections stalled", random -> stall(on.toRabbitMq(), random)));
+  }
+
+  private Fault onNode(String name, BiConsumer<Member, Random> action) {
+    return new Fault(
+        name,
+        random -> {
+          Member member = deployment.any(random);
+          member.requireAlive();
+          action.accept(member, random);
+        });
+  }
+
+  private static void kill(Member member, Random random) {
+    member.node.kill();
+    hold(random, 500);
+    member.restart();
+  }
+
+  /** In a cluster, one freeze in three outlasts the takeover. */
+  private void freeze(Member member, Random random) {
+    member.node.freeze();
+    if (deployment.backing().isPresent() && random.nextInt(3) == 0) {
+      Wait.sleep(Duration.ofSeconds(15));
+    }
+    hold(random, 3000);
+    member.node.thaw();
+  }
+
+  private void rollingRestart() {
+    for (Member member : deployment.members()) {
+      member.requireAlive();
+      member.restart();
+    }
+  }
+
+  private Fault clockStep(String name, int sign) {
+    boolean movesStore = deployment.backing().isEmpty();
+    long seconds = movesStore ? STORE_CLOCK_STEP_SECONDS : NODE_CLOCK_STEP_SECONDS;
+    return new Fault(
+        name,
+        movesStore ? seconds * 1000 : 0,
+        random -> {
+          Member member = deployment.any(random);
+          member.stepClock(sign * seconds);
+          Wait.sleep(Duration.ofSeconds(3));
+          member.stepClock(0);
+          Wait.sleep(Duration.ofSeconds(2));
+        });
+  }
+
+  private Fault replyLost(String name, String request) {
+    return new Fault(
+        name,
+        random -> {
+          TcpProxy proxy = deployment.any(random).front;
+          awaitDrop(proxy, () -> proxy.dropReplyTo(request));
+        });
+  }
+
+  private static void awaitDrop(TcpProxy proxy, Runnable arm) {
+    int before = proxy.droppedReplies();
+    arm.run();
+    Wait.until(() -> proxy.droppedReplies() > before, () -> "a reply to drop");
+  }
+
+  private static void stall(TcpProxy proxy, Random random) {
+    proxy.stall();
+    hold(random, 3000);
+    proxy.restore();
+  }
+
+  private static void crash(Postgres postgres) {
+    postgres.kill();
+    postgres.resume();
+  }
+
+  private static void fillDisk(Member member, Random random) {
+    ProcessHandle node = ProcessHandle.of(member.node.process().pid()).orElseThrow();
+    limitFileSize(node, FULL);
+    hold(random, 3000);
+    limitFileSize(node, "unlimited");
+  }
+
+  /** PostgreSQL answers a log that it cannot write with a crash, and needs a start afterwards. */
+  private static void fillDisk(Postgres postgres, Random random) throws IOException {
+    Path pidFile = postgres.folder().resolve("data/postmaster.pid");
+    long pid = Long.parseLong(Files.readAllLines(pidFile).get(0));
+    ProcessHandle server = ProcessHandle.of(pid).orElseThrow();
+    Stream.concat(Stream.of(server), server.children()).forEach(it -> limitFileSize(it, FULL));
+    hold(random, 2000);
+    crash(postgres);
+  }
+
+  /** Makes writes past this offset fail. Unlike a small file system, it needs no root. */
+  private static void limitFileSize(ProcessHandle process, String bytes) {
+    Path proc = Path.of("/proc", Long.toString(process.pid()));
+    try {
+      // As the process's own user: in a container even root may not limit another's.
+      ChildProcess.run(
+          new ProcessBuilder(
+              "setpriv",
+              "--reuid=" + Files.getAttribute(proc, "unix:uid"),
+              "--regid=" + Files.getAttribute(proc, "unix:gid"),
+              "--keep-groups",
+              "prlimit",
+              "--pid=" + process.pid(),
+              "--fsize=" + bytes + ":"));
+    } catch (IOException | AssertionError e) {
+      if (process.isAlive() && process.info().command().isPresent()) {
+        throw new IllegalStateException("cannot limit process " + process.pid(), e);
+      }
+    }
+  }
+
+  private static void hold(Random random, int longestMillis) {
+    Wait.sleep(Duration.ofMillis(random.nextInt(longestMillis / 3, longestMillis)));
+  }
+}

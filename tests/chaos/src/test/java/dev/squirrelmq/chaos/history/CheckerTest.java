@@ -1,0 +1,184 @@
+package dev.squirrelmq.chaos.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.squirrelmq.chaos.history.History.Ack;
+import dev.squirrelmq.chaos.history.History.Arrival;
+import dev.squirrelmq.chaos.history.History.Disturbance;
+import dev.squirrelmq.chaos.history.History.Fate;
+import dev.squirrelmq.chaos.history.History.Peek;
+import dev.squirrelmq.chaos.history.History.Sent;
+import dev.squirrelmq.chaos.history.History.Sink;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Starts from a history that keeps every rule, and doctors it. */
+class CheckerTest {
+  private static final Sink PULL = new Sink("shop", "pull", false);
+  private static final Sink INBOX = new Sink("shop", "inbox", true);
+  private static final int PLAIN = 1;
+  private static final int DELAYED = 2;
+  private static final int CANCELLED = 3;
+  private static final int FIRST = 4;
+  private static final int SECOND = 5;
+  private static final int COMMITTED = 6;
+  private static final int ROLLED_BACK = 7;
+  private static final int UNANSWERED = 8;
+
+  private final List<Sent> sent =
+      new ArrayList<>(
+          List.of(
+              sent(PLAIN, Fate.ACCEPTED, PULL, null, 0),
+              sent(DELAYED, Fate.ACCEPTED, PULL, null, 5000),
+              sent(CANCELLED, Fate.CANCELLED, PULL, null, 5000),
+              sent(FIRST, Fate.ACCEPTED, PULL, "key", 0),
+              sent(SECOND, Fate.ACCEPTED, PULL, "key", 0),
+              sent(COMMITTED, Fate.ACCEPTED, INBOX, null, 0),
+              sent(ROLLED_BACK, Fate.ROLLED_BACK, INBOX, null, 0),
+              sent(UNANSWERED, Fate.UNKNOWN, PULL, null, 0)));
+  private final List<Arrival> arrivals =
+      new ArrayList<>(
+          List.of(
+              taken(PULL, PLAIN, 10),
+              failed(FIRST, 20),
+              taken(PULL, FIRST, 30),
+              taken(PULL, SECOND, 40),
+              taken(INBOX, COMMITTED, 50),
+              taken(PULL, DELAYED, 5000)));
+  private final List<Ack> acks = new ArrayList<>();
+  private final Map<Integer, Integer> effects = new HashMap<>(Map.of(COMMITTED, 1));
+  private final List<Peek> peeks = new ArrayList<>(List.of(new Peek("stranger", "id1", 404)));
+  private final List<Disturbance> faults = new ArrayList<>();
+  private final List<String> surprises = new ArrayList<>();
+
+  @Test
+  void aSoundHistoryBreaksNoRule() {
+    assertThat(verdict()).isEqualTo(new Verdict(5, 0, List.of()));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void eachRuleAloneCatchesItsDoctoredHistory(Rule rule) {
+    doctor(rule).run();
+
+    assertThat(broken()).containsExactly(rule);
+  }
+
+  private Runnable doctor(Rule rule) {
+    return switch (rule) {
+      case NOTHING_LOST -> () -> replace(failed(PLAIN, 10));
+      case ONE_ID -> () -> replace(new Arrival(PULL, PLAIN, "other", PLAIN, 0, 10, true));
+      case NO_REPEAT_WITHOUT_FAULT -> () -> arrivals.add(taken(PULL, PLAIN, 6000));
+      case NO_REPEAT_AFTER_ACK ->
+          () -> {
+            faults.add(new Disturbance("kill", 100, 200, 0));
+            acks.add(new Ack(PULL, PLAIN, 15));
+            arrivals.add(taken(PULL, PLAIN, 6000));
+          };
+      case EXACTLY_ONCE -> () -> effects.put(COMMITTED, 2);
+      case ONLY_IF_COMMITTED -> () -> arrivals.add(taken(INBOX, ROLLED_BACK, 6000));
+      case NOT_EARLY -> () -> replace(taken(PULL, DELAYED, 4999));
+      case NOT_AFTER_CANCEL -> () -> arrivals.add(failed(CANCELLED, 6000));
+      case IN_ORDER -> () -> arrivals.add(2, failed(SECOND, 25));
+      case NO_STRAYS -> () -> arrivals.add(taken(new Sink("rival", "pull", false), PLAIN, 6000));
+      case NO_PEEKING -> () -> peeks.add(new Peek("stranger", "id1", 200));
+      case NO_STARVING -> () -> replace(taken(PULL, PLAIN, 60_000));
+      case SAME_BYTES -> () -> arrivals.add(new Arrival(PULL, PLAIN, "id1", 99, 0, 6000, false));
+      case NO_SURPRISES -> () -> surprises.add("a 500");
+    };
+  }
+
+  @Test
+  void aRepeatNearAFaultIsCountedAndExcusedHoweverLateItComes() {
+    faults.add(new Disturbance("kill", 100, 200, 0));
+    arrivals.add(taken(PULL, PLAIN, 600_000));
+
+    assertThat(verdict()).isEqualTo(new Verdict(5, 1, List.of()));
+  }
+
+  @Test
+  void aFaultDoesNotExcuseRepeatingWhatWasTakenLongBefore() {
+    faults.add(new Disturbance("kill", 20_000, 21_000, 0));
+    arrivals.add(taken(PULL, PLAIN, 22_000));
+
+    assertThat(broken()).containsExactly(Rule.NO_REPEAT_WITHOUT_FAULT);
+  }
+
+  @Test
+  void aFaultDoesNotExcuseARepeatThatCameBeforeIt() {
+    faults.add(new Disturbance("kill", 1000, 2000, 0));
+    arrivals.add(taken(PULL, PLAIN, 500));
+
+    assertThat(broken()).containsExactly(Rule.NO_REPEAT_WITHOUT_FAULT);
+  }
+
+  @Test
+  void aStepOfTheStoresClockExcusesThatMuchEarlinessAndNoMore() {
+    faults.add(new Disturbance("clock", 1000, 4500, 1000));
+    replace(taken(PULL, DELAYED, 4000));
+    assertThat(broken()).isEmpty();
+
+    replace(taken(PULL, DELAYED, 3999));
+    assertThat(broken()).containsExactly(Rule.NOT_EARLY);
+  }
+
+  @Test
+  void waitingOutAFaultIsNotStarving() {
+    faults.add(new Disturbance("outage", 5, 40_000, 0));
+    replace(taken(PULL, PLAIN, 60_000));
+
+    assertThat(broken()).isEmpty();
+  }
+
+  @Test
+  void aMessageThatGotNoAnswerMayArrive() {
+    arrivals.add(taken(PULL, UNANSWERED, 6000));
+
+    assertThat(broken()).isEmpty();
+  }
+
+  @Test
+  void twoMessagesMayNotShareAnId() {
+    sent.add(new Sent(9, Fate.CANCELLED, List.of("id1"), List.of(PULL), 9, null, 0, 0));
+
+    assertThat(broken()).containsExactly(Rule.ONE_ID);
+  }
+
+  @Test
+  void anEffectMayNeitherBeMissingNorComeFromARollback() {
+    effects.clear();
+    effects.put(ROLLED_BACK, 1);
+
+    assertThat(broken()).containsExactly(Rule.EXACTLY_ONCE, Rule.ONLY_IF_COMMITTED);
+  }
+
+  private Verdict verdict() {
+    return Checker.check(new History(sent, arrivals, acks, effects, peeks, faults, surprises));
+  }
+
+  private List<Rule> broken() {
+    return verdict().violations().stream().map(Violation::rule).distinct().toList();
+  }
+
+  private void replace(Arrival arrival) {
+    arrivals.replaceAll(old -> old.number() == arrival.number() ? arrival : old);
+  }
+
+  private static Sent sent(int number, Fate fate, Sink sink, String orderKey, long notBefore) {
+    return new Sent(
+        number, fate, List.of("id" + number), List.of(sink), number, orderKey, 0, notBefore);
+  }
+
+  private static Arrival taken(Sink sink, int number, long at) {
+    return new Arrival(sink, number, "id" + number, number, at - 1, at, true);
+  }
+
+  private static Arrival failed(int number, long at) {
+    return new Arrival(PULL, number, "id" + number, number, at - 1, at, false);
+  }
+}
