@@ -1,0 +1,56 @@
+package dev.squirrelmq.rabbitmq;
+
+import static java.nio.charset.CodingErrorAction.REPORT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.LongString;
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Rules;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A message as the broker has delivered it. */
+record Arrival(String exchange, String routingKey, AMQP.BasicProperties properties, Body body) {
+  static Arrival of(
+      String exchange, String routingKey, AMQP.BasicProperties properties, byte[] bytes) {
+    String type = properties.getContentType();
+    Body body = Body.of(bytes, type == null || type.isEmpty() ? Body.BINARY : type);
+    return new Arrival(exchange, routingKey, properties, body);
+  }
+
+  Map<String, Object> headers() {
+    return requireNonNullElse(properties.getHeaders(), Map.of());
+  }
+
+  /** The headers that are strings or numbers, as text, by their names in any letter case. */
+  Map<String, String> textHeaders() {
+    Map<String, String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    headers()
+        .forEach(
+            (name, value) -> {
+              String text = text(value);
+              if (text != null && texts.put(name, text) != null) {
+                throw Rules.broken("header", name, "is given twice (letter case does not count)");
+              }
+            });
+    return texts;
+  }
+
+  /** A header's value as text; null for anything but a number or a string of valid UTF-8. */
+  static @Nullable String text(@Nullable Object value) {
+    if (value instanceof LongString string) {
+      try {
+        ByteBuffer bytes = ByteBuffer.wrap(string.getBytes());
+        return UTF_8.newDecoder().onMalformedInput(REPORT).decode(bytes).toString();
+      } catch (CharacterCodingException e) {
+        return null;
+      }
+    }
+    return value instanceof Number ? value.toString() : null;
+  }
+}

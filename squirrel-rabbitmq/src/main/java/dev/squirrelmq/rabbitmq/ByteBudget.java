@@ -1,0 +1,39 @@
+package dev.squirrelmq.rabbitmq;
+
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Bounds the bodies that are held in memory. AMQP's prefetch counts messages only, so when the
+ * budget is spent the connection's reader waits, and TCP holds the broker back.
+ */
+final class ByteBudget {
+  private static final long GLANCE_MILLIS = 100;
+
+  private final int size;
+  private final Semaphore free;
+
+  ByteBudget(int size) {
+    this.size = size;
+    this.free = new Semaphore(size);
+  }
+
+  /** Waits for room while it is still wanted. What exceeds the whole budget goes alone. */
+  boolean take(int bytes, BooleanSupplier wanted) {
+    try {
+      while (wanted.getAsBoolean()) {
+        if (free.tryAcquire(Math.min(bytes, size), GLANCE_MILLIS, TimeUnit.MILLISECONDS)) {
+          return true;
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return false;
+  }
+
+  void giveBack(int bytes) {
+    free.release(Math.min(bytes, size));
+  }
+}

@@ -1,0 +1,121 @@
+package dev.squirrelmq.rabbitmq;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Return;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.squirrelmq.Body;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.IntConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A channel with pipelined confirms. One thread publishes; the connection's reader settles. */
+final class ConfirmingChannel {
+  private static final Pattern TOO_LARGE =
+      Pattern.compile("message size \\d+ is larger than (?:configured )?max size (\\d{1,9})");
+
+  private final Channel channel;
+  private final IntConsumer onSizeLimit;
+  private final NavigableMap<Long, Pending> unconfirmed = new ConcurrentSkipListMap<>();
+
+  private record Pending(
+      @Nullable String messageId, int size, CompletableFuture<Confirmation> confirmation) {}
+
+  /**
+   * Puts a channel into confirm mode.
+   *
+   * @param onSizeLimit told the broker's largest body, which shows only when one exceeds it
+   */
+  ConfirmingChannel(Channel channel, IntConsumer onSizeLimit) throws IOException {
+    this.channel = channel;
+    this.onSizeLimit = onSizeLimit;
+    Confirmation confirmed = new Confirmation.Confirmed();
+    Confirmation nacked = new Confirmation.Refused("a queue is full or has failed (nack)");
+    channel.addConfirmListener(
+        (number, multiple) -> settle(number, multiple, confirmed),
+        (number, multiple) -> settle(number, multiple, nacked));
+    channel.addReturnListener(this::returned);
+    channel.addShutdownListener(this::closed);
+    channel.confirmSelect();
+  }
+
+  static Confirmation bodyTooLarge(int limit) {
+    return new Confirmation.Refused("the body exceeds its max_message_size of " + limit + " bytes");
+  }
+
+  void publish(Outgoing message, CompletableFuture<Confirmation> confirmation) throws IOException {
+    // The client finds this out only after it has counted the publish, which shifts all confirms.
+    int frameMax = channel.getConnection().getFrameMax();
+    if (frameMax > 0 && message.properties().toFrame(0, 0).size() > frameMax) {
+      confirmation.complete(
+          new Confirmation.HeadersTooLarge(
+              "the headers exceed its frame_max of " + frameMax + " bytes"));
+      return;
+    }
+    Body body = message.body();
+    Pending pending = new Pending(message.properties().getMessageId(), body.size(), confirmation);
+    unconfirmed.put(channel.getNextPublishSeqNo(), pending);
+    try {
+      channel.basicPublish(
+          message.to().exchange(), message.routingKey(), true, message.properties(), body.bytes());
+    } catch (ShutdownSignalException signal) {
+      closed(signal);
+    }
+  }
+
+  boolean isOpen() {
+    return channel.isOpen();
+  }
+
+  /** Closes it if it awaits nothing, and says whether it did. */
+  boolean closeIfIdle() {
+    boolean idle = unconfirmed.isEmpty();
+    if (idle) {
+      Link.close(channel);
+    }
+    return idle;
+  }
+
+  private void settle(long number, boolean multiple, Confirmation confirmation) {
+    Iterator<Pending> settled =
+        unconfirmed.subMap(multiple ? 0 : number, true, number, true).values().iterator();
+    while (settled.hasNext()) {
+      settled.next().confirmation().complete(confirmation);
+      settled.remove();
+    }
+  }
+
+  /** A return carries no number, and comes before the ack that the broker sends all the same. */
+  private void returned(Return message) {
+    for (Pending pending : unconfirmed.values()) {
+      if (Objects.equals(pending.messageId(), message.getProperties().getMessageId())) {
+        pending.confirmation().complete(new Confirmation.Returned());
+      }
+    }
+  }
+
+  /** A body that is too large closes the channel, through no fault of the others on it. */
+  private void closed(ShutdownSignalException signal) {
+    String reason = Reasons.text(signal);
+    Confirmation unknown = new Confirmation.Unknown(reason);
+    Matcher tooLarge = TOO_LARGE.matcher(reason);
+    if (Reasons.code(signal) == AMQP.PRECONDITION_FAILED && tooLarge.find()) {
+      int limit = Integer.parseInt(tooLarge.group(1));
+      onSizeLimit.accept(limit);
+      unconfirmed.values().stream()
+          .filter(pending -> pending.size() > limit)
+          .forEach(pending -> pending.confirmation().complete(bodyTooLarge(limit)));
+      settle(Long.MAX_VALUE, true, unknown);
+    } else {
+      boolean refused = Reasons.isRefusal(signal);
+      settle(Long.MAX_VALUE, true, refused ? new Confirmation.Refused(reason) : unknown);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.squirrelmq.rabbitmq;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.squirrelmq.Rules;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The latest entry of {@code x-death}: where a message was dead-lettered, and why. */
+record Death(Map<?, ?> entry) {
+  static Death of(Arrival arrival) {
+    return new Death(
+        first(arrival.headers().get("x-death")) instanceof Map<?, ?> map ? map : Map.of());
+  }
+
+  String queue() {
+    return text(entry.get("queue"), "");
+  }
+
+  String reason() {
+    return text(entry.get("reason"), "");
+  }
+
+  String describe() {
+    String queue = "the queue " + Rules.quote(queue());
+    return switch (reason()) {
+      case "rejected" -> "it was rejected by a consumer of " + queue;
+      case "delivery_limit" -> "it passed the delivery limit of " + queue;
+      case "expired" -> "it expired in " + queue;
+      case "maxlen" -> "it overflowed " + queue;
+      default -> "it was sent to " + Names.RETURNS_EXCHANGE;
+    };
+  }
+
+  /** The message with the exchange and routing key that it had before. */
+  Arrival original(Arrival arrival) {
+    return new Arrival(
+        text(entry.get("exchange"), arrival.exchange()),
+        text(first(entry.get("routing-keys")), arrival.routingKey()),
+        arrival.properties(),
+        arrival.body());
+  }
+
+  private static @Nullable Object first(@Nullable Object value) {
+    return value instanceof List<?> list && !list.isEmpty() ? list.get(0) : null;
+  }
+
+  private static String text(@Nullable Object value, String otherwise) {
+    return requireNonNullElse(Arrival.text(value), otherwise);
+  }
+}

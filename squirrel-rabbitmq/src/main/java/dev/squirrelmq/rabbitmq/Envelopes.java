@@ -1,0 +1,119 @@
+package dev.squirrelmq.rabbitmq;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
+import java.math.BigDecimal;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what AMQP producers send. */
+final class Envelopes {
+  private static final Pattern NUMBER = Pattern.compile("-?\\d{1,20}(\\.\\d{1,20})?(E-?\\d{1,2})?");
+
+  private Envelopes() {}
+
+  /**
+   * The message that an arrival stands for, or a {@code SquirrelException} that says why none.
+   *
+   * @param fallbackTopic stands in for an empty routing key
+   */
+  static Envelope of(Arrival arrival, @Nullable String fallbackTopic, int maxBodySize) {
+    Map<String, String> headers = arrival.textHeaders();
+    int hops = Headers.hops(headers.get(Headers.HOPS));
+    check(arrival, hops, maxBodySize);
+    String topic =
+        arrival.routingKey().isEmpty() && fallbackTopic != null
+            ? fallbackTopic
+            : arrival.routingKey();
+    Rules.topic("the routing key, as a topic,", topic);
+    Envelope.Builder envelope =
+        Envelope.builder(topic, arrival.body())
+            .idempotencyKey(idempotencyKey(arrival, topic, headers))
+            .orderKey(headers.get(Headers.ORDER_KEY))
+            .tenant(headers.get(Headers.TENANT))
+            .traceparent(headers.get(Headers.TRACEPARENT))
+            .delay(delay(arrival, headers.remove(Headers.DELAY)));
+    headers.keySet().removeIf(name -> !Headers.isPlain(name));
+    if (hops > 0) {
+      headers.put(Headers.HOPS, Integer.toString(hops));
+    }
+    return envelope.headers(headers).build();
+  }
+
+  static SquirrelException expirationRefusal() {
+    return new SquirrelException.Invalid(
+        "expiration is set, which can mean a delay as well as a time to live: for a delay send the"
+            + " header x-delay, in milliseconds; for a time to live set ttl on the subscription");
+  }
+
+  private static void check(Arrival arrival, int hops, int maxBodySize) {
+    if (hops >= Headers.MOST_HOPS) {
+      throw new SquirrelException.Invalid(
+          "the message has passed through Squirrel "
+              + hops
+              + " times: a target and a source"
+              + " form a loop");
+    }
+    if (arrival.exchange().equals(Names.INTAKE_EXCHANGE)
+        && arrival.properties().getExpiration() != null) {
+      throw expirationRefusal();
+    }
+    if (arrival.body().size() > maxBodySize) {
+      throw SquirrelException.Invalid.tooLarge(
+          "the body is too large: it has %d bytes, and squirrel.max-body-size allows %d"
+              .formatted(arrival.body().size(), maxBodySize));
+    }
+  }
+
+  /** The delayed-message plugin negates the header once it has waited, so that means no delay. */
+  private static @Nullable Duration delay(Arrival arrival, @Nullable String millis) {
+    if (millis == null && arrival.headers().get(Headers.DELAY) == null) {
+      return null;
+    }
+    if (millis == null || !NUMBER.matcher(millis).matches()) {
+      String value = String.valueOf(arrival.headers().getOrDefault(Headers.DELAY, millis));
+      throw Rules.broken(Headers.DELAY, value, "must be a number of milliseconds");
+    }
+    BigDecimal number = new BigDecimal(millis);
+    Rules.range(Headers.DELAY, number.max(BigDecimal.ZERO), 0, Limits.LONGEST_DELAY.toMillis());
+    return number.signum() > 0 ? Duration.ofMillis((long) Math.ceil(number.doubleValue())) : null;
+  }
+
+  /**
+   * Producers reuse a {@code message_id} carelessly, so it makes a duplicate only with the rest.
+   */
+  private static @Nullable String idempotencyKey(
+      Arrival arrival, String topic, Map<String, String> headers) {
+    String given = headers.get(Headers.IDEMPOTENCY_KEY);
+    String id = arrival.properties().getMessageId();
+    if (given != null || id == null || id.isEmpty()) {
+      return given;
+    }
+    MessageDigest digest = sha256();
+    String tenant = headers.getOrDefault(Headers.TENANT, "");
+    for (String part : List.of(id, topic, tenant, headers.getOrDefault(Headers.ORDER_KEY, ""))) {
+      digest.update((part.length() + ":" + part).getBytes(UTF_8));
+    }
+    byte[] hash = Arrays.copyOf(digest.digest(arrival.body().bytes()), 18);
+    return "amqp-" + Base64.getUrlEncoder().encodeToString(hash);
+  }
+
+  private static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every JVM has SHA-256", e);
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package dev.squirrelmq.rabbitmq;
+
+import static java.util.Objects.requireNonNull;
+
+import com.rabbitmq.client.BuiltinExchangeType;
+import dev.squirrelmq.Source;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All that Squirrel reads in one virtual host: its own exchange, the sources, and the returns. */
+final class Intake {
+  private static final int PREFETCH = 512;
+  private static final int BUDGET_BYTES = 8 * 1024 * 1024;
+
+  /** Low, since a return brings its whole body, and nothing else bounds those. */
+  private static final int RETURNS_PREFETCH = 16;
+
+  private static final long SETTLE_SECONDS = 5;
+  private static final String PUBLISHER = "amqp";
+
+  private final Connector connector;
+  private final String virtualHost;
+  private final Names names;
+  private final Reception reception;
+  private final Runnable onLoss;
+  private final ByteBudget budget = new ByteBudget(BUDGET_BYTES);
+  private final List<Tap> fixed;
+  private final Map<String, Tap> sources = new ConcurrentHashMap<>();
+  private volatile @Nullable Link messageLink;
+  private @Nullable Link controlLink;
+  private volatile boolean stopped;
+
+  Intake(
+      Connector connector, String virtualHost, Names names, Reception reception, Runnable onLoss) {
+    this.connector = connector;
+    this.virtualHost = virtualHost;
+    this.names = names;
+    this.reception = reception;
+    this.onLoss = onLoss;
+    Tap returns =
+        new Tap(
+            names.returnsQueue(),
+            QueueArguments.KEEPING,
+            new Source.Settings(Names.RETURNS_EXCHANGE, List.of(""), null),
+            (queue, reader) -> open(requireNonNull(controlLink), queue, RETURNS_PREFETCH, reader),
+            (arrival, settings) -> reception.giveBack(arrival));
+    Source.Settings everything = new Source.Settings(Names.INTAKE_EXCHANGE, List.of("#"), null);
+    this.fixed = List.of(returns, tap(names.intakeQueue(), everything, PUBLISHER));
+  }
+
+  /** Notes what is wanted. Every layout passes through here, also while the broker is away. */
+  void want(Map<String, Source.Settings> wanted) {
+    sources.forEach(
+        (name, tap) -> {
+          if (!wanted.containsKey(name)) {
+            tap.retire();
+          }
+        });
+    wanted.forEach(
+        (name, settings) ->
+            sources.compute(
+                name,
+                (same, tap) -> {
+                  if (tap == null) {
+                    return tap(names.sourceQueue(name), settings, PUBLISHER + ":" + name);
+                  }
+                  tap.want(settings);
+                  return tap;
+                }));
+  }
+
+  void arrange(Topology topology, boolean inspect) throws IOException {
+    if (stopped) {
+      return;
+    }
+    controlLink = topology.link();
+    if (inspect) {
+      // The queues come first: what reaches an exchange before its binding is lost.
+      topology.ensureQueue(Names.INVALID_QUEUE, QueueArguments.KEEPING);
+      topology.ensureQueue(names.returnsQueue(), QueueArguments.KEEPING);
+      topology.ensureQueue(names.intakeQueue(), QueueArguments.intake(names));
+      topology.ensureExchange(Names.RETURNS_EXCHANGE, BuiltinExchangeType.FANOUT);
+      topology.ensureExchange(Names.INTAKE_EXCHANGE, BuiltinExchangeType.TOPIC);
+    }
+    for (Tap tap : fixed) {
+      tap.arrange(topology, inspect);
+    }
+    for (Map.Entry<String, Tap> source : sources.entrySet()) {
+      if (source.getValue().arrange(topology, inspect)) {
+        sources.computeIfPresent(source.getKey(), (name, tap) -> tap.isRetired() ? null : tap);
+      }
+    }
+  }
+
+  /** Takes no more, and completes once what was taken is settled or has had its time. */
+  CompletableFuture<Void> stop() {
+    stopped = true;
+    Stream<Tap> taps = Stream.concat(fixed.stream(), sources.values().stream());
+    return CompletableFuture.allOf(taps.map(Tap::finish).toArray(CompletableFuture<?>[]::new))
+        .completeOnTimeout(null, SETTLE_SECONDS, TimeUnit.SECONDS);
+  }
+
+  /** The broker requeues what is not acknowledged. */
+  void disconnect() {
+    Link link = messageLink;
+    if (link != null) {
+      link.close();
+    }
+  }
+
+  private Tap tap(String queue, Source.Settings settings, String publishedBy) {
+    return new Tap(
+        queue,
+        QueueArguments.intake(names),
+        settings,
+        (name, reader) -> open(messageLink(), name, PREFETCH, reader),
+        (arrival, current) -> reception.publish(arrival, publishedBy, current.topic()));
+  }
+
+  /** Messages have a connection of their own, since its reader waits when the budget is spent. */
+  private Link messageLink() throws IOException {
+    Link link = messageLink;
+    if (link == null || !link.isOpen()) {
+      link = connector.connect(virtualHost, "intake");
+      messageLink = link;
+    }
+    return link;
+  }
+
+  private Inflow open(Link link, String queue, int prefetch, Function<Arrival, Job> reader)
+      throws IOException {
+    Inflow inflow = new Inflow(link.newChannel(), reader, budget, connector::errand, onLoss);
+    if (stopped) {
+      var unused = inflow.finish();
+    } else {
+      inflow.start(queue, prefetch);
+    }
+    return inflow;
+  }
+}

@@ -1,0 +1,153 @@
+package dev.squirrelmq.rabbitmq;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The calls to RabbitMQ's management API, for what AMQP cannot do. Each can be repeated. */
+final class Management {
+  private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(5);
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Map<String, String> ALL_RIGHTS =
+      Map.of("configure", ".*", "write", ".*", "read", ".*");
+
+  private final String base;
+  private final String authorization;
+  private final String brokerUser;
+  private final Names names;
+
+  /** Loaded at the first call, to keep it out of a node's start. */
+  private static final class Clients {
+    static final ObjectMapper JSON = new ObjectMapper();
+    static final HttpClient HTTP =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_PATIENCE)
+            .build();
+  }
+
+  /** Signs in as the user in {@code url}, else as the broker's. */
+  Management(String url, BrokerUrl broker, Names names) {
+    URI uri = parse(url.strip());
+    String credentials =
+        requireNonNullElse(uri.getUserInfo(), broker.user() + ":" + broker.password());
+    String authority = uri.getRawAuthority().replaceFirst(".*@", "");
+    String path = uri.getRawPath().replaceFirst("(/api)?/*$", "");
+    this.base = uri.getScheme() + "://" + authority + path + "/api/";
+    this.authorization = "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8));
+    this.brokerUser = broker.user();
+    this.names = names;
+  }
+
+  /** Makes a virtual host if there is none, and lets Squirrel in. */
+  void provision(String virtualHost) throws IOException {
+    if (call("GET", null, "vhosts", virtualHost).isMissingNode()) {
+      call("PUT", Map.of("description", mark()), "vhosts", virtualHost);
+    }
+    call("PUT", ALL_RIGHTS, "permissions", virtualHost, brokerUser);
+  }
+
+  /** Deletes a virtual host with all that is in it, unless someone else has made it. */
+  void deleteVirtualHost(String virtualHost) throws IOException {
+    if (call("GET", null, "vhosts", virtualHost).path("description").asText().equals(mark())) {
+      call("DELETE", null, "vhosts", virtualHost);
+    }
+  }
+
+  /** Makes a user that can enter one virtual host and nothing else, or sets its password. */
+  void putUser(long keyId, String password, String virtualHost) throws IOException {
+    call("PUT", Map.of("password", password, "tags", ""), "users", names.user(keyId));
+    call("PUT", ALL_RIGHTS, "permissions", virtualHost, names.user(keyId));
+  }
+
+  /** The broker closes the user's connections too. */
+  void deleteUser(long keyId) throws IOException {
+    call("DELETE", null, "users", names.user(keyId));
+  }
+
+  /** The keys of this installation that have a user. */
+  Set<Long> keysWithUsers() throws IOException {
+    Pattern ours = Pattern.compile(Pattern.quote(names.userPrefix()) + "(\\d{1,19})");
+    Set<Long> ids = new HashSet<>();
+    for (JsonNode user : call("GET", null, "users")) {
+      Matcher name = ours.matcher(user.path("name").asText());
+      if (name.matches()) {
+        ids.add(Long.parseLong(name.group(1)));
+      }
+    }
+    return ids;
+  }
+
+  private String mark() {
+    return "Made by Squirrel " + names.tag();
+  }
+
+  /** Gives a missing node for what is not there. */
+  private JsonNode call(String method, @Nullable Map<String, String> body, String... path)
+      throws IOException {
+    String resource = Stream.of(path).map(BrokerUrl::encode).collect(Collectors.joining("/"));
+    byte[] json = body == null ? new byte[0] : Clients.JSON.writeValueAsBytes(body);
+    HttpResponse<byte[]> reply =
+        send(
+            HttpRequest.newBuilder(URI.create(base + resource))
+                .timeout(PATIENCE)
+                .header("Authorization", authorization)
+                .header("Content-Type", "application/json")
+                .method(method, HttpRequest.BodyPublishers.ofByteArray(json))
+                .build());
+    if (reply.statusCode() == 404 && body == null) {
+      return Clients.JSON.missingNode();
+    }
+    if (reply.statusCode() / 100 != 2) {
+      String hint = reply.statusCode() == 401 ? "; its user needs the tag administrator" : "";
+      throw new IOException(
+          "the management API answers %d to %s %s%s"
+              .formatted(reply.statusCode(), method, base + resource, hint));
+    }
+    return Clients.JSON.readTree(reply.body());
+  }
+
+  private HttpResponse<byte[]> send(HttpRequest request) throws IOException {
+    try {
+      return Clients.HTTP.send(request, HttpResponse.BodyHandlers.ofByteArray());
+    } catch (IOException e) {
+      throw new IOException("no answer from the management API at " + base, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    }
+  }
+
+  private static URI parse(String url) {
+    String rule = "squirrel.rabbitmq.management-url must look like http://HOST:15672, or https://…";
+    try {
+      URI uri = new URI(url);
+      if (uri.getHost() == null || !String.valueOf(uri.getScheme()).matches("(?i)https?")) {
+        throw new IllegalArgumentException(rule);
+      }
+      return uri;
+    } catch (URISyntaxException e) {
+      // Without the cause, which quotes the URL and so its password.
+      throw new IllegalArgumentException(rule);
+    }
+  }
+}

@@ -1,0 +1,230 @@
+package dev.squirrelmq.rabbitmq;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.Delivery;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.Source;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.transport.Broker;
+import dev.squirrelmq.engine.transport.BrokerHost;
+import dev.squirrelmq.engine.transport.Outcome;
+import dev.squirrelmq.engine.transport.Target;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** RabbitMQ behind the plug-in point: one {@link VirtualHost} for each app. */
+final class RabbitBroker implements Broker {
+  private static final SecureRandom RANDOM = new SecureRandom();
+  private static final int PASSWORD_BYTES = 24;
+
+  /** The most that the newest brokers take in one binding key. */
+  private static final int MOST_HASH_WORDS = 2;
+
+  private final Connector connector;
+  private final Names names;
+  private final @Nullable Management management;
+  private final @Nullable Janitor janitor;
+  private final BrokerHost host;
+  private final Map<String, VirtualHost> virtualHosts = new ConcurrentHashMap<>();
+  private Map<String, AppLayout> layouts = Map.of();
+  private boolean started;
+  private boolean stopping;
+
+  RabbitBroker(Connector connector, Names names, @Nullable Management management, BrokerHost host) {
+    this.connector = connector;
+    this.names = names;
+    this.management = management;
+    this.janitor = management == null ? null : new Janitor(management);
+    this.host = host;
+  }
+
+  @Override
+  public synchronized void arrange(List<AppLayout> apps) {
+    if (stopping) {
+      return;
+    }
+    Map<String, AppLayout> previous = layouts;
+    layouts = apps.stream().collect(Collectors.toMap(AppLayout::app, layout -> layout));
+    previous.keySet().stream().filter(app -> !layouts.containsKey(app)).forEach(this::leave);
+    apps.stream().filter(layout -> !layout.equals(previous.get(layout.app()))).forEach(this::serve);
+    if (janitor != null) {
+      janitor.keepKeys(
+          apps.stream().flatMap(app -> app.ownerKeyIds().stream()).collect(Collectors.toSet()));
+      if (!started) {
+        janitor.start();
+      }
+    }
+    started = true;
+  }
+
+  @Override
+  public void check(String app, TargetSettings.Amqp target) {
+    String exchange = target.exchange();
+    String queue = target.queue();
+    if (exchange != null && Names.isOwnExchange(exchange)) {
+      throw Rules.broken("target.exchange", exchange, "leads back into Squirrel");
+    }
+    if (queue != null && (queue.equals(Names.INVALID_QUEUE) || Names.isReadBySquirrel(queue))) {
+      throw Rules.broken("target.queue", queue, "is one of Squirrel's own queues");
+    }
+    if (queue != null && queue.startsWith("amq.") && !queue.startsWith("amq.gen-")) {
+      throw Rules.broken(
+          "target.queue", queue, "must not start with amq., which RabbitMQ reserves");
+    }
+    requireVirtualHost(app);
+  }
+
+  @Override
+  public void check(String app, Source.Settings source) {
+    if (Names.isOwnExchange(source.exchange())) {
+      throw Rules.broken("exchange", source.exchange(), "is read by Squirrel already");
+    }
+    for (String key : source.keys()) {
+      if (Stream.of(key.split("\\.", -1)).filter("#"::equals).count() > MOST_HASH_WORDS) {
+        throw Rules.broken("keys", key, "has more than two '#', which RabbitMQ refuses");
+      }
+    }
+    requireVirtualHost(app);
+    VirtualHost virtualHost = virtualHosts.get(app);
+    if (virtualHost != null && virtualHost.lacksExchange(source.exchange())) {
+      throw Rules.broken(
+          "exchange",
+          source.exchange(),
+          "does not exist in the virtual host " + Rules.quote(virtualHost.name()));
+    }
+  }
+
+  @Override
+  public void awaitArranged(String app) {
+    VirtualHost virtualHost = virtualHosts.get(app);
+    if (virtualHost != null) {
+      virtualHost.awaitArranged();
+    }
+    if (janitor != null) {
+      janitor.awaitTidy();
+    }
+  }
+
+  @Override
+  public Target open(String app, String subscription, TargetSettings.Amqp target) {
+    return new Target() {
+      @Override
+      public CompletionStage<Outcome> send(Delivery delivery) {
+        VirtualHost virtualHost = virtualHosts.get(app);
+        return virtualHost == null
+            ? CompletableFuture.completedFuture(new Outcome.Unavailable("waiting for RabbitMQ"))
+            : virtualHost.send(Outgoing.delivery(subscription, target, delivery));
+      }
+
+      /** Channels belong to the virtual host, which shares them between subscriptions. */
+      @Override
+      public void close() {}
+    };
+  }
+
+  @Override
+  public String credentials(String app, long keyId) {
+    if (management == null) {
+      throw needsManagement("AMQP credentials are made through RabbitMQ's management API");
+    }
+    awaitArranged(app);
+    VirtualHost virtualHost = virtualHosts.get(app);
+    if (virtualHost == null || !virtualHost.isConnected()) {
+      throw new SquirrelException.Unavailable("broker-away", "RabbitMQ is away", null);
+    }
+    byte[] random = new byte[PASSWORD_BYTES];
+    RANDOM.nextBytes(random);
+    String password = HexFormat.of().formatHex(random);
+    try {
+      management.putUser(keyId, password, virtualHost.name());
+    } catch (IOException e) {
+      throw new SquirrelException.Unavailable("broker-away", Reasons.text(e), e);
+    }
+    return connector.url().uriFor(names.user(keyId), password, virtualHost.name());
+  }
+
+  @Override
+  public boolean connected() {
+    VirtualHost virtualHost = virtualHosts.get(Names.DEFAULT_APP);
+    return virtualHost != null && virtualHost.isConnected();
+  }
+
+  @Override
+  public void stopIntake() {
+    synchronized (this) {
+      stopping = true;
+    }
+    forAll(VirtualHost::stopIntake);
+  }
+
+  @Override
+  public void close() {
+    stopIntake();
+    if (janitor != null) {
+      janitor.stop();
+    }
+    forAll(this::closeInBackground);
+    virtualHosts.clear();
+    connector.close();
+  }
+
+  private void serve(AppLayout layout) {
+    VirtualHost known = virtualHosts.get(layout.app());
+    if (known != null) {
+      known.want(layout);
+      return;
+    }
+    VirtualHost added = new VirtualHost(layout.app(), connector, names, management, host);
+    if (janitor != null) {
+      janitor.keepVirtualHost(added.name());
+    }
+    added.want(layout);
+    added.start();
+    virtualHosts.put(layout.app(), added);
+  }
+
+  private void leave(String app) {
+    VirtualHost gone = requireNonNull(virtualHosts.remove(app));
+    CompletableFuture<Void> left = closeInBackground(gone);
+    if (janitor != null && !app.equals(Names.DEFAULT_APP)) {
+      janitor.removeVirtualHost(gone.name(), left);
+    }
+  }
+
+  private CompletableFuture<Void> closeInBackground(VirtualHost virtualHost) {
+    return CompletableFuture.runAsync(virtualHost::close, connector::errand);
+  }
+
+  /** Starts on all before it waits for any. */
+  private void forAll(Function<VirtualHost, CompletableFuture<Void>> action) {
+    virtualHosts.values().stream().map(action).toList().forEach(CompletableFuture::join);
+  }
+
+  private void requireVirtualHost(String app) {
+    VirtualHost virtualHost = virtualHosts.get(app);
+    if (virtualHost != null && !virtualHost.isConnected()) {
+      virtualHost.awaitArranged();
+      if (virtualHost.isMissing()) {
+        throw needsManagement(
+            "RabbitMQ has no virtual host " + virtualHost.name() + " that Squirrel may enter");
+      }
+    }
+  }
+
+  private static SquirrelException needsManagement(String why) {
+    return new SquirrelException.Conflict(
+        "no-management-url", why + ": set squirrel.rabbitmq.management-url");
+  }
+}

@@ -1,0 +1,37 @@
+package dev.squirrelmq.rabbitmq;
+
+import dev.squirrelmq.engine.transport.Broker;
+import dev.squirrelmq.engine.transport.BrokerHost;
+import dev.squirrelmq.engine.transport.BrokerProvider;
+import java.util.Map;
+import java.util.Set;
+
+/** The broker that {@code squirrel.mq=rabbitmq} chooses. */
+public final class RabbitProvider implements BrokerProvider {
+  private static final String URL = "url";
+  private static final String MANAGEMENT_URL = "management-url";
+  private static final String DEFAULT_URL = "amqp://guest:guest@localhost:5672";
+
+  /** For {@link java.util.ServiceLoader}. */
+  public RabbitProvider() {}
+
+  @Override
+  public String name() {
+    return "rabbitmq";
+  }
+
+  @Override
+  public Set<String> settings() {
+    return Set.of(URL, MANAGEMENT_URL);
+  }
+
+  @Override
+  public Broker start(Map<String, String> settings, BrokerHost host) {
+    BrokerUrl url = BrokerUrl.parse(settings.getOrDefault(URL, DEFAULT_URL));
+    Names names = Names.of(host.installation());
+    String managementUrl = settings.get(MANAGEMENT_URL);
+    Management management =
+        managementUrl == null ? null : new Management(managementUrl, url, names);
+    return new RabbitBroker(new Connector(url), names, management, host);
+  }
+}

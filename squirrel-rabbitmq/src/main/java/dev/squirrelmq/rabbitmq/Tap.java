@@ -1,0 +1,156 @@
+package dev.squirrelmq.rabbitmq;
+
+import dev.squirrelmq.Source;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A queue that Squirrel reads, with its bindings. AMQP cannot list those, so it remembers each one
+ * that it was ever asked for, in order to undo it.
+ */
+final class Tap {
+  private static final Logger log = LoggerFactory.getLogger(Tap.class);
+
+  /** Starts to consume a queue. */
+  interface Opener {
+    Inflow open(String queue, Function<Arrival, Job> reader) throws IOException;
+  }
+
+  private final String queue;
+  private final Map<String, Object> arguments;
+  private final Opener opener;
+  private final BiFunction<Arrival, Source.Settings, Job> reader;
+  private final Set<Topology.Binding> asked = ConcurrentHashMap.newKeySet();
+  private volatile Source.Settings settings;
+  private volatile boolean retired;
+  private volatile @Nullable Inflow inflow;
+  private Set<Topology.Binding> inPlace = Set.of();
+  private @Nullable String refusal;
+
+  Tap(
+      String queue,
+      Map<String, Object> arguments,
+      Source.Settings settings,
+      Opener opener,
+      BiFunction<Arrival, Source.Settings, Job> reader) {
+    this.queue = queue;
+    this.arguments = arguments;
+    this.settings = settings;
+    this.opener = opener;
+    this.reader = reader;
+    asked.addAll(bindings(settings));
+  }
+
+  void want(Source.Settings wanted) {
+    settings = wanted;
+    retired = false;
+    asked.addAll(bindings(wanted));
+  }
+
+  /** Has it unbound, read to the end and deleted. */
+  void retire() {
+    retired = true;
+  }
+
+  boolean isRetired() {
+    return retired;
+  }
+
+  /** Takes no more, and completes once what was taken is settled. */
+  CompletableFuture<Void> finish() {
+    Inflow current = inflow;
+    return current == null ? CompletableFuture.completedFuture(null) : current.finish();
+  }
+
+  /**
+   * Works towards what is wanted. A refusal, such as for an exchange that is missing for now, holds
+   * up no other tap.
+   *
+   * @param inspect whether to bind anew, since bindings go unnoticed with a deleted exchange
+   * @return whether it is retired and gone
+   */
+  boolean arrange(Topology topology, boolean inspect) throws IOException {
+    try {
+      if (retired) {
+        return dismantle(topology);
+      }
+      Set<Topology.Binding> wanted = bindings(settings);
+      if (inspect || !isTaking() || !wanted.equals(inPlace)) {
+        build(topology, wanted);
+      }
+      refusal = null;
+    } catch (IOException e) {
+      if (!Reasons.isRefusal(e)) {
+        throw e;
+      }
+      if (!Reasons.text(e).equals(refusal)) {
+        refusal = Reasons.text(e);
+        log.warn("Cannot set up the queue {}, and will keep trying: {}", queue, refusal);
+      }
+    }
+    return false;
+  }
+
+  private void build(Topology topology, Set<Topology.Binding> wanted) throws IOException {
+    inPlace = Set.of();
+    topology.ensureQueue(queue, arguments);
+    try {
+      for (Topology.Binding binding : wanted) {
+        asked.add(binding);
+        topology.bind(queue, binding);
+      }
+    } finally {
+      unbindAllBut(topology, wanted);
+      consume();
+    }
+    inPlace = wanted;
+  }
+
+  private boolean dismantle(Topology topology) throws IOException {
+    inPlace = Set.of();
+    unbindAllBut(topology, Set.of());
+    if (topology.depth(queue) > 0) {
+      consume();
+      return false;
+    }
+    // The broker then cancels the consumer, which sees its open jobs through.
+    topology.deleteQueue(queue);
+    return true;
+  }
+
+  private void unbindAllBut(Topology topology, Set<Topology.Binding> wanted) throws IOException {
+    for (Topology.Binding binding : List.copyOf(asked)) {
+      if (!wanted.contains(binding)) {
+        topology.unbind(queue, binding);
+        asked.remove(binding);
+      }
+    }
+  }
+
+  private void consume() throws IOException {
+    if (!isTaking()) {
+      inflow = opener.open(queue, arrival -> reader.apply(arrival, settings));
+    }
+  }
+
+  private boolean isTaking() {
+    Inflow current = inflow;
+    return current != null && current.isTaking();
+  }
+
+  private static Set<Topology.Binding> bindings(Source.Settings settings) {
+    return settings.keys().stream()
+        .map(key -> new Topology.Binding(settings.exchange(), key))
+        .collect(Collectors.toSet());
+  }
+}

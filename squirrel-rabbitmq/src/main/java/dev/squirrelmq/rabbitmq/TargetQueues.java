@@ -1,0 +1,120 @@
+package dev.squirrelmq.rabbitmq;
+
+import com.rabbitmq.client.AMQP;
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.transport.BrokerHost;
+import dev.squirrelmq.engine.transport.Outcome;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sees to it that the queues of one app's targets exist. */
+final class TargetQueues {
+  private static final Logger log = LoggerFactory.getLogger(TargetQueues.class);
+  private static final long RESEND_SECONDS = 60;
+
+  private final String app;
+  private final BrokerHost host;
+  private final Set<String> ready = ConcurrentHashMap.newKeySet();
+  private final Map<String, String> refusals = new ConcurrentHashMap<>();
+
+  TargetQueues(String app, BrokerHost host) {
+    this.app = app;
+    this.host = host;
+  }
+
+  /** The outcome of a send to a queue that cannot take one now; null if it can. */
+  @Nullable Outcome obstacle(String queue) {
+    if (ready.contains(queue)) {
+      return null;
+    }
+    String refusal = refusals.get(queue);
+    return refusal == null
+        ? new Outcome.Unavailable("the queue " + Rules.quote(queue) + " is being declared")
+        : new Outcome.Failed(Outcome.Kind.REFUSED, "RabbitMQ will not declare it: " + refusal);
+  }
+
+  void missing(String queue) {
+    ready.remove(queue);
+  }
+
+  void forgetAll() {
+    ready.clear();
+  }
+
+  /**
+   * Declares what is missing.
+   *
+   * @param inspect whether to look also at queues known to exist, if deliveries may be waiting in
+   *     them for a receipt: no publish need ever come to show that such a queue is gone
+   */
+  void arrange(Topology topology, Map<String, TargetSettings.Amqp> targets, boolean inspect)
+      throws IOException {
+    Map<String, List<String>> awaitingReceipts = new HashMap<>();
+    targets.forEach(
+        (subscription, target) -> {
+          if (target.queue() != null) {
+            List<String> names =
+                awaitingReceipts.computeIfAbsent(target.queue(), queue -> new ArrayList<>());
+            if (target.receipts()) {
+              names.add(subscription);
+            }
+          }
+        });
+    ready.retainAll(awaitingReceipts.keySet());
+    refusals.keySet().retainAll(awaitingReceipts.keySet());
+    for (Map.Entry<String, List<String>> queue : awaitingReceipts.entrySet()) {
+      if (!ready.contains(queue.getKey()) || (inspect && !queue.getValue().isEmpty())) {
+        arrange(topology, queue.getKey(), queue.getValue());
+      }
+    }
+  }
+
+  private void arrange(Topology topology, String queue, List<String> subscriptions)
+      throws IOException {
+    try {
+      if (!topology.hasQueue(queue)) {
+        missing(queue);
+        // In this order, a node that dies in between leaves the missing queue as a reminder.
+        if (!resend(subscriptions)) {
+          return;
+        }
+        topology.ensureQueue(queue, QueueArguments.TARGET);
+      }
+      ready.add(queue);
+      refusals.remove(queue);
+    } catch (IOException e) {
+      if (!Reasons.isRefusal(e)) {
+        throw e;
+      }
+      // "Not found" to a declaration means that the queue's cluster node is down for now.
+      if (Reasons.code(e) != AMQP.NOT_FOUND && refusals.put(queue, Reasons.text(e)) == null) {
+        log.warn("RabbitMQ will not declare a queue for the app {}: {}", app, Reasons.text(e));
+      }
+    }
+  }
+
+  private boolean resend(List<String> subscriptions) {
+    try {
+      for (String subscription : subscriptions) {
+        Futures.await(host.resend(app, subscription).orTimeout(RESEND_SECONDS, TimeUnit.SECONDS));
+      }
+      return true;
+    } catch (SquirrelException | CompletionException e) {
+      log.debug("Cannot resend for the app {} yet", app, e);
+      return false;
+    }
+  }
+}

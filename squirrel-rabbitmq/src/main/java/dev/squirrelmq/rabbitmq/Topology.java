@@ -1,0 +1,94 @@
+package dev.squirrelmq.rabbitmq;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.BuiltinExchangeType;
+import com.rabbitmq.client.Channel;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Declarations in one virtual host. The broker closes a channel to say no; this opens the next. */
+final class Topology {
+  /** A binding of a queue. */
+  record Binding(String exchange, String key) {}
+
+  private interface Call<T> {
+    T on(Channel channel) throws IOException;
+  }
+
+  private final Link link;
+  private @Nullable Channel channel;
+
+  Topology(Link link) {
+    this.link = link;
+  }
+
+  Link link() {
+    return link;
+  }
+
+  boolean hasExchange(String exchange) throws IOException {
+    return unlessMissing(on -> on.exchangeDeclarePassive(exchange)).isPresent();
+  }
+
+  void ensureExchange(String exchange, BuiltinExchangeType type) throws IOException {
+    if (!hasExchange(exchange)) {
+      call(on -> on.exchangeDeclare(exchange, type, true));
+    }
+  }
+
+  boolean hasQueue(String queue) throws IOException {
+    try {
+      return unlessMissing(on -> on.queueDeclarePassive(queue)).isPresent();
+    } catch (IOException e) {
+      // It is there, and exclusive to its consumer's connection.
+      if (Reasons.code(e) == AMQP.RESOURCE_LOCKED) {
+        return true;
+      }
+      throw e;
+    }
+  }
+
+  /** How many messages wait for a consumer; none in a queue that is missing. */
+  int depth(String queue) throws IOException {
+    return unlessMissing(on -> on.queueDeclarePassive(queue).getMessageCount()).orElse(0);
+  }
+
+  /** Leaves an existing queue as it is: declaring it with other arguments would be refused. */
+  void ensureQueue(String queue, Map<String, Object> arguments) throws IOException {
+    if (!hasQueue(queue)) {
+      call(on -> on.queueDeclare(queue, true, false, false, arguments));
+    }
+  }
+
+  void deleteQueue(String queue) throws IOException {
+    call(on -> on.queueDelete(queue));
+  }
+
+  void bind(String queue, Binding binding) throws IOException {
+    call(on -> on.queueBind(queue, binding.exchange(), binding.key()));
+  }
+
+  void unbind(String queue, Binding binding) throws IOException {
+    var unused = unlessMissing(on -> on.queueUnbind(queue, binding.exchange(), binding.key()));
+  }
+
+  private <T> Optional<T> unlessMissing(Call<T> call) throws IOException {
+    try {
+      return Optional.of(call(call));
+    } catch (IOException e) {
+      if (Reasons.code(e) == AMQP.NOT_FOUND) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private synchronized <T> T call(Call<T> call) throws IOException {
+    if (channel == null || !channel.isOpen()) {
+      channel = link.newChannel();
+    }
+    return call.on(channel);
+  }
+}

@@ -1,0 +1,238 @@
+package dev.squirrelmq.rabbitmq;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.transport.Broker;
+import dev.squirrelmq.engine.transport.BrokerHost;
+import dev.squirrelmq.engine.transport.Outcome;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One app's share of the broker. A thread connects and works towards the app's layout, round after
+ * round, so the first start, an outage and a deleted queue are all the same case.
+ */
+final class VirtualHost {
+  private static final Logger log = LoggerFactory.getLogger(VirtualHost.class);
+  private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
+  private static final Duration INSPECTION_PAUSE = Duration.ofSeconds(5);
+  private static final Duration NO_ACCESS_PAUSE = Duration.ofSeconds(60);
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration PATIENCE_WHILE_AWAY = Duration.ofSeconds(2);
+
+  private final String app;
+  private final String name;
+  private final Connector connector;
+  private final @Nullable Management provisioner;
+  private final Rounds rounds;
+  private final Publisher publisher;
+  private final TargetQueues queues;
+  private final Intake intake;
+  private volatile Map<String, TargetSettings.Amqp> targets = Map.of();
+  private volatile @Nullable Topology topology;
+  private volatile @Nullable String trouble;
+  private volatile boolean missing;
+  private volatile boolean arranged;
+  private long inspectedAt;
+
+  VirtualHost(
+      String app,
+      Connector connector,
+      Names names,
+      @Nullable Management management,
+      BrokerHost host) {
+    this.app = app;
+    this.connector = connector;
+    this.name = isDefault() ? connector.url().virtualHost() : Names.virtualHost(app);
+    this.provisioner = isDefault() ? null : management;
+    this.rounds = new Rounds(app, this::round);
+    this.publisher = new Publisher(connector, name);
+    this.queues = new TargetQueues(app, host);
+    this.intake =
+        new Intake(connector, name, names, new Reception(app, host, publisher), this::consumerLost);
+  }
+
+  String name() {
+    return name;
+  }
+
+  void start() {
+    rounds.start();
+  }
+
+  void want(Broker.AppLayout layout) {
+    targets = layout.targets();
+    intake.want(layout.sources());
+    rounds.nudge();
+  }
+
+  void awaitArranged() {
+    rounds.awaitRound(trouble == null ? PATIENCE : PATIENCE_WHILE_AWAY);
+  }
+
+  /** Whether it is connected, with its exchanges and queues in place. */
+  boolean isConnected() {
+    Topology current = topology;
+    return arranged && current != null && current.link().isOpen();
+  }
+
+  /** Whether the broker has no such virtual host for Squirrel, and Squirrel cannot make it. */
+  boolean isMissing() {
+    return missing;
+  }
+
+  /** Whether the broker says that there is no such exchange. While it is away, it does not. */
+  boolean lacksExchange(String exchange) {
+    Topology current = topology;
+    try {
+      return current != null && !current.hasExchange(exchange);
+    } catch (IOException | ShutdownSignalException e) {
+      return false;
+    }
+  }
+
+  CompletionStage<Outcome> send(Outgoing message) {
+    String queue = message.to().queue();
+    Outcome obstacle;
+    if (!isConnected()) {
+      obstacle = unavailable(requireNonNullElse(trouble, "connecting"));
+    } else {
+      obstacle = queue == null ? null : queues.obstacle(queue);
+    }
+    if (obstacle != null) {
+      return CompletableFuture.completedFuture(obstacle);
+    }
+    Outgoing.Destination destination = message.to();
+    return publisher.publish(message).thenApply(result -> outcome(destination, result));
+  }
+
+  CompletableFuture<Void> stopIntake() {
+    return intake.stop();
+  }
+
+  /** Blocks for a few seconds at most. */
+  void close() {
+    rounds.stop();
+    intake.stop().join();
+    publisher.close();
+    disconnect();
+    rounds.awaitStop();
+    disconnect();
+  }
+
+  /** A failed round drops its consumers too, and must not hurry the next one by that. */
+  private void consumerLost() {
+    if (trouble == null) {
+      rounds.nudge();
+    }
+  }
+
+  private boolean isDefault() {
+    return app.equals(Names.DEFAULT_APP);
+  }
+
+  private Outcome outcome(Outgoing.Destination destination, Confirmation result) {
+    if (result instanceof Confirmation.Confirmed) {
+      return new Outcome.HandedOff();
+    } else if (result instanceof Confirmation.Unknown unknown) {
+      return unavailable(unknown.reason());
+    } else if (result instanceof Confirmation.Refused refused) {
+      return refused("RabbitMQ refused the message: " + refused.reason());
+    } else if (result instanceof Confirmation.HeadersTooLarge tooLarge) {
+      return refused("RabbitMQ cannot take the message: " + tooLarge.reason());
+    } else if (destination.queue() == null) {
+      return refused(
+          "RabbitMQ returned the message (NO_ROUTE): no binding of the exchange "
+              + Rules.quote(destination.exchange())
+              + " matches its topic");
+    }
+    queues.missing(destination.queue());
+    rounds.nudge();
+    return unavailable("the queue " + Rules.quote(destination.queue()) + " was deleted");
+  }
+
+  private static Outcome refused(String error) {
+    return new Outcome.Failed(Outcome.Kind.REFUSED, error);
+  }
+
+  private static Outcome unavailable(String reason) {
+    return new Outcome.Unavailable("waiting for RabbitMQ: " + reason);
+  }
+
+  private Duration round() {
+    try {
+      Topology current = topology;
+      if (current == null || !current.link().isOpen()) {
+        current = connect();
+      }
+      boolean inspect = !arranged || System.nanoTime() - inspectedAt >= INSPECTION_PAUSE.toNanos();
+      if (inspect) {
+        inspectedAt = System.nanoTime();
+      }
+      intake.arrange(current, inspect);
+      queues.arrange(current, targets, inspect);
+      arranged = true;
+      report(null);
+      return INSPECTION_PAUSE;
+    } catch (IOException | RuntimeException e) {
+      log.debug("A round for the app {} failed", app, e);
+      missing = Reasons.code(e) == AMQP.NOT_ALLOWED && !isDefault() && provisioner == null;
+      report(Reasons.text(e));
+      disconnect();
+      return missing && targets.isEmpty() ? NO_ACCESS_PAUSE : RETRY_PAUSE;
+    }
+  }
+
+  private Topology connect() throws IOException {
+    arranged = false;
+    queues.forgetAll();
+    Link link;
+    try {
+      link = connector.connect(name, "control");
+    } catch (IOException e) {
+      if (provisioner == null || Reasons.code(e) != AMQP.NOT_ALLOWED) {
+        throw e;
+      }
+      provisioner.provision(name);
+      link = connector.connect(name, "control");
+    }
+    missing = false;
+    Topology connected = new Topology(link);
+    topology = connected;
+    return connected;
+  }
+
+  private void disconnect() {
+    intake.disconnect();
+    Topology current = topology;
+    if (current != null) {
+      current.link().close();
+    }
+  }
+
+  /** Logs changes only, so that a long outage makes two lines. */
+  private void report(@Nullable String now) {
+    if (rounds.isStopped() || Objects.equals(now, trouble)) {
+      return;
+    }
+    trouble = now;
+    if (now == null) {
+      log.info("RabbitMQ at {} serves the app {}", connector.url(), app);
+    } else if (missing) {
+      log.info("The app {} has no AMQP, for want of the virtual host {}", app, name);
+    } else {
+      log.warn("Waiting for RabbitMQ at {} to serve the app {}: {}", connector.url(), app, now);
+    }
+  }
+}
