@@ -2,10 +2,9 @@ import { html } from '../libraries.js';
 import { firstCall, nodeUrl } from '../core/curl.js';
 import { useIdentity } from '../core/session.js';
 import { t } from '../text/translate.js';
-import { Button } from '../ui/button.js';
 import { Card, Facts, Heading } from '../ui/content.js';
 import { Copyable } from '../ui/copyable.js';
-import { openDialog } from '../ui/dialog.js';
+import { DialogButton } from '../ui/dialog.js';
 import { AppsCard } from './apps-card.js';
 import { OnboardDialog } from './key-dialogs.js';
 import { KeysCard, patterns } from './keys-card.js';
@@ -15,7 +14,7 @@ export function AccessPage() {
   if (!owner) return html`<${OwnAccess} />`;
   return html`
     <${Heading} title=${t(admin ? 'access.title' : 'keys.title')} lead=${t('access.lead')}>
-      <${Button} kind="primary" icon="plus" onClick=${() => openDialog(html`<${OnboardDialog} />`)}>${t('onboard.title')}<//>
+      <${DialogButton} kind="primary" icon="plus" dialog=${html`<${OnboardDialog} />`}> ${t('onboard.title')} <//>
     <//>
     <${KeysCard} />
     ${admin && html`<${AppsCard} />`}
@@ -36,8 +35,11 @@ function OwnAccess() {
   return html`
     <${Heading} title=${t('portal.title')} lead=${t('portal.lead')} />
     <${Card} padded><${Facts} pairs=${pairs} /><//>
-    <${Card} title=${t('key.firstCall')} padded
-      actions=${html`<a class="button small" href="${nodeUrl}openapi.json">OpenAPI</a>`}>
+    <${Card}
+      title=${t('key.firstCall')}
+      padded
+      actions=${html`<a class="button small" href="${nodeUrl}openapi.json">OpenAPI</a>`}
+    >
       <p class="muted">${t('overview.firstCall')}</p>
       <${Copyable} text=${firstCall(permissions, {})} />
     <//>

@@ -7,7 +7,7 @@ import { t } from '../text/translate.js';
 import { Button } from '../ui/button.js';
 import { Badge, Card } from '../ui/content.js';
 import { DeleteDialog } from '../ui/delete-dialog.js';
-import { FormDialog, openDialog } from '../ui/dialog.js';
+import { DialogButton, FormDialog, openDialog } from '../ui/dialog.js';
 import { Field, NameField } from '../ui/fields.js';
 import { asNumber, asText } from '../ui/form-values.js';
 import { usePages } from '../ui/paging.js';
@@ -19,7 +19,9 @@ const LIMITS = /** @type {const} */ (['ratePerSecond', 'maxPending', 'maxSubscri
 export function AppsCard() {
   const { app } = useIdentity();
   const { content } = usePages({ path: 'apps', empty: null }, (/** @type {Api.App[]} */ apps) => appTable(apps, app));
-  const create = html`<${Button} kind="small" icon="plus" onClick=${() => openDialog(html`<${AppDialog} />`)}>${t('app.new')}<//>`;
+  const create = html`
+    <${DialogButton} kind="small" icon="plus" dialog=${html`<${AppDialog} />`}> ${t('app.new')} <//>
+  `;
   return html`<${Card} title=${t('apps.title')} actions=${create}>${content}<//>`;
 }
 
@@ -37,10 +39,12 @@ function appTable(apps, current) {
     {
       label: t('column.name'),
       kind: 'main',
-      cell: ({ name }) => html`<span class="row">
-        <a href=${href('access', { app: name })}>${name}</a>
-        ${name === current && html`<${Badge} tone="info">${t('app.current')}<//>`}
-      </span>`,
+      cell: ({ name }) => html`
+        <span class="row">
+          <a href=${href('access', { app: name })}>${name}</a>
+          ${name === current && html`<${Badge} tone="info">${t('app.current')}<//>`}
+        </span>
+      `,
     },
     ...LIMITS.map((limit) => ({
       label: t(`app.${limit}`),
@@ -51,8 +55,10 @@ function appTable(apps, current) {
       label: t('column.actions'),
       kind: 'actions',
       cell: (app) => html`
-        <${Button} kind="small" onClick=${() => openDialog(html`<${AppDialog} edited=${app} />`)}>${t('action.edit')}<//>
-        <${Button} kind="small danger" disabled=${app.name === 'default'} onClick=${() => remove(app.name)}>${t('action.delete')}<//>
+        <${DialogButton} kind="small" dialog=${html`<${AppDialog} edited=${app} />`}> ${t('action.edit')} <//>
+        <${Button} kind="small danger" disabled=${app.name === 'default'} onClick=${() => remove(app.name)}>
+          ${t('action.delete')}
+        <//>
       `,
     },
   ]);
@@ -66,12 +72,30 @@ function AppDialog({ edited }) {
     await save('apps', name, Object.fromEntries(LIMITS.map((limit) => [limit, asNumber(values[limit])])), edited);
     toast(t('form.saved', { name }));
   }
-  return html`<${FormDialog} title=${edited ? t('form.edit', { name: edited.name }) : t('app.new')}
-    action=${t(edited ? 'action.save' : 'action.create')} onSubmit=${submit}>
-    ${!edited && html`<p class="muted">${t('app.text')}</p><${NameField} placeholder="shop" />`}
-    ${LIMITS.map(
-      (limit) => html`<${Field} name=${limit} type="number" label=${t(`app.${limit}`)} value=${edited?.[limit]}
-      placeholder=${t('form.noLimit')} />`,
-    )}
-  <//>`;
+  return html`
+    <${FormDialog}
+      title=${edited ? t('form.edit', { name: edited.name }) : t('app.new')}
+      action=${t(edited ? 'action.save' : 'action.create')}
+      onSubmit=${submit}
+    >
+      ${
+        !edited &&
+        html`
+          <p class="muted">${t('app.text')}</p>
+          <${NameField} placeholder="shop" />
+        `
+      }
+      ${LIMITS.map(
+        (limit) => html`
+          <${Field}
+            name=${limit}
+            type="number"
+            label=${t(`app.${limit}`)}
+            value=${edited?.[limit]}
+            placeholder=${t('form.noLimit')}
+          />
+        `,
+      )}
+    <//>
+  `;
 }

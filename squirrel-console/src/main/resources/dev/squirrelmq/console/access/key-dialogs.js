@@ -28,12 +28,29 @@ export function OnboardDialog() {
     );
     return html`<${TokenDialog} issued=${key} ...${outcome} />`;
   }
-  return html`<${FormDialog} wide title=${t('onboard.title')} action=${t('onboard.submit')} onSubmit=${onboard}
-    onChange=${(/** @type {Values} */ values) => setSubscribes(asPatterns(values.subscribe).length > 0)}>
-    <${NameField} placeholder="acme" />
-    <${PermissionFields} />
-    ${subscribes && html`<${Field} name="url" label=${t('onboard.url')} hint=${t('onboard.urlHint')} placeholder="https://partner.example/hook" />`}
-  <//>`;
+  return html`
+    <${FormDialog}
+      wide
+      title=${t('onboard.title')}
+      action=${t('onboard.submit')}
+      onSubmit=${onboard}
+      onChange=${(/** @type {Values} */ values) => setSubscribes(asPatterns(values.subscribe).length > 0)}
+    >
+      <${NameField} placeholder="acme" />
+      <${PermissionFields} />
+      ${
+        subscribes &&
+        html`
+          <${Field}
+            name="url"
+            label=${t('onboard.url')}
+            hint=${t('onboard.urlHint')}
+            placeholder="https://partner.example/hook"
+          />
+        `
+      }
+    <//>
+  `;
 }
 
 /** @param {{ edited: Api.Key }} props */
@@ -44,9 +61,11 @@ export function EditKeyDialog({ edited }) {
     await save('keys', name, permissionsFrom(values, edited), edited);
     toast(t('form.saved', { name }));
   }
-  return html`<${FormDialog} wide title=${t('form.edit', { name })} action=${t('action.save')} onSubmit=${submit}>
-    <${PermissionFields} edited=${edited} />
-  <//>`;
+  return html`
+    <${FormDialog} wide title=${t('form.edit', { name })} action=${t('action.save')} onSubmit=${submit}>
+      <${PermissionFields} edited=${edited} />
+    <//>
+  `;
 }
 
 /** @param {{ name: string }} props */
@@ -56,24 +75,28 @@ export function RotateKeyDialog({ name }) {
     const key = await change('POST', `keys/${name}/rotate`, { body: { grace: asText(grace) } });
     return html`<${TokenDialog} issued=${key} />`;
   }
-  return html`<${FormDialog} title=${t('key.rotate', { name })} action=${t('action.rotate')} onSubmit=${rotate}>
-    <${Field} name="grace" label=${t('key.grace')} value="1h" hint=${t('key.graceHint')} />
-  <//>`;
+  return html`
+    <${FormDialog} title=${t('key.rotate', { name })} action=${t('action.rotate')} onSubmit=${rotate}>
+      <${Field} name="grace" label=${t('key.grace')} value="1h" hint=${t('key.graceHint')} />
+    <//>
+  `;
 }
 
 /** @param {{ issued: Api.Key, secret?: string, problem?: string }} props */
 function TokenDialog({ issued, secret, problem }) {
-  return html`<${Dialog} wide title=${t('key.ready', { name: issued.name })}>
-    <div class="dialog-body">
-      <${Notice} tone="warn" icon="key">${t('key.shownOnce')}<//>
-      <${Copyable} label=${t('key.token')} text=${issued.token} />
-      <${Copyable} label=${t('key.firstCall')} text=${firstCall(issued, { token: issued.token })} />
-      ${secret && html`<${Copyable} label=${t('secret.title')} text=${secret} />`}
-      ${problem && html`<${Notice} tone="bad">${t('onboard.noSubscription', { problem })}<//>`}
-      <p class="muted">${t('key.portal', { url: nodeUrl })}</p>
-    </div>
-    <footer><${Button} kind="primary" onClick=${closeDialog}>${t('action.done')}<//></footer>
-  <//>`;
+  return html`
+    <${Dialog} wide title=${t('key.ready', { name: issued.name })}>
+      <div class="dialog-body">
+        <${Notice} tone="warn" icon="key">${t('key.shownOnce')}<//>
+        <${Copyable} label=${t('key.token')} text=${issued.token} />
+        <${Copyable} label=${t('key.firstCall')} text=${firstCall(issued, { token: issued.token })} />
+        ${secret && html`<${Copyable} label=${t('secret.title')} text=${secret} />`}
+        ${problem && html`<${Notice} tone="bad">${t('onboard.noSubscription', { problem })}<//>`}
+        <p class="muted">${t('key.portal', { url: nodeUrl })}</p>
+      </div>
+      <footer><${Button} kind="primary" onClick=${closeDialog}>${t('action.done')}<//></footer>
+    <//>
+  `;
 }
 
 /** @param {{ edited?: Api.Key }} props */
@@ -82,19 +105,53 @@ function PermissionFields({ edited }) {
   const [role, setRole] = useState(edited?.role ?? 'client');
   const roles = /** @type {const} */ (['client', 'owner']).map((each) => [each, t(`role.${each}`)]);
   return html`
-    <${Choice} name="role" label=${t('role.label')} hint=${t(`role.${role}Hint`)} options=${roles} value=${role} onChange=${setRole} />
+    <${Choice}
+      name="role"
+      label=${t('role.label')}
+      hint=${t(`role.${role}Hint`)}
+      options=${roles}
+      value=${role}
+      onChange=${setRole}
+    />
     <div class="fields">
       ${
         role === 'client' &&
         html`
-        <${Field} name="publish" rows=${2} label=${t('key.publish')} hint=${t('key.publishHint')} value=${edited?.publish.join('\n')} />
-        <${Field} name="subscribe" rows=${2} label=${t('key.subscribe')} hint=${t('key.subscribeHint')} value=${edited?.subscribe.join('\n')} />
-        <${Field} name="tenants" rows=${2} label=${t('key.tenants')} hint=${t('key.tenantsHint')} value=${edited?.tenants?.join('\n')} />
-      `
+          <${Field}
+            name="publish"
+            rows=${2}
+            label=${t('key.publish')}
+            hint=${t('key.publishHint')}
+            value=${edited?.publish.join('\n')}
+          />
+          <${Field}
+            name="subscribe"
+            rows=${2}
+            label=${t('key.subscribe')}
+            hint=${t('key.subscribeHint')}
+            value=${edited?.subscribe.join('\n')}
+          />
+          <${Field}
+            name="tenants"
+            rows=${2}
+            label=${t('key.tenants')}
+            hint=${t('key.tenantsHint')}
+            value=${edited?.tenants?.join('\n')}
+          />
+        `
       }
-      <${Field} name="ratePerSecond" type="number" label=${t('key.ratePerSecond')} value=${edited?.ratePerSecond} placeholder=${t('form.noLimit')} />
+      <${Field}
+        name="ratePerSecond"
+        type="number"
+        label=${t('key.ratePerSecond')}
+        value=${edited?.ratePerSecond}
+        placeholder=${t('form.noLimit')}
+      />
     </div>
-    ${(admin || edited?.privateTargets) && html`<${Check} name="privateTargets" label=${t('key.privateTargets')} checked=${edited?.privateTargets} />`}
+    ${
+      (admin || edited?.privateTargets) &&
+      html` <${Check} name="privateTargets" label=${t('key.privateTargets')} checked=${edited?.privateTargets} /> `
+    }
   `;
 }
 

@@ -2,10 +2,9 @@ import { html } from '../libraries.js';
 import { useIdentity } from '../core/session.js';
 import { rate } from '../text/format.js';
 import { t } from '../text/translate.js';
-import { Button } from '../ui/button.js';
 import { Card, Chips, Empty } from '../ui/content.js';
 import { DeleteDialog } from '../ui/delete-dialog.js';
-import { openDialog } from '../ui/dialog.js';
+import { DialogButton } from '../ui/dialog.js';
 import { usePages } from '../ui/paging.js';
 import { table } from '../ui/table.js';
 import { EditKeyDialog, RotateKeyDialog } from './key-dialogs.js';
@@ -39,7 +38,10 @@ function keyTable(keys) {
     {
       label: t('column.name'),
       kind: 'main',
-      cell: ({ name, role }) => html`${name}<small>${t(`role.${role}`)}</small>`,
+      cell: ({ name, role }) => html`
+        ${name}
+        <small>${t(`role.${role}`)}</small>
+      `,
     },
     allowance('publish'),
     allowance('subscribe'),
@@ -49,9 +51,11 @@ function keyTable(keys) {
       label: t('column.actions'),
       kind: 'actions',
       cell: (key) => html`
-        <${Button} kind="small" onClick=${() => openDialog(html`<${EditKeyDialog} edited=${key} />`)}>${t('action.edit')}<//>
-        <${Button} kind="small" onClick=${() => openDialog(html`<${RotateKeyDialog} name=${key.name} />`)}>${t('action.rotate')}<//>
-        <${Button} kind="small danger" onClick=${() => openDialog(html`<${DeleteDialog} collection="keys" name=${key.name} />`)}>
+        <${DialogButton} kind="small" dialog=${html`<${EditKeyDialog} edited=${key} />`}> ${t('action.edit')} <//>
+        <${DialogButton} kind="small" dialog=${html`<${RotateKeyDialog} name=${key.name} />`}>
+          ${t('action.rotate')}
+        <//>
+        <${DialogButton} kind="small danger" dialog=${html`<${DeleteDialog} collection="keys" name=${key.name} />`}>
           ${t('action.delete')}
         <//>
       `,

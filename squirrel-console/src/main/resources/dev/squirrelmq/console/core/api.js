@@ -31,6 +31,7 @@ export function refusedWith(error, ...statuses) {
  * @property {unknown} [body]
  * @property {string} [version] that the resource must still have
  * @property {string} [token] in place of the session's
+ * @property {string} [app] in place of the one on screen
  * @property {AbortSignal} [signal]
  */
 
@@ -43,7 +44,7 @@ export function refusedWith(error, ...statuses) {
  */
 export async function request(method, path, call = {}) {
   const bearer = call.token ?? token.get();
-  const { app } = route.get().query;
+  const app = call.app ?? route.get().query.app;
   const headers = new Headers({ Authorization: `Bearer ${bearer}` });
   if (app) headers.set('Squirrel-App', encodeURIComponent(app));
   if (call.version) headers.set('If-Match', `"${call.version}"`);

@@ -31,15 +31,21 @@ export async function everything(path, signal) {
  * @template T
  * @param {string} path
  * @param {Query} query
- * @param {{ size: number, signal: AbortSignal, cursor?: string | null, keep?: (item: T) => boolean }} options
+ * @param {object} options
+ * @param {number} options.size
+ * @param {AbortSignal} options.signal
+ * @param {string} [options.app]
+ * @param {string | null} [options.cursor]
+ * @param {(item: T) => boolean} [options.keep]
  * @returns {Promise<Api.Page<T>>}
  */
-export async function collect(path, query, { size, signal, cursor = null, keep }) {
+export async function collect(path, query, { size, signal, app, cursor = null, keep }) {
   const deadline = performance.now() + SEARCH_MILLIS;
   const items = [];
   do {
+    const limit = keep ? size : size - items.length;
     /** @type {Api.Page<T>} */
-    const page = await get(path, { query: { ...query, limit: keep ? size : size - items.length, cursor }, signal });
+    const page = await get(path, { query: { ...query, limit, cursor }, signal, app });
     items.push(...(keep ? page.items.filter(keep) : page.items));
     cursor = page.next;
   } while (cursor && items.length < size && performance.now() < deadline);

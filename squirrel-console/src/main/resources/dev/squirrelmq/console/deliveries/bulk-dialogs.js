@@ -34,10 +34,15 @@ async function perform({ name, action, selection }) {
 export function BulkButton({ kind = '', children, ...bulk }) {
   const discards = bulk.action === 'discard';
   const atOnce = !discards && bulk.selection.ids?.length === 1;
-  return html`<${Button} kind="small ${discards ? 'danger' : kind}" disabled=${bulk.selection.ids?.length === 0}
-    onClick=${() => (atOnce ? perform(bulk) : openDialog(html`<${BulkDialog} ...${bulk} />`))}>
-    ${children ?? t(`action.${bulk.action}`)}
-  <//>`;
+  return html`
+    <${Button}
+      kind="small ${discards ? 'danger' : kind}"
+      disabled=${bulk.selection.ids?.length === 0}
+      onClick=${() => (atOnce ? perform(bulk) : openDialog(html`<${BulkDialog} ...${bulk} />`))}
+    >
+      ${children ?? t(`action.${bulk.action}`)}
+    <//>
+  `;
 }
 
 /** @param {Bulk & { onChange?: (values: Values) => void, children?: Html }} props */
@@ -51,15 +56,25 @@ function BulkDialog({ onChange, children, ...bulk }) {
     return /** @type {number} */ ((await reply.json()).count);
   }, bulk);
   const verb = t(`action.${action}`);
-  return html`<${FormDialog} title=${t('bulk.title', { verb, name })} danger=${action === 'discard'}
-    action=${counted.data ? t('bulk.confirm', { verb, count: counted.data }) : verb} disabled=${!counted.data}
-    onChange=${onChange} onSubmit=${() => perform(bulk)}>
-    ${children}
-    <div class="stack" aria-live="polite">
-      ${whenLoaded(counted, (count) => html`<p>${count ? t(`bulk.${action}.ask`, { count }) : t('bulk.nothing')}</p>`)}
-      ${selection.error && html`<code class="error">${selection.error}</code>`}
-    </div>
-  <//>`;
+  return html`
+    <${FormDialog}
+      title=${t('bulk.title', { verb, name })}
+      danger=${action === 'discard'}
+      action=${counted.data ? t('bulk.confirm', { verb, count: counted.data }) : verb}
+      disabled=${!counted.data}
+      onChange=${onChange}
+      onSubmit=${() => perform(bulk)}
+    >
+      ${children}
+      <div class="stack" aria-live="polite">
+        ${whenLoaded(
+          counted,
+          (count) => html`<p>${count ? t(`bulk.${action}.ask`, { count }) : t('bulk.nothing')}</p>`,
+        )}
+        ${selection.error && html`<code class="error">${selection.error}</code>`}
+      </div>
+    <//>
+  `;
 }
 
 /** @param {{ name: string }} props */
@@ -71,13 +86,15 @@ export function ReplayDialog({ name }) {
     ...(Object.values(conditions).some(Boolean) ? conditions : { all: true }),
     again: Boolean(values.again),
   };
-  return html`<${BulkDialog} name=${name} action="replay" selection=${selection} onChange=${setValues}>
-    <p class="muted">${t('replay.text')}</p>
-    <div class="fields">
-      <${Field} name="from" type="datetime-local" label=${t('message.from')} value=${hourAgo} />
-      <${Field} name="to" type="datetime-local" label=${t('message.to')} />
-    </div>
-    <${Field} name="topic" label=${t('message.topicOrPattern')} placeholder="#" />
-    <${Check} name="again" label=${t('replay.again')} />
-  <//>`;
+  return html`
+    <${BulkDialog} name=${name} action="replay" selection=${selection} onChange=${setValues}>
+      <p class="muted">${t('replay.text')}</p>
+      <div class="fields">
+        <${Field} name="from" type="datetime-local" label=${t('message.from')} value=${hourAgo} />
+        <${Field} name="to" type="datetime-local" label=${t('message.to')} />
+      </div>
+      <${Field} name="topic" label=${t('message.topicOrPattern')} placeholder="#" />
+      <${Check} name="again" label=${t('replay.again')} />
+    <//>
+  `;
 }

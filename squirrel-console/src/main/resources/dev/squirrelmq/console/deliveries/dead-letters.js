@@ -37,21 +37,33 @@ function Picker({ name, letters }) {
   return html`
     <div class="toolbar">
       <label class="check">
-        <input type="checkbox" checked=${all} indeterminate=${!all && ids.length > 0}
-          onChange=${() => setTicked(all ? [] : listed)} />
+        <input
+          type="checkbox"
+          checked=${all}
+          indeterminate=${!all && ids.length > 0}
+          onChange=${() => setTicked(all ? [] : listed)}
+        />
         ${ids.length ? t('dead.selected', { count: ids.length }) : t('dead.selectAll')}
       </label>
       <div class="row">
         <${BulkButton} name=${name} action="redrive" selection=${{ ids }}>${t('bulk.redriveSelected')}<//>
-        <${BulkButton} name=${name} action="discard" selection=${{ ids, state: 'dead' }}>${t('bulk.discardSelected')}<//>
+        <${BulkButton} name=${name} action="discard" selection=${{ ids, state: 'dead' }}>
+          ${t('bulk.discardSelected')}
+        <//>
       </div>
     </div>
     ${table(letters, ({ messageId }) => messageId, [
       {
         label: t('dead.select'),
         kind: 'tick',
-        cell: ({ messageId }) => html`<input type="checkbox" aria-label="${t('dead.select')} ${messageId}"
-          checked=${ids.includes(messageId)} onChange=${() => toggle(messageId)} />`,
+        cell: ({ messageId }) => html`
+          <input
+            type="checkbox"
+            aria-label="${t('dead.select')} ${messageId}"
+            checked=${ids.includes(messageId)}
+            onChange=${() => toggle(messageId)}
+          />
+        `,
       },
       {
         label: t('column.message'),

@@ -44,16 +44,22 @@ function Groups({ name, stats }) {
     REGROUP_MILLIS,
   );
   const [shown, more] = useFirst(loading.data ?? [], GROUPS_AT_A_TIME);
-  const title = html`<a href=${href(`subscriptions/${name}`)}>${name}</a>
-    <span class="muted">${t('dead.count', { count: stats.dead })}</span>`;
+  const title = html`
+    <a href=${href(`subscriptions/${name}`)}>${name}</a>
+    <span class="muted">${t('dead.count', { count: stats.dead })}</span>
+  `;
   const actions = html`
     <${BulkButton} name=${name} action="redrive" kind="primary" selection=${{ all: true }}>${t('bulk.redriveAll')}<//>
     <${BulkButton} name=${name} action="discard" selection=${{ all: true, state: 'dead' }}>${t('bulk.discardAll')}<//>
   `;
-  return html`<${Card} title=${title} actions=${actions}>
-    ${whenLoaded(loading, () => shown.map((group) => html`<${GroupRow} key=${group.error} name=${name} ...${group} />`))}
-    ${more}
-  <//>`;
+  return html`
+    <${Card} title=${title} actions=${actions}>
+      ${whenLoaded(loading, () =>
+        shown.map((group) => html`<${GroupRow} key=${group.error} name=${name} ...${group} />`),
+      )}
+      ${more}
+    <//>
+  `;
 }
 
 /**
@@ -74,21 +80,23 @@ function byError({ items }) {
 /** @param {Group & { name: string }} props */
 function GroupRow({ name, error, count, reasons }) {
   const [open, setOpen] = useState(false);
-  return html`<div class="group" role="group" aria-label=${error || t('dead.noError')}>
-    <div class="line">
-      <button class="disclosure" aria-expanded=${open} onClick=${() => setOpen(!open)}>
-        <${Icon} name="forward" />
-        <span class="count bad">${number(count)}</span>
-        <span>
-          ${error ? html`<code>${error}</code>` : t('dead.noError')}
-          <small>${reasons.map((reason) => t(`reason.${reason}`)).join(' · ')}</small>
-        </span>
-      </button>
-      <div class="row">
-        <${BulkButton} name=${name} action="redrive" selection=${{ error }} />
-        <${BulkButton} name=${name} action="discard" selection=${{ error, state: 'dead' }} />
+  return html`
+    <div class="group" role="group" aria-label=${error || t('dead.noError')}>
+      <div class="line">
+        <button class="disclosure" aria-expanded=${open} onClick=${() => setOpen(!open)}>
+          <${Icon} name="forward" />
+          <span class="count bad">${number(count)}</span>
+          <span>
+            ${error ? html`<code>${error}</code>` : t('dead.noError')}
+            <small>${reasons.map((reason) => t(`reason.${reason}`)).join(' · ')}</small>
+          </span>
+        </button>
+        <div class="row">
+          <${BulkButton} name=${name} action="redrive" selection=${{ error }} />
+          <${BulkButton} name=${name} action="discard" selection=${{ error, state: 'dead' }} />
+        </div>
       </div>
+      ${open && html`<${DeadLetters} name=${name} error=${error} />`}
     </div>
-    ${open && html`<${DeadLetters} name=${name} error=${error} />`}
-  </div>`;
+  `;
 }

@@ -26,28 +26,42 @@ export function DeliveriesCard({ subscription: { name, target, stats } }) {
     target.type === 'amqp' && !target.receipts ? 'handed-off' : 'delivered',
     'discarded',
   ];
-  const empty = html`<${Empty} icon="inbox" title=${t(state === 'pending' ? 'deliveries.nonePending' : 'deliveries.none')} />`;
+  const empty = html`
+    <${Empty} icon="inbox" title=${t(state === 'pending' ? 'deliveries.nonePending' : 'deliveries.none')} />
+  `;
   const { content } = usePages(
     { path: `subscriptions/${name}/deliveries`, query: { state }, every: LIVE, empty },
     deliveryTable,
   );
   const open = (state === 'pending' || state === 'dead') && stats[state] > 0;
-  return html`<${Card}>
-    <div class="toolbar">
-      <${Choice} label=${t('column.state')} value=${state} onChange=${setState}
-        options=${states.map((each) => [each, t(`state.${each}`)])} />
-      ${
-        open &&
-        html`<div class="row">
-        <${BulkButton} name=${name} action=${state === 'dead' ? 'redrive' : 'retry-now'} selection=${{ all: true }}>
-          ${t(state === 'dead' ? 'bulk.redriveAll' : 'bulk.retryAll')}
-        <//>
-        <${BulkButton} name=${name} action="discard" selection=${{ all: true, state }}>${t('bulk.discardAll')}<//>
-      </div>`
-      }
-    </div>
-    ${content}
-  <//>`;
+  return html`
+    <${Card}>
+      <div class="toolbar">
+        <${Choice}
+          label=${t('column.state')}
+          value=${state}
+          onChange=${setState}
+          options=${states.map((each) => [each, t(`state.${each}`)])}
+        />
+        ${
+          open &&
+          html`
+            <div class="row">
+              <${BulkButton}
+                name=${name}
+                action=${state === 'dead' ? 'redrive' : 'retry-now'}
+                selection=${{ all: true }}
+              >
+                ${t(state === 'dead' ? 'bulk.redriveAll' : 'bulk.retryAll')}
+              <//>
+              <${BulkButton} name=${name} action="discard" selection=${{ all: true, state }}>${t('bulk.discardAll')}<//>
+            </div>
+          `
+        }
+      </div>
+      ${content}
+    <//>
+  `;
 }
 
 /** @param {Api.DeliverySummary[]} deliveries */
@@ -60,8 +74,10 @@ function deliveryTable(deliveries) {
     },
     {
       label: t('column.state'),
-      cell: ({ state, deadReason, lastError }) => html`<${StateBadge} state=${state} reason=${deadReason} />
-        ${lastError && html`<small class="clipped" title=${lastError}>${lastError}</small>`}`,
+      cell: ({ state, deadReason, lastError }) => html`
+        <${StateBadge} state=${state} reason=${deadReason} />
+        ${lastError && html`<small class="clipped" title=${lastError}>${lastError}</small>`}
+      `,
     },
     { label: t('column.attempts'), kind: 'figure', cell: ({ attemptCount }) => number(attemptCount) },
     deliveries.some(({ nextAttemptAt }) => nextAttemptAt) && {

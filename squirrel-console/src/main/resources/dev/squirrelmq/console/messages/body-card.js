@@ -31,20 +31,31 @@ export function BodyCard({ message: { id, size } }) {
   const actions =
     body &&
     html`
-    ${body.json && html`<${Button} kind="small" onClick=${() => setRaw(!raw)}>${t(raw ? 'body.pretty' : 'body.raw')}<//>`}
-    <${Button} kind="small" icon="download" label=${t('body.download')} onClick=${() => download(body.content, id)} />
+      ${
+        body.json &&
+        html`<${Button} kind="small" onClick=${() => setRaw(!raw)}>${t(raw ? 'body.pretty' : 'body.raw')}<//>`
+      }
+      <${Button} kind="small" icon="download" label=${t('body.download')} onClick=${() => download(body.content, id)} />
+    `;
+  return html`
+    <${Card}
+      title=${html`
+        ${t('message.body')}
+        <span class="muted">${bytes(size)}</span>
+      `}
+      actions=${actions}
+    >
+      ${whenLoaded(
+        loading,
+        ({ text }) => html`
+          ${size > 0 && html`<pre class="body" tabindex="0" aria-label=${t('message.body')}>${view?.shown}</pre>`}
+          ${size === 0 && html`<p class="padded muted">${t('body.empty')}</p>`}
+          ${text === undefined && html`<p class="padded muted">${t('body.binary')}</p>`}
+          ${view?.cut && html`<p class="padded muted">${t('body.cut')}</p>`}
+        `,
+      )}
+    <//>
   `;
-  return html`<${Card} title=${html`${t('message.body')}<span class="muted">${bytes(size)}</span>`} actions=${actions}>
-    ${whenLoaded(
-      loading,
-      ({ text }) => html`
-      ${size > 0 && html`<pre class="body" tabindex="0" aria-label=${t('message.body')}>${view?.shown}</pre>`}
-      ${size === 0 && html`<p class="padded muted">${t('body.empty')}</p>`}
-      ${text === undefined && html`<p class="padded muted">${t('body.binary')}</p>`}
-      ${view?.cut && html`<p class="padded muted">${t('body.cut')}</p>`}
-    `,
-    )}
-  <//>`;
 }
 
 /** @param {ArrayBuffer} content */

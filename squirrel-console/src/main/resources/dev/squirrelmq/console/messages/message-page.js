@@ -17,23 +17,25 @@ export function MessagePage({ id }) {
   /** @type {import('../core/load.js').Loading<Api.Trace>} */
   const loading = useLoad((signal) => get(`messages/${id}`, { signal }), id, LIVE);
   if (refusedWith(loading.error, 400, 404)) {
-    return html`<${Empty} icon="search" title=${t('message.missing')} text=${t('search.nothingText')}>
-      <a class="button" href=${href('messages')}>${t('messages.title')}</a>
-    <//>`;
+    return html`
+      <${Empty} icon="search" title=${t('message.missing')} text=${t('search.nothingText')}>
+        <a class="button" href=${href('messages')}>${t('messages.title')}</a>
+      <//>
+    `;
   }
   return whenLoaded(
     loading,
     (message) => html`
-    <${Heading} title=${message.topic} back=${[href('messages'), t('messages.title')]} />
-    <${Verdict} message=${message} />
-    <div class="columns">
-      <${Card} title=${t('timeline.title')} padded><${Timeline} message=${message} /><//>
-      <div class="stack">
-        <${BodyCard} message=${message} />
-        <${Details} message=${message} />
+      <${Heading} title=${message.topic} back=${[href('messages'), t('messages.title')]} />
+      <${Verdict} message=${message} />
+      <div class="columns">
+        <${Card} title=${t('timeline.title')} padded><${Timeline} message=${message} /><//>
+        <div class="stack">
+          <${BodyCard} message=${message} />
+          <${Details} message=${message} />
+        </div>
       </div>
-    </div>
-  `,
+    `,
   );
 }
 
@@ -50,16 +52,27 @@ function Verdict({ message }) {
   const total = message.deliveries.length;
   const who = alike.length === 1 ? (alike[0]?.subscription ?? '') : t('verdict.several', { count: alike.length });
   const icon = { good: 'check', info: 'clock', quiet: 'close', warn: 'alert', bad: 'alert' }[tone];
-  const action = html`<div class="row">
-    ${fate === 'scheduled' && html`<${ScheduleButtons} message=${message} />`}
-    ${fate === 'unrouted' && html`<${NewSubscriptionButton} kind="small" topic=${message.topic} />`}
-  </div>`;
-  return html`<${Notice} tone=${tone} icon=${icon} action=${action}>
-    <strong>${t(`verdict.${fate}`, { who })}</strong>${' '}
-    ${fate === 'scheduled' && html`${t('column.due')} <${Relative} at=${message.deliverAt} />`}
-    ${fate === 'unrouted' && t('verdict.unroutedText')}
-    ${arrived > 0 && alike.length < total && t('verdict.arrived', { arrived, total })}
-  <//>`;
+  const action = html`
+    <div class="row">
+      ${fate === 'scheduled' && html`<${ScheduleButtons} message=${message} />`}
+      ${fate === 'unrouted' && html`<${NewSubscriptionButton} kind="small" topic=${message.topic} />`}
+    </div>
+  `;
+  return html`
+    <${Notice} tone=${tone} icon=${icon} action=${action}>
+      <strong>${t(`verdict.${fate}`, { who })}</strong>
+      ${' '}
+      ${
+        fate === 'scheduled' &&
+        html`
+          ${t('column.due')}${' '}
+          <${Relative} at=${message.deliverAt} />
+        `
+      }
+      ${fate === 'unrouted' && t('verdict.unroutedText')}
+      ${arrived > 0 && alike.length < total && t('verdict.arrived', { arrived, total })}
+    <//>
+  `;
 }
 
 /** @param {{ message: Api.Trace }} props */
@@ -83,9 +96,11 @@ function Details({ message }) {
     <${Card} title=${t('message.details')} padded><${Facts} pairs=${pairs} /><//>
     ${
       headers.length > 0 &&
-      html`<${Card} title=${t('message.headers')} padded>
-      <${Facts} pairs=${headers.map(([name, value]) => [name, html`<code>${value}</code>`])} />
-    <//>`
+      html`
+        <${Card} title=${t('message.headers')} padded>
+          <${Facts} pairs=${headers.map(([name, value]) => [name, html`<code>${value}</code>`])} />
+        <//>
+      `
     }
   `;
 }

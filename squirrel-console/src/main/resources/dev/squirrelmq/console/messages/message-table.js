@@ -36,14 +36,19 @@ export const fateOf = (message) => gravestFirst(message.deliveries)[0]?.state ??
 
 /** @param {{ state: keyof typeof STATE_TONES, reason?: Api.DeadReason | null }} props */
 export function StateBadge({ state, reason }) {
-  return html`<${Badge} tone=${STATE_TONES[state]}>
-    ${t(`state.${state}`)}${state === 'dead' && reason && ` · ${t(`reason.${reason}`)}`}
-  <//>`;
+  return html`
+    <${Badge} tone=${STATE_TONES[state]}>
+      ${t(`state.${state}`)}${state === 'dead' && reason && ` · ${t(`reason.${reason}`)}`}
+    <//>
+  `;
 }
 
 /** @param {{ id: string, topic: string }} props */
 export function MessageLink({ id, topic }) {
-  return html`<a href=${href(`messages/${id}`)}>${topic}</a><small><code>${id}</code></small>`;
+  return html`
+    <a href=${href(`messages/${id}`)}>${topic}</a>
+    <small><code>${id}</code></small>
+  `;
 }
 
 /**
@@ -71,12 +76,18 @@ export function namingColumns(messages) {
 export function messageTable(messages) {
   return table(messages, ({ id }) => id, [
     ...namingColumns(messages),
-    { label: t('column.state'), cell: (message) => html`<${StateBadge} state=${fateOf(message)} />` },
+    {
+      label: t('column.state'),
+      cell: (message) => html`<${StateBadge} state=${fateOf(message)} />`,
+    },
     { label: t('subscriptions.title'), cell: ({ deliveries }) => deliveries.length > 0 && recipients(deliveries) },
     {
       label: t('message.published'),
       kind: 'figure',
-      cell: ({ publishedAt, publishedBy }) => html`<${Relative} at=${publishedAt} /><small>${publishedBy}</small>`,
+      cell: ({ publishedAt, publishedBy }) => html`
+        <${Relative} at=${publishedAt} />
+        <small>${publishedBy}</small>
+      `,
     },
   ]);
 }
@@ -84,12 +95,13 @@ export function messageTable(messages) {
 /** @param {Api.Delivery[]} deliveries */
 function recipients(deliveries) {
   const named = gravestFirst(deliveries).slice(0, NAMED_DELIVERIES);
-  return html`<span class="recipients">
-    ${named.map(
-      ({ subscription, state }) => html`<span class="dotted ${STATE_TONES[state]}" title=${t(`state.${state}`)}>
-      ${subscription}
-    </span>`,
-    )}
-    ${deliveries.length > named.length && html`<span class="muted">+${deliveries.length - named.length}</span>`}
-  </span>`;
+  return html`
+    <span class="recipients">
+      ${named.map(
+        ({ subscription, state }) =>
+          html`<span class="dotted ${STATE_TONES[state]}" title=${t(`state.${state}`)}>${subscription}</span>`,
+      )}
+      ${deliveries.length > named.length && html`<span class="muted">+${deliveries.length - named.length}</span>`}
+    </span>
+  `;
 }

@@ -43,7 +43,10 @@ export function MessagesPage({ query: { topic, state, tenant, idempotencyKey, or
         <${Field} name="from" type="datetime-local" label=${t('message.from')} value=${inputTime(from)} />
         <${Field} name="to" type="datetime-local" label=${t('message.to')} value=${inputTime(to)} />
         <div class="row">
-          <button class="button primary"><${Icon} name="search" />${t('action.search')}</button>
+          <button class="button primary">
+            <${Icon} name="search" />
+            ${t('action.search')}
+          </button>
           ${filtered && html`<a class="button plain" href=${href('messages')}>${t('action.clear')}</a>`}
         </div>
       </form>

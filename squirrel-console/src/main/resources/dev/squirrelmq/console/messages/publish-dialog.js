@@ -5,8 +5,7 @@ import { go } from '../core/route.js';
 import { useIdentity } from '../core/session.js';
 import { isJson } from '../text/pretty-json.js';
 import { t } from '../text/translate.js';
-import { Button } from '../ui/button.js';
-import { FormDialog, openDialog } from '../ui/dialog.js';
+import { DialogButton, FormDialog } from '../ui/dialog.js';
 import { Field, Fold } from '../ui/fields.js';
 import { asHeaders, asText } from '../ui/form-values.js';
 import { toast } from '../ui/toast.js';
@@ -14,9 +13,11 @@ import { toast } from '../ui/toast.js';
 export function PublishButton() {
   const { owner, permissions } = useIdentity();
   if (!owner && !permissions.publish.length) return null;
-  return html`<${Button} icon="send" onClick=${() => openDialog(html`<${PublishDialog} />`)}>
-    <span class="wide-only">${t('action.publish')}</span>
-  <//>`;
+  return html`
+    <${DialogButton} icon="send" label=${t('action.publish')} dialog=${html`<${PublishDialog} />`}>
+      <span class="wide-only">${t('action.publish')}</span>
+    <//>
+  `;
 }
 
 /** @param {{ only?: Api.Subscription }} props the subscription that alone gets it, for a test message */
@@ -34,30 +35,48 @@ export function PublishDialog({ only }) {
     toast(t(duplicate ? 'publish.duplicate' : 'publish.done'), duplicate ? 'warn' : 'good');
     go(`messages/${id}`);
   }
-  return html`<${FormDialog} wide title=${t(only ? 'publish.test' : 'publish.title')}
-    action=${t(only ? 'action.send' : 'action.publish')} onSubmit=${publish}>
-    ${only && html`<p class="muted">${t('publish.testText', { name: only.name })}</p>`}
-    <div class="fields">
-      <${Field} name="topic" required label=${t('message.topic')} value=${pattern && sampleTopic(pattern)} placeholder="order.add" />
-      <${Field} name="contentType" label=${t('message.contentType')} value="application/json" />
-    </div>
-    <${Field} name="body" rows=${7} label=${t('message.body')} value=${only ? '{"test": true}' : ''} placeholder='{"orderId": 42}' />
-    <${Fold} title=${t('publish.options')}>
+  return html`
+    <${FormDialog}
+      wide
+      title=${t(only ? 'publish.test' : 'publish.title')}
+      action=${t(only ? 'action.send' : 'action.publish')}
+      onSubmit=${publish}
+    >
+      ${only && html`<p class="muted">${t('publish.testText', { name: only.name })}</p>`}
       <div class="fields">
-        <${Field} name="tenant" label=${t('message.tenant')} value=${only?.filter?.tenant} options=${tenants} />
-        <${Field} name="orderKey" label=${t('message.orderKey')} />
-        ${
-          !only &&
-          html`
-          <${Field} name="idempotencyKey" label=${t('message.idempotencyKey')} />
-          <${Field} name="delay" label=${t('message.delay')} hint=${t('form.durationHint')} />
-          <${Field} name="ttl" label=${t('settings.ttl')} placeholder=${t('form.noLimit')} />
-        `
-        }
+        <${Field}
+          name="topic"
+          required
+          label=${t('message.topic')}
+          value=${pattern && sampleTopic(pattern)}
+          placeholder="order.add"
+        />
+        <${Field} name="contentType" label=${t('message.contentType')} value="application/json" />
       </div>
-      <${Field} name="headers" rows=${2} label=${t('message.headers')} hint=${t('form.headersHint')} />
+      <${Field}
+        name="body"
+        rows=${7}
+        label=${t('message.body')}
+        value=${only ? '{"test": true}' : ''}
+        placeholder='{"orderId": 42}'
+      />
+      <${Fold} title=${t('publish.options')}>
+        <div class="fields">
+          <${Field} name="tenant" label=${t('message.tenant')} value=${only?.filter?.tenant} options=${tenants} />
+          <${Field} name="orderKey" label=${t('message.orderKey')} />
+          ${
+            !only &&
+            html`
+              <${Field} name="idempotencyKey" label=${t('message.idempotencyKey')} />
+              <${Field} name="delay" label=${t('message.delay')} hint=${t('form.durationHint')} />
+              <${Field} name="ttl" label=${t('settings.ttl')} placeholder=${t('form.noLimit')} />
+            `
+          }
+        </div>
+        <${Field} name="headers" rows=${2} label=${t('message.headers')} hint=${t('form.headersHint')} />
+      <//>
     <//>
-  <//>`;
+  `;
 }
 
 /** @param {Values} values */

@@ -3,9 +3,8 @@ import { change } from '../core/api.js';
 import { LIVE } from '../core/load.js';
 import { local, timestamp } from '../text/format.js';
 import { t } from '../text/translate.js';
-import { Button } from '../ui/button.js';
 import { Card, Empty, Heading } from '../ui/content.js';
-import { FormDialog, openDialog } from '../ui/dialog.js';
+import { DialogButton, FormDialog } from '../ui/dialog.js';
 import { Choice, Field } from '../ui/fields.js';
 import { asInstant, asText } from '../ui/form-values.js';
 import { usePages } from '../ui/paging.js';
@@ -20,7 +19,10 @@ export function ScheduledPage() {
     { path: 'messages', query: { state: 'scheduled' }, every: 3 * LIVE, empty },
     scheduledTable,
   );
-  return html`<${Heading} title=${t('scheduled.title')} lead=${t('scheduled.lead')} /><${Card}>${content}<//>`;
+  return html`
+    <${Heading} title=${t('scheduled.title')} lead=${t('scheduled.lead')} />
+    <${Card}>${content}<//>
+  `;
 }
 
 /** @param {Api.Trace[]} messages */
@@ -29,17 +31,24 @@ function scheduledTable(messages) {
     ...namingColumns(messages),
     {
       label: t('column.due'),
-      cell: ({ deliverAt }) => html`<${Relative} at=${deliverAt} /><small>${timestamp(deliverAt).slice(0, 19)}</small>`,
+      cell: ({ deliverAt }) => html`
+        <${Relative} at=${deliverAt} />
+        <small>${timestamp(deliverAt).slice(0, 19)}</small>
+      `,
     },
-    { label: t('column.actions'), kind: 'actions', cell: (message) => html`<${ScheduleButtons} message=${message} />` },
+    {
+      label: t('column.actions'),
+      kind: 'actions',
+      cell: (message) => html`<${ScheduleButtons} message=${message} />`,
+    },
   ]);
 }
 
 /** @param {{ message: Api.Trace }} props */
 export function ScheduleButtons({ message }) {
   return html`
-    <${Button} kind="small" onClick=${() => openDialog(html`<${RescheduleDialog} ...${message} />`)}>${t('action.reschedule')}<//>
-    <${Button} kind="small danger" onClick=${() => openDialog(html`<${CancelDialog} ...${message} />`)}>${t('action.cancel')}<//>
+    <${DialogButton} kind="small" dialog=${html`<${RescheduleDialog} ...${message} />`}> ${t('action.reschedule')} <//>
+    <${DialogButton} kind="small danger" dialog=${html`<${CancelDialog} ...${message} />`}> ${t('action.cancel')} <//>
   `;
 }
 
@@ -49,9 +58,17 @@ function CancelDialog({ id, topic, idempotencyKey }) {
     await change('POST', `messages/${id}/cancel`);
     toast(t('verdict.cancelled'));
   }
-  return html`<${FormDialog} title=${t('scheduled.cancel')} action=${t('scheduled.cancel')} danger onSubmit=${cancel}>
-    <p>${t('scheduled.cancelText', { topic, name: idempotencyKey ?? id })}</p>
-  <//>`;
+  return html`
+    <${FormDialog}
+      title=${t('scheduled.cancel')}
+      action=${t('scheduled.cancel')}
+      dismiss=${t('scheduled.keep')}
+      danger
+      onSubmit=${cancel}
+    >
+      <p>${t('scheduled.cancelText', { topic, name: idempotencyKey ?? id })}</p>
+    <//>
+  `;
 }
 
 /** @param {Api.Trace} props */
@@ -64,13 +81,25 @@ function RescheduleDialog({ id, deliverAt }) {
     toast(t('scheduled.moved'));
   }
   const ways = /** @type {const} */ (['delay', 'at', 'now']).map((each) => [each, t(`scheduled.${each}`)]);
-  return html`<${FormDialog} title=${t('action.reschedule')} action=${t('action.reschedule')} onSubmit=${reschedule}>
-    <${Choice} label=${t('column.due')} options=${ways} value=${way} onChange=${setWay} />
-    ${way === 'delay' && html`<${Field} name="delay" required label=${t('message.delay')} hint=${t('form.durationHint')} />`}
-    ${
-      way === 'at' &&
-      html`<${Field} name="at" type="datetime-local" required label=${t('column.due')}
-      value=${local(deliverAt).slice(0, 19)} />`
-    }
-  <//>`;
+  return html`
+    <${FormDialog} title=${t('action.reschedule')} action=${t('action.reschedule')} onSubmit=${reschedule}>
+      <${Choice} label=${t('column.due')} options=${ways} value=${way} onChange=${setWay} />
+      ${
+        way === 'delay' &&
+        html`<${Field} name="delay" required label=${t('message.delay')} hint=${t('form.durationHint')} />`
+      }
+      ${
+        way === 'at' &&
+        html`
+          <${Field}
+            name="at"
+            type="datetime-local"
+            required
+            label=${t('column.due')}
+            value=${local(deliverAt).slice(0, 19)}
+          />
+        `
+      }
+    <//>
+  `;
 }

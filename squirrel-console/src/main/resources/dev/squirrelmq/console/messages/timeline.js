@@ -19,13 +19,16 @@ export function Timeline({ message }) {
   const { state, publishedAt, publishedBy, deliverAt } = message;
   const [shown, more] = useFirst(gravestFirst(message.deliveries), DELIVERIES_AT_A_TIME);
   const delay = Date.parse(deliverAt) - Date.parse(publishedAt);
-  const due = state === 'scheduled' ? 'timeline.willBeDue' : 'timeline.fellDue';
+  const waits = state === 'scheduled';
+  const due = t(waits ? 'timeline.willBeDue' : 'timeline.fellDue', { span: span(delay) });
   return html`
     <ol class="timeline">
       ${step('quiet', t('timeline.published', { publisher: publishedBy }), publishedAt)}
-      ${delay > 0 && state !== 'cancelled' && step(state === 'scheduled' ? 'info' : 'quiet', t(due, { span: span(delay) }), deliverAt)}
+      ${delay > 0 && state !== 'cancelled' && step(waits ? 'info' : 'quiet', due, deliverAt)}
       ${(state === 'cancelled' || state === 'unrouted') && step(STATE_TONES[state], t(`verdict.${state}`))}
-      ${shown.map((delivery) => html`<${Branch} key=${delivery.subscription} message=${message} delivery=${delivery} />`)}
+      ${shown.map(
+        (delivery) => html`<${Branch} key=${delivery.subscription} message=${message} delivery=${delivery} />`,
+      )}
     </ol>
     ${more}
   `;
@@ -37,7 +40,14 @@ export function Timeline({ message }) {
  * @param {string} [at]
  */
 function step(tone, text, at) {
-  return html`<li class=${tone}><div class="line"><strong>${text}</strong>${at && html`<${Exact} at=${at} />`}</div></li>`;
+  return html`
+    <li class=${tone}>
+      <div class="line">
+        <strong>${text}</strong>
+        ${at && html`<${Exact} at=${at} />`}
+      </div>
+    </li>
+  `;
 }
 
 /**
@@ -50,29 +60,45 @@ function Branch({ message, delivery }) {
   const [unfolded, setUnfolded] = useState(false);
   const folded = unfolded || attempts.length <= LATEST_ATTEMPTS + 1 ? 0 : attempts.length - LATEST_ATTEMPTS;
   const ids = [message.id];
-  return html`<li class=${STATE_TONES[state]} aria-label=${name}>
-    <div class="line">
-      <div class="row">
-        <a href=${href(`subscriptions/${name}`)}><strong>${name}</strong></a>
-        <${StateBadge} state=${state} reason=${deadReason} />
+  return html`
+    <li class=${STATE_TONES[state]} aria-label=${name}>
+      <div class="line">
+        <div class="row">
+          <a href=${href(`subscriptions/${name}`)}><strong>${name}</strong></a>
+          <${StateBadge} state=${state} reason=${deadReason} />
+        </div>
+        <div class="row">
+          ${
+            state === 'dead' &&
+            html`<${BulkButton} name=${name} action="redrive" kind="primary" selection=${{ ids }} />`
+          }
+          ${
+            state === 'pending' &&
+            attempts.length > 0 &&
+            html`<${BulkButton} name=${name} action="retry-now" selection=${{ ids }} />`
+          }
+          ${
+            (state === 'dead' || state === 'pending') &&
+            html`<${BulkButton} name=${name} action="discard" selection=${{ ids, state }} />`
+          }
+        </div>
       </div>
-      <div class="row">
-        ${state === 'dead' && html`<${BulkButton} name=${name} action="redrive" kind="primary" selection=${{ ids }} />`}
-        ${state === 'pending' && attempts.length > 0 && html`<${BulkButton} name=${name} action="retry-now" selection=${{ ids }} />`}
-        ${(state === 'dead' || state === 'pending') && html`<${BulkButton} name=${name} action="discard" selection=${{ ids, state }} />`}
-      </div>
-    </div>
-    <ol class="attempts">
-      ${
-        folded > 0 &&
-        html`<li>
-        <${Button} kind="small plain" onClick=${() => setUnfolded(true)}>${t('timeline.earlier', { count: folded })}<//>
-      </li>`
-      }
-      ${attempts.slice(folded).map((attempt, index) => attemptLine(attempt, folded + index + 1))}
-      ${state === 'pending' && html`<${Waiting} message=${message} delivery=${delivery} />`}
-    </ol>
-  </li>`;
+      <ol class="attempts">
+        ${
+          folded > 0 &&
+          html`
+            <li>
+              <${Button} kind="small plain" onClick=${() => setUnfolded(true)}>
+                ${t('timeline.earlier', { count: folded })}
+              <//>
+            </li>
+          `
+        }
+        ${attempts.slice(folded).map((attempt, index) => attemptLine(attempt, folded + index + 1))}
+        ${state === 'pending' && html`<${Waiting} message=${message} delivery=${delivery} />`}
+      </ol>
+    </li>
+  `;
 }
 
 /**
@@ -81,18 +107,24 @@ function Branch({ message, delivery }) {
  */
 function attemptLine({ at, durationMs, outcome, status, error, response }, ordinal) {
   const result = status ? `HTTP ${status}` : t(`timeline.${outcome}`);
-  return html`<li key=${ordinal}>
-    <div class="line">
-      <span class="row">
-        <span class="dotted ${outcome === 'success' ? 'good' : 'bad'}">${t('timeline.attempt', { ordinal })}</span>
-        <strong>${result}</strong>
-        <span class="muted">${span(durationMs)}</span>
-      </span>
-      <${Exact} at=${at} />
-    </div>
-    ${error && error !== result && html`<code class="error">${error}</code>`}
-    ${response && !error?.includes(response) && html`<pre class="reply" tabindex="0" aria-label=${t('timeline.reply')}>${response}</pre>`}
-  </li>`;
+  return html`
+    <li key=${ordinal}>
+      <div class="line">
+        <span class="row">
+          <span class="dotted ${outcome === 'success' ? 'good' : 'bad'}">${t('timeline.attempt', { ordinal })}</span>
+          <strong>${result}</strong>
+          <span class="muted">${span(durationMs)}</span>
+        </span>
+        <${Exact} at=${at} />
+      </div>
+      ${error && error !== result && html`<code class="error">${error}</code>`}
+      ${
+        response &&
+        !error?.includes(response) &&
+        html`<pre class="reply" tabindex="0" aria-label=${t('timeline.reply')}>${response}</pre>`
+      }
+    </li>
+  `;
 }
 
 /**
@@ -108,18 +140,27 @@ function Waiting({ message, delivery: { subscription: name, nextAttemptAt, attem
     if (subscription?.paused) return t('waiting.paused');
     if (subscription?.health === 'backing-off') return t('waiting.backing-off');
     if (nextAttemptAt && Date.parse(nextAttemptAt) > Date.now()) {
-      return html`${t(attempts.length ? 'waiting.retry' : 'waiting.taken')} <${Relative} at=${nextAttemptAt} />`;
+      return html`
+        ${t(attempts.length ? 'waiting.retry' : 'waiting.taken')}${' '}
+        <${Relative} at=${nextAttemptAt} />
+      `;
     }
     if (message.orderKey && !nextAttemptAt) {
       return html`<a href=${href('messages', { orderKey: message.orderKey })}>${t('waiting.ordered')}</a>`;
     }
     return t(subscription?.target.type === 'pull' ? 'waiting.pull' : 'waiting.turn');
   }
-  return html`<li>
-    <div class="line">
-      <span class="dotted info"><span>${reason()}</span></span>
-      ${subscription?.paused && html`<${PauseButton} kind="small" subscription=${subscription} />`}
-    </div>
-    ${subscription?.health === 'backing-off' && subscription.lastError && html`<code class="error">${subscription.lastError}</code>`}
-  </li>`;
+  return html`
+    <li>
+      <div class="line">
+        <span class="dotted info"><span>${reason()}</span></span>
+        ${subscription?.paused && html`<${PauseButton} kind="small" subscription=${subscription} />`}
+      </div>
+      ${
+        subscription?.health === 'backing-off' &&
+        subscription.lastError &&
+        html`<code class="error">${subscription.lastError}</code>`
+      }
+    </li>
+  `;
 }

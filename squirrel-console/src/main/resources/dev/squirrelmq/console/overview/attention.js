@@ -23,10 +23,19 @@ export function Attention({ subscriptions }) {
   if (!troubled.length) {
     return html`<${Notice} tone="good" icon="check">${t('attention.none', { count: subscriptions.length })}<//>`;
   }
-  return html`<${Card} title=${html`${t('attention.title')}<span class="count quiet">${troubled.length}</span>`}>
-    <ul class="attention">${shown.map(concern)}</ul>
-    ${more}
-  <//>`;
+  return html`
+    <${Card}
+      title=${html`
+        ${t('attention.title')}
+        <span class="count quiet">${troubled.length}</span>
+      `}
+    >
+      <ul class="attention">
+        ${shown.map(concern)}
+      </ul>
+      ${more}
+    <//>
+  `;
 }
 
 /** @param {import('../subscriptions/live.js').Live} subscription */
@@ -37,24 +46,26 @@ function concern(subscription) {
     stats.dead > 0 && t('dead.count', { count: stats.dead }),
     age && t('attention.waiting', { count: stats.pending, age }),
   ];
-  return html`<li key=${name}>
-    <span><${StatusBadge} subscription=${subscription} /></span>
-    <div>
-      <a href=${href(`subscriptions/${name}`)}><strong>${name}</strong></a>
-      <span class="muted">${facts.filter(Boolean).join(' · ')}</span>
-      ${lastError && html`<small class="clipped" title=${lastError}><code>${lastError}</code></small>`}
-    </div>
-    <div class="row">
-      ${paused && html`<${PauseButton} kind="small" subscription=${subscription} />`}
-      ${
-        stats.dead > 0 &&
-        html`
-        <a class="button small" href=${href(`dead/${name}`)}>${t('dead.review')}</a>
-        <${BulkButton} name=${name} action="redrive" selection=${{ all: true }} />
-      `
-      }
-    </div>
-  </li>`;
+  return html`
+    <li key=${name}>
+      <span><${StatusBadge} subscription=${subscription} /></span>
+      <div>
+        <a href=${href(`subscriptions/${name}`)}><strong>${name}</strong></a>
+        <span class="muted">${facts.filter(Boolean).join(' · ')}</span>
+        ${lastError && html`<small class="clipped" title=${lastError}><code>${lastError}</code></small>`}
+      </div>
+      <div class="row">
+        ${paused && html`<${PauseButton} kind="small" subscription=${subscription} />`}
+        ${
+          stats.dead > 0 &&
+          html`
+            <a class="button small" href=${href(`dead/${name}`)}>${t('dead.review')}</a>
+            <${BulkButton} name=${name} action="redrive" selection=${{ all: true }} />
+          `
+        }
+      </div>
+    </li>
+  `;
 }
 
 /** Warns when the node itself is in trouble. */

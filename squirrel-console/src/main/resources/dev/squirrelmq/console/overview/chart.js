@@ -8,6 +8,9 @@ const SHORTEST_SECONDS = 30;
 /** @param {number} seconds */
 const clock = (seconds) => local(new Date(seconds * 1000).toISOString()).slice(11, 19);
 
+/** @returns {[number, number]} */
+const timeRange = (first = 0, last = 0) => [Math.min(first, last - SHORTEST_SECONDS), last];
+
 /**
  * One series over time, in the colour of its surroundings.
  *
@@ -32,7 +35,12 @@ export function Chart({ label, times, values }) {
   }, []);
   useEffect(() => plot.current?.setData([times, values]), [times, values, theme.use()]);
 
-  return html`<div class="chart" role="img" aria-label=${label}><div ref=${holder} /><small ref=${readout} /></div>`;
+  return html`
+    <div class="chart" role="img" aria-label=${label}>
+      <div ref=${holder} />
+      <small ref=${readout} />
+    </div>
+  `;
 }
 
 /**
@@ -51,11 +59,11 @@ function options(element, readout) {
     legend: { show: false },
     cursor: { y: false, drag: { x: false, setScale: false } },
     scales: {
-      x: { range: (_, first, last) => [Math.min(first, last - SHORTEST_SECONDS), last] },
+      x: { range: ({ data: [times] }) => timeRange(times[0], times[times.length - 1]) },
       y: { range: (_, __, most) => [0, Math.max(1, most * 1.15)] },
     },
     axes: [
-      { ...axis, size: 20, space: 90, grid: { show: false }, values: (_, marks) => marks.map(clock) },
+      { ...axis, size: 22, gap: 8, space: 90, grid: { show: false }, values: (_, marks) => marks.map(clock) },
       {
         ...axis,
         size: 34,

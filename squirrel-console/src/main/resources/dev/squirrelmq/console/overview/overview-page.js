@@ -22,7 +22,9 @@ export function OverviewPage() {
   return html`
     <${Heading} title=${t('overview.title')} />
     <${Readiness} />
-    ${whenLoaded(useSubscriptions(), (all) => (all.length ? html`<${Attention} subscriptions=${all} />` : html`<${NoSubscriptions} />`))}
+    ${whenLoaded(useSubscriptions(), (all) =>
+      all.length ? html`<${Attention} subscriptions=${all} />` : html`<${NoSubscriptions} />`,
+    )}
     <${Figures} />
     <${LatestMessages} />
   `;
@@ -42,7 +44,10 @@ function Figures() {
     const total = latest?.[counter];
     if (total == null) return null;
     const rates = readings.map((_, index) => ratePerSecond(readings, (reading) => reading[counter], index));
-    const figure = html`${rateFigure(rates.at(-1) ?? null)}<span class="muted">${t('unit.perSecond')}</span>`;
+    const figure = html`
+      ${rateFigure(rates.at(-1) ?? null)}
+      <span class="muted">${t('unit.perSecond')}</span>
+    `;
     return tile(t(`figure.${counter}`), tone, figure, t('figure.total', { count: total }), rates);
   }
   /**
@@ -53,27 +58,31 @@ function Figures() {
    * @param {(number | null)[]} values
    */
   function tile(label, tone, figure, note, values) {
-    return html`<section class="card tile ${tone}" aria-label=${label}>
-      <h2 class="dotted">${label}</h2><strong>${figure}</strong><small>${note}</small>
-      <${Chart} label=${t('figure.chart', { label })} times=${times} values=${values} />
-    </section>`;
+    return html`
+      <section class="card tile ${tone}" aria-label=${label}>
+        <h2 class="dotted">${label}</h2>
+        <strong>${figure}</strong>
+        <small>${note}</small>
+        <${Chart} label=${t('figure.chart', { label })} times=${times} values=${values} />
+      </section>
+    `;
   }
   const besides =
     latest.scheduled == null
       ? t('dead.count', { count: latest.dead })
       : t('figure.scheduled', { count: latest.scheduled });
-  return html`<div class="tiles charted">
-    ${rateTile('published', 'info')}
-    ${rateTile('delivered', 'good')}
-    ${rateTile('failed', 'bad')}
-    ${tile(
-      t('figure.backlog'),
-      'warn',
-      number(latest.pending),
-      besides,
-      readings.map(({ pending }) => pending),
-    )}
-  </div>`;
+  return html`
+    <div class="tiles charted">
+      ${rateTile('published', 'info')} ${rateTile('delivered', 'good')} ${rateTile('failed', 'bad')}
+      ${tile(
+        t('figure.backlog'),
+        'warn',
+        number(latest.pending),
+        besides,
+        readings.map(({ pending }) => pending),
+      )}
+    </div>
+  `;
 }
 
 function LatestMessages() {
@@ -82,12 +91,19 @@ function LatestMessages() {
   const { data } = useLoad((signal) => collect('messages', {}, { size: LATEST_MESSAGES, signal }), 'latest', 2 * LIVE);
   if (!data) return null;
   if (!data.items.length && !data.next) {
-    return html`<${Card} title=${t('messages.none')} padded>
-      <p class="muted">${t('overview.firstCall')}</p>
-      <${Copyable} text=${firstCall(permissions, { app: route.get().query.app })} />
-    <//>`;
+    return html`
+      <${Card} title=${t('messages.none')} padded>
+        <p class="muted">${t('overview.firstCall')}</p>
+        <${Copyable} text=${firstCall(permissions, { app: route.get().query.app })} />
+      <//>
+    `;
   }
-  return html`<${Card} title=${t('overview.latest')} actions=${html`<a class="button small" href=${href('messages')}>${t('list.seeAll')}</a>`}>
-    ${data.items.length > 0 && messageTable(data.items)}
-  <//>`;
+  return html`
+    <${Card}
+      title=${t('overview.latest')}
+      actions=${html`<a class="button small" href=${href('messages')}>${t('list.seeAll')}</a>`}
+    >
+      ${data.items.length > 0 && messageTable(data.items)}
+    <//>
+  `;
 }

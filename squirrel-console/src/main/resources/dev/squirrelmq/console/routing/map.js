@@ -3,7 +3,7 @@ import { href } from '../core/route.js';
 import { sampleTopic } from '../core/curl.js';
 import { STATUS_TONES, StatusBadge, statusOf } from '../subscriptions/status.js';
 import { Target } from '../subscriptions/target.js';
-import { rate } from '../text/format.js';
+import { rate, rateFigure } from '../text/format.js';
 import { t } from '../text/translate.js';
 import { Chips } from '../ui/content.js';
 import { arrange } from './layout.js';
@@ -31,27 +31,40 @@ export function RoutingMap({ subscriptions, topic, receivers, onPick }) {
    */
   const carries = (pattern, row) => receives(row) && row.hits.includes(pattern);
 
-  return html`<div class="map">
-    <div class="map-heads" aria-hidden="true">
-      <span>${t('column.topics')}</span><span>${t('subscriptions.title')}</span><span>${t('routing.targets')}</span>
+  return html`
+    <div class="map">
+      <div class="map-heads" aria-hidden="true">
+        <span>${t('column.topics')}</span>
+        <span>${t('subscriptions.title')}</span>
+        <span>${t('routing.targets')}</span>
+      </div>
+      <div class="map-patterns" style=${{ height }}>
+        ${patterns.map(
+          ({ pattern, users, y }) => html`
+            <button
+              key=${pattern}
+              style=${{ top: y }}
+              title=${pattern}
+              class=${light(users.some((row) => carries(pattern, row)))}
+              onClick=${() => onPick(sampleTopic(pattern))}
+            >
+              ${pattern}
+            </button>
+          `,
+        )}
+      </div>
+      <svg class="map-links" viewBox="0 0 100 ${height}" height=${height} preserveAspectRatio="none" aria-hidden="true">
+        ${patterns.flatMap(({ pattern, users, y }) =>
+          users.map(
+            (row) => html`<path class=${light(carries(pattern, row))} d="M0 ${y}C50 ${y} 50 ${row.y} 100 ${row.y}" />`,
+          ),
+        )}
+      </svg>
+      <ul class="map-rows">
+        ${rows.map((row) => subscriptionRow(row, light(receives(row))))}
+      </ul>
     </div>
-    <div class="map-patterns" style=${{ height }}>
-      ${patterns.map(
-        ({ pattern, users, y }) => html`<button key=${pattern} style=${{ top: y }} title=${pattern}
-        class=${light(users.some((row) => carries(pattern, row)))} onClick=${() => onPick(sampleTopic(pattern))}>
-        ${pattern}
-      </button>`,
-      )}
-    </div>
-    <svg class="map-links" viewBox="0 0 100 ${height}" height=${height} preserveAspectRatio="none" aria-hidden="true">
-      ${patterns.flatMap(({ pattern, users, y }) =>
-        users.map(
-          (row) => html`<path class=${light(carries(pattern, row))} d="M0 ${y}C50 ${y} 50 ${row.y} 100 ${row.y}" />`,
-        ),
-      )}
-    </svg>
-    <ul class="map-rows">${rows.map((row) => subscriptionRow(row, light(receives(row))))}</ul>
-  </div>`;
+  `;
 }
 
 /**
@@ -63,18 +76,25 @@ function subscriptionRow({ subscription, drawn, leftOut }, light) {
   const status = statusOf(subscription);
   const stopped = status === 'paused' || status === 'backing-off';
   const facts = [
-    t('routing.in', { rate: rate(rates.routed) }),
+    t('routing.in', { rate: rateFigure(rates.routed) }),
     stats.pending > 0 && t('routing.pending', { count: stats.pending }),
     stats.dead > 0 && t('routing.dead', { count: stats.dead }),
     leftOut > 0 && t('routing.morePatterns', { count: leftOut }),
   ];
-  return html`<li key=${name} class="${light} ${STATUS_TONES[status]}">
-    <div class="map-inputs"><${Chips} items=${drawn} /></div>
-    <a class="map-node" href=${href(`subscriptions/${name}`)}>
-      <span class="line"><strong class="clipped">${name}</strong><${StatusBadge} subscription=${subscription} /></span>
-      <small class="clipped">${facts.filter(Boolean).join(' · ')}</small>
-    </a>
-    <div class="map-flow ${stopped ? 'stopped' : rates.delivered ? 'moving' : ''}"><small>${rate(rates.delivered)}</small></div>
-    <div class="map-target"><${Target} target=${target} /></div>
-  </li>`;
+  return html`
+    <li key=${name} class="${light} ${STATUS_TONES[status]}">
+      <div class="map-inputs"><${Chips} items=${drawn} /></div>
+      <a class="map-node" href=${href(`subscriptions/${name}`)}>
+        <span class="line">
+          <strong class="clipped">${name}</strong>
+          <${StatusBadge} subscription=${subscription} />
+        </span>
+        <small class="clipped">${facts.filter(Boolean).join(' · ')}</small>
+      </a>
+      <div class="map-flow ${stopped ? 'stopped' : rates.delivered ? 'moving' : ''}">
+        <small>${rate(rates.delivered)}</small>
+      </div>
+      <div class="map-target"><${Target} target=${target} /></div>
+    </li>
+  `;
 }

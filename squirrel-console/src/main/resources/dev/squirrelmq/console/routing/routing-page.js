@@ -18,7 +18,9 @@ const NAMED_RECEIVERS = 8;
 export function RoutingPage() {
   return html`
     <${Heading} title=${t('routing.title')} lead=${t('routing.lead')}><${NewSubscriptionButton} /><//>
-    ${whenLoaded(useSubscriptions(), (all) => (all.length ? html`<${Explorer} all=${all} />` : html`<${NoSubscriptions} />`))}
+    ${whenLoaded(useSubscriptions(), (all) =>
+      all.length ? html`<${Explorer} all=${all} />` : html`<${NoSubscriptions} />`,
+    )}
   `;
 }
 
@@ -49,24 +51,33 @@ function Explorer({ all }) {
 
   /** @param {(value: string) => void} set */
   const into = (set) => (/** @type {Event} */ event) => set(typedIn(event));
-  return html`<${Card}>
-    <div class="filters three">
-      <div class="field">
-        <label class="label" for="probe">${t('routing.probe')}</label>
-        <input id="probe" value=${typed} onInput=${into(setTyped)} placeholder=${t('routing.probeHint')}
-          autocomplete="off" autocapitalize="off" spellcheck=${false} />
+  return html`
+    <${Card}>
+      <div class="filters three">
+        <div class="field">
+          <label class="label" for="probe">${t('routing.probe')}</label>
+          <input
+            id="probe"
+            value=${typed}
+            onInput=${into(setTyped)}
+            placeholder=${t('routing.probeHint')}
+            autocomplete="off"
+            autocapitalize="off"
+            spellcheck=${false}
+          />
+        </div>
+        <${Field} name="tenant" label=${t('routing.tenant')} onInput=${into(setTenant)} />
+        <${Field} name="text" type="search" label=${t('subscriptions.filter')} onInput=${into(setText)} />
+        <p class="answer" role="status">${error?.message ?? (receivers && answer([...receivers]))}</p>
       </div>
-      <${Field} name="tenant" label=${t('routing.tenant')} onInput=${into(setTenant)} />
-      <${Field} name="text" type="search" label=${t('subscriptions.filter')} onInput=${into(setText)} />
-      <p class="answer" role="status">${error?.message ?? (receivers && answer([...receivers]))}</p>
-    </div>
-    ${
-      shown.length
-        ? html`<${RoutingMap} subscriptions=${shown} topic=${topic} receivers=${receivers} onPick=${setTyped} />`
-        : html`<${Empty} icon="search" title=${t('subscriptions.noMatch')} />`
-    }
-    ${more}
-  <//>`;
+      ${
+        shown.length
+          ? html`<${RoutingMap} subscriptions=${shown} topic=${topic} receivers=${receivers} onPick=${setTyped} />`
+          : html`<${Empty} icon="search" title=${t('subscriptions.noMatch')} />`
+      }
+      ${more}
+    <//>
+  `;
 }
 
 /** @param {string[]} receivers */

@@ -36,8 +36,10 @@ export function Page({ page, name, query }) {
     case 'access':
       return html`<${AccessPage} />`;
     default:
-      return html`<${Empty} icon="search" title=${t('shell.noPage')}>
-        <a class="button" href=${href('')}>${t('shell.home')}</a>
-      <//>`;
+      return html`
+        <${Empty} icon="search" title=${t('shell.noPage')}>
+          <a class="button" href=${href('')}>${t('shell.home')}</a>
+        <//>
+      `;
   }
 }

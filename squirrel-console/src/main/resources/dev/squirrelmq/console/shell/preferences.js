@@ -26,7 +26,11 @@ export function Preferences() {
     <${Button} kind="plain" icon="globe" onClick=${() => chooseLanguage(english ? 'zh-CN' : 'en')}>
       <span lang=${english ? 'zh-CN' : 'en'}>${english ? '中文' : 'English'}</span>
     <//>
-    <${Button} kind="plain" icon=${dark ? 'sun' : 'moon'} label=${t(dark ? 'shell.light' : 'shell.dark')}
-      onClick=${switchTheme} />
+    <${Button}
+      kind="plain"
+      icon=${dark ? 'sun' : 'moon'}
+      label=${t(dark ? 'shell.light' : 'shell.dark')}
+      onClick=${switchTheme}
+    />
   `;
 }

@@ -27,10 +27,21 @@ export function SearchBox() {
     const q = asText(valuesOf(event).q);
     go(q ? 'search' : 'messages', { q });
   }
-  return html`<form class="search" role="search" onSubmit=${search}>
-    <${Icon} name="search" />
-    <input ref=${input} name="q" type="search" aria-label=${t('search.label')} aria-keyshortcuts="/"
-      placeholder=${t('search.placeholder')} autocomplete="off" autocapitalize="off" spellcheck=${false} />
-    <kbd aria-hidden="true">/</kbd>
-  </form>`;
+  return html`
+    <form class="search" role="search" onSubmit=${search}>
+      <${Icon} name="search" />
+      <input
+        ref=${input}
+        name="q"
+        type="search"
+        aria-label=${t('search.label')}
+        aria-keyshortcuts="/"
+        placeholder=${t('search.placeholder')}
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck=${false}
+      />
+      <kbd aria-hidden="true">/</kbd>
+    </form>
+  `;
 }

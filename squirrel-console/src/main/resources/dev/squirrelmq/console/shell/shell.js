@@ -20,16 +20,20 @@ export function Shell() {
   /** @type {import('../core/load.js').Loading<Api.Identity>} */
   const me = useLoad((signal) => get('me', { signal }), 'me');
   if (me.data) return html`<${IdentityContext.Provider} value=${me.data}><${Frame} /><//>`;
-  return html`<main class="sign-in">
-    ${whenLoaded(me, () => null)}
-    ${
-      me.error &&
-      html`<div class="row">
-      <a class="button" href="#/">${t('shell.home')}</a>
-      <${Button} onClick=${signOut}>${t('shell.signOut')}<//>
-    </div>`
-    }
-  </main>`;
+  return html`
+    <main class="sign-in">
+      ${whenLoaded(me, () => null)}
+      ${
+        me.error &&
+        html`
+          <div class="row">
+            <a class="button" href="#/">${t('shell.home')}</a>
+            <${Button} onClick=${signOut}>${t('shell.signOut')}<//>
+          </div>
+        `
+      }
+    </main>
+  `;
 }
 
 function Frame() {
@@ -43,30 +47,39 @@ function Frame() {
     if (arrived.current) main.current?.focus({ preventScroll: true });
     arrived.current = true;
     scrollTo(0, 0);
-    setMenuOpen(false);
   }, [place.page, place.name]);
+  useLayoutEffect(() => setMenuOpen(false), [place]);
 
-  return html`<div class="shell ${menuOpen ? 'menu-open' : ''}">
-    <${Button} kind="skip" onClick=${() => main.current?.focus()}>${t('shell.skip')}<//>
-    <header class="topbar">
-      <button class="button plain menu" aria-label=${t('shell.menu')} aria-controls="sidebar" aria-expanded=${menuOpen}
-        onClick=${() => setMenuOpen(!menuOpen)}>
-        <${Icon} name=${menuOpen ? 'close' : 'menu'} />
-      </button>
-      <${SearchBox} />
-      <${Connection} />
-      <${PublishButton} />
-    </header>
-    <${Sidebar} />
-    <main ref=${main} tabindex="-1"><${Page} key="${place.page}/${place.name}" ...${place} /></main>
-    <${DialogHost} />
-    <${Toast} />
-  </div>`;
+  return html`
+    <div class="shell ${menuOpen ? 'menu-open' : ''}">
+      <${Button} kind="skip" onClick=${() => main.current?.focus()}>${t('shell.skip')}<//>
+      <header class="topbar">
+        <button
+          class="button plain menu"
+          aria-label=${t('shell.menu')}
+          aria-controls="sidebar"
+          aria-expanded=${menuOpen}
+          onClick=${() => setMenuOpen(!menuOpen)}
+        >
+          <${Icon} name=${menuOpen ? 'close' : 'menu'} />
+        </button>
+        <${SearchBox} />
+        <${Connection} />
+        <${PublishButton} />
+      </header>
+      <${Sidebar} onChosen=${() => setMenuOpen(false)} />
+      <main ref=${main} tabindex="-1"><${Page} key="${place.page}/${place.name}" ...${place} /></main>
+      <${DialogHost} />
+      <${Toast} />
+    </div>
+  `;
 }
 
 function Connection() {
   const error = useTotalsReader();
-  return html`<span class="connection" role="status" title=${error?.message}>
-    ${error && html`<${Badge} tone="bad">${t('shell.offline')}<//>`}
-  </span>`;
+  return html`
+    <span class="connection" role="status" title=${error?.message}>
+      ${error && html`<${Badge} tone="bad">${t('shell.offline')}<//>`}
+    </span>
+  `;
 }

@@ -11,7 +11,8 @@ import { typedIn } from '../ui/form-values.js';
 import { Icon } from '../ui/icon.js';
 import { Preferences } from './preferences.js';
 
-export function Sidebar() {
+/** @param {{ onChosen: () => void }} props */
+export function Sidebar({ onChosen }) {
   const me = useIdentity();
   const { page } = route.use();
   const latest = totals.use().at(-1);
@@ -22,44 +23,57 @@ export function Sidebar() {
    * @param {import('../text/translate.js').Phrase} title
    * @param {number | null} [count]
    */
-  const link = (
-    path,
-    icon,
-    title,
-    count,
-  ) => html`<a href=${href(path)} aria-current=${page === path ? 'page' : undefined}>
-    <${Icon} name=${icon} />${t(title)}
-    ${count ? html`<span class="count ${path === 'dead' ? 'bad' : 'quiet'}">${compact(count)}</span>` : null}
-  </a>`;
+  const link = (path, icon, title, count) => html`
+    <a href=${href(path)} aria-current=${page === path ? 'page' : undefined}>
+      <${Icon} name=${icon} />
+      ${t(title)}
+      ${count ? html`<span class="count ${path === 'dead' ? 'bad' : 'quiet'}">${compact(count)}</span>` : null}
+    </a>
+  `;
 
   function leave() {
     go('', { app: null });
     signOut();
   }
 
-  return html`<aside class="sidebar" id="sidebar">
-    <a class="brand" href=${href('')}><img src="acorn.svg" alt="" />Squirrel</a>
-    ${me.admin ? html`<${AppSwitcher} />` : html`<div class="app"><span>${t('app.label')}</span><strong>${me.app}</strong></div>`}
-    <nav aria-label=${t('shell.pages')}>
-      ${link('', 'pulse', 'overview.title')}
-      ${link('routing', 'map', 'routing.title')}
-      ${link('subscriptions', 'inbox', 'subscriptions.title')}
-      ${me.owner && link('sources', 'plug', 'sources.title')}
-      <hr />
-      ${link('messages', 'mail', 'messages.title')}
-      ${link('scheduled', 'clock', 'scheduled.title', latest?.scheduled)}
-      ${link('dead', 'alert', 'dead.title', latest?.dead)}
-      <hr />
-      ${link('access', 'key', me.admin ? 'access.title' : me.owner ? 'keys.title' : 'portal.title')}
-    </nav>
-    <footer>
-      <div class="row"><${Preferences} /></div>
-      <div class="caller">
-        <div><strong>${me.key}</strong><small>${t(`role.${me.admin ? 'admin' : me.permissions.role}`)}</small></div>
-        <${Button} kind="plain" icon="out" label=${t('shell.signOut')} onClick=${leave} />
-      </div>
-    </footer>
-  </aside>`;
+  return html`
+    <aside class="sidebar" id="sidebar">
+      <a class="brand" href=${href('')}>
+        <img src="acorn.svg" alt="" />
+        Squirrel
+      </a>
+      ${
+        me.admin
+          ? html`<${AppSwitcher} />`
+          : html`
+              <div class="app">
+                <span>${t('app.label')}</span>
+                <strong>${me.app}</strong>
+              </div>
+            `
+      }
+      <nav aria-label=${t('shell.pages')} onClick=${onChosen}>
+        ${link('', 'pulse', 'overview.title')} ${link('routing', 'map', 'routing.title')}
+        ${link('subscriptions', 'inbox', 'subscriptions.title')} ${me.owner && link('sources', 'plug', 'sources.title')}
+        <hr />
+        ${link('messages', 'mail', 'messages.title')}
+        ${link('scheduled', 'clock', 'scheduled.title', latest?.scheduled)}
+        ${link('dead', 'alert', 'dead.title', latest?.dead)}
+        <hr />
+        ${link('access', 'key', me.admin ? 'access.title' : me.owner ? 'keys.title' : 'portal.title')}
+      </nav>
+      <footer>
+        <div class="row"><${Preferences} /></div>
+        <div class="caller">
+          <div>
+            <strong>${me.key}</strong>
+            <small>${t(`role.${me.admin ? 'admin' : me.permissions.role}`)}</small>
+          </div>
+          <${Button} kind="plain" icon="out" label=${t('shell.signOut')} onClick=${leave} />
+        </div>
+      </footer>
+    </aside>
+  `;
 }
 
 function AppSwitcher() {
@@ -67,11 +81,16 @@ function AppSwitcher() {
   /** @type {import('../core/load.js').Loading<Api.App[]>} */
   const apps = useLoad((signal) => everything('apps', signal), 'apps');
   const { page } = route.get();
-  return html`<div class="app">
-    <label for="app">${t('app.label')}</label>
-    <select id="app" value=${app}
-      onChange=${(/** @type {Event} */ event) => go(page === 'search' ? '' : page, { app: typedIn(event) })}>
-      ${(apps.data ?? [{ name: app }]).map(({ name }) => html`<option key=${name} value=${name}>${name}</option>`)}
-    </select>
-  </div>`;
+  return html`
+    <div class="app">
+      <label for="app">${t('app.label')}</label>
+      <select
+        id="app"
+        value=${app}
+        onChange=${(/** @type {Event} */ event) => go(page === 'search' ? '' : page, { app: typedIn(event) })}
+      >
+        ${(apps.data ?? [{ name: app }]).map(({ name }) => html`<option key=${name} value=${name}>${name}</option>`)}
+      </select>
+    </div>
+  `;
 }

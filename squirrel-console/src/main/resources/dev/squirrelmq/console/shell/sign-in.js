@@ -28,15 +28,20 @@ export function SignIn() {
     return signIn(token, Boolean(values.remember));
   }
 
-  return html`<main class="sign-in">
-    <form class="card padded stack" onSubmit=${submit}>
-      <div class="brand"><img src="acorn.svg" alt="" />Squirrel</div>
-      <${Heading} title=${t('signIn.title')} lead=${t('signIn.lead')} />
-      <${Field} name="token" type="password" label=${t('key.token')} hint=${t('signIn.hint')} required autofocus />
-      <${Check} name="remember" label=${t('signIn.remember')} />
-      ${error && html`<${Notice} tone="bad">${error}<//>`}
-      <button class="button primary">${t('signIn.title')}</button>
-    </form>
-    <div class="row"><${Preferences} /></div>
-  </main>`;
+  return html`
+    <main class="sign-in">
+      <form class="card padded stack" onSubmit=${submit}>
+        <div class="brand">
+          <img src="acorn.svg" alt="" />
+          Squirrel
+        </div>
+        <${Heading} title=${t('signIn.title')} lead=${t('signIn.lead')} />
+        <${Field} name="token" type="password" label=${t('key.token')} hint=${t('signIn.hint')} required autofocus />
+        <${Check} name="remember" label=${t('signIn.remember')} />
+        ${error && html`<${Notice} tone="bad">${error}<//>`}
+        <button class="button primary">${t('signIn.title')}</button>
+      </form>
+      <div class="row"><${Preferences} /></div>
+    </main>
+  `;
 }

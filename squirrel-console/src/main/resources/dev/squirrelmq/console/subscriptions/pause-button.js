@@ -11,5 +11,5 @@ export function PauseButton({ subscription: { name, paused }, kind }) {
     await change('POST', `subscriptions/${name}/${action}`);
     toast(t(`subscription.${action}Done`, { name }));
   }
-  return html`<${Button} kind=${kind} icon=${paused ? 'play' : 'pause'} onClick=${run}>${t(`action.${action}`)}<//>`;
+  return html` <${Button} kind=${kind} icon=${paused ? 'play' : 'pause'} onClick=${run}>${t(`action.${action}`)}<//> `;
 }

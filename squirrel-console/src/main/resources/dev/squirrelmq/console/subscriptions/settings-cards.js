@@ -7,7 +7,7 @@ import { Button } from '../ui/button.js';
 import { Card, Chips, Facts } from '../ui/content.js';
 import { Copyable } from '../ui/copyable.js';
 import { DeleteDialog } from '../ui/delete-dialog.js';
-import { FormDialog, openDialog } from '../ui/dialog.js';
+import { DialogButton, FormDialog, openDialog } from '../ui/dialog.js';
 import { Field } from '../ui/fields.js';
 import { asText, headerLines } from '../ui/form-values.js';
 import { toast } from '../ui/toast.js';
@@ -38,10 +38,15 @@ export function SettingsCard({ subscription }) {
     [t('settings.expiresAfterIdle'), subscription.expiresAfterIdle],
     [t('settings.owner'), subscription.owner],
   ];
-  return html`<${Card} title=${t('settings.title')} padded
-    actions=${html`<${Button} kind="small danger" onClick=${remove}>${t('action.delete')}<//>`}>
-    <${Facts} pairs=${pairs} />
-  <//>`;
+  return html`
+    <${Card}
+      title=${t('settings.title')}
+      padded
+      actions=${html`<${Button} kind="small danger" onClick=${remove}>${t('action.delete')}<//>`}
+    >
+      <${Facts} pairs=${pairs} />
+    <//>
+  `;
 }
 
 /**
@@ -53,21 +58,23 @@ export function ReceivingCard({ subscription: { name, target, secret } }) {
   const [revealed, setRevealed] = useState(false);
   if (target.type === 'pull') {
     const headers = { 'Squirrel-App': route.get().query.app };
-    return html`<${Card} title=${t('subscription.howToPull')} padded>
-      <${Copyable} text=${curl(`subscriptions/${name}/pull`, { headers, body: '{"max": 10, "wait": "20s"}' })} />
-    <//>`;
+    return html`
+      <${Card} title=${t('subscription.howToPull')} padded>
+        <${Copyable} text=${curl(`subscriptions/${name}/pull`, { headers, body: '{"max": 10, "wait": "20s"}' })} />
+      <//>
+    `;
   }
   if (!secret) return null;
   const actions = html`
     <${Button} kind="small" onClick=${() => setRevealed(!revealed)}>${t(revealed ? 'action.hide' : 'action.show')}<//>
-    <${Button} kind="small" onClick=${() => openDialog(html`<${RotateSecretDialog} name=${name} />`)}>
-      ${t('action.rotate')}
+    <${DialogButton} kind="small" dialog=${html`<${RotateSecretDialog} name=${name} />`}> ${t('action.rotate')} <//>
+  `;
+  return html`
+    <${Card} title=${t('secret.title')} actions=${actions} padded>
+      ${revealed && html`<${Copyable} text=${secret} />`}
+      <p class="muted">${t('secret.text')}</p>
     <//>
   `;
-  return html`<${Card} title=${t('secret.title')} actions=${actions} padded>
-    ${revealed && html`<${Copyable} text=${secret} />`}
-    <p class="muted">${t('secret.text')}</p>
-  <//>`;
 }
 
 /** @param {{ name: string }} props */
@@ -77,7 +84,9 @@ function RotateSecretDialog({ name }) {
     await change('POST', `subscriptions/${name}/rotate-secret`, { body: { grace: asText(grace) } });
     toast(t('secret.rotated', { name }));
   }
-  return html`<${FormDialog} title=${t('secret.rotate', { name })} action=${t('action.rotate')} onSubmit=${rotate}>
-    <${Field} name="grace" label=${t('key.grace')} value="24h" hint=${t('secret.graceHint')} />
-  <//>`;
+  return html`
+    <${FormDialog} title=${t('secret.rotate', { name })} action=${t('action.rotate')} onSubmit=${rotate}>
+      <${Field} name="grace" label=${t('key.grace')} value="24h" hint=${t('secret.graceHint')} />
+    <//>
+  `;
 }

@@ -2,10 +2,9 @@ import { html } from '../libraries.js';
 import { save } from '../core/api.js';
 import { useIdentity } from '../core/session.js';
 import { t } from '../text/translate.js';
-import { Button } from '../ui/button.js';
 import { Card, Chips, Empty, Heading } from '../ui/content.js';
 import { DeleteDialog } from '../ui/delete-dialog.js';
-import { FormDialog, openDialog } from '../ui/dialog.js';
+import { DialogButton, FormDialog } from '../ui/dialog.js';
 import { Field, NameField } from '../ui/fields.js';
 import { asLines, asText } from '../ui/form-values.js';
 import { usePages } from '../ui/paging.js';
@@ -25,9 +24,7 @@ export function SourcesPage() {
     <${Heading} title=${t('sources.title')} lead=${t('sources.lead')}>
       ${
         hasBroker &&
-        html`<${Button} kind="primary" icon="plus" onClick=${() => openDialog(html`<${SourceDialog} />`)}>
-        ${t('source.new')}
-      <//>`
+        html` <${DialogButton} kind="primary" icon="plus" dialog=${html`<${SourceDialog} />`}> ${t('source.new')} <//> `
       }
     <//>
     <${Card}>${content}<//>
@@ -38,16 +35,24 @@ export function SourcesPage() {
 function sourceTable(sources) {
   return table(sources, ({ name }) => name, [
     { label: t('column.name'), kind: 'main', cell: ({ name }) => name },
-    { label: t('source.exchange'), cell: ({ exchange }) => html`<code>${exchange}</code>` },
-    { label: t('source.keys'), cell: ({ keys }) => html`<${Chips} items=${keys} most=${5} />` },
+    {
+      label: t('source.exchange'),
+      cell: ({ exchange }) => html`<code>${exchange}</code>`,
+    },
+    {
+      label: t('source.keys'),
+      cell: ({ keys }) => html`<${Chips} items=${keys} most=${5} />`,
+    },
     { label: t('source.topic'), cell: ({ topic }) => topic },
     {
       label: t('column.actions'),
       kind: 'actions',
       cell: (source) => html`
-        <${Button} kind="small" onClick=${() => openDialog(html`<${SourceDialog} edited=${source} />`)}>${t('action.edit')}<//>
-        <${Button} kind="small danger"
-          onClick=${() => openDialog(html`<${DeleteDialog} collection="sources" name=${source.name} />`)}>
+        <${DialogButton} kind="small" dialog=${html`<${SourceDialog} edited=${source} />`}> ${t('action.edit')} <//>
+        <${DialogButton}
+          kind="small danger"
+          dialog=${html`<${DeleteDialog} collection="sources" name=${source.name} />`}
+        >
           ${t('action.delete')}
         <//>
       `,
@@ -64,12 +69,23 @@ function SourceDialog({ edited }) {
     await save('sources', name, { exchange: asText(values.exchange), keys, topic: asText(values.topic) }, edited);
     toast(t('form.saved', { name }));
   }
-  return html`<${FormDialog} title=${edited ? t('form.edit', { name: edited.name }) : t('source.new')}
-    action=${t(edited ? 'action.save' : 'action.create')} onSubmit=${submit}>
-    ${!edited && html`<${NameField} placeholder="legacy-orders" />`}
-    <${Field} name="exchange" required label=${t('source.exchange')} value=${edited?.exchange} />
-    <${Field} name="keys" required rows=${3} label=${t('source.keys')} hint=${t('source.keysHint')}
-      value=${edited?.keys.map((key) => key || EMPTY_KEY).join('\n')} />
-    <${Field} name="topic" label=${t('source.topic')} hint=${t('source.topicHint')} value=${edited?.topic} />
-  <//>`;
+  return html`
+    <${FormDialog}
+      title=${edited ? t('form.edit', { name: edited.name }) : t('source.new')}
+      action=${t(edited ? 'action.save' : 'action.create')}
+      onSubmit=${submit}
+    >
+      ${!edited && html`<${NameField} placeholder="legacy-orders" />`}
+      <${Field} name="exchange" required label=${t('source.exchange')} value=${edited?.exchange} />
+      <${Field}
+        name="keys"
+        required
+        rows=${3}
+        label=${t('source.keys')}
+        hint=${t('source.keysHint')}
+        value=${edited?.keys.map((key) => key || EMPTY_KEY).join('\n')}
+      />
+      <${Field} name="topic" label=${t('source.topic')} hint=${t('source.topicHint')} value=${edited?.topic} />
+    <//>
+  `;
 }

@@ -3,8 +3,7 @@ import { save } from '../core/api.js';
 import { go } from '../core/route.js';
 import { useIdentity } from '../core/session.js';
 import { t } from '../text/translate.js';
-import { Button } from '../ui/button.js';
-import { FormDialog, openDialog } from '../ui/dialog.js';
+import { DialogButton, FormDialog } from '../ui/dialog.js';
 import { Field, Fold, NameField } from '../ui/fields.js';
 import { asHeaders, asNumber, asPatterns, asText, headerLines } from '../ui/form-values.js';
 import { toast } from '../ui/toast.js';
@@ -14,9 +13,11 @@ import { TargetFields, targetFrom } from './target-fields.js';
 export function NewSubscriptionButton({ topic, kind }) {
   const { owner, permissions } = useIdentity();
   if (!owner && !permissions.subscribe.length) return null;
-  return html`<${Button} kind=${kind} icon="plus" onClick=${() => openDialog(html`<${SubscriptionDialog} topic=${topic} />`)}>
-    ${t(topic ? 'subscription.newForTopic' : 'subscription.new')}
-  <//>`;
+  return html`
+    <${DialogButton} kind=${kind} icon="plus" dialog=${html`<${SubscriptionDialog} topic=${topic} />`}>
+      ${t(topic ? 'subscription.newForTopic' : 'subscription.new')}
+    <//>
+  `;
 }
 
 /** @param {{ edited?: Api.Subscription, topic?: string }} props */
@@ -32,18 +33,31 @@ export function SubscriptionDialog({ edited, topic }) {
   const topicsHint = owner
     ? t('form.patternsHint')
     : t('form.patternsAllowed', { patterns: permissions.subscribe.join(', ') });
-  return html`<${FormDialog} wide title=${edited ? t('form.edit', { name: edited.name }) : t('subscription.new')}
-    action=${t(edited ? 'action.save' : 'action.create')} onSubmit=${submit}>
-    <div class="fields">
-      ${!edited && html`<${NameField} placeholder="credit" />`}
-      <${Field} name="description" label=${t('settings.description')} value=${edited?.description} />
-    </div>
-    <${Field} name="topics" rows=${2} required label=${t('column.topics')} hint=${topicsHint} placeholder="order.#"
-      value=${edited?.topics.join('\n') ?? topic} />
-    <${TargetFields} edited=${edited} />
-    <${RetryFields} edited=${edited} />
-    <${LimitFields} edited=${edited} />
-  <//>`;
+  return html`
+    <${FormDialog}
+      wide
+      title=${edited ? t('form.edit', { name: edited.name }) : t('subscription.new')}
+      action=${t(edited ? 'action.save' : 'action.create')}
+      onSubmit=${submit}
+    >
+      <div class="fields">
+        ${!edited && html`<${NameField} placeholder="credit" />`}
+        <${Field} name="description" label=${t('settings.description')} value=${edited?.description} />
+      </div>
+      <${Field}
+        name="topics"
+        rows=${2}
+        required
+        label=${t('column.topics')}
+        hint=${topicsHint}
+        placeholder="order.#"
+        value=${edited?.topics.join('\n') ?? topic}
+      />
+      <${TargetFields} edited=${edited} />
+      <${RetryFields} edited=${edited} />
+      <${LimitFields} edited=${edited} />
+    <//>
+  `;
 }
 
 /** @param {{ edited?: Api.Subscription }} props */
@@ -53,35 +67,92 @@ function RetryFields({ edited }) {
     ['block', t('settings.onDead.block')],
     ['skip', t('settings.onDead.skip')],
   ];
-  return html`<${Fold} title=${t('settings.retryAndDead')}>
-    <div class="fields">
-      <${Field} name="maxAttempts" type="number" label=${t('settings.maxAttempts')} value=${retry?.maxAttempts} placeholder="20" />
-      <${Field} name="initialDelay" label=${t('settings.initialDelay')} value=${retry?.initialDelay} placeholder="5s" />
-      <${Field} name="multiplier" type="number" label=${t('settings.multiplier')} value=${retry?.multiplier} placeholder="2" />
-      <${Field} name="maxDelay" label=${t('settings.maxDelay')} value=${retry?.maxDelay} placeholder="20m" />
-      <${Field} name="deadLetterTopic" label=${t('settings.deadLetterTopic')} value=${edited?.deadLetterTopic}
-        hint=${t('settings.deadLetterTopicHint')} />
-      <${Field} name="onDead" label=${t('settings.onDead')} value=${edited?.onDead} options=${onDead} />
-    </div>
-  <//>`;
+  return html`
+    <${Fold} title=${t('settings.retryAndDead')}>
+      <div class="fields">
+        <${Field}
+          name="maxAttempts"
+          type="number"
+          label=${t('settings.maxAttempts')}
+          value=${retry?.maxAttempts}
+          placeholder="20"
+        />
+        <${Field}
+          name="initialDelay"
+          label=${t('settings.initialDelay')}
+          value=${retry?.initialDelay}
+          placeholder="5s"
+        />
+        <${Field}
+          name="multiplier"
+          type="number"
+          label=${t('settings.multiplier')}
+          value=${retry?.multiplier}
+          placeholder="2"
+        />
+        <${Field} name="maxDelay" label=${t('settings.maxDelay')} value=${retry?.maxDelay} placeholder="20m" />
+        <${Field}
+          name="deadLetterTopic"
+          label=${t('settings.deadLetterTopic')}
+          value=${edited?.deadLetterTopic}
+          hint=${t('settings.deadLetterTopicHint')}
+        />
+        <${Field} name="onDead" label=${t('settings.onDead')} value=${edited?.onDead} options=${onDead} />
+      </div>
+    <//>
+  `;
 }
 
 /** @param {{ edited?: Api.Subscription }} props */
 function LimitFields({ edited }) {
   const me = useIdentity();
   const none = t('form.noLimit');
-  return html`<${Fold} title=${t('settings.limitsAndFilter')}>
-    <div class="fields">
-      <${Field} name="concurrency" type="number" label=${t('settings.concurrency')} value=${edited?.concurrency} placeholder="32" />
-      <${Field} name="ratePerSecond" type="number" label=${t('settings.ratePerSecond')} value=${edited?.ratePerSecond} placeholder=${none} />
-      <${Field} name="ttl" label=${t('settings.ttl')} value=${edited?.ttl} placeholder=${none} hint=${t('form.durationHint')} />
-      <${Field} name="maxBacklog" type="number" label=${t('settings.maxBacklog')} value=${edited?.maxBacklog} placeholder=${none} />
-      <${Field} name="filterTenant" label=${t('settings.filterTenant')} value=${edited?.filter?.tenant} />
-      ${me.owner && html`<${Field} name="owner" label=${t('settings.owner')} value=${edited?.owner} placeholder=${me.key} />`}
-    </div>
-    <${Field} name="filterHeaders" rows=${2} label=${t('settings.filterHeaders')} hint=${t('form.headersHint')}
-      value=${headerLines(edited?.filter?.headers)} />
-  <//>`;
+  return html`
+    <${Fold} title=${t('settings.limitsAndFilter')}>
+      <div class="fields">
+        <${Field}
+          name="concurrency"
+          type="number"
+          label=${t('settings.concurrency')}
+          value=${edited?.concurrency}
+          placeholder="32"
+        />
+        <${Field}
+          name="ratePerSecond"
+          type="number"
+          label=${t('settings.ratePerSecond')}
+          value=${edited?.ratePerSecond}
+          placeholder=${none}
+        />
+        <${Field}
+          name="ttl"
+          label=${t('settings.ttl')}
+          value=${edited?.ttl}
+          placeholder=${none}
+          hint=${t('form.durationHint')}
+        />
+        <${Field}
+          name="maxBacklog"
+          type="number"
+          label=${t('settings.maxBacklog')}
+          value=${edited?.maxBacklog}
+          placeholder=${none}
+        />
+        <${Field} name="filterTenant" label=${t('settings.filterTenant')} value=${edited?.filter?.tenant} />
+        ${
+          me.owner &&
+          html`<${Field} name="owner" label=${t('settings.owner')} value=${edited?.owner} placeholder=${me.key} />`
+        }
+      </div>
+      <${Field}
+        name="filterHeaders"
+        rows=${2}
+        label=${t('settings.filterHeaders')}
+        hint=${t('form.headersHint')}
+        value=${headerLines(edited?.filter?.headers)}
+      />
+    <//>
+  `;
 }
 
 /**

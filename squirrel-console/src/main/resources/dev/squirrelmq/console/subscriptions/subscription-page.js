@@ -6,9 +6,8 @@ import { DeliveriesCard } from '../deliveries/deliveries-card.js';
 import { PublishDialog } from '../messages/publish-dialog.js';
 import { number, rate } from '../text/format.js';
 import { t } from '../text/translate.js';
-import { Button } from '../ui/button.js';
 import { Empty, Heading, Notice, whenLoaded } from '../ui/content.js';
-import { openDialog } from '../ui/dialog.js';
+import { DialogButton } from '../ui/dialog.js';
 import { Relative } from '../ui/time.js';
 import { useSubscription } from './live.js';
 import { PauseButton } from './pause-button.js';
@@ -20,9 +19,11 @@ import { SubscriptionDialog } from './subscription-dialog.js';
 export function SubscriptionPage({ name }) {
   const loading = useSubscription(name);
   if (refusedWith(loading.error, 400, 404)) {
-    return html`<${Empty} icon="inbox" title=${t('subscription.missing', { name })}>
-      <a class="button" href=${href('subscriptions')}>${t('subscriptions.title')}</a>
-    <//>`;
+    return html`
+      <${Empty} icon="inbox" title=${t('subscription.missing', { name })}>
+        <a class="button" href=${href('subscriptions')}>${t('subscriptions.title')}</a>
+      <//>
+    `;
   }
   return whenLoaded(loading, (subscription) => html`<${Details} subscription=${subscription} />`);
 }
@@ -31,30 +32,43 @@ export function SubscriptionPage({ name }) {
 function Details({ subscription }) {
   const { name, description, paused, health, lastError, stats, rates } = subscription;
   const held = paused ? 'paused' : health === 'backing-off' && health;
-  const oldest = stats.oldestPendingAt && html`${t('figure.oldest')} <${Relative} at=${stats.oldestPendingAt} />`;
+  const oldest =
+    stats.oldestPendingAt &&
+    html`
+      ${t('figure.oldest')}${' '}
+      <${Relative} at=${stats.oldestPendingAt} />
+    `;
   return html`
-    <${Heading} title=${name} lead=${description} back=${[href('subscriptions'), t('subscriptions.title')]}
-      badge=${html`<${StatusBadge} subscription=${subscription} />`}>
+    <${Heading}
+      title=${name}
+      lead=${description}
+      back=${[href('subscriptions'), t('subscriptions.title')]}
+      badge=${html`<${StatusBadge} subscription=${subscription} />`}
+    >
       <${PauseButton} subscription=${subscription} />
-      <${Button} icon="send" onClick=${() => openDialog(html`<${PublishDialog} only=${subscription} />`)}>
-        ${t('publish.test')}
-      <//>
-      <${Button} icon="redo" onClick=${() => openDialog(html`<${ReplayDialog} name=${name} />`)}>${t('action.replay')}<//>
-      <${Button} kind="primary" onClick=${() => openDialog(html`<${SubscriptionDialog} edited=${subscription} />`)}>
+      <${DialogButton} icon="send" dialog=${html`<${PublishDialog} only=${subscription} />`}> ${t('publish.test')} <//>
+      <${DialogButton} icon="redo" dialog=${html`<${ReplayDialog} name=${name} />`}> ${t('action.replay')} <//>
+      <${DialogButton} kind="primary" dialog=${html`<${SubscriptionDialog} edited=${subscription} />`}>
         ${t('action.edit')}
       <//>
     <//>
     ${
       held &&
-      html`<${Notice} tone=${paused ? 'warn' : 'bad'} icon=${paused ? 'pause' : 'alert'}>
-      ${t(`subscription.${held}`)}${lastError && html`<code class="error">${lastError}</code>`}
-    <//>`
+      html`
+        <${Notice} tone=${paused ? 'warn' : 'bad'} icon=${paused ? 'pause' : 'alert'}>
+          ${t(`subscription.${held}`)}${lastError && html`<code class="error">${lastError}</code>`}
+        <//>
+      `
     }
     <div class="tiles">
       ${tile(t('figure.backlog'), number(stats.pending), oldest || t('subscription.caughtUp'))}
       ${tile(t('figure.delivered'), number(stats.delivered), rate(rates.delivered))}
       ${tile(t('figure.failed'), number(stats.failed), rate(rates.failed))}
-      ${tile(t('dead.title'), number(stats.dead), stats.dead > 0 && html`<a href=${href(`dead/${name}`)}>${t('dead.review')}</a>`)}
+      ${tile(
+        t('dead.title'),
+        number(stats.dead),
+        stats.dead > 0 && html`<a href=${href(`dead/${name}`)}>${t('dead.review')}</a>`,
+      )}
     </div>
     <div class="columns">
       <${DeliveriesCard} subscription=${subscription} />
@@ -72,5 +86,11 @@ function Details({ subscription }) {
  * @param {Html} note
  */
 function tile(label, figure, note) {
-  return html`<section class="card tile"><h2>${label}</h2><strong>${figure}</strong><small>${note}</small></section>`;
+  return html`
+    <section class="card tile">
+      <h2>${label}</h2>
+      <strong>${figure}</strong>
+      <small>${note}</small>
+    </section>
+  `;
 }

@@ -18,16 +18,20 @@ export function SubscriptionsPage() {
     <${Heading} title=${t('subscriptions.title')} lead=${t('subscriptions.lead')}>
       <${NewSubscriptionButton} kind="primary" />
     <//>
-    ${whenLoaded(useSubscriptions(), (all) => (all.length ? html`<${List} all=${all} />` : html`<${NoSubscriptions} />`))}
+    ${whenLoaded(useSubscriptions(), (all) =>
+      all.length ? html`<${List} all=${all} />` : html`<${NoSubscriptions} />`,
+    )}
   `;
 }
 
 export function NoSubscriptions() {
-  return html`<${Card}>
-    <${Empty} icon="inbox" title=${t('subscriptions.none')} text=${t('subscriptions.noneText')}>
-      <${NewSubscriptionButton} />
+  return html`
+    <${Card}>
+      <${Empty} icon="inbox" title=${t('subscriptions.none')} text=${t('subscriptions.noneText')}>
+        <${NewSubscriptionButton} />
+      <//>
     <//>
-  <//>`;
+  `;
 }
 
 /** @param {{ all: import('./live.js').Live[] }} props */
@@ -41,15 +45,21 @@ function List({ all }) {
     ['all', `${t('list.all')} · ${number(found.length)}`],
     ['troubled', `${t('attention.title')} · ${number(troubled.length)}`],
   ];
-  return html`<${Card}>
-    <div class="toolbar">
-      <input type="search" aria-label=${t('subscriptions.filter')} placeholder=${t('subscriptions.filter')}
-        onInput=${(/** @type {Event} */ event) => setText(typedIn(event))} />
-      <${Choice} label=${t('column.status')} options=${views} value=${view} onChange=${setView} />
-    </div>
-    ${shown.length ? subscriptionTable(shown) : html`<${Empty} icon="search" title=${t('subscriptions.noMatch')} />`}
-    ${more}
-  <//>`;
+  return html`
+    <${Card}>
+      <div class="toolbar">
+        <input
+          type="search"
+          aria-label=${t('subscriptions.filter')}
+          placeholder=${t('subscriptions.filter')}
+          onInput=${(/** @type {Event} */ event) => setText(typedIn(event))}
+        />
+        <${Choice} label=${t('column.status')} options=${views} value=${view} onChange=${setView} />
+      </div>
+      ${shown.length ? subscriptionTable(shown) : html`<${Empty} icon="search" title=${t('subscriptions.noMatch')} />`}
+      ${more}
+    <//>
+  `;
 }
 
 /** @param {import('./live.js').Live[]} subscriptions */
@@ -58,17 +68,35 @@ function subscriptionTable(subscriptions) {
     {
       label: t('column.name'),
       kind: 'main',
-      cell: ({ name, target }) =>
-        html`<a href=${href(`subscriptions/${name}`)}>${name}</a><small><${Target} target=${target} /></small>`,
+      cell: ({ name, target }) => html`
+        <a href=${href(`subscriptions/${name}`)}>${name}</a>
+        <small><${Target} target=${target} /></small>
+      `,
     },
-    { label: t('column.topics'), cell: ({ topics }) => html`<${Chips} items=${topics} most=${3} />` },
-    { label: t('column.status'), cell: (subscription) => html`<${StatusBadge} subscription=${subscription} />` },
+    {
+      label: t('column.topics'),
+      cell: ({ topics }) => html`<${Chips} items=${topics} most=${3} />`,
+    },
+    {
+      label: t('column.status'),
+      cell: (subscription) => html`<${StatusBadge} subscription=${subscription} />`,
+    },
     { label: t('figure.delivered'), kind: 'figure', cell: ({ rates }) => rate(rates.delivered) },
     {
       label: t('figure.backlog'),
       kind: 'figure',
-      cell: ({ stats }) => html`<span>${number(stats.pending)}</span>
-        ${stats.oldestPendingAt && html`<small>${t('figure.oldest')} <${Relative} at=${stats.oldestPendingAt} /></small>`}`,
+      cell: ({ stats }) => html`
+        <span>${number(stats.pending)}</span>
+        ${
+          stats.oldestPendingAt &&
+          html`
+            <small>
+              ${t('figure.oldest')}${' '}
+              <${Relative} at=${stats.oldestPendingAt} />
+            </small>
+          `
+        }
+      `,
     },
     {
       label: t('dead.title'),

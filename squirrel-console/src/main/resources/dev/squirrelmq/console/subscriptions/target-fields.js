@@ -13,14 +13,27 @@ export function TargetFields({ edited }) {
   /** @type {Api.Target['type'][]} */
   const types = (owner && hasBroker) || target?.type === 'amqp' ? ['http', 'pull', 'amqp'] : ['http', 'pull'];
   return html`
-    <${Choice} name="type" label=${t('target.label')} hint=${t(`target.${type}Hint`)} value=${type} onChange=${setType}
-      options=${types.map((each) => [each, t(`target.${each}`)])} />
+    <${Choice}
+      name="type"
+      label=${t('target.label')}
+      hint=${t(`target.${type}Hint`)}
+      value=${type}
+      onChange=${setType}
+      options=${types.map((each) => [each, t(`target.${each}`)])}
+    />
     ${type === 'http' && html`<${HttpFields} target=${target?.type === 'http' ? target : undefined} />`}
     ${type === 'amqp' && html`<${AmqpFields} target=${target?.type === 'amqp' ? target : undefined} />`}
     ${
       type === 'pull' &&
-      html`<${Field} name="expiresAfterIdle" label=${t('settings.expiresAfterIdle')}
-      value=${edited?.expiresAfterIdle} placeholder=${t('form.never')} hint=${t('form.durationHint')} />`
+      html`
+        <${Field}
+          name="expiresAfterIdle"
+          label=${t('settings.expiresAfterIdle')}
+          value=${edited?.expiresAfterIdle}
+          placeholder=${t('form.never')}
+          hint=${t('form.durationHint')}
+        />
+      `
     }
   `;
 }
@@ -33,16 +46,36 @@ function HttpFields({ target }) {
   ];
   const successWhen = target?.successWhen;
   return html`
-    <${Field} name="url" required label=${t('target.url')} value=${target?.url} placeholder="https://credit.example/hook" />
+    <${Field}
+      name="url"
+      required
+      label=${t('target.url')}
+      value=${target?.url}
+      placeholder="https://credit.example/hook"
+    />
     <${Fold} title=${t('target.options')}>
-      <${Field} name="headers" rows=${2} label=${t('target.headers')} value=${headerLines(target?.headers)}
-        hint=${t('target.headersHint')} />
+      <${Field}
+        name="headers"
+        rows=${2}
+        label=${t('target.headers')}
+        value=${headerLines(target?.headers)}
+        hint=${t('target.headersHint')}
+      />
       <div class="fields">
         <${Field} name="timeout" label=${t('target.timeout')} value=${target?.timeout} placeholder="30s" />
         <${Field} name="format" label=${t('target.format')} value=${target?.format} options=${formats} />
-        <${Field} name="pointer" label=${t('target.pointer')} value=${successWhen?.pointer} hint=${t('target.pointerHint')} />
-        <${Field} name="oneOf" label=${t('target.oneOf')} hint=${t('target.oneOfHint')}
-          value=${successWhen?.oneOf.map((value) => JSON.stringify(value)).join(', ')} />
+        <${Field}
+          name="pointer"
+          label=${t('target.pointer')}
+          value=${successWhen?.pointer}
+          hint=${t('target.pointerHint')}
+        />
+        <${Field}
+          name="oneOf"
+          label=${t('target.oneOf')}
+          hint=${t('target.oneOfHint')}
+          value=${successWhen?.oneOf.map((value) => JSON.stringify(value)).join(', ')}
+        />
       </div>
     <//>
   `;

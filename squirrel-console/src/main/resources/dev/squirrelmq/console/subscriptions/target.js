@@ -20,7 +20,12 @@ export function targetText(target) {
 /** @param {{ target: Api.Target }} props */
 export function Target({ target }) {
   const text = targetText(target);
-  return html`<span class="target" title=${text}><${Icon} name=${ICONS[target.type]} /><span>${text}</span></span>`;
+  return html`
+    <span class="target" title=${text}>
+      <${Icon} name=${ICONS[target.type]} />
+      <span>${text}</span>
+    </span>
+  `;
 }
 
 /**

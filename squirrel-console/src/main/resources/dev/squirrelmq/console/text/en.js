@@ -1,6 +1,5 @@
 /** Every phrase of the console. translate.js explains `{name}` and `one|many`. */
 export const en = {
-  'action.back': 'Back',
   'action.cancel': 'Cancel',
   'action.clear': 'Clear',
   'action.close': 'Close',
@@ -63,7 +62,7 @@ export const en = {
   'error.notJson': 'The body is not valid JSON. Correct it, or choose another content type.',
   'error.oneOf': 'Write the success values as JSON with commas between them, such as 0, 200, "ok".',
   'error.outdated':
-    'Somebody else changed this while the form was open. Go back and open it again to see their change.',
+    'Somebody else changed this while the form was open. Close it and open it again to see their change.',
   'error.unreachable': 'Squirrel does not answer. Check that the node is running.',
 
   'time.ago': '{span} ago',
@@ -93,6 +92,7 @@ export const en = {
   'shell.signOut': 'Sign out',
   'shell.skip': 'Skip to the content',
 
+  'search.elsewhere': 'Found in the app {app}',
   'search.idempotencyKey': 'With this idempotency key',
   'search.label': 'Find a message',
   'search.nothing': 'No message found',
@@ -123,7 +123,7 @@ export const en = {
   'figure.total': '{count} in all',
 
   'routing.dead': '{count} dead',
-  'routing.in': '{rate} in',
+  'routing.in': 'Receives {rate}/s',
   'routing.lead': 'Which topics reach which subscriptions, and where those deliver.',
   'routing.morePatterns': '1 more pattern|{count} more patterns',
   'routing.nobody': 'No subscription would get it. It would be kept as unrouted.',
@@ -312,6 +312,7 @@ export const en = {
   'scheduled.cancel': 'Cancel the message',
   'scheduled.cancelText': '{topic} ({name}) will never be delivered. This cannot be undone.',
   'scheduled.delay': 'After a delay',
+  'scheduled.keep': 'Keep it',
   'scheduled.lead': 'Messages that are routed when they fall due. Until then they can be moved or cancelled.',
   'scheduled.moved': 'Rescheduled.',
   'scheduled.none': 'Nothing is scheduled',

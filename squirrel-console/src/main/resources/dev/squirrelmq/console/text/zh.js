@@ -1,6 +1,5 @@
 /** @type {Record<import('./translate.js').Phrase, string>} */
 export const zh = {
-  'action.back': '返回',
   'action.cancel': '取消',
   'action.clear': '清除',
   'action.close': '关闭',
@@ -62,7 +61,7 @@ export const zh = {
   'error.nameTaken': '名称 {name} 已被占用。请换一个，或编辑已有的那个。',
   'error.notJson': '消息体不是有效的 JSON。请修正，或改用其他内容类型。',
   'error.oneOf': '成功值须为以逗号分隔的 JSON 值，例如 0, 200, "ok"。',
-  'error.outdated': '表单打开期间，其他人修改了此项。请返回后重新打开，查看最新内容。',
+  'error.outdated': '表单打开期间，其他人修改了此项。请关闭后重新打开，查看最新内容。',
   'error.unreachable': 'Squirrel 没有响应，请检查节点是否在运行。',
 
   'time.ago': '{span}前',
@@ -92,6 +91,7 @@ export const zh = {
   'shell.signOut': '退出登录',
   'shell.skip': '跳到正文',
 
+  'search.elsewhere': '已在应用 {app} 中找到',
   'search.idempotencyKey': '幂等键匹配的消息',
   'search.label': '查找消息',
   'search.nothing': '未找到消息',
@@ -120,7 +120,7 @@ export const zh = {
   'figure.total': '累计 {count}',
 
   'routing.dead': '死信 {count}',
-  'routing.in': '流入 {rate}',
+  'routing.in': '流入 {rate}/秒',
   'routing.lead': '哪些主题流向哪些订阅，订阅又投递到哪里。',
   'routing.morePatterns': '另有 {count} 个模式',
   'routing.nobody': '没有订阅会收到它，消息将保留为“未路由”。',
@@ -307,6 +307,7 @@ export const zh = {
   'scheduled.cancel': '取消这条消息',
   'scheduled.cancelText': '{topic}（{name}）将不再投递，此操作无法撤销。',
   'scheduled.delay': '从现在起延迟',
+  'scheduled.keep': '保留',
   'scheduled.lead': '到期后才会路由的消息，到期前可以改期或取消。',
   'scheduled.moved': '已改期。',
   'scheduled.none': '没有定时消息',

@@ -26,8 +26,17 @@ export function Button({ onClick, kind = '', icon, label, disabled, children }) 
       setBusy(false);
     }
   }
-  return html`<button type="button" class="button ${kind}" aria-label=${label} title=${label} aria-busy=${busy}
-    disabled=${disabled} onClick=${run}>
-    ${icon && html`<${Icon} name=${icon} />`}${children}
-  </button>`;
+  return html`
+    <button
+      type="button"
+      class="button ${kind}"
+      aria-label=${label}
+      title=${label}
+      aria-busy=${busy}
+      disabled=${disabled}
+      onClick=${run}
+    >
+      ${icon && html`<${Icon} name=${icon} />`}${children}
+    </button>
+  `;
 }

@@ -12,22 +12,45 @@ export function Heading({ title, lead, badge, back, children }) {
   useEffect(() => {
     document.title = `${title} · Squirrel`;
   }, [title]);
-  return html`<header class="heading">
-    <div>
-      ${back && html`<a class="back" href=${back[0]}><${Icon} name="back" />${back[1]}</a>`}
-      <div class="row"><h1>${title}</h1>${badge}</div>
-      ${lead && html`<p class="muted">${lead}</p>`}
-    </div>
-    <div class="row">${children}</div>
-  </header>`;
+  return html`
+    <header class="heading">
+      <div>
+        ${
+          back &&
+          html`
+            <a class="back" href=${back[0]}>
+              <${Icon} name="back" />
+              ${back[1]}
+            </a>
+          `
+        }
+        <div class="row">
+          <h1>${title}</h1>
+          ${badge}
+        </div>
+        ${lead && html`<p class="muted">${lead}</p>`}
+      </div>
+      <div class="row">${children}</div>
+    </header>
+  `;
 }
 
 /** @param {{ title?: Html, actions?: Html, padded?: boolean, children: Html }} props */
 export function Card({ title, actions, padded, children }) {
-  return html`<section class="card">
-    ${title && html`<header><h2>${title}</h2><div class="row">${actions}</div></header>`}
-    ${padded ? html`<div class="padded stack">${children}</div>` : children}
-  </section>`;
+  return html`
+    <section class="card">
+      ${
+        title &&
+        html`
+          <header>
+            <h2>${title}</h2>
+            <div class="row">${actions}</div>
+          </header>
+        `
+      }
+      ${padded ? html`<div class="padded stack">${children}</div>` : children}
+    </section>
+  `;
 }
 
 /** @param {{ tone: Tone, children: Html }} props */
@@ -37,16 +60,24 @@ export function Badge({ tone, children }) {
 
 /** @param {{ tone: Tone, icon?: import('./icon.js').IconName, action?: Html, children: Html }} props */
 export function Notice({ tone, icon = 'alert', action, children }) {
-  return html`<div class="notice ${tone}" role=${tone === 'bad' ? 'alert' : undefined}>
-    <${Icon} name=${icon} /><div>${children}</div>${action}
-  </div>`;
+  return html`
+    <div class="notice ${tone}" role=${tone === 'bad' ? 'alert' : undefined}>
+      <${Icon} name=${icon} />
+      <div>${children}</div>
+      ${action}
+    </div>
+  `;
 }
 
 /** @param {{ icon: import('./icon.js').IconName, title: string, text?: string, children?: Html }} props */
 export function Empty({ icon, title, text, children }) {
-  return html`<div class="empty">
-    <${Icon} name=${icon} /><strong>${title}</strong>${text && html`<p class="muted">${text}</p>`}${children}
-  </div>`;
+  return html`
+    <div class="empty">
+      <${Icon} name=${icon} />
+      <strong>${title}</strong>
+      ${text && html`<p class="muted">${text}</p>`}${children}
+    </div>
+  `;
 }
 
 /**
@@ -55,17 +86,30 @@ export function Empty({ icon, title, text, children }) {
  * @param {{ pairs: [string, Html][] }} props
  */
 export function Facts({ pairs }) {
-  return html`<dl class="facts">
-    ${pairs.map(([name, value]) => (value || value === 0) && html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}
-  </dl>`;
+  return html`
+    <dl class="facts">
+      ${pairs.map(
+        ([name, value]) =>
+          (value || value === 0) &&
+          html`
+            <div>
+              <dt>${name}</dt>
+              <dd>${value}</dd>
+            </div>
+          `,
+      )}
+    </dl>
+  `;
 }
 
 /** @param {{ items: string[], most?: number }} props */
 export function Chips({ items, most = items.length }) {
-  return html`<span class="chips">
-    ${items.slice(0, most).map((item) => html`<code class="chip">${item || '""'}</code>`)}
-    ${items.length > most && html`<span class="muted">+${items.length - most}</span>`}
-  </span>`;
+  return html`
+    <span class="chips">
+      ${items.slice(0, most).map((item) => html`<code class="chip">${item || '""'}</code>`)}
+      ${items.length > most && html`<span class="muted">+${items.length - most}</span>`}
+    </span>
+  `;
 }
 
 /**

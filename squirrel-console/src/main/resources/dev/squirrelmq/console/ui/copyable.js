@@ -19,12 +19,18 @@ export function Copyable({ text, label, inline }) {
     setCopied(true);
     setTimeout(() => setCopied(false), CONFIRMED_MILLIS);
   }
-  return html`<div class="field" role=${label && 'group'} aria-label=${label}>
-    ${label && html`<span class="label">${label}</span>`}
-    <div class="copyable ${inline ? '' : 'block'}">
-      <code ref=${shown}>${text}</code>
-      <${Button} kind="plain small" icon=${copied ? 'check' : 'copy'}
-        label=${t(copied ? 'action.copied' : 'action.copy')} onClick=${copy} />
+  return html`
+    <div class="field" role=${label && 'group'} aria-label=${label}>
+      ${label && html`<span class="label">${label}</span>`}
+      <div class="copyable ${inline ? '' : 'block'}">
+        <code ref=${shown}>${text}</code>
+        <${Button}
+          kind="plain small"
+          icon=${copied ? 'check' : 'copy'}
+          label=${t(copied ? 'action.copied' : 'action.copy')}
+          onClick=${copy}
+        />
+      </div>
     </div>
-  </div>`;
+  `;
 }

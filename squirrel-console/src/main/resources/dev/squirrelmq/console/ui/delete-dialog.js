@@ -23,8 +23,10 @@ export function DeleteDialog({ collection, name, onDeleted }) {
     toast(t('delete.done', { name }));
     onDeleted?.();
   }
-  return html`<${FormDialog} title=${t('delete.title', { name })} action=${t('action.delete')} danger onSubmit=${remove}>
-    <p>${t(`delete.${collection}`)}</p>
-    ${holdsMessages && html`<${Check} name="force" label=${t('delete.force')} />`}
-  <//>`;
+  return html`
+    <${FormDialog} title=${t('delete.title', { name })} action=${t('action.delete')} danger onSubmit=${remove}>
+      <p>${t(`delete.${collection}`)}</p>
+      ${holdsMessages && html`<${Check} name="force" label=${t('delete.force')} />`}
+    <//>
+  `;
 }

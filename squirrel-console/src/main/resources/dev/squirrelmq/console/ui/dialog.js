@@ -14,6 +14,11 @@ export const closeDialog = () => current.set(null);
 
 addEventListener('hashchange', closeDialog);
 
+/** @param {{ dialog: Html }} props and those of a Button */
+export function DialogButton({ dialog, ...button }) {
+  return html`<${Button} ...${button} onClick=${() => openDialog(dialog)} />`;
+}
+
 export function DialogHost() {
   useLayoutEffect(() => closeDialog, []);
   return current.use();
@@ -35,13 +40,17 @@ export function Dialog({ title, wide, children }) {
     first?.focus();
     return () => dialog?.close();
   }, []);
-  return html`<dialog ref=${element} class=${wide ? 'wide' : ''} aria-labelledby=${heading} onCancel=${closeDialog}>
-    <header>
-      <h2 id=${heading}>${title}</h2>
-      <${Button} kind="plain" icon="close" label=${t('action.close')} onClick=${closeDialog} />
-    </header>
-    ${children}
-  </dialog>`;
+  // A dialog that was replaced by the next one reports its closing too.
+  const escaped = () => element.current && closeDialog();
+  return html`
+    <dialog ref=${element} class=${wide ? 'wide' : ''} aria-labelledby=${heading} onClose=${escaped}>
+      <header>
+        <h2 id=${heading}>${title}</h2>
+        <${Button} kind="plain" icon="close" label=${t('action.close')} onClick=${closeDialog} />
+      </header>
+      ${children}
+    </dialog>
+  `;
 }
 
 /**
@@ -50,6 +59,7 @@ export function Dialog({ title, wide, children }) {
  * @param {object} props
  * @param {string} props.title
  * @param {string} props.action the submit button's text
+ * @param {string} [props.dismiss] the other button's text
  * @param {(values: Values) => Promise<Html | void>} props.onSubmit may give the dialog to show next
  * @param {(values: Values) => void} [props.onChange]
  * @param {boolean} [props.danger]
@@ -57,7 +67,7 @@ export function Dialog({ title, wide, children }) {
  * @param {boolean} [props.wide]
  * @param {Html} props.children
  */
-export function FormDialog({ title, action, onSubmit, onChange, danger, disabled, wide, children }) {
+export function FormDialog({ title, action, dismiss, onSubmit, onChange, danger, disabled, wide, children }) {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState('');
   /** @param {SubmitEvent} event */
@@ -76,14 +86,18 @@ export function FormDialog({ title, action, onSubmit, onChange, danger, disabled
       setBusy(false);
     }
   }
-  return html`<${Dialog} title=${title} wide=${wide}>
-    <form onSubmit=${submit} onInput=${(/** @type {Event} */ event) => onChange?.(valuesOf(event))}>
-      <div class="dialog-body">${children}</div>
-      ${error && html`<${Notice} tone="bad">${error}<//>`}
-      <footer>
-        <${Button} onClick=${closeDialog}>${t('action.back')}<//>
-        <button class="button ${danger ? 'danger' : ''} primary" aria-busy=${busy} disabled=${disabled}>${action}</button>
-      </footer>
-    </form>
-  <//>`;
+  return html`
+    <${Dialog} title=${title} wide=${wide}>
+      <form onSubmit=${submit} onInput=${(/** @type {Event} */ event) => onChange?.(valuesOf(event))}>
+        <div class="dialog-body">${children}</div>
+        ${error && html`<${Notice} tone="bad">${error}<//>`}
+        <footer>
+          <${Button} onClick=${closeDialog}>${dismiss ?? t('action.cancel')}<//>
+          <button class="button ${danger ? 'danger' : ''} primary" aria-busy=${busy} disabled=${disabled}>
+            ${action}
+          </button>
+        </footer>
+      </form>
+    <//>
+  `;
 }

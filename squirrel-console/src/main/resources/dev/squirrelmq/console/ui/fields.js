@@ -22,26 +22,42 @@ export function Field({ label, value, hint, type = 'text', rows, options, ...att
   function control() {
     if (rows) return html`<textarea rows=${rows} ...${typed} />`;
     if (!options) return html`<input type=${type} step=${step} ...${typed} />`;
-    return html`<select ...${shared}>
-      ${options.map(([option, text]) => html`<option value=${option} selected=${option === value}>${text}</option>`)}
-    </select>`;
+    return html`
+      <select ...${shared}>
+        ${options.map(([option, text]) => html`<option value=${option} selected=${option === value}>${text}</option>`)}
+      </select>
+    `;
   }
-  return html`<div class="field">
-    <label class="label" for=${id}>${label}</label>
-    ${control()}
-    ${hint && html`<small id="${id}-hint">${hint}</small>`}
-  </div>`;
+  return html`
+    <div class="field">
+      <label class="label" for=${id}>${label}</label>
+      ${control()} ${hint && html`<small id="${id}-hint">${hint}</small>`}
+    </div>
+  `;
 }
 
 /** @param {{ name: string, label: string, checked?: boolean }} props */
 export function Check({ name, label, checked }) {
-  return html`<label class="check"><input type="checkbox" name=${name} defaultChecked=${checked} />${label}</label>`;
+  return html`
+    <label class="check">
+      <input type="checkbox" name=${name} defaultChecked=${checked} />
+      ${label}
+    </label>
+  `;
 }
 
 /** @param {{ placeholder: string }} props */
 export function NameField({ placeholder }) {
-  return html`<${Field} name="name" required label=${t('column.name')} placeholder=${placeholder}
-    pattern="\\s*[A-Za-z0-9][A-Za-z0-9._\\-]{0,99}\\s*" title=${t('form.nameRule')} />`;
+  return html`
+    <${Field}
+      name="name"
+      required
+      label=${t('column.name')}
+      placeholder=${placeholder}
+      pattern="\\s*[A-Za-z0-9][A-Za-z0-9._\\-]{0,99}\\s*"
+      title=${t('form.nameRule')}
+    />
+  `;
 }
 
 /**
@@ -57,19 +73,28 @@ export function NameField({ placeholder }) {
  */
 export function Choice({ label, options, value, onChange, name, hint }) {
   const group = useId();
-  return html`<div class="field">
-    ${name && html`<span class="label">${label}</span>`}
-    <div class="choice" role="radiogroup" aria-label=${label}>
-      ${options.map(
-        ([option, text]) => html`<label>
-        <input type="radio" name=${name ?? group} value=${option} checked=${option === value}
-          onInput=${() => onChange(option)} />
-        ${text}
-      </label>`,
-      )}
+  return html`
+    <div class="field">
+      ${name && html`<span class="label">${label}</span>`}
+      <div class="choice" role="radiogroup" aria-label=${label}>
+        ${options.map(
+          ([option, text]) => html`
+            <label>
+              <input
+                type="radio"
+                name=${name ?? group}
+                value=${option}
+                checked=${option === value}
+                onInput=${() => onChange(option)}
+              />
+              ${text}
+            </label>
+          `,
+        )}
+      </div>
+      ${hint && html`<small>${hint}</small>`}
     </div>
-    ${hint && html`<small>${hint}</small>`}
-  </div>`;
+  `;
 }
 
 /**
@@ -78,5 +103,10 @@ export function Choice({ label, options, value, onChange, name, hint }) {
  * @param {{ title: string, children: Html }} props
  */
 export function Fold({ title, children }) {
-  return html`<details class="fold"><summary>${title}</summary><div class="stack">${children}</div></details>`;
+  return html`
+    <details class="fold">
+      <summary>${title}</summary>
+      <div class="stack">${children}</div>
+    </details>
+  `;
 }

@@ -34,18 +34,24 @@ export function usePages({ path, query = {}, keep, every, empty }, view) {
 
   const content = whenLoaded(loading, ({ items, next }) => {
     const onward = () => next && walk([...cursors, next]);
-    const nothingYet = html`<${Empty} icon="search" title=${t('list.nothingYet')} text=${t('list.nothingYetText')}>
-      <${Button} onClick=${onward}>${t('list.keepSearching')}<//>
-    <//>`;
+    const nothingYet = html`
+      <${Empty} icon="search" title=${t('list.nothingYet')} text=${t('list.nothingYetText')}>
+        <${Button} onClick=${onward}>${t('list.keepSearching')}<//>
+      <//>
+    `;
     const nothing = cursor ? html`<${Empty} icon="check" title=${t('list.end')} />` : empty;
     return html`
       ${items.length ? view(items) : next ? nothingYet : nothing}
       ${
         (cursor || (next && items.length > 0)) &&
-        html`<footer class="pager">
-        <${Button} kind="small" disabled=${!cursor} onClick=${() => walk(cursors.slice(0, -1))}>${t('list.previous')}<//>
-        <${Button} kind="small" disabled=${!next} onClick=${onward}>${t('list.next')}<//>
-      </footer>`
+        html`
+          <footer class="pager">
+            <${Button} kind="small" disabled=${!cursor} onClick=${() => walk(cursors.slice(0, -1))}>
+              ${t('list.previous')}
+            <//>
+            <${Button} kind="small" disabled=${!next} onClick=${onward}>${t('list.next')}<//>
+          </footer>
+        `
       }
     `;
   });
@@ -62,9 +68,11 @@ export function usePages({ path, query = {}, keep, every, empty }, view) {
  */
 export function useFirst(items, step = PAGE_SIZE) {
   const [shown, setShown] = useState(step);
-  const more = html`<footer class="pager">
-    <span class="muted">${t('list.shown', { shown, total: items.length })}</span>
-    <${Button} kind="small" onClick=${() => setShown(shown + step)}>${t('list.more')}<//>
-  </footer>`;
+  const more = html`
+    <footer class="pager">
+      <span class="muted">${t('list.shown', { shown, total: items.length })}</span>
+      <${Button} kind="small" onClick=${() => setShown(shown + step)}>${t('list.more')}<//>
+    </footer>
+  `;
   return [items.slice(0, shown), items.length > shown && more];
 }

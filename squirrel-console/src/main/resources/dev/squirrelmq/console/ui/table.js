@@ -18,18 +18,24 @@ import { html } from '../libraries.js';
  */
 export function table(rows, keyOf, offered) {
   const columns = offered.filter((column) => column !== false);
-  return html`<div class="table">
-    <table>
-      <thead>
-        <tr>${columns.map(({ label, kind }) => html`<th class=${kind}><span>${label}</span></th>`)}</tr>
-      </thead>
-      <tbody>
-        ${rows.map(
-          (row) => html`<tr key=${keyOf(row)}>
-          ${columns.map(({ label, kind, cell }) => html`<td class=${kind} data-label=${label}>${cell(row)}</td>`)}
-        </tr>`,
-        )}
-      </tbody>
-    </table>
-  </div>`;
+  return html`
+    <div class="table">
+      <table>
+        <thead>
+          <tr>
+            ${columns.map(({ label, kind }) => html`<th class=${kind}><span>${label}</span></th>`)}
+          </tr>
+        </thead>
+        <tbody>
+          ${rows.map(
+            (row) => html`
+              <tr key=${keyOf(row)}>
+                ${columns.map(({ label, kind, cell }) => html`<td class=${kind} data-label=${label}>${cell(row)}</td>`)}
+              </tr>
+            `,
+          )}
+        </tbody>
+      </table>
+    </div>
+  `;
 }

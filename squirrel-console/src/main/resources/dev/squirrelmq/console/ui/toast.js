@@ -26,16 +26,20 @@ export function Toast() {
   }, [shown]);
   useEffect(() => () => current.set(null), []);
 
-  return html`<div role="status">
-    ${
-      shown &&
-      html`<div class="toast ${shown.tone}">
-      <${Icon} name=${shown.tone === 'good' ? 'check' : 'alert'} />
-      <span>${shown.text}</span>
-      <button class="button plain" aria-label=${t('action.close')} onClick=${() => current.set(null)}>
-        <${Icon} name="close" />
-      </button>
-    </div>`
-    }
-  </div>`;
+  return html`
+    <div role="status">
+      ${
+        shown &&
+        html`
+          <div class="toast ${shown.tone}">
+            <${Icon} name=${shown.tone === 'good' ? 'check' : 'alert'} />
+            <span>${shown.text}</span>
+            <button class="button plain" aria-label=${t('action.close')} onClick=${() => current.set(null)}>
+              <${Icon} name="close" />
+            </button>
+          </div>
+        `
+      }
+    </div>
+  `;
 }
