@@ -1,0 +1,48 @@
+package dev.squirrelmq.spring;
+
+import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.client.outbox.Outbox;
+import dev.squirrelmq.spring.context.Propagation;
+import dev.squirrelmq.spring.listener.Declarations;
+import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.spring.setup.SquirrelProperties;
+import dev.squirrelmq.spring.transaction.HeldUntilCommit;
+import dev.squirrelmq.spring.transaction.Sender;
+import io.micrometer.observation.ObservationRegistry;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+
+/**
+ * The {@link Squirrel} bean. A publish takes on the thread's context, then goes into the outbox or
+ * waits for its commit if there is a transaction, and at last to the node.
+ */
+@AutoConfiguration
+public final class SquirrelAutoConfiguration {
+  @Bean
+  @ConditionalOnMissingBean
+  Squirrel squirrel(Propagation propagation, ObjectProvider<Outbox> outboxes, Sender sender) {
+    Outbox outbox = outboxes.getIfAvailable();
+    return propagation.around(outbox == null ? sender.squirrel() : outbox.squirrel());
+  }
+
+  @Bean
+  Propagation squirrelPropagation(
+      ObjectProvider<ObservationRegistry> observations,
+      ObjectProvider<TenantHolder> tenants,
+      SquirrelProperties settings) {
+    return new Propagation(
+        observations.getIfUnique(() -> ObservationRegistry.NOOP),
+        tenants.getIfAvailable(),
+        settings.mdc());
+  }
+
+  @Bean
+  Sender squirrelSender(Link link, ObjectProvider<Declarations> listeners) {
+    Declarations declarations = listeners.getIfAvailable();
+    return new Sender(
+        new HeldUntilCommit(
+            declarations == null ? link.squirrel() : declarations.before(link.squirrel())));
+  }
+}

@@ -1,0 +1,50 @@
+package dev.squirrelmq.spring.idempotent;
+
+import dev.squirrelmq.spring.Idempotent;
+import dev.squirrelmq.spring.transaction.Inbox;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ReflectionUtils;
+
+/** One call of an idempotent method. */
+final class IdempotentCall {
+  private final MethodInvocation invocation;
+  private final Arrival arrival;
+  private @Nullable Object result;
+
+  IdempotentCall(MethodInvocation invocation, Arrival arrival) {
+    this.invocation = invocation;
+    this.arrival = arrival;
+  }
+
+  /** The method's result, or null for a repeat. */
+  @Nullable Object once(Inbox inbox, String messageId, Idempotent annotation) throws Exception {
+    arrival.inContext(
+        () -> {
+          try {
+            if (!inbox.once(arrival.consumer(), messageId, this::proceed)) {
+              arrival.answerRepeat(annotation);
+            }
+          } catch (ReportedFailure rolledBack) {
+            // The method's own answer tells the sender.
+          }
+        });
+    return result;
+  }
+
+  private void proceed() throws Exception {
+    try {
+      result = invocation.proceed();
+    } catch (Throwable failure) {
+      ReflectionUtils.rethrowException(failure);
+    }
+    if (arrival.hasFailed(result)) {
+      throw new ReportedFailure();
+    }
+  }
+
+  /** Keeps the inbox from marking a message whose method failed without throwing. */
+  private static final class ReportedFailure extends Exception {
+    private static final long serialVersionUID = 1L;
+  }
+}

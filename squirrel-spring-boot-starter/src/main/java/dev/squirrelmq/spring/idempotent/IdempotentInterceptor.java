@@ -1,0 +1,73 @@
+package dev.squirrelmq.spring.idempotent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.spring.Idempotent;
+import dev.squirrelmq.spring.transaction.Inbox;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.util.ClassUtils;
+
+/** Finds the message behind a call of an idempotent method. */
+final class IdempotentInterceptor implements MethodInterceptor {
+  private static final Logger log = LoggerFactory.getLogger(Idempotent.class);
+
+  /** A nested call would find its caller's mark, and be skipped. */
+  private static final ThreadLocal<Boolean> INSIDE = ThreadLocal.withInitial(() -> false);
+
+  private final Supplier<Inbox> inbox;
+  private final Supplier<List<Arrival.Way>> ways;
+  private final Set<Method> warned = ConcurrentHashMap.newKeySet();
+
+  IdempotentInterceptor(Supplier<Inbox> inbox, Supplier<List<Arrival.Way>> ways) {
+    this.inbox = inbox;
+    this.ways = ways;
+  }
+
+  @Override
+  public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
+    if (INSIDE.get()) {
+      return invocation.proceed();
+    }
+    Method method =
+        ClassUtils.getMostSpecificMethod(
+            invocation.getMethod(), requireNonNull(invocation.getThis()).getClass());
+    Arrival arrival = arrival(method);
+    String messageId = arrival.messageId();
+    if (messageId == null) {
+      if (warned.add(method)) {
+        log.warn("{} gets messages without an id, whose repeats it cannot skip", method);
+      }
+      return invocation.proceed();
+    }
+    Idempotent annotation =
+        requireNonNull(AnnotatedElementUtils.findMergedAnnotation(method, Idempotent.class));
+    INSIDE.set(true);
+    try {
+      return new IdempotentCall(invocation, arrival).once(inbox.get(), messageId, annotation);
+    } finally {
+      INSIDE.remove();
+    }
+  }
+
+  private Arrival arrival(Method method) {
+    for (Arrival.Way way : ways.get()) {
+      Arrival arrival = way.current(method);
+      if (arrival != null) {
+        return arrival;
+      }
+    }
+    throw new IllegalStateException(
+        method
+            + " is @Idempotent, but was called neither for one RabbitMQ message nor for a servlet request");
+  }
+}

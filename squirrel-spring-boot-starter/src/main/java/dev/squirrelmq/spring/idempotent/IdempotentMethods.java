@@ -1,0 +1,104 @@
+package dev.squirrelmq.spring.idempotent;
+
+import dev.squirrelmq.spring.Idempotent;
+import dev.squirrelmq.spring.context.Asynchrony;
+import dev.squirrelmq.spring.setup.SetupException;
+import dev.squirrelmq.spring.transaction.Inbox;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.function.Supplier;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.framework.autoproxy.AbstractBeanFactoryAwareAdvisingPostProcessor;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.aop.support.annotation.AnnotationMatchingPointcut;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.core.MethodIntrospector;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.util.ReflectionUtils;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Proxies the beans that have idempotent methods, and refuses a method that cannot be one. */
+@SuppressWarnings("serial") // Spring's proxy settings are Serializable; post-processors never are.
+final class IdempotentMethods extends AbstractBeanFactoryAwareAdvisingPostProcessor
+    implements SmartInitializingSingleton {
+  private static final List<String> RECEIVERS =
+      List.of(
+          "org.springframework.amqp.rabbit.annotation.RabbitListener",
+          "org.springframework.amqp.rabbit.annotation.RabbitListeners",
+          "org.springframework.amqp.rabbit.annotation.RabbitHandler",
+          "org.springframework.web.bind.annotation.RequestMapping");
+
+  private final Supplier<Inbox> inbox;
+  private volatile boolean used;
+
+  IdempotentMethods(ObjectProvider<Inbox> inboxes, ObjectProvider<Arrival.Way> ways) {
+    inbox = SingletonSupplier.of(() -> real(inboxes.getObject()));
+    advisor =
+        new DefaultPointcutAdvisor(
+            new AnnotationMatchingPointcut(null, Idempotent.class, true),
+            new IdempotentInterceptor(inbox, SingletonSupplier.of(() -> ways.stream().toList())));
+    setProxyTargetClass(true);
+    // The method's own @Transactional must join the inbox's transaction, not surround it.
+    setBeforeExistingAdvisors(true);
+    // Spring AMQP's post-processor comes last, and must see the proxy.
+    setOrder(Ordered.LOWEST_PRECEDENCE - 1);
+  }
+
+  @Override
+  public Object postProcessAfterInitialization(Object bean, String beanName) {
+    Class<?> type = AopProxyUtils.ultimateTargetClass(bean);
+    if (isEligible(type)) {
+      used = true;
+      ReflectionUtils.MethodFilter idempotent =
+          method -> AnnotatedElementUtils.hasAnnotation(method, Idempotent.class);
+      MethodIntrospector.selectMethods(type, idempotent).forEach(IdempotentMethods::check);
+    }
+    return super.postProcessAfterInitialization(bean, beanName);
+  }
+
+  @Override
+  public void afterSingletonsInstantiated() {
+    if (used) {
+      var unused = inbox.get();
+    }
+  }
+
+  private static Inbox real(Inbox inbox) {
+    if (inbox == Inbox.NONE) {
+      throw new SetupException(
+          "A method is @Idempotent, but there is no inbox to keep its marks.",
+          "Give the application a DataSource or Redis, and leave squirrel.inbox.type unset.");
+    }
+    return inbox;
+  }
+
+  private static void check(Method method) {
+    MergedAnnotations annotations =
+        MergedAnnotations.from(method, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY);
+    Class<?> result = method.getReturnType();
+    String rule = null;
+    if (RECEIVERS.stream().noneMatch(annotations::isPresent)) {
+      rule =
+          "be a @RabbitListener or a controller's handler; a @SquirrelListener needs no @Idempotent";
+    } else if ((method.getModifiers() & (Modifier.PRIVATE | Modifier.FINAL | Modifier.STATIC))
+        != 0) {
+      rule = "be neither private, final nor static";
+    } else if (Asynchrony.returnsEarly(method)) {
+      rule = "finish its work before it returns";
+    } else if (result.isPrimitive() && result != void.class) {
+      rule = "return an object or nothing, since a repeat returns null";
+    }
+    if (rule != null) {
+      throw new SetupException(
+          method.getDeclaringClass().getSimpleName()
+              + "."
+              + method.getName()
+              + " cannot be @Idempotent.",
+          "Such a method must " + rule + ".");
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.squirrelmq.spring.listener;
+
+import dev.squirrelmq.spring.context.Propagation;
+import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.spring.setup.SquirrelProperties;
+import dev.squirrelmq.spring.transaction.Inbox;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.config.EmbeddedValueResolver;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
+
+/** Finds, subscribes and runs the listener methods. */
+@AutoConfiguration
+@ConditionalOnBooleanProperty(name = "squirrel.listener.enabled", matchIfMissing = true)
+public final class ListenerAutoConfiguration {
+  @Bean
+  Declarations squirrelDeclarations(
+      ConfigurableListableBeanFactory beans,
+      Environment environment,
+      Link link,
+      ObjectProvider<Queues> queues,
+      SquirrelProperties settings) {
+    EmbeddedValueResolver expressions = new EmbeddedValueResolver(beans);
+    UnaryOperator<String> placeholders =
+        text ->
+            String.valueOf(
+                expressions.resolveStringValue(environment.resolveRequiredPlaceholders(text)));
+    Duration broadcastExpiry = settings.listener().broadcastExpiry();
+    return new Declarations(
+        beans,
+        link,
+        annotation ->
+            Declaration.of(
+                annotation, placeholders, queues.getIfAvailable() != null, broadcastExpiry),
+        settings.retryFor());
+  }
+
+  @Bean
+  Listeners squirrelListeners(
+      BeanFactory beans,
+      Declarations declarations,
+      Link link,
+      Propagation propagation,
+      ObjectProvider<Inbox> inbox,
+      ObjectProvider<Queues> queues,
+      SquirrelProperties settings) {
+    Function<Declarations.Entry, RunningListener> prepare =
+        entry -> {
+          Object bean = beans.getBean(entry.method().beanName());
+          return new RunningListener(
+              entry,
+              new MethodCall(entry, bean, link.squirrel().codec(), propagation, inbox::getObject),
+              link,
+              queues.getIfAvailable(),
+              settings.listener().shutdownTimeout());
+        };
+    return new Listeners(() -> declarations.declareAll().stream().map(prepare).toList());
+  }
+}

@@ -1,0 +1,88 @@
+package dev.squirrelmq.spring.push;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.spring.Idempotent;
+import dev.squirrelmq.spring.context.Origin;
+import dev.squirrelmq.spring.context.Propagation;
+import dev.squirrelmq.spring.context.Work;
+import dev.squirrelmq.spring.idempotent.Arrival;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.HttpStatusCode;
+import org.springframework.http.ProblemDetail;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.context.request.RequestContextHolder;
+import org.springframework.web.context.request.ServletRequestAttributes;
+import org.springframework.web.server.ResponseStatusException;
+
+/**
+ * The push behind the current request.
+ *
+ * @param propagation null if the signature filter has entered the publisher's context
+ */
+record PushArrival(Origin origin, HttpServletResponse response, @Nullable Propagation propagation)
+    implements Arrival {
+
+  static @Nullable PushArrival current(Method handler, Propagation propagation) {
+    if (!(RequestContextHolder.getRequestAttributes()
+        instanceof ServletRequestAttributes exchange)) {
+      return null;
+    }
+    HttpServletRequest request = exchange.getRequest();
+    try {
+      return new PushArrival(
+          PushHeaders.origin(
+              request, handler.getDeclaringClass().getSimpleName() + "." + handler.getName()),
+          requireNonNull(exchange.getResponse()),
+          request.getAttribute(SignatureFilter.VERIFIED) == null ? propagation : null);
+    } catch (SquirrelException.Invalid e) {
+      throw new ResponseStatusException(HttpStatus.BAD_REQUEST, e.detail());
+    }
+  }
+
+  @Override
+  public String consumer() {
+    return origin.subscription();
+  }
+
+  @Override
+  public String messageId() {
+    return origin.messageId();
+  }
+
+  @Override
+  public void inContext(Work work) throws Exception {
+    if (propagation == null) {
+      work.run();
+    } else {
+      propagation.handle(origin.handledBy(SignatureFilter.HANDLER), work);
+    }
+  }
+
+  @Override
+  public boolean hasFailed(@Nullable Object result) {
+    return result instanceof ProblemDetail
+        || result instanceof ErrorResponse
+        || !(result instanceof ResponseEntity<?> reply
+                ? reply.getStatusCode()
+                : HttpStatusCode.valueOf(response.getStatus()))
+            .is2xxSuccessful();
+  }
+
+  @Override
+  public void answerRepeat(Idempotent annotation) throws IOException {
+    if (!annotation.repeatReply().isEmpty()) {
+      response.setContentType(Body.JSON);
+      response.getOutputStream().write(annotation.repeatReply().getBytes(UTF_8));
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.squirrelmq.spring.push;
+
+import dev.squirrelmq.spring.context.Propagation;
+import dev.squirrelmq.spring.idempotent.Arrival;
+import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.spring.setup.SetupException;
+import dev.squirrelmq.spring.setup.SquirrelProperties;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.Ordered;
+
+/** The signature filter, and pushes as a way to idempotent methods. */
+@AutoConfiguration
+@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+public final class PushAutoConfiguration {
+  /** Ahead of Spring Security and of any filter that could read the body. */
+  private static final int FILTER_ORDER = Ordered.HIGHEST_PRECEDENCE + 10;
+
+  @Bean
+  Arrival.Way squirrelPushes(Propagation propagation) {
+    return handler -> PushArrival.current(handler, propagation);
+  }
+
+  @Bean
+  FilterRegistrationBean<SignatureFilter> squirrelSignatureFilter(
+      SquirrelProperties settings, Link link, Propagation propagation) {
+    SquirrelProperties.Push push = settings.push();
+    if (push.paths().isEmpty() != (push.subscriptions().isEmpty() && push.secrets().isEmpty())) {
+      throw new SetupException(
+          "The settings under squirrel.push are incomplete.",
+          "Give squirrel.push.paths together with squirrel.push.subscriptions or squirrel.push.secrets.");
+    }
+    Signatures signatures = new Signatures(push, link.impatient().subscriptions());
+    var registration =
+        new FilterRegistrationBean<>(new SignatureFilter(push.paths(), signatures, propagation));
+    registration.setEnabled(!push.paths().isEmpty());
+    registration.setOrder(FILTER_ORDER);
+    return registration;
+  }
+}

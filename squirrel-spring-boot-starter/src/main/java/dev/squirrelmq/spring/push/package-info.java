@@ -1,0 +1,5 @@
+/** Receives pushes in a servlet application. */
+@NullMarked
+package dev.squirrelmq.spring.push;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,102 @@
+package dev.squirrelmq.spring.rabbit;
+
+import com.rabbitmq.client.Channel;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.spring.transaction.OnCommit;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.ProxyFactory;
+
+/**
+ * The channel of a stock listener that acknowledges by hand. Its ack of the current message waits
+ * for the commit, and each verdict on it is passed to Squirrel as the receipt.
+ */
+final class ManualChannel implements MethodInterceptor {
+  private static final Set<String> VERDICTS = Set.of("basicAck", "basicNack", "basicReject");
+
+  private final Channel channel;
+  private final long tag;
+  private final @Nullable StockReceipt receipt;
+  private final AtomicBoolean settled = new AtomicBoolean();
+  private volatile boolean refused;
+
+  ManualChannel(Channel channel, long tag, @Nullable StockReceipt receipt) {
+    this.channel = channel;
+    this.tag = tag;
+    this.receipt = receipt;
+  }
+
+  Channel proxy() {
+    ProxyFactory proxy = new ProxyFactory(channel);
+    proxy.addAdvice(this);
+    return (Channel) proxy.getProxy();
+  }
+
+  @Override
+  public @Nullable Object invoke(MethodInvocation call) throws Throwable {
+    String name = call.getMethod().getName();
+    if (!VERDICTS.contains(name) || !Objects.equals(call.getArguments()[0], tag)) {
+      return call.proceed();
+    }
+    if (name.equals("basicAck")) {
+      acknowledge(Objects.equals(call.getArguments()[1], true));
+      return null;
+    }
+    refused = true;
+    if (receipt == null) {
+      return call.proceed();
+    }
+    settle(() -> receipt.nack("the listener called " + name), false);
+    return null;
+  }
+
+  boolean wasRefused() {
+    return refused;
+  }
+
+  void acknowledge(boolean multiple) {
+    Runnable tellSquirrel = receipt == null ? () -> {} : receipt::ack;
+    OnCommit.run(() -> settle(tellSquirrel, multiple), this::afterRollback);
+  }
+
+  /** Takes the message off the queue, since Squirrel knows how it ended. */
+  void forget() {
+    settle(() -> {}, false);
+  }
+
+  private void settle(Runnable tellSquirrel, boolean multiple) {
+    if (settled.compareAndSet(false, true)) {
+      try {
+        tellSquirrel.run();
+        channel.basicAck(tag, multiple);
+      } catch (SquirrelException outage) {
+        requeue();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  /** The listener takes the message for settled, and nobody else would give it back. */
+  private void afterRollback() {
+    if (receipt != null) {
+      settle(() -> receipt.nack("the transaction was rolled back"), false);
+    } else if (settled.compareAndSet(false, true)) {
+      requeue();
+    }
+  }
+
+  private void requeue() {
+    try {
+      channel.basicNack(tag, false, true);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

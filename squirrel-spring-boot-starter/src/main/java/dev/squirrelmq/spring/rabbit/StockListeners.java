@@ -1,0 +1,86 @@
+package dev.squirrelmq.spring.rabbit;
+
+import static java.util.Objects.requireNonNull;
+
+import com.rabbitmq.client.Channel;
+import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.spring.context.Propagation;
+import dev.squirrelmq.spring.idempotent.Arrival;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+import org.springframework.amqp.core.Message;
+import org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer;
+import org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry;
+import org.springframework.amqp.rabbit.listener.adapter.BatchMessagingMessageListenerAdapter;
+import org.springframework.amqp.rabbit.listener.api.ChannelAwareMessageListener;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.context.SmartLifecycle;
+
+/** Steps between each {@code @RabbitListener} and its container, before the containers start. */
+final class StockListeners implements SmartLifecycle, Arrival.Way {
+  private static final ThreadLocal<@Nullable StockDelivery> CURRENT = new ThreadLocal<>();
+
+  private final ObjectProvider<RabbitListenerEndpointRegistry> registries;
+  private final Squirrel squirrel;
+  private final Propagation propagation;
+  private volatile boolean wrapped;
+
+  StockListeners(
+      ObjectProvider<RabbitListenerEndpointRegistry> registries,
+      Squirrel squirrel,
+      Propagation propagation) {
+    this.registries = registries;
+    this.squirrel = squirrel;
+    this.propagation = propagation;
+  }
+
+  @Override
+  public @Nullable Arrival current(Method handler) {
+    return CURRENT.get();
+  }
+
+  @Override
+  public void start() {
+    for (RabbitListenerEndpointRegistry registry : registries) {
+      // As Object, since the containers' interface is in another package in each Spring AMQP.
+      for (Object found : registry.getListenerContainers()) {
+        if (found instanceof AbstractMessageListenerContainer container
+            && container.getMessageListener() instanceof ChannelAwareMessageListener listener
+            && !(listener instanceof BatchMessagingMessageListenerAdapter)
+            && !listener.isAsyncReplies()) {
+          boolean manual = container.getAcknowledgeMode().isManual();
+          ChannelAwareMessageListener wrapper =
+              (message, channel) -> deliver(listener, message, requireNonNull(channel), manual);
+          container.setupMessageListener(wrapper);
+        }
+      }
+    }
+    wrapped = true;
+  }
+
+  /** The wrappers stay, and serve the containers if they start again. */
+  @Override
+  public void stop() {}
+
+  @Override
+  public boolean isRunning() {
+    return wrapped;
+  }
+
+  @Override
+  public int getPhase() {
+    return Integer.MIN_VALUE;
+  }
+
+  private void deliver(
+      ChannelAwareMessageListener listener, Message message, Channel channel, boolean manual)
+      throws Exception {
+    StockDelivery delivery = new StockDelivery(message, channel, manual, squirrel);
+    CURRENT.set(delivery);
+    try {
+      delivery.handle(propagation, given -> listener.onMessage(message, given));
+    } finally {
+      CURRENT.remove();
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.squirrelmq.spring.setup;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.squirrelmq.PayloadCodec;
+import dev.squirrelmq.json.JsonCodec;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The settings, the payload codec, and the link to a standalone node. */
+@AutoConfiguration(
+    afterName = "org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration")
+@EnableConfigurationProperties(SquirrelProperties.class)
+public final class SetupAutoConfiguration {
+  @Bean
+  @Conditional(OnUrl.class)
+  RemoteLink squirrelLink(SquirrelProperties settings, PayloadCodec codec) {
+    return RemoteLink.of(settings, codec);
+  }
+
+  @Bean
+  @ConditionalOnMissingBean
+  PayloadCodec squirrelJackson2Codec(ObjectProvider<ObjectMapper> mappers) {
+    ObjectMapper mapper = mappers.getIfUnique();
+    return mapper == null ? new JsonCodec() : new JsonCodec(mapper);
+  }
+
+  /** Nested, so that it comes first: an application with both mappers uses Jackson 3. */
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(JsonMapper.class)
+  static final class Jackson3 {
+    @Bean
+    @ConditionalOnBean(JsonMapper.class)
+    @ConditionalOnMissingBean
+    PayloadCodec squirrelJackson3Codec(JsonMapper mapper) {
+      return new Jackson3Codec(mapper);
+    }
+  }
+}
