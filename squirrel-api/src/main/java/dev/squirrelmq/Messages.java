@@ -18,7 +18,7 @@ public interface Messages {
     return body(MessageRef.of(id));
   }
 
-  /** Newest first. Each item has its deliveries' states, but not their attempts. */
+  /** Newest first. */
   Page<Trace> list(MessageQuery query, Paging paging);
 
   /** Makes sure that a message is never delivered; a conflict if it has been routed. */

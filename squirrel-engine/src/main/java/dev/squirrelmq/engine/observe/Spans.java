@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.observe;
 
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Message;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reports publishes and attempts to a tracing system. No method blocks. */
@@ -31,6 +32,22 @@ public interface Spans {
 
     /** Ends it, with the message's id if there is one, and with the error if it failed. */
     void end(@Nullable String messageId, @Nullable String error);
+
+    /** The message with this step as the parent of the next. */
+    default Message continuing(Message message) {
+      return Objects.equals(traceparent(), message.traceparent())
+          ? message
+          : new Message(
+              message.id(),
+              message.topic(),
+              message.body(),
+              message.publishedAt(),
+              message.publishedBy(),
+              message.tenant(),
+              message.orderKey(),
+              message.headers(),
+              traceparent());
+    }
   }
 
   /** A step that nobody records. */

@@ -1,0 +1,109 @@
+package dev.squirrelmq.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Key;
+import dev.squirrelmq.Published;
+import dev.squirrelmq.Source;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.access.Caller;
+import dev.squirrelmq.engine.access.Receipts;
+import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.catalog.Catalog;
+import dev.squirrelmq.engine.commit.Core;
+import dev.squirrelmq.engine.publish.Publisher;
+import dev.squirrelmq.engine.settle.Hasten;
+import dev.squirrelmq.engine.settle.Settle;
+import dev.squirrelmq.engine.settle.Verdict;
+import dev.squirrelmq.engine.store.KeyRow;
+import dev.squirrelmq.engine.store.Pending;
+import dev.squirrelmq.engine.store.SubscriptionRow;
+import dev.squirrelmq.engine.transport.Broker;
+import dev.squirrelmq.engine.transport.BrokerHost;
+import dev.squirrelmq.engine.transport.Outcome;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/** The engine's side of a broker: it takes messages and returns in, and says what should exist. */
+record BrokerLink(Core core, Publisher publisher, int maxBodySize) implements BrokerHost {
+  @Override
+  public CompletableFuture<Published> publish(String app, String publisherName, Envelope envelope) {
+    return publisher
+        .publish(new Caller(app, Caller.BROKER_ID, publisherName), List.of(envelope))
+        .thenApply(answers -> answers.get(0));
+  }
+
+  @Override
+  public CompletableFuture<Void> returned(String app, String receipt, String error) {
+    Receipts.Claim claim = core.receipts().read(receipt);
+    AppView view = core.catalog().app(app);
+    if (claim == null || view == null) {
+      return CompletableFuture.completedFuture(null);
+    }
+    Verdict failed = new Verdict.Nacked(new Outcome.Failed(Outcome.Kind.REFUSED, error), null);
+    return core.writer().submit(view.id(), new Settle(List.of(claim), failed)).thenRun(() -> {});
+  }
+
+  @Override
+  public CompletableFuture<Void> resend(String app, String name) {
+    AppView view = core.catalog().app(app);
+    SubscriptionRow subscription = view == null ? null : view.subscriptions().get(name);
+    return subscription == null
+        ? CompletableFuture.completedFuture(null)
+        : Hasten.all(
+            core.writer(), subscription, Pending.Stage.AWAITING_RECEIPT, core.store().now());
+  }
+
+  @Override
+  public String installation() {
+    return core.store().installation().id();
+  }
+
+  /** Tells a broker the layout now, and after each change. */
+  void keepArranged(Broker broker) {
+    Catalog catalog = core.catalog();
+    synchronized (catalog) {
+      Map<Long, Broker.AppLayout> layouts = new HashMap<>();
+      catalog.apps().forEach(app -> layouts.put(app.id(), layout(app)));
+      broker.arrange(List.copyOf(layouts.values()));
+      catalog.addListener(
+          change -> {
+            AppView app = change.after();
+            Broker.AppLayout layout = app == null ? null : layout(app);
+            Broker.AppLayout before =
+                app == null
+                    ? layouts.remove(requireNonNull(change.before()).id())
+                    : layouts.put(app.id(), layout);
+            if (!Objects.equals(before, layout)) {
+              broker.arrange(List.copyOf(layouts.values()));
+            }
+          });
+    }
+  }
+
+  private static Broker.AppLayout layout(AppView app) {
+    Map<String, TargetSettings.Amqp> targets = new TreeMap<>();
+    app.subscriptions()
+        .forEach(
+            (name, subscription) -> {
+              if (subscription.settings().target() instanceof TargetSettings.Amqp amqp) {
+                targets.put(name, amqp);
+              }
+            });
+    Map<String, Source.Settings> sources = new TreeMap<>();
+    app.sources().forEach((name, source) -> sources.put(name, source.settings()));
+    Set<Long> owners =
+        app.keys().values().stream()
+            .filter(key -> key.settings().role() == Key.Role.OWNER)
+            .map(KeyRow::id)
+            .collect(Collectors.toSet());
+    return new Broker.AppLayout(app.name(), targets, sources, owners);
+  }
+}

@@ -1,0 +1,274 @@
+package dev.squirrelmq.engine;
+
+import dev.squirrelmq.PayloadCodec;
+import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.engine.access.Acting;
+import dev.squirrelmq.engine.access.Caller;
+import dev.squirrelmq.engine.access.Receipts;
+import dev.squirrelmq.engine.access.Secret;
+import dev.squirrelmq.engine.access.Tokens;
+import dev.squirrelmq.engine.catalog.Catalog;
+import dev.squirrelmq.engine.cluster.Membership;
+import dev.squirrelmq.engine.commit.Core;
+import dev.squirrelmq.engine.commit.Writer;
+import dev.squirrelmq.engine.dispatch.Dispatcher;
+import dev.squirrelmq.engine.dispatch.Targets;
+import dev.squirrelmq.engine.manage.Transports;
+import dev.squirrelmq.engine.observe.Metrics;
+import dev.squirrelmq.engine.observe.Spans;
+import dev.squirrelmq.engine.publish.Publisher;
+import dev.squirrelmq.engine.pull.Pulls;
+import dev.squirrelmq.engine.retention.Janitor;
+import dev.squirrelmq.engine.schedule.Scheduler;
+import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.engine.time.Ids;
+import dev.squirrelmq.engine.time.Threads;
+import dev.squirrelmq.engine.time.Timeline;
+import dev.squirrelmq.engine.transport.Broker;
+import dev.squirrelmq.engine.transport.BrokerProvider;
+import dev.squirrelmq.engine.transport.Pusher;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One node's engine. It owns its store, and closes it. */
+public final class Engine implements Gateway, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+  private static final Duration LONGEST_DRAIN = Duration.ofSeconds(20);
+  private static final Duration DRAIN_CHECK = Duration.ofMillis(10);
+
+  private final Core core;
+  private final Tokens tokens;
+  private final Session.Services services;
+  private final Dispatcher dispatcher;
+  private final Wakeups wakeups;
+  private final Janitor janitor;
+  private final BrokerLink brokerLink;
+  private final @Nullable Broker broker;
+  private final Ids ids = new Ids();
+  private final ExecutorService completions =
+      Executors.newCachedThreadPool(Threads.named("completion"));
+  private boolean drained;
+  private boolean closed;
+
+  private Engine(Builder settings) {
+    Store store = settings.store;
+    Threads threads = new Threads();
+    Catalog catalog = new Catalog(store, threads.readers());
+    core =
+        new Core(
+            store,
+            catalog,
+            new Writer(store, catalog, ids),
+            new Timeline(store::now),
+            threads,
+            new Receipts(store.installation().secret()),
+            new Metrics(settings.meters, store),
+            settings.spans);
+    tokens = new Tokens(settings.adminToken, store::now);
+    Publisher publisher = new Publisher(core, settings.maxBodySize);
+    Pulls pulls = new Pulls(core);
+    Scheduler scheduler = new Scheduler(core);
+    brokerLink = new BrokerLink(core, publisher, settings.maxBodySize);
+    BrokerProvider provider = settings.brokerProvider;
+    broker = provider == null ? null : provider.start(settings.brokerSettings, brokerLink);
+    services =
+        new Session.Services(
+            publisher,
+            pulls,
+            new Transports(
+                settings.pusher, broker, provider == null ? "embedded" : provider.name()),
+            settings.codec);
+    dispatcher = new Dispatcher(new Targets(settings.pusher, broker, core));
+    wakeups = new Wakeups(core, ids, dispatcher, pulls, scheduler);
+    janitor =
+        new Janitor(
+            core,
+            settings.retention,
+            wakeups
+                .membership()
+                .<BooleanSupplier>map(membership -> membership::leads)
+                .orElse(() -> true));
+    List.of(tokens, core.metrics(), scheduler, dispatcher, pulls, janitor)
+        .forEach(catalog::addListener);
+  }
+
+  public static Builder builder(Store store, PayloadCodec codec, Pusher pusher) {
+    return new Builder(store, codec, pusher);
+  }
+
+  /** The admin's view of an app, for code in the same process. */
+  public Squirrel admin(String app) {
+    return new Session(services, new Acting(core, Caller.admin(app)), completions);
+  }
+
+  @Override
+  public CompletableFuture<Squirrel> authenticate(String token, @Nullable String app) {
+    return core.catalog()
+        .withLatest(
+            () ->
+                CompletableFuture.completedFuture(
+                    new Session(services, new Acting(core, tokens.caller(token, app)), null)));
+  }
+
+  @Override
+  public Readiness readiness() {
+    String store;
+    if (services.publisher().stopping()) {
+      store = "stopping";
+    } else if (core.store().nearlyFull()) {
+      store = "full";
+    } else {
+      store =
+          !core.writer().failing() && wakeups.membership().map(Membership::healthy).orElse(true)
+              ? "up"
+              : "down";
+    }
+    return new Readiness(
+        store.equals("up"),
+        store,
+        broker == null ? "embedded" : broker.connected() ? "up" : "down");
+  }
+
+  @Override
+  public int maxBodySize() {
+    return brokerLink.maxBodySize();
+  }
+
+  /** Acts at once on what has fallen due, after a test has moved the store's clock. */
+  public void clockMoved() {
+    core.timeline().nudge();
+    janitor.lookAgain();
+  }
+
+  /**
+   * Takes no more messages, ends long polls, and waits up to 20 seconds for the attempts in flight.
+   * Each subscription is handed over as soon as it is quiet. Receipt calls still work afterwards.
+   */
+  public synchronized void drain() {
+    if (drained) {
+      return;
+    }
+    drained = true;
+    if (broker != null) {
+      broker.stopIntake();
+    }
+    services.publisher().stop();
+    services.pulls().stop();
+    wakeups.membership().ifPresent(Membership::beginLeaving);
+    long deadline = System.nanoTime() + LONGEST_DRAIN.toNanos();
+    while (!dispatcher.stop()) {
+      if (deadline - System.nanoTime() < 0 || Thread.currentThread().isInterrupted()) {
+        LOG.warn("Some attempts are still in flight, and will be made again");
+        return;
+      }
+      LockSupport.parkNanos(DRAIN_CHECK.toNanos());
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    drain();
+    if (broker != null) {
+      broker.close();
+    }
+    janitor.close();
+    core.timeline().close();
+    core.writer().close();
+    wakeups.close();
+    core.threads().close();
+    core.store().close();
+  }
+
+  private void start() {
+    ids.start(0, core.store().read(tables -> tables.apps().lastId()));
+    core.catalog().refresh();
+    core.writer().start(wakeups);
+    wakeups.start();
+    if (broker != null) {
+      brokerLink.keepArranged(broker);
+    }
+    core.timeline().start();
+    janitor.start();
+  }
+
+  /** Collects an engine's settings. */
+  public static final class Builder {
+    private final Store store;
+    private final PayloadCodec codec;
+    private final Pusher pusher;
+    private String adminToken = Secret.newToken();
+    private Duration retention = Duration.ofDays(7);
+    private int maxBodySize = 1024 * 1024;
+    private @Nullable BrokerProvider brokerProvider;
+    private Map<String, String> brokerSettings = Map.of();
+    private MeterRegistry meters = new CompositeMeterRegistry();
+    private Spans spans = Spans.NONE;
+
+    private Builder(Store store, PayloadCodec codec, Pusher pusher) {
+      this.store = store;
+      this.codec = codec;
+      this.pusher = pusher;
+    }
+
+    /** By default a random one, so that no token is the admin's. */
+    public Builder adminToken(String adminToken) {
+      this.adminToken = adminToken;
+      return this;
+    }
+
+    /** How long a message is kept after its last delivery is finished; 7 days by default. */
+    public Builder retention(Duration retention) {
+      this.retention = retention;
+      return this;
+    }
+
+    /** In bytes; 1 MiB by default. */
+    public Builder maxBodySize(int maxBodySize) {
+      this.maxBodySize = maxBodySize;
+      return this;
+    }
+
+    /** None by default. */
+    public Builder broker(BrokerProvider provider, Map<String, String> settings) {
+      this.brokerProvider = provider;
+      this.brokerSettings = settings;
+      return this;
+    }
+
+    public Builder meters(MeterRegistry meters) {
+      this.meters = meters;
+      return this;
+    }
+
+    public Builder spans(Spans spans) {
+      this.spans = spans;
+      return this;
+    }
+
+    public Engine start() {
+      Engine engine = new Engine(this);
+      try {
+        engine.start();
+      } catch (RuntimeException e) {
+        engine.close();
+        throw e;
+      }
+      return engine;
+    }
+  }
+}

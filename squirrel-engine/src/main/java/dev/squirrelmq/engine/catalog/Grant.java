@@ -1,0 +1,24 @@
+package dev.squirrelmq.engine.catalog;
+
+import dev.squirrelmq.Key;
+import dev.squirrelmq.engine.route.TopicTrie;
+import dev.squirrelmq.engine.store.KeyRow;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A key with its permissions ready to be asked. */
+public record Grant(KeyRow key, TopicTrie<String> publish, TopicTrie<String> subscribe) {
+  static Grant of(KeyRow key) {
+    return new Grant(
+        key, TopicTrie.of(key.settings().publish()), TopicTrie.of(key.settings().subscribe()));
+  }
+
+  public boolean isClient() {
+    return key.settings().role() == Key.Role.CLIENT;
+  }
+
+  public boolean allowsTenant(@Nullable String tenant) {
+    List<String> tenants = key.settings().tenants();
+    return tenants == null || (tenant != null && tenants.contains(tenant));
+  }
+}

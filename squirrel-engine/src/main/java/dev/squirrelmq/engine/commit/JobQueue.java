@@ -1,0 +1,90 @@
+package dev.squirrelmq.engine.commit;
+
+import dev.squirrelmq.SquirrelException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Jobs that wait for the writer. Senders take turns, and each sender's jobs keep their order. */
+final class JobQueue {
+  /** Caps a transaction, so that nobody waits long behind one. */
+  private static final long BATCH_COST = 4L * 1024 * 1024;
+
+  /** Requests are refused once this much is waiting. */
+  private static final long CAPACITY = 64L * 1024 * 1024;
+
+  private final Map<Sender, Line> lines = new HashMap<>();
+  private final Deque<Line> turns = new ArrayDeque<>();
+  private long queued;
+  private boolean closed;
+
+  /**
+   * Queues a job. A sender may fill no more than is still free, so there is always room for
+   * another.
+   *
+   * @param refusable false for the engine's own jobs, whose number is bounded elsewhere
+   */
+  synchronized void add(Job<?> job, long keyId, boolean refusable) {
+    if (closed) {
+      throw Writer.stopping();
+    }
+    Sender sender = new Sender(job.appId, keyId);
+    Line line = lines.get(sender);
+    if (refusable && (line == null ? 0 : line.cost) + job.cost > CAPACITY - queued) {
+      throw new SquirrelException.Unavailable(
+          "overloaded", "more is waiting to be stored than this node may hold; try again", null);
+    }
+    if (line == null) {
+      line = new Line(sender);
+      lines.put(sender, line);
+      turns.add(line);
+    }
+    line.jobs.add(job);
+    line.cost += job.cost;
+    queued += job.cost;
+    notifyAll();
+  }
+
+  /** Whatever is queued, up to the cap; it never waits to fill a batch. Empty once closed. */
+  synchronized List<Job<?>> take() throws InterruptedException {
+    while (turns.isEmpty() && !closed) {
+      wait();
+    }
+    List<Job<?>> batch = new ArrayList<>();
+    long cost = 0;
+    while (cost < BATCH_COST && !turns.isEmpty()) {
+      Line line = turns.remove();
+      Job<?> job = line.jobs.remove();
+      line.cost -= job.cost;
+      cost += job.cost;
+      batch.add(job);
+      if (line.jobs.isEmpty()) {
+        lines.remove(line.sender);
+      } else {
+        turns.add(line);
+      }
+    }
+    queued -= cost;
+    return batch;
+  }
+
+  synchronized void close() {
+    closed = true;
+    notifyAll();
+  }
+
+  private record Sender(long appId, long keyId) {}
+
+  private static final class Line {
+    final Sender sender;
+    final Deque<Job<?>> jobs = new ArrayDeque<>();
+    long cost;
+
+    Line(Sender sender) {
+      this.sender = sender;
+    }
+  }
+}

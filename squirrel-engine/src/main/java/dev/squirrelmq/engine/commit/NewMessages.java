@@ -1,0 +1,82 @@
+package dev.squirrelmq.engine.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.engine.store.MessageTable;
+import dev.squirrelmq.engine.store.StoredMessage;
+import dev.squirrelmq.engine.store.WholeMessage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The messages that a transaction adds, and the idempotency keys that it asks about. */
+public final class NewMessages {
+  private final MessageTable table;
+  private final long appId;
+  private final List<WholeMessage> unwritten = new ArrayList<>();
+  private final Map<Long, Body> bodies = new HashMap<>();
+  private final Map<MessageTable.IdempotencyKey, Optional<StoredMessage>> byKey = new HashMap<>();
+  private final Set<MessageTable.IdempotencyKey> expected = new HashSet<>();
+
+  NewMessages(MessageTable table, long appId) {
+    this.table = table;
+    this.appId = appId;
+  }
+
+  public void expect(MessageTable.IdempotencyKey key) {
+    expected.add(key);
+  }
+
+  /** The message that was first published under a key. */
+  public Optional<StoredMessage> first(MessageTable.IdempotencyKey key) {
+    if (!byKey.containsKey(key)) {
+      flush();
+      expected.add(key);
+      expected.forEach(unread -> byKey.put(unread, Optional.empty()));
+      table.findByKey(appId, expected).forEach(this::remember);
+      expected.clear();
+    }
+    return requireNonNull(byKey.get(key));
+  }
+
+  /** The body of a message that is new or stored. */
+  public Body body(long id) {
+    Body body = bodies.get(id);
+    return body != null ? body : requireNonNull(table.load(List.of(id)).get(id)).body();
+  }
+
+  public void add(WholeMessage message) {
+    unwritten.add(message);
+    if (message.head().idempotencyKey() != null) {
+      bodies.put(message.head().id(), message.body());
+      remember(message.head());
+    }
+  }
+
+  /** Adds a message that has the body of a stored one. */
+  public void addCopy(StoredMessage message, long originalId) {
+    table.copy(message, originalId);
+  }
+
+  void flush() {
+    table.add(unwritten);
+    unwritten.clear();
+  }
+
+  /** Forgets what it has read, after states may have changed. */
+  void forget() {
+    byKey.clear();
+  }
+
+  private void remember(StoredMessage message) {
+    byKey.put(
+        new MessageTable.IdempotencyKey(
+            message.publisherId(), requireNonNull(message.idempotencyKey())),
+        Optional.of(message));
+  }
+}

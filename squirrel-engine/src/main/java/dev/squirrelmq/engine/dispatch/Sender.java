@@ -1,0 +1,187 @@
+package dev.squirrelmq.engine.dispatch;
+
+import dev.squirrelmq.Delivery;
+import dev.squirrelmq.Message;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.access.Receipts;
+import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.commit.Core;
+import dev.squirrelmq.engine.commit.Tally;
+import dev.squirrelmq.engine.commit.Work;
+import dev.squirrelmq.engine.observe.Spans;
+import dev.squirrelmq.engine.settle.Settle;
+import dev.squirrelmq.engine.settle.Verdict;
+import dev.squirrelmq.engine.store.Pending;
+import dev.squirrelmq.engine.store.SubscriptionRow;
+import dev.squirrelmq.engine.time.Then;
+import dev.squirrelmq.engine.transport.Outcome;
+import dev.squirrelmq.engine.transport.Target;
+import dev.squirrelmq.engine.transport.TypeHints;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes the attempts of one subscription, and sees to it that their outcomes are stored. */
+final class Sender {
+  private static final Logger LOG = LoggerFactory.getLogger(Sender.class);
+  private static final Duration RETRY_WAIT = Duration.ofMillis(250);
+
+  private final Core core;
+  private final Targets targets;
+  private final long appId;
+  private final long subscriptionId;
+  private Targets.Destination destination;
+  private @Nullable Target target;
+
+  Sender(Targets targets, AppView app, SubscriptionRow subscription) {
+    this.core = targets.core();
+    this.targets = targets;
+    this.appId = app.id();
+    this.subscriptionId = subscription.id();
+    this.destination = Targets.Destination.of(app, subscription);
+  }
+
+  void aimAt(AppView app, SubscriptionRow subscription) {
+    Targets.Destination changed = Targets.Destination.of(app, subscription);
+    if (!changed.equals(destination)) {
+      destination = changed;
+      close();
+    }
+  }
+
+  /** Starts an attempt. The target is opened on first use, so an idle subscription has none. */
+  void send(Tally.Offer offer, Consumer<Verdict.Sent> onOutcome) {
+    Pending delivery = offer.delivery();
+    Message message = offer.message().forReceiver();
+    long startedAt = core.store().now();
+    long began = System.nanoTime();
+    Spans.Span span =
+        core.spans()
+            .deliver(
+                destination.app(),
+                destination.subscription(),
+                message,
+                delivery.tries().attempts() + 1);
+    Consumer<Outcome> end =
+        outcome -> {
+          long nanos = System.nanoTime() - began;
+          core.metrics().attempted(nanos);
+          span.end(message.id(), error(outcome));
+          onOutcome.accept(
+              new Verdict.Sent(
+                  outcome, new Verdict.Timing(startedAt, TimeUnit.NANOSECONDS.toMillis(nanos))));
+        };
+    core.metrics().handedOut(delivery, startedAt);
+    Then.handle(
+        start(offer, span.continuing(message)),
+        end,
+        failure -> {
+          LOG.error("The target of {} failed", destination.subscription(), failure);
+          end.accept(
+              new Outcome.Failed(
+                  Outcome.Kind.REFUSED,
+                  "the target failed: " + failure.getClass().getSimpleName()));
+        });
+  }
+
+  /** Writes until it succeeds or can never succeed, and then runs {@code onEnd}. */
+  void store(Supplier<CompletableFuture<?>> write, Runnable onEnd) {
+    Then.handle(
+        write.get(),
+        result -> onEnd.run(),
+        failure -> {
+          if (Then.isPassing(failure)) {
+            core.threads().later(RETRY_WAIT, () -> store(write, onEnd));
+          } else {
+            onEnd.run();
+          }
+        });
+  }
+
+  void settle(Pending delivery, Verdict.Sent verdict, Runnable onEnd) {
+    Settle settle =
+        new Settle(List.of(new Receipts.Claim(delivery.key(), delivery.tries().turn())), verdict);
+    store(() -> core.writer().submit(appId, settle), onEnd);
+  }
+
+  /** Shows the subscription's health to all nodes. */
+  void report(boolean backingOff, @Nullable String error) {
+    Work<Boolean> report =
+        ledger -> {
+          Tally tally = ledger.tally(subscriptionId);
+          tally.setBackingOff(backingOff);
+          if (error != null) {
+            tally.setLastError(Verdict.trim(error));
+          }
+          return backingOff;
+        };
+    // Only the end must be stored for sure: each probe reports again.
+    if (backingOff) {
+      Then.letGo(core.writer().submit(appId, report));
+    } else {
+      store(() -> core.writer().submit(appId, report), () -> {});
+    }
+  }
+
+  /**
+   * Pauses the subscription, unless its target has been changed since the receiver asked for that.
+   */
+  void pause(String error, Runnable onEnd) {
+    TargetSettings gone = destination.target();
+    Work<Boolean> pause =
+        ledger -> {
+          SubscriptionRow subscription = ledger.app().subscription(subscriptionId);
+          if (subscription == null
+              || subscription.paused()
+              || !subscription.settings().target().equals(gone)) {
+            return false;
+          }
+          ledger.tally(subscriptionId).setLastError(Verdict.trim(error));
+          ledger.reconfigure(
+              (tables, version) ->
+                  tables.subscriptions().put(subscription.withPaused(true, version)));
+          return true;
+        };
+    store(() -> core.writer().submit(appId, pause), onEnd);
+  }
+
+  void close() {
+    if (target != null) {
+      target.close();
+      target = null;
+    }
+  }
+
+  private CompletionStage<Outcome> start(Tally.Offer offer, Message message) {
+    Pending delivery = offer.delivery();
+    boolean toBroker = destination.target() instanceof TargetSettings.Amqp;
+    Message safe =
+        toBroker && offer.message().head().fromClient() ? TypeHints.strip(message) : message;
+    String receipt = toBroker ? core.receipts().issue(delivery.key(), delivery.tries().turn()) : "";
+    try {
+      if (target == null) {
+        target = targets.open(destination);
+      }
+      return target.send(new Delivery(receipt, delivery.tries().attempts() + 1, safe));
+    } catch (RuntimeException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  private static @Nullable String error(Outcome outcome) {
+    if (outcome instanceof Outcome.Failed failed) {
+      return failed.error();
+    }
+    if (outcome instanceof Outcome.Gone gone) {
+      return gone.error();
+    }
+    return outcome instanceof Outcome.Unavailable unavailable ? unavailable.error() : null;
+  }
+}

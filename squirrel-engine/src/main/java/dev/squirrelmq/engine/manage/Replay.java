@@ -1,0 +1,83 @@
+package dev.squirrelmq.engine.manage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.MessageState;
+import dev.squirrelmq.engine.access.Access;
+import dev.squirrelmq.engine.route.Router;
+import dev.squirrelmq.engine.route.TopicTrie;
+import dev.squirrelmq.engine.settle.Routing;
+import dev.squirrelmq.engine.settle.Transitions;
+import dev.squirrelmq.engine.store.Finished;
+import dev.squirrelmq.engine.store.IdRange;
+import dev.squirrelmq.engine.store.MessageTable;
+import dev.squirrelmq.engine.store.StoredMessage;
+import dev.squirrelmq.engine.store.SubscriptionRow;
+import dev.squirrelmq.engine.store.Tables;
+import java.util.List;
+
+/** Delivers kept messages that match a subscription now, under their own ids. */
+final class Replay implements Remedy {
+  private final Access caller;
+  private final Access owner;
+  private final SubscriptionRow subscription;
+  private final TopicTrie<String> topics;
+  private final boolean again;
+
+  Replay(Access caller, SubscriptionRow subscription, boolean again) {
+    this.caller = caller;
+    this.owner = Access.ofKey(caller.app(), subscription.ownerId());
+    this.subscription = subscription;
+    this.topics = TopicTrie.of(subscription.settings().topics());
+    this.again = again;
+  }
+
+  @Override
+  public List<Long> candidates(Tables tables, SubscriptionRow target, IdRange range) {
+    return tables.messages().ids(target.appId(), MessageTable.Lookup.ALL, range);
+  }
+
+  @Override
+  public boolean needsMessages() {
+    return true;
+  }
+
+  @Override
+  public boolean appliesTo(Case delivery) {
+    StoredMessage message = delivery.message();
+    Finished finished = delivery.finished();
+    if (message == null || delivery.pending() != null || !matches(message)) {
+      return false;
+    }
+    return finished == null
+        ? message.origin() != StoredMessage.Origin.TEST
+        : again && finished.state() != DeliveryState.DEAD;
+  }
+
+  @Override
+  public void apply(Transitions transitions, Case delivery) {
+    StoredMessage message = requireNonNull(delivery.message());
+    if (delivery.finished() != null) {
+      transitions.reopen(delivery.finished());
+      return;
+    }
+    Routing.of(transitions.ledger()).replay(transitions.subscription(), message);
+    if (message.state() == MessageState.UNROUTED) {
+      transitions
+          .ledger()
+          .move(
+              List.of(
+                  new MessageTable.Move(message.id(), MessageState.ROUTED, message.deliverAt())));
+    }
+  }
+
+  private boolean matches(StoredMessage message) {
+    return message.appId() == subscription.appId()
+        && message.id() > caller.replaysAfterId()
+        && (message.state() == MessageState.ROUTED || message.state() == MessageState.UNROUTED)
+        && topics.matches(message.topic())
+        && Router.passes(subscription, message.tenant(), message.headers())
+        && owner.mayReceive(message.topic(), message.tenant());
+  }
+}

@@ -1,0 +1,262 @@
+package dev.squirrelmq.engine.manage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.DeadGroup;
+import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.DeliverySummary;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.Page;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.Published;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.Saved;
+import dev.squirrelmq.Selection;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Subscription;
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.Subscriptions;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.access.Access;
+import dev.squirrelmq.engine.access.Acting;
+import dev.squirrelmq.engine.access.Secret;
+import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.publish.Publisher;
+import dev.squirrelmq.engine.settle.Hasten;
+import dev.squirrelmq.engine.store.Counter;
+import dev.squirrelmq.engine.store.Pending;
+import dev.squirrelmq.engine.store.SubscriptionRow;
+import dev.squirrelmq.engine.trace.DeliveryList;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The subscriptions that a caller may use. */
+public record SubscriptionAdmin(Acting acting, Transports transports, Publisher publisher)
+    implements Subscriptions {
+  private static final Duration DEFAULT_GRACE = Duration.ofHours(24);
+  private static final int DEAD_GROUPS = 100;
+
+  @Override
+  public Saved<Subscription> put(
+      String name, SubscriptionSettings settings, @Nullable String ifVersion) {
+    return edit(name, settings, edit -> edit.put(settings, ifVersion));
+  }
+
+  @Override
+  public Saved<Subscription> declare(String name, SubscriptionSettings settings) {
+    return edit(name, settings, edit -> edit.declare(settings));
+  }
+
+  @Override
+  public Subscription get(String name) {
+    Access access = acting.access();
+    return view(access.app(), access.subscription(name));
+  }
+
+  @Override
+  public Page<Subscription> list(Paging paging) {
+    Access access = acting.access();
+    return Named.page(
+        access.app().subscriptions(),
+        paging,
+        access::sees,
+        rows -> acting.read(tables -> SubscriptionViews.read(tables, access.app(), rows)));
+  }
+
+  @Override
+  public void delete(String name, boolean force, @Nullable String ifVersion) {
+    acting.change(
+        (ledger, access) -> {
+          SubscriptionRow subscription = access.subscription(name);
+          Named.requireVersion(subscription.version(), ifVersion);
+          Counter.Counts counts =
+              ledger.counts(ledger.openingCounters().find(List.of(subscription.id())).get(0));
+          Named.requireEmpty(force, "the subscription", counts.pending(), counts.dead(), 0);
+          ledger.reconfigure(
+              (tables, version) -> tables.subscriptions().put(subscription.asDeleted(version)));
+          return subscription;
+        });
+    acting.audit("deleted the subscription", name);
+  }
+
+  @Override
+  public Subscription pause(String name) {
+    return revise(
+        name,
+        "paused the subscription",
+        (subscription, version) -> subscription.withPaused(true, version));
+  }
+
+  @Override
+  public Subscription resume(String name) {
+    return revise(
+        name,
+        "resumed the subscription",
+        (subscription, version) -> subscription.withPaused(false, version));
+  }
+
+  @Override
+  public Subscription rotateSecret(String name, @Nullable Duration grace) {
+    if (!(acting.access().subscription(name).settings().target() instanceof TargetSettings.Http)) {
+      throw new SquirrelException.Conflict(
+          "not-push",
+          "the subscription " + Rules.quote(name) + " has no http target, and so no secret");
+    }
+    long graceEnd = Named.graceEnd(grace, DEFAULT_GRACE, acting.core().store().now());
+    String secret = Secret.newSigningSecret();
+    return revise(
+        name,
+        "rotated the secret of",
+        (subscription, version) ->
+            subscription.withSecrets(
+                new SubscriptionRow.Secrets(secret, subscription.secrets().current(), graceEnd),
+                version));
+  }
+
+  @Override
+  public long redrive(String name, Selection selection) {
+    return sweep(name, selection, "redrove", new Remedy.Redrive());
+  }
+
+  @Override
+  public long retryNow(String name, Selection selection) {
+    return sweep(name, selection, "retried", new Remedy.RetryNow());
+  }
+
+  @Override
+  public long discard(String name, DeliveryState state, Selection selection) {
+    if (state != DeliveryState.DEAD && state != DeliveryState.PENDING) {
+      throw Rules.broken(
+          "state",
+          state.name().toLowerCase(Locale.ROOT).replace('_', '-'),
+          "must be dead or pending");
+    }
+    return sweep(
+        name,
+        selection,
+        "discarded",
+        state == DeliveryState.DEAD ? new Remedy.DiscardDead() : new Remedy.DiscardPending());
+  }
+
+  @Override
+  public long replay(String name, Selection selection, boolean again) {
+    Access access = acting.access();
+    return sweep(name, selection, "replayed", new Replay(access, access.subscription(name), again));
+  }
+
+  @Override
+  public Page<DeliverySummary> deliveries(
+      String name, @Nullable DeliveryState state, Paging paging) {
+    long subscriptionId = acting.access().subscription(name).id();
+    return acting.read(tables -> DeliveryList.page(tables, subscriptionId, state, paging));
+  }
+
+  @Override
+  public List<DeadGroup> deadGroups(String name) {
+    long subscriptionId = acting.access().subscription(name).id();
+    return acting.read(tables -> tables.finished().deadGroups(subscriptionId, DEAD_GROUPS));
+  }
+
+  @Override
+  public Published test(String name, Envelope envelope) {
+    Access access = acting.access();
+    return Futures.await(publisher.test(access, access.subscription(name), envelope)).get(0);
+  }
+
+  @Override
+  public List<String> matching(String topic, @Nullable String tenant) {
+    Rules.topic("topic", topic);
+    Rules.label("tenant", tenant);
+    Access access = acting.access();
+    return Access.receivers(access.app(), topic, tenant, Map.of()).stream()
+        .filter(access::sees)
+        .map(SubscriptionRow::name)
+        .sorted()
+        .toList();
+  }
+
+  private Saved<Subscription> edit(
+      String name,
+      SubscriptionSettings requested,
+      Function<SubscriptionEdit, SubscriptionEdit.Result> change) {
+    Access known = acting.access();
+    // The broker is asked before the app is locked, since it may be slow.
+    if (requested.target() instanceof TargetSettings.Amqp amqp
+        && !known.isClient()
+        && transports.broker() != null) {
+      transports.broker().check(known.app().name(), amqp);
+    }
+    SubscriptionEdit.Result result =
+        acting.change(
+            known.app().id(),
+            1,
+            (ledger, access) ->
+                change.apply(new SubscriptionEdit(ledger, access, transports, name)));
+    SubscriptionRow before = result.before();
+    if (before != null) {
+      followUp(before, result.after());
+    }
+    if (result.after().settings().target() instanceof TargetSettings.Amqp) {
+      transports.awaitArranged(known.app().name());
+    }
+    if (!result.after().equals(before)) {
+      acting.audit(before == null ? "created the subscription" : "changed the subscription", name);
+    }
+    return new Saved<>(view(result.app(), result.after()), before == null);
+  }
+
+  /** Frees the deliveries that wait for something that the new settings have done away with. */
+  private void followUp(SubscriptionRow before, SubscriptionRow after) {
+    if (before.settings().target() instanceof TargetSettings.Amqp old
+        && !(after.settings().target() instanceof TargetSettings.Amqp now
+            && Objects.equals(old.queue(), now.queue())
+            && Objects.equals(old.exchange(), now.exchange())
+            && now.receipts())) {
+      Futures.await(
+          Hasten.all(
+              acting.core().writer(),
+              after,
+              Pending.Stage.AWAITING_RECEIPT,
+              acting.core().store().now()));
+    }
+    if (before.settings().onDead() == SubscriptionSettings.OnDead.BLOCK
+        && after.settings().onDead() == SubscriptionSettings.OnDead.SKIP) {
+      new SelectionRun(acting, after, Selection.everything(), new Remedy.Unblock()).count();
+    }
+  }
+
+  private Subscription revise(
+      String name, String action, BiFunction<SubscriptionRow, Long, SubscriptionRow> revision) {
+    AppView app =
+        acting.change(
+            (ledger, access) -> {
+              SubscriptionRow subscription = access.subscription(name);
+              ledger.reconfigure(
+                  (tables, version) ->
+                      tables.subscriptions().put(revision.apply(subscription, version)));
+              return ledger.app();
+            });
+    acting.audit(action, name);
+    return view(app, requireNonNull(app.subscriptions().get(name)));
+  }
+
+  private long sweep(String name, Selection selection, String verb, Remedy remedy) {
+    long count =
+        new SelectionRun(acting, acting.access().subscription(name), selection, remedy).count();
+    if (!selection.dryRun()) {
+      acting.audit(verb + " " + count + " of the subscription", name);
+    }
+    return count;
+  }
+
+  private Subscription view(AppView app, SubscriptionRow row) {
+    return acting.read(tables -> SubscriptionViews.read(tables, app, List.of(row))).get(0);
+  }
+}

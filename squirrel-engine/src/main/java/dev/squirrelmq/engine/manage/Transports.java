@@ -1,0 +1,28 @@
+package dev.squirrelmq.engine.manage;
+
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.transport.Broker;
+import dev.squirrelmq.engine.transport.Pusher;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ways out that this node has, as far as setting things up needs them.
+ *
+ * @param mq the broker's name, or {@code embedded}
+ */
+public record Transports(Pusher pusher, @Nullable Broker broker, String mq) {
+  Broker requireBroker(String what) {
+    if (broker == null) {
+      throw new SquirrelException.Invalid(
+          400, "no-broker", what + " needs a broker, and squirrel.mq is embedded");
+    }
+    return broker;
+  }
+
+  /** Lets a caller use at once what it has set up on the broker. */
+  void awaitArranged(String app) {
+    if (broker != null) {
+      broker.awaitArranged(app);
+    }
+  }
+}

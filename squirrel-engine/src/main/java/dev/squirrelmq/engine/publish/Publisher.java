@@ -1,0 +1,137 @@
+package dev.squirrelmq.engine.publish;
+
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.Published;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.access.Access;
+import dev.squirrelmq.engine.access.Caller;
+import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.commit.Core;
+import dev.squirrelmq.engine.commit.Work;
+import dev.squirrelmq.engine.commit.Writer;
+import dev.squirrelmq.engine.observe.Spans;
+import dev.squirrelmq.engine.store.SubscriptionRow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes publishes in: refuses what needs no store to refuse, and queues the rest for the writer.
+ */
+public final class Publisher {
+  /** Fan-out adds to a publish's cost, but must not make it too large for the writer's queue. */
+  private static final long HIGHEST_COST = 24L * 1024 * 1024;
+
+  private final Core core;
+  private final int maxBodySize;
+  private volatile boolean stopping;
+
+  public Publisher(Core core, int maxBodySize) {
+    this.core = core;
+    this.maxBodySize = maxBodySize;
+  }
+
+  public CompletableFuture<List<Published>> publish(Caller caller, List<Envelope> envelopes) {
+    return core.catalog()
+        .withLatest(() -> submit(core.catalog().known(caller.app()), caller, envelopes, null));
+  }
+
+  /** Publishes a message that goes to one subscription alone. */
+  public CompletableFuture<List<Published>> test(
+      Access access, SubscriptionRow subscription, Envelope envelope) {
+    if (envelope.delay() != null || envelope.deliverAt() != null) {
+      throw new SquirrelException.Invalid(
+          "a test message goes at once, so it takes no delay or deliverAt");
+    }
+    return submit(access.app(), access.caller(), List.of(envelope), subscription);
+  }
+
+  /** Refuses publishes from now on. */
+  public void stop() {
+    stopping = true;
+  }
+
+  public boolean stopping() {
+    return stopping;
+  }
+
+  static SquirrelException located(SquirrelException refusal, int index, int batchSize) {
+    return batchSize > 1 ? refusal.at("messages[" + index + "]") : refusal;
+  }
+
+  private CompletableFuture<List<Published>> submit(
+      AppView app, Caller caller, List<Envelope> envelopes, @Nullable SubscriptionRow onlyTo) {
+    requireWithinBounds(envelopes);
+    if (stopping) {
+      throw Writer.stopping();
+    }
+    if (core.store().nearlyFull()) {
+      throw new SquirrelException.Unavailable(
+          "store-full", "the store's disk is nearly full, so it takes no new messages", null);
+    }
+    long began = System.nanoTime();
+    List<Spans.Span> spans = new ArrayList<>(envelopes.size());
+    List<Envelope> traced = new ArrayList<>(envelopes.size());
+    long cost = 0;
+    for (Envelope envelope : envelopes) {
+      Spans.Span span = core.spans().publish(app.name(), envelope);
+      spans.add(span);
+      traced.add(
+          Objects.equals(span.traceparent(), envelope.traceparent())
+              ? envelope
+              : envelope.toBuilder().traceparent(span.traceparent()).build());
+      cost += envelope.body().size() + Work.ROW * Math.max(1, app.knownFanOut(envelope.topic()));
+      cost +=
+          envelope.headers().isEmpty()
+              ? 0
+              : envelope.headers().values().stream().mapToLong(String::length).sum();
+    }
+    return core.writer()
+        .submit(app.id(), caller, new Publish(caller, traced, Math.min(cost, HIGHEST_COST), onlyTo))
+        .whenComplete(
+            (answers, failure) -> {
+              core.metrics().published(System.nanoTime() - began, failure);
+              for (int i = 0; i < spans.size(); i++) {
+                spans
+                    .get(i)
+                    .end(
+                        failure == null ? answers.get(i).id() : null,
+                        failure == null ? null : failure.getMessage());
+              }
+            });
+  }
+
+  private void requireWithinBounds(List<Envelope> envelopes) {
+    if (envelopes.size() > Limits.BATCH) {
+      throw SquirrelException.Invalid.tooLarge(
+          "the batch has "
+              + envelopes.size()
+              + " messages; at most "
+              + Limits.BATCH
+              + " are allowed");
+    }
+    long bytes = 0;
+    for (int i = 0; i < envelopes.size(); i++) {
+      int size = envelopes.get(i).body().size();
+      if (size > maxBodySize) {
+        throw located(
+            SquirrelException.Invalid.tooLarge(
+                "the body has " + size + " bytes; squirrel.max-body-size allows " + maxBodySize),
+            i,
+            envelopes.size());
+      }
+      bytes += size;
+    }
+    if (bytes > Limits.BATCH_BYTES) {
+      throw SquirrelException.Invalid.tooLarge(
+          "the batch's bodies have "
+              + bytes
+              + " bytes; at most "
+              + Limits.BATCH_BYTES
+              + " are allowed");
+    }
+  }
+}

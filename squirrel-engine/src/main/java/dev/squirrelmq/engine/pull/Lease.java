@@ -1,0 +1,138 @@
+package dev.squirrelmq.engine.pull;
+
+import dev.squirrelmq.DeadReason;
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.access.Access;
+import dev.squirrelmq.engine.commit.Ledger;
+import dev.squirrelmq.engine.commit.Work;
+import dev.squirrelmq.engine.publish.Bucket;
+import dev.squirrelmq.engine.settle.Transitions;
+import dev.squirrelmq.engine.store.Pending;
+import dev.squirrelmq.engine.store.PendingTable;
+import dev.squirrelmq.engine.store.SubscriptionRow;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Leases due deliveries to the consumers that wait, first come first served. */
+record Lease(long subscriptionId, List<Waiter> waiters) implements Work<Lease.Result> {
+  @Override
+  public long cost() {
+    return ROW * wanted(waiters) / 4;
+  }
+
+  @Override
+  public Result run(Ledger ledger) {
+    SubscriptionRow subscription = ledger.app().subscription(subscriptionId);
+    Map<Waiter, SquirrelException> refusals = new HashMap<>();
+    List<Waiter> allowed = new ArrayList<>();
+    for (Waiter waiter : waiters) {
+      try {
+        Pulls.requirePull(Access.of(ledger.app(), waiter.caller()).again(waiter.subscription()));
+        allowed.add(waiter);
+      } catch (SquirrelException e) {
+        refusals.put(waiter, e);
+      }
+    }
+    if (subscription == null || allowed.isEmpty()) {
+      return new Result(Map.of(), refusals, true, Pending.NEVER);
+    }
+    long returnAt = markPresence(ledger, subscription, allowed);
+    return subscription.paused()
+        ? new Result(Map.of(), refusals, true, returnAt)
+        : lease(ledger, subscription, allowed, refusals, returnAt);
+  }
+
+  private Result lease(
+      Ledger ledger,
+      SubscriptionRow subscription,
+      List<Waiter> allowed,
+      Map<Waiter, SquirrelException> refusals,
+      long returnAt) {
+    long now = ledger.now();
+    Double rate = subscription.settings().ratePerSecond();
+    Bucket bucket = rate == null ? null : new Bucket(ledger, subscriptionId, rate);
+    if (bucket != null && bucket.available() == 0) {
+      return new Result(
+          Map.of(), refusals, true, Math.min(returnAt, now + bucket.waitFor(1).toMillis()));
+    }
+    int limit = Math.min(wanted(allowed), bucket == null ? Limits.BATCH : bucket.available());
+    PendingTable table = ledger.tables().pending();
+    List<Pending> found = ledger.pending().found(table.due(subscriptionId, now, limit));
+    long nextDueAt = found.size() < limit ? table.nextDue(subscriptionId, now) : Pending.NEVER;
+    Deque<Pending> due = new ArrayDeque<>();
+    for (Pending delivery : found) {
+      if (delivery.expiresAt() <= now) {
+        new Transitions(ledger, subscription).kill(delivery, DeadReason.EXPIRED);
+      } else {
+        due.add(delivery);
+      }
+    }
+    Map<Waiter, List<Pending>> shares = share(ledger, allowed, due);
+    if (bucket != null && !shares.isEmpty()) {
+      bucket.take(shares.values().stream().mapToInt(List::size).sum());
+    }
+    return new Result(
+        shares, refusals, found.size() < limit && due.isEmpty(), Math.min(returnAt, nextDueAt));
+  }
+
+  /** Takes deliveries from {@code due}, up to one reply's worth of bytes in all. */
+  private static Map<Waiter, List<Pending>> share(
+      Ledger ledger, List<Waiter> allowed, Deque<Pending> due) {
+    Map<Waiter, List<Pending>> shares = new LinkedHashMap<>();
+    long bytes = 0;
+    for (Waiter waiter : allowed) {
+      for (int taken = 0; taken < waiter.request().max() && !due.isEmpty(); taken++) {
+        bytes += due.element().weight();
+        if (bytes > Limits.BATCH_BYTES && !shares.isEmpty()) {
+          return shares;
+        }
+        Pending leased =
+            due.remove()
+                .asHandedOut(
+                    Pending.Stage.LEASED,
+                    ledger.now(),
+                    ledger.now() + waiter.request().lease().toMillis());
+        ledger.setPending(leased);
+        shares.computeIfAbsent(waiter, first -> new ArrayList<>()).add(leased);
+      }
+    }
+    return shares;
+  }
+
+  /** A consumer that waits is not idle, so this is noted ahead and renewed at the returned time. */
+  private long markPresence(Ledger ledger, SubscriptionRow subscription, List<Waiter> allowed) {
+    Duration idle = subscription.settings().expiresAfterIdle();
+    if (idle == null) {
+      return Pending.NEVER;
+    }
+    long step = Math.max(idle.toMillis() / 3, 100);
+    long longestWait =
+        allowed.stream().mapToLong(waiter -> waiter.request().maxWait().toMillis()).max().orElse(0);
+    ledger.tally(subscriptionId).setPulledAt(ledger.now() + Math.min(step, longestWait));
+    return ledger.now() + step;
+  }
+
+  private static int wanted(List<Waiter> waiters) {
+    return Math.min(
+        Limits.BATCH, waiters.stream().mapToInt(waiter -> waiter.request().max()).sum());
+  }
+
+  /**
+   * Who got what.
+   *
+   * @param drained whether nothing more can be had now
+   * @param returnAt when it is worth asking again
+   */
+  record Result(
+      Map<Waiter, List<Pending>> shares,
+      Map<Waiter, SquirrelException> refusals,
+      boolean drained,
+      long returnAt) {}
+}

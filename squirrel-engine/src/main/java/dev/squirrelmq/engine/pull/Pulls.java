@@ -1,0 +1,131 @@
+package dev.squirrelmq.engine.pull;
+
+import dev.squirrelmq.Delivery;
+import dev.squirrelmq.Inlet;
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.access.Access;
+import dev.squirrelmq.engine.access.Caller;
+import dev.squirrelmq.engine.access.Receipts;
+import dev.squirrelmq.engine.catalog.Catalog;
+import dev.squirrelmq.engine.commit.Core;
+import dev.squirrelmq.engine.commit.Writer;
+import dev.squirrelmq.engine.settle.Settle;
+import dev.squirrelmq.engine.settle.Verdict;
+import dev.squirrelmq.engine.store.SubscriptionRow;
+import dev.squirrelmq.engine.time.Then;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** This node's waiting rooms, and the receipt calls. */
+public final class Pulls implements Catalog.Listener {
+  private final Core core;
+  private final Map<Long, WaitingRoom> rooms = new ConcurrentHashMap<>();
+  private volatile boolean stopping;
+
+  public Pulls(Core core) {
+    this.core = core;
+  }
+
+  /** The future can be cancelled, and what was leased for it meanwhile is then handed back. */
+  public CompletableFuture<List<Delivery>> pull(Caller caller, String name, Inlet.Request request) {
+    CompletableFuture<List<Delivery>> answer = new CompletableFuture<>();
+    Then.handle(
+        core.catalog()
+            .withLatest(
+                () -> {
+                  SubscriptionRow subscription = find(caller, name);
+                  if (stopping) {
+                    throw Writer.stopping();
+                  }
+                  rooms
+                      .computeIfAbsent(subscription.id(), id -> new WaitingRoom(core, subscription))
+                      .enter(new Waiter(caller, subscription, request, answer));
+                  return CompletableFuture.completedFuture(subscription);
+                }),
+        entered -> {},
+        answer::completeExceptionally);
+    return answer;
+  }
+
+  /** Applies a verdict, and answers with the receipts that were outdated or unknown. */
+  public CompletableFuture<List<String>> settle(
+      Caller caller, String name, List<String> receipts, Verdict verdict) {
+    return core.catalog()
+        .withLatest(
+            () -> {
+              SubscriptionRow subscription = find(caller, name);
+              if (receipts.size() > Limits.BATCH) {
+                throw new SquirrelException.Invalid(
+                    "receipts has "
+                        + receipts.size()
+                        + " items; at most "
+                        + Limits.BATCH
+                        + " are allowed");
+              }
+              Map<String, Receipts.Claim> claims = new LinkedHashMap<>();
+              for (String receipt : receipts) {
+                Receipts.Claim claim = core.receipts().read(receipt);
+                if (claim != null && claim.key().subscriptionId() == subscription.id()) {
+                  claims.put(receipt, claim);
+                }
+              }
+              return core.writer()
+                  .submit(
+                      subscription.appId(),
+                      caller,
+                      new Settle(List.copyOf(claims.values()), verdict))
+                  .thenApply(
+                      stale ->
+                          receipts.stream()
+                              .filter(
+                                  receipt ->
+                                      !claims.containsKey(receipt)
+                                          || stale.contains(claims.get(receipt)))
+                              .toList());
+            });
+  }
+
+  @Override
+  public void changed(Catalog.Change change) {
+    if (!rooms.isEmpty()) {
+      change.changed().forEach(subscription -> dueAt(subscription.id(), 0));
+      change
+          .removed()
+          .forEach(
+              subscription ->
+                  Optional.ofNullable(rooms.remove(subscription.id()))
+                      .ifPresent(room -> room.dueAt(0)));
+    }
+  }
+
+  public void dueAt(long subscriptionId, long time) {
+    WaitingRoom room = rooms.get(subscriptionId);
+    if (room != null) {
+      room.dueAt(time);
+    }
+  }
+
+  /** Answers the open pulls, and refuses new ones. */
+  public void stop() {
+    stopping = true;
+    rooms.values().forEach(WaitingRoom::endAllWaits);
+  }
+
+  static void requirePull(SubscriptionRow subscription) {
+    if (!subscription.isPull()) {
+      throw new SquirrelException.Conflict(
+          "not-pull",
+          "the subscription " + Rules.quote(subscription.name()) + " has no pull target");
+    }
+  }
+
+  private SubscriptionRow find(Caller caller, String name) {
+    return Access.of(core.catalog().known(caller.app()), caller).subscription(name);
+  }
+}

@@ -1,0 +1,190 @@
+package dev.squirrelmq.engine.pull;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.Delivery;
+import dev.squirrelmq.Message;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.access.Receipts;
+import dev.squirrelmq.engine.commit.Core;
+import dev.squirrelmq.engine.observe.Spans;
+import dev.squirrelmq.engine.settle.Settle;
+import dev.squirrelmq.engine.settle.Verdict;
+import dev.squirrelmq.engine.store.Pending;
+import dev.squirrelmq.engine.store.StoreException;
+import dev.squirrelmq.engine.store.SubscriptionRow;
+import dev.squirrelmq.engine.store.WholeMessage;
+import dev.squirrelmq.engine.time.Then;
+import dev.squirrelmq.engine.time.Timeline;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Future;
+
+/** The open pulls of one subscription on this node. One lease at a time serves them all. */
+final class WaitingRoom {
+  private static final int MOST_WAITERS = 1000;
+
+  private final Core core;
+  private final long appId;
+  private final long subscriptionId;
+  private final Timeline.Alarm alarm;
+  private final Set<Waiter> waiters = new LinkedHashSet<>();
+
+  /** Those whose wait is over, and who only need to hear once more that there is nothing. */
+  private final Set<Waiter> impatient = new HashSet<>();
+
+  private boolean leasing;
+  private boolean again;
+
+  WaitingRoom(Core core, SubscriptionRow subscription) {
+    this.core = core;
+    this.appId = subscription.appId();
+    this.subscriptionId = subscription.id();
+    this.alarm = core.timeline().alarm(this::lease);
+  }
+
+  synchronized void enter(Waiter waiter) {
+    if (waiters.size() >= MOST_WAITERS) {
+      throw new SquirrelException.Throttled(
+          "too-many-pulls",
+          "the subscription has " + MOST_WAITERS + " open pulls on this node already",
+          Duration.ofSeconds(1));
+    }
+    waiters.add(waiter);
+    if (waiter.request().maxWait().isZero()) {
+      impatient.add(waiter);
+      Then.handle(waiter.answer(), deliveries -> {}, failure -> leave(waiter));
+    } else {
+      Future<?> timer = core.threads().after(waiter.request().maxWait(), () -> endWait(waiter));
+      Then.handle(
+          waiter.answer(),
+          deliveries -> timer.cancel(false),
+          failure -> {
+            timer.cancel(false);
+            leave(waiter);
+          });
+    }
+    lease();
+  }
+
+  synchronized void dueAt(long time) {
+    if (waiters.isEmpty()) {
+      return;
+    }
+    if (time <= core.store().now()) {
+      lease();
+    } else {
+      alarm.noLaterThan(time);
+    }
+  }
+
+  synchronized void endAllWaits() {
+    List.copyOf(waiters).forEach(this::endWait);
+  }
+
+  private synchronized void endWait(Waiter waiter) {
+    if (leasing && waiters.contains(waiter)) {
+      impatient.add(waiter);
+    } else if (leave(waiter)) {
+      waiter.answer().complete(List.of());
+    }
+  }
+
+  private synchronized boolean leave(Waiter waiter) {
+    impatient.remove(waiter);
+    boolean wasThere = waiters.remove(waiter);
+    if (waiters.isEmpty()) {
+      alarm.cancel();
+    }
+    return wasThere;
+  }
+
+  private synchronized void lease() {
+    again = leasing;
+    if (leasing || waiters.isEmpty()) {
+      return;
+    }
+    leasing = true;
+    List<Waiter> served = List.copyOf(waiters);
+    Then.handle(
+        core.writer().submit(appId, new Lease(subscriptionId, served)),
+        result -> leased(served, result),
+        failure -> {
+          served.forEach(waiter -> waiter.answer().completeExceptionally(failure));
+          leased(served, new Lease.Result(Map.of(), Map.of(), true, Pending.NEVER));
+        });
+  }
+
+  private synchronized void leased(List<Waiter> served, Lease.Result result) {
+    leasing = false;
+    result.refusals().forEach((waiter, refusal) -> waiter.answer().completeExceptionally(refusal));
+    result
+        .shares()
+        .forEach(
+            (waiter, share) -> {
+              leave(waiter);
+              core.threads().readers().execute(() -> answer(waiter, share));
+            });
+    if (result.drained()) {
+      served.stream().filter(impatient::contains).forEach(this::endWait);
+    }
+    dueAt(again || !result.drained() ? 0 : result.returnAt());
+  }
+
+  /**
+   * Reads the bodies, which the writer is spared. What reaches nobody is handed back at no cost.
+   */
+  private void answer(Waiter waiter, List<Pending> share) {
+    boolean received = false;
+    try {
+      Map<Long, WholeMessage> messages =
+          core.store()
+              .read(
+                  tables ->
+                      tables
+                          .messages()
+                          .load(share.stream().map(leased -> leased.key().messageId()).toList()));
+      received =
+          waiter
+              .answer()
+              .complete(
+                  share.stream()
+                      .filter(leased -> messages.containsKey(leased.key().messageId()))
+                      .map(
+                          leased ->
+                              delivery(
+                                  waiter,
+                                  leased,
+                                  requireNonNull(messages.get(leased.key().messageId()))))
+                      .toList());
+    } catch (RuntimeException e) {
+      waiter
+          .answer()
+          .completeExceptionally(e instanceof StoreException failure ? failure.refusal() : e);
+    }
+    if (!received) {
+      List<Receipts.Claim> claims =
+          share.stream()
+              .map(leased -> new Receipts.Claim(leased.key(), leased.tries().turn()))
+              .toList();
+      Then.letGo(core.writer().submit(appId, new Settle(claims, new Verdict.Released())));
+    }
+  }
+
+  private Delivery delivery(Waiter waiter, Pending leased, WholeMessage stored) {
+    Message message = stored.forReceiver();
+    int attempt = leased.tries().attempts() + 1;
+    Spans.Span span =
+        core.spans().deliver(waiter.caller().app(), waiter.subscription().name(), message, attempt);
+    span.end(message.id(), null);
+    core.metrics().handedOut(leased, leased.startedAt());
+    return new Delivery(
+        core.receipts().issue(leased.key(), leased.tries().turn()),
+        attempt,
+        span.continuing(message));
+  }
+}

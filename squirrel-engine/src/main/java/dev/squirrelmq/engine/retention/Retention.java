@@ -1,0 +1,116 @@
+package dev.squirrelmq.engine.retention;
+
+import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.engine.commit.Core;
+import dev.squirrelmq.engine.commit.Ledger;
+import dev.squirrelmq.engine.commit.Work;
+import dev.squirrelmq.engine.store.IdRange;
+import dev.squirrelmq.engine.store.MessageTable;
+import dev.squirrelmq.engine.time.Ids;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Removes one app's messages once they have been at rest for the retention time. Each message is
+ * looked at when it becomes old enough. Those that must stay are gone over again at a modest pace,
+ * so that an old backlog neither costs much nor holds up the removal of the rest.
+ */
+final class Retention {
+  private static final int CHUNK = 1000;
+  private static final int STRAGGLERS_PER_ROUND = 5 * CHUNK;
+
+  private final Core core;
+  private final long appId;
+  private long frontier;
+  private long straggler;
+  private int stragglersLeft;
+
+  Retention(Core core, long appId) {
+    this.core = core;
+    this.appId = appId;
+  }
+
+  void beginRound() {
+    stragglersLeft = STRAGGLERS_PER_ROUND;
+  }
+
+  /** Does a little, and tells whether this round has more to do. */
+  boolean step(long cutoff) {
+    Step fresh = remove(frontier, Ids.firstAt(cutoff), cutoff);
+    frontier = fresh.lastId();
+    if (stragglersLeft > 0) {
+      Step old = remove(straggler, frontier + 1, cutoff);
+      straggler = old.more() ? old.lastId() : 0;
+      // Finding much to remove earns more looking.
+      stragglersLeft =
+          old.more()
+              ? Math.min(STRAGGLERS_PER_ROUND, stragglersLeft - CHUNK + 10 * old.removed())
+              : 0;
+    }
+    return fresh.more() || stragglersLeft > 0;
+  }
+
+  private Step remove(long after, long before, long cutoff) {
+    List<Long> ids =
+        core.store()
+            .read(
+                tables ->
+                    tables
+                        .messages()
+                        .ids(
+                            appId,
+                            MessageTable.Lookup.ALL,
+                            new IdRange(after, before, CHUNK, false)));
+    if (ids.isEmpty()) {
+      return new Step(after, false, 0);
+    }
+    Map<Long, Integer> sizes =
+        core.store().read(tables -> new TreeMap<>(tables.cleanup().atRest(ids, cutoff)));
+    List<Long> chosen = withinOneStep(sizes);
+    if (!chosen.isEmpty()) {
+      Futures.await(
+          core.writer()
+              .submit(appId, Work.onRows(chosen.size(), ledger -> remove(ledger, chosen, cutoff))));
+    }
+    boolean cut = chosen.size() < sizes.size();
+    List<Long> seen = cut ? chosen : ids;
+    return new Step(
+        seen.get(seen.size() - 1), cut || ids.size() == CHUNK, cut ? CHUNK : chosen.size());
+  }
+
+  private static boolean remove(Ledger ledger, List<Long> ids, long cutoff) {
+    ledger.rewrite(
+        tables -> {
+          // Asked again under the lock, since a replay may have come in between.
+          List<Long> stillAtRest =
+              tables.cleanup().atRest(ids, cutoff).keySet().stream().sorted().toList();
+          tables
+              .cleanup()
+              .removeMessages(stillAtRest)
+              .forEach(
+                  (subscriptionId, dead) ->
+                      ledger.tally(subscriptionId).count(DeliveryState.DEAD, -dead));
+        });
+    return true;
+  }
+
+  /** The first messages whose bodies can be removed without holding up the writer for long. */
+  static List<Long> withinOneStep(Map<Long, Integer> sizes) {
+    List<Long> chosen = new ArrayList<>();
+    long bytes = 0;
+    for (Map.Entry<Long, Integer> message : sizes.entrySet()) {
+      if (bytes >= Limits.BATCH_BYTES) {
+        break;
+      }
+      chosen.add(message.getKey());
+      bytes += message.getValue();
+    }
+    return chosen;
+  }
+
+  private record Step(long lastId, boolean more, int removed) {}
+}

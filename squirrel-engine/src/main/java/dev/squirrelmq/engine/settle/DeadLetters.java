@@ -1,0 +1,110 @@
+package dev.squirrelmq.engine.settle;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.MessageState;
+import dev.squirrelmq.engine.access.Access;
+import dev.squirrelmq.engine.commit.Ledger;
+import dev.squirrelmq.engine.store.Finished;
+import dev.squirrelmq.engine.store.StoredMessage;
+import dev.squirrelmq.engine.store.SubscriptionRow;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Publishes copies of dead deliveries to their subscription's {@code deadLetterTopic}. */
+final class DeadLetters implements Ledger.Deferred {
+  private final Ledger ledger;
+  private final List<Death> deaths = new ArrayList<>();
+
+  private DeadLetters(Ledger ledger) {
+    this.ledger = ledger;
+  }
+
+  static DeadLetters of(Ledger ledger) {
+    return ledger.part(DeadLetters.class, DeadLetters::new);
+  }
+
+  void forward(SubscriptionRow subscription, Finished dead, boolean holdsKey) {
+    deaths.add(new Death(subscription, dead, holdsKey));
+  }
+
+  @Override
+  public boolean finish() {
+    if (deaths.isEmpty()) {
+      return false;
+    }
+    List<Death> batch = List.copyOf(deaths);
+    deaths.clear();
+    Map<Long, StoredMessage> originals =
+        ledger
+            .tables()
+            .messages()
+            .byId(batch.stream().map(death -> death.dead().key().messageId()).distinct().toList());
+    for (Death death : batch) {
+      StoredMessage original = originals.get(death.dead().key().messageId());
+      if (original != null && original.origin() != StoredMessage.Origin.DEAD_LETTER) {
+        publishCopy(death, original);
+      }
+    }
+    return true;
+  }
+
+  private void publishCopy(Death death, StoredMessage original) {
+    String topic = requireNonNull(death.subscription().settings().deadLetterTopic());
+    Access publisher = Access.ofKey(ledger.app(), death.subscription().deadLetterSetBy());
+    if (!publisher.mayPublish(topic, original.tenant())) {
+      return;
+    }
+    Map<String, String> headers = headers(death, original);
+    List<SubscriptionRow> receivers =
+        Access.receivers(ledger.app(), topic, original.tenant(), headers);
+    StoredMessage copy =
+        new StoredMessage(
+            ledger.newId(),
+            original.appId(),
+            topic,
+            receivers.isEmpty() ? MessageState.UNROUTED : MessageState.ROUTED,
+            StoredMessage.Origin.DEAD_LETTER,
+            ledger.now(),
+            ledger.now(),
+            publisher.caller().keyId(),
+            publisher.caller().name(),
+            original.fromClient(),
+            original.contentType(),
+            original.size(),
+            original.tenant(),
+            null,
+            null,
+            null,
+            headers,
+            original.traceparent());
+    ledger.messages().addCopy(copy, original.id());
+    ledger.countPublished();
+    Routing.of(ledger).route(copy, null, receivers);
+    Finished dead = death.dead();
+    if (!receivers.isEmpty()
+        && !death.holdsKey()
+        && dead.equals(ledger.finished().get(dead.key()))) {
+      ledger.finished().set(dead.key(), dead.unpinned());
+    }
+  }
+
+  private static Map<String, String> headers(Death death, StoredMessage original) {
+    Map<String, String> facts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    facts.put(
+        "dead-reason", requireNonNull(death.dead().deadReason()).name().toLowerCase(Locale.ROOT));
+    facts.put("dead-subscription", death.subscription().name());
+    facts.put("dead-topic", original.topic());
+    facts.put("dead-id", Long.toString(original.id()));
+    Map<String, String> headers = new LinkedHashMap<>(original.headers());
+    headers.keySet().removeIf(facts::containsKey);
+    headers.putAll(facts);
+    return headers;
+  }
+
+  private record Death(SubscriptionRow subscription, Finished dead, boolean holdsKey) {}
+}

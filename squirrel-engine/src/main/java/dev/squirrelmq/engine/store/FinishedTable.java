@@ -1,0 +1,22 @@
+package dev.squirrelmq.engine.store;
+
+import dev.squirrelmq.DeadGroup;
+import dev.squirrelmq.DeliveryState;
+import java.util.Collection;
+import java.util.List;
+
+/** Deliveries that are delivered, handed off, dead or discarded, and the attempts before that. */
+public interface FinishedTable extends KeyedTable<DeliveryKey, Finished> {
+  List<Long> ids(long subscriptionId, DeliveryState state, IdRange range);
+
+  List<Finished> ofMessages(Collection<Long> messageIds);
+
+  /** Largest first. */
+  List<DeadGroup> deadGroups(long subscriptionId, int limit);
+
+  /** Adds attempts, but for those whose turn is on record already. */
+  void addAttempts(List<Attempt> attempts);
+
+  /** A message's latest attempts, but for each {@link Finished#success}; the latest turn first. */
+  List<Attempt> attempts(long messageId, int limit);
+}

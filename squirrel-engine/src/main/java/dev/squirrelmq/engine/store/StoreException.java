@@ -1,0 +1,27 @@
+package dev.squirrelmq.engine.store;
+
+import dev.squirrelmq.SquirrelException;
+import org.jspecify.annotations.Nullable;
+
+/** The store could not do what was asked. A write that ends so may still have been committed. */
+public final class StoreException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final boolean outage;
+
+  public StoreException(String message, @Nullable Throwable cause, boolean outage) {
+    super(message, cause);
+    this.outage = outage;
+  }
+
+  /** Whether the store as a whole is away or full, so that other work would fail too. */
+  public boolean outage() {
+    return outage;
+  }
+
+  /** What a caller is told. The database's own words stay in the log. */
+  public SquirrelException.Unavailable refusal() {
+    return new SquirrelException.Unavailable(
+        "store-unavailable", "the store is unavailable or full; try again", this);
+  }
+}

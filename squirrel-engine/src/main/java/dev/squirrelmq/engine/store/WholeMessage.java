@@ -1,0 +1,21 @@
+package dev.squirrelmq.engine.store;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Message;
+import java.time.Instant;
+
+/** A message with its body. */
+public record WholeMessage(StoredMessage head, Body body) {
+  public Message forReceiver() {
+    return new Message(
+        Long.toString(head.id()),
+        head.topic(),
+        body,
+        Instant.ofEpochMilli(head.publishedAt()),
+        head.publisher(),
+        head.tenant(),
+        head.orderKey(),
+        head.headers(),
+        head.traceparent());
+  }
+}

@@ -1,0 +1,162 @@
+package dev.squirrelmq.engine.trace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.MessageQuery;
+import dev.squirrelmq.MessageRef;
+import dev.squirrelmq.MessageState;
+import dev.squirrelmq.Messages;
+import dev.squirrelmq.Page;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Trace;
+import dev.squirrelmq.engine.access.Access;
+import dev.squirrelmq.engine.access.Acting;
+import dev.squirrelmq.engine.commit.Ledger;
+import dev.squirrelmq.engine.store.IdRange;
+import dev.squirrelmq.engine.store.MessageTable;
+import dev.squirrelmq.engine.store.StoredMessage;
+import dev.squirrelmq.engine.store.Tables;
+import dev.squirrelmq.engine.time.Ids;
+import dev.squirrelmq.engine.time.Millis;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The messages that a caller may see. */
+public record MessageAdmin(Acting acting) implements Messages {
+  @Override
+  public Trace trace(MessageRef ref) {
+    Access access = acting.access();
+    return acting.read(
+        tables -> {
+          StoredMessage message = find(tables, access, ref);
+          return visible(tables, access, message, ref).trace(message);
+        });
+  }
+
+  @Override
+  public Body body(MessageRef ref) {
+    Access access = acting.access();
+    return acting.read(
+        tables -> {
+          StoredMessage message = find(tables, access, ref);
+          visible(tables, access, message, ref);
+          return requireNonNull(tables.messages().load(List.of(message.id())).get(message.id()))
+              .body();
+        });
+  }
+
+  @Override
+  public Page<Trace> list(MessageQuery query, Paging paging) {
+    Access access = acting.access();
+    return acting.read(tables -> new MessageSearch(tables, access, query).page(paging));
+  }
+
+  @Override
+  public Trace cancel(MessageRef ref) {
+    return move(
+        ref,
+        (ledger, message) -> {
+          if (message.state() == MessageState.ROUTED) {
+            throw new SquirrelException.Conflict(
+                "already-routed", "the message has been routed, so it cannot be cancelled");
+          }
+          if (message.state() != MessageState.CANCELLED) {
+            ledger.move(
+                List.of(
+                    new MessageTable.Move(
+                        message.id(), MessageState.CANCELLED, message.deliverAt())));
+            ledger.countScheduled(message.state() == MessageState.SCHEDULED ? -1 : 0);
+          }
+        });
+  }
+
+  @Override
+  public Trace reschedule(MessageRef ref, Due due) {
+    return move(
+        ref,
+        (ledger, message) -> {
+          long dueAt = Millis.dueAt(due.delay(), due.deliverAt(), ledger.now());
+          if (message.state() != MessageState.SCHEDULED) {
+            throw new SquirrelException.Conflict(
+                "not-scheduled",
+                "the message is "
+                    + message.state().name().toLowerCase(Locale.ROOT)
+                    + ", and only a scheduled one can be moved");
+          }
+          ledger.move(List.of(new MessageTable.Move(message.id(), MessageState.SCHEDULED, dueAt)));
+          ledger.scheduleNoLaterThan(dueAt);
+        });
+  }
+
+  /** The app's lock settles the race with falling due. */
+  private Trace move(MessageRef ref, BiConsumer<Ledger, StoredMessage> change) {
+    return acting.change(
+        (ledger, access) -> {
+          StoredMessage message = find(ledger.tables(), access, ref);
+          Traces traces = visible(ledger.tables(), access, message, ref);
+          access.requireControl(message);
+          change.accept(ledger, message);
+          return traces.trace(ledger.tables().messages().find(List.of(message.id())).get(0));
+        });
+  }
+
+  private static Traces visible(
+      Tables tables, Access access, StoredMessage message, MessageRef ref) {
+    Traces traces = new Traces(tables, access, List.of(message.id()));
+    if (!traces.shows(message)) {
+      throw notFound(ref);
+    }
+    return traces;
+  }
+
+  private static StoredMessage find(Tables tables, Access access, MessageRef ref) {
+    List<StoredMessage> found =
+        ref.id().startsWith(MessageRef.KEY_PREFIX)
+            ? byKey(
+                tables, access, ref.id().substring(MessageRef.KEY_PREFIX.length()), ref.publisher())
+            : tables.messages().find(Ids.parse(ref.id()).stream().boxed().toList());
+    return found.stream().findFirst().orElseThrow(() -> notFound(ref));
+  }
+
+  private static List<StoredMessage> byKey(
+      Tables tables, Access access, String key, @Nullable String publisher) {
+    Rules.label("idempotencyKey", key);
+    long appId = access.app().id();
+    if (publisher == null || publisher.equals(access.caller().name())) {
+      return tables
+          .messages()
+          .findByKey(appId, List.of(new MessageTable.IdempotencyKey(access.caller().keyId(), key)));
+    }
+    access.requireOwner("name another publisher");
+    // By the name on the message, which outlasts its key; the newest, if the name has been used
+    // again.
+    IdRange newest = new IdRange(0, Long.MAX_VALUE, Limits.PAGE, true);
+    return tables
+        .messages()
+        .find(
+            tables
+                .messages()
+                .ids(
+                    appId,
+                    new MessageTable.Lookup(MessageTable.Field.IDEMPOTENCY_KEY, key),
+                    newest))
+        .stream()
+        .filter(message -> message.publisher().equals(publisher))
+        .max(Comparator.comparingLong(StoredMessage::id))
+        .stream()
+        .toList();
+  }
+
+  private static SquirrelException notFound(MessageRef ref) {
+    return new SquirrelException.NotFound(
+        "message-not-found",
+        "there is no message " + Rules.quote(ref.id()) + " that this token may see");
+  }
+}
