@@ -1,0 +1,146 @@
+package dev.squirrelmq.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.squirrelmq.engine.store.Cluster;
+import dev.squirrelmq.engine.store.Signal;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/** The tables {@code node} and {@code ownership}. Each statement commits by itself. */
+final class PostgresCluster implements Cluster, AutoCloseable {
+  private static final int SILENCE_SECONDS = 5;
+  private static final String LEASE_END =
+      "clock_timestamp() + interval '" + LEASE.toSeconds() + " seconds'";
+  private static final Bulk ACQUIRE =
+      new Bulk(
+          "INSERT INTO ownership (subscription_id, node_id) VALUES (:long, :long) ON CONFLICT DO NOTHING");
+  private static final Bulk OWNED =
+      new Bulk(
+          "SELECT subscription_id FROM ownership WHERE subscription_id = :long AND node_id = :long");
+  private static final Bulk RELEASE =
+      new Bulk("DELETE FROM ownership WHERE subscription_id = :long AND node_id = :long");
+
+  private final String session;
+  private final HikariDataSource pool;
+  private final PostgresSignals signals;
+  private final DatabaseClock clock = new DatabaseClock();
+
+  PostgresCluster(PostgresServer server, String session) {
+    this.session = session;
+    HikariConfig config =
+        Pools.config(
+            "cluster",
+            server.source(SILENCE_SECONDS),
+            3,
+            "SET application_name = '" + session + "'");
+    config.setAutoCommit(true);
+    pool = new HikariDataSource(config);
+    signals = new PostgresSignals(pool, session);
+    try (Sql sql = open()) {
+      clock.adjust(sql);
+    }
+  }
+
+  LongSupplier clock() {
+    return clock;
+  }
+
+  @Override
+  public long join() {
+    try (Sql sql = open()) {
+      while (true) {
+        long id =
+            sql.query(
+                    "INSERT INTO node (session, expires_at) VALUES (?, "
+                        + LEASE_END
+                        + ") RETURNING id",
+                    Row::number,
+                    session)
+                .get(0);
+        if (sql.query("SELECT id FROM node WHERE id % ? = ?", Row::number, WORKERS, id % WORKERS)
+                .size()
+            == 1) {
+          return id;
+        }
+        sql.update("DELETE FROM node WHERE id = ?", id);
+      }
+    }
+  }
+
+  @Override
+  public List<Member> heartbeat(long nodeId, boolean leaving) {
+    try (Sql sql = open()) {
+      int renewed =
+          sql.update(
+              "UPDATE node SET expires_at = "
+                  + LEASE_END
+                  + ", leaving = ? WHERE id = ? AND expires_at > clock_timestamp()",
+              leaving,
+              nodeId);
+      // A node that froze in the middle of a statement holds locks that no timeout takes from it.
+      sql.query(
+          """
+          WITH expired AS (DELETE FROM node WHERE expires_at <= clock_timestamp() RETURNING session)
+          SELECT (SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
+                  WHERE application_name = expired.session AND usename = current_user
+                    AND xact_start < clock_timestamp() - interval '5 seconds')
+          FROM expired
+          """,
+          Row::number);
+      clock.adjust(sql);
+      return sql.query(
+          "SELECT id, leaving FROM node WHERE id <> ? OR ? ORDER BY id",
+          row -> new Member(row.number(), row.flag()),
+          nodeId,
+          renewed == 1);
+    }
+  }
+
+  @Override
+  public void leave(long nodeId) {
+    try (Sql sql = open()) {
+      sql.update("DELETE FROM node WHERE id = ?", nodeId);
+    }
+  }
+
+  @Override
+  public Set<Long> acquire(long nodeId, Collection<Long> subscriptionIds) {
+    try (Sql sql = open()) {
+      sql.updateEach(ACQUIRE, new TreeSet<>(subscriptionIds), id -> Sql.row(id, nodeId));
+      return Set.copyOf(
+          sql.queryEach(OWNED, Row::number, subscriptionIds, id -> Sql.row(id, nodeId)));
+    }
+  }
+
+  @Override
+  public void release(long nodeId, Collection<Long> subscriptionIds) {
+    try (Sql sql = open()) {
+      sql.updateEach(RELEASE, subscriptionIds, id -> Sql.row(id, nodeId));
+    }
+  }
+
+  @Override
+  public void announce(Collection<Signal> news) {
+    signals.send(news);
+  }
+
+  @Override
+  public void listen(Consumer<Signal> onSignal, Runnable onGap) {
+    signals.listen(onSignal, onGap);
+  }
+
+  @Override
+  public void close() {
+    signals.close();
+    pool.close();
+  }
+
+  private Sql open() {
+    return Sql.open(pool, Dialect.POSTGRESQL);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.squirrelmq.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.squirrelmq.engine.store.Cluster;
+import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.engine.store.Tables;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The store in a PostgreSQL database that any number of nodes share. */
+final class PostgresStore implements Store {
+  private static final int READERS = 8;
+  private static final int SILENCE_SECONDS = 20;
+
+  /**
+   * Every query has an index made for it, and statistics on a queue's tables are always outdated.
+   */
+  private static final String PLANS =
+      """
+      SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off;
+      SET enable_incremental_sort = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off;
+      """;
+
+  /** A frozen node loses its locks before the others give up waiting for them. */
+  private static final String WRITING =
+      """
+      SET plan_cache_mode = force_generic_plan;
+      SET idle_in_transaction_session_timeout = '5s'; SET lock_timeout = '12s';
+      SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+      """;
+
+  private final HikariDataSource writers;
+  private final HikariDataSource readers;
+  private final Transactions transactions;
+  private final PostgresCluster cluster;
+  private final LongSupplier clock;
+  private final Installation installation;
+
+  /** Goes by the database's clock, unless a test gives another. */
+  PostgresStore(PostgresServer server, @Nullable InstantSource testClock) {
+    server.migrate();
+    String session = "squirrel-" + UUID.randomUUID();
+    String setup = "SET application_name = '" + session + "';" + PLANS;
+    HikariConfig writing =
+        Pools.config("writer", server.source(SILENCE_SECONDS), 1, setup + WRITING);
+    writing.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+    HikariConfig reading =
+        Pools.config(
+            "readers",
+            server.source(SILENCE_SECONDS),
+            READERS,
+            setup + "SET idle_in_transaction_session_timeout = '60s';");
+    reading.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
+    reading.setReadOnly(true);
+    writers = new HikariDataSource(writing);
+    readers = new HikariDataSource(reading);
+    transactions = new Transactions(Dialect.POSTGRESQL, writers, readers);
+    cluster = new PostgresCluster(server, session);
+    clock = testClock == null ? cluster.clock() : testClock::millis;
+    installation = transactions.installation();
+  }
+
+  @Override
+  public <T> T write(Function<Tables, T> work) {
+    return transactions.write(work);
+  }
+
+  @Override
+  public <T> T read(Function<Tables, T> work) {
+    return transactions.read(sql -> work.apply(new SqlTables(sql)));
+  }
+
+  @Override
+  public long now() {
+    return clock.getAsLong();
+  }
+
+  @Override
+  public Optional<Cluster> cluster() {
+    return Optional.of(cluster);
+  }
+
+  /** PostgreSQL does not tell; once its disk is full, writes fail as in any outage. */
+  @Override
+  public boolean nearlyFull() {
+    return false;
+  }
+
+  @Override
+  public Installation installation() {
+    return installation;
+  }
+
+  @Override
+  public void close() {
+    cluster.close();
+    transactions.close();
+    readers.close();
+    writers.close();
+  }
+}

@@ -1,0 +1,37 @@
+package dev.squirrelmq.store;
+
+import dev.squirrelmq.engine.store.Allowance;
+import dev.squirrelmq.engine.store.KeyedTable;
+import java.util.Collection;
+import java.util.List;
+
+/** The table {@code allowance}. */
+record SqlAllowances(Sql sql) implements KeyedTable<Long, Allowance> {
+  private static final Bulk FIND =
+      new Bulk("SELECT holder_id, empty_at FROM allowance WHERE holder_id = :long");
+  private static final Bulk ADD =
+      new Bulk("INSERT INTO allowance (empty_at, holder_id) VALUES (:long, :long)");
+  private static final Bulk UPDATE =
+      new Bulk("UPDATE allowance SET empty_at = :long WHERE holder_id = :long");
+  private static final Bulk REMOVE = new Bulk("DELETE FROM allowance WHERE holder_id = :long");
+
+  @Override
+  public List<Allowance> find(Collection<Long> keys) {
+    return sql.queryEach(FIND, row -> new Allowance(row.number(), row.number()), keys, Sql::row);
+  }
+
+  @Override
+  public void add(List<Allowance> rows) {
+    sql.updateEach(ADD, rows, row -> Sql.row(row.emptyAt(), row.key()));
+  }
+
+  @Override
+  public void update(List<Allowance> rows) {
+    sql.updateEach(UPDATE, rows, row -> Sql.row(row.emptyAt(), row.key()));
+  }
+
+  @Override
+  public void remove(List<Long> keys) {
+    sql.updateEach(REMOVE, keys, Sql::row);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.squirrelmq.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.App;
+import dev.squirrelmq.engine.store.AppRow;
+import dev.squirrelmq.engine.store.AppState;
+import dev.squirrelmq.engine.store.AppTable;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The table {@code app}. */
+record SqlApps(Sql sql) implements AppTable {
+  private static final String STATES =
+      "SELECT id, config_version, last_id, id_lead, published, scheduled FROM app WHERE NOT deleted";
+  private static final Map<Dialect, Bulk> LOCK =
+      Stream.of(Dialect.values())
+          .collect(
+              Collectors.toMap(
+                  dialect -> dialect,
+                  dialect -> new Bulk(STATES + " AND id = :long" + dialect.lockClause)));
+
+  /** Always in the order of their ids, so that two writers cannot wait for each other. */
+  @Override
+  public List<AppState> lock(Collection<Long> appIds) {
+    return sql.queryEach(
+        requireNonNull(LOCK.get(sql.dialect())),
+        SqlApps::readState,
+        new TreeSet<>(appIds),
+        Sql::row);
+  }
+
+  @Override
+  public void save(AppState state) {
+    sql.update(
+        "UPDATE app SET config_version = ?, last_id = ?, id_lead = ?, published = ?, scheduled = ? WHERE id = ?",
+        state.configVersion(),
+        state.lastId(),
+        state.idLead(),
+        state.published(),
+        state.scheduled(),
+        state.id());
+  }
+
+  @Override
+  public List<AppState> states() {
+    return sql.query(STATES, SqlApps::readState);
+  }
+
+  @Override
+  public Optional<AppState> state(String name) {
+    return sql.first(STATES + " AND name = ?", SqlApps::readState, name);
+  }
+
+  @Override
+  public Optional<AppRow> find(long appId) {
+    return sql.first(
+        "SELECT id, name, settings, version, config_version, pruned_version FROM app WHERE id = ? AND NOT deleted",
+        row ->
+            new AppRow(
+                row.number(),
+                row.text(),
+                row.json(App.Settings.class),
+                row.number(),
+                row.number(),
+                row.number()),
+        appId);
+  }
+
+  @Override
+  public long lastId() {
+    return sql.query("SELECT max(last_id) FROM app", Row::number).get(0);
+  }
+
+  @Override
+  public void put(AppRow app) {
+    sql.update(
+        """
+        INSERT INTO app (id, name, settings, version, config_version, last_id) VALUES (?, ?, ?, ?, ?, ?)
+        ON CONFLICT (id) DO UPDATE SET settings = excluded.settings, version = excluded.version
+        """,
+        app.id(),
+        app.name(),
+        Row.toJson(app.settings()),
+        app.version(),
+        app.configVersion(),
+        app.configVersion());
+  }
+
+  @Override
+  public void markDeleted(long appId) {
+    sql.update("UPDATE app SET deleted = TRUE WHERE id = ?", appId);
+    sql.update("DELETE FROM counter WHERE app_id = ?", appId);
+  }
+
+  private static AppState readState(Row row) throws SQLException {
+    return new AppState(
+        row.number(), row.number(), row.number(), row.number(), row.number(), row.number());
+  }
+}

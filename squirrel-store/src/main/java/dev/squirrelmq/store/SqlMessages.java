@@ -1,0 +1,245 @@
+package dev.squirrelmq.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.MessageState;
+import dev.squirrelmq.engine.store.IdRange;
+import dev.squirrelmq.engine.store.MessageTable;
+import dev.squirrelmq.engine.store.StoredMessage;
+import dev.squirrelmq.engine.store.WholeMessage;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The table {@code message}. */
+record SqlMessages(Sql sql) implements MessageTable {
+  private static final Words<MessageState> STATES = new Words<>(MessageState.class);
+  private static final Words<StoredMessage.Origin> ORIGINS =
+      new Words<>(StoredMessage.Origin.class);
+  private static final String HEAD =
+      """
+      id, app_id, topic, state, origin, published_at, deliver_at, publisher_id, publisher, from_client,
+      content_type, size, tenant, order_key, idempotency_key, ttl, headers, traceparent""";
+  private static final Bulk ADD =
+      new Bulk(
+          "INSERT INTO message ("
+              + HEAD
+              + """
+      , body) VALUES (:long, :long, :text, :text, :text, :long, :long, :long, :text, :bool,
+                      :text, :int, :text, :text, :text, :long, :bytes, :text, :bytes)
+      """);
+  private static final Bulk FIND = new Bulk("SELECT " + HEAD + " FROM message WHERE id = :long");
+  private static final Bulk LOAD =
+      new Bulk("SELECT " + HEAD + ", body FROM message WHERE id = :long");
+  private static final Bulk FIND_BY_KEY =
+      new Bulk(
+          "SELECT "
+              + HEAD
+              + " FROM message WHERE app_id = :long AND idempotency_key = :text AND publisher_id = :long");
+  private static final Bulk MOVE =
+      new Bulk(
+          "UPDATE message SET state = :text, deliver_at = :long, moved_at = :long WHERE id = :long");
+
+  @Override
+  public void add(List<WholeMessage> messages) {
+    sql.updateEach(ADD, messages, message -> values(message.head(), message.body().bytes()));
+  }
+
+  @Override
+  public void copy(StoredMessage message, long originalId) {
+    sql.update(
+        "INSERT INTO message ("
+            + HEAD
+            + """
+        , body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT body FROM message WHERE id = ?))
+        """,
+        values(message, originalId));
+  }
+
+  @Override
+  public List<StoredMessage> find(Collection<Long> ids) {
+    return sql.queryEach(FIND, SqlMessages::read, ids, Sql::row);
+  }
+
+  @Override
+  public Map<Long, WholeMessage> load(Collection<Long> ids) {
+    Map<Long, WholeMessage> messages = new HashMap<>();
+    sql.queryEach(LOAD, SqlMessages::readWhole, ids, Sql::row)
+        .forEach(message -> messages.put(message.head().id(), message));
+    return messages;
+  }
+
+  @Override
+  public List<StoredMessage> findByKey(long appId, Collection<IdempotencyKey> keys) {
+    return sql.queryEach(
+        FIND_BY_KEY, SqlMessages::read, keys, key -> Sql.row(appId, key.key(), key.publisherId()));
+  }
+
+  @Override
+  public void move(List<Move> moves, long now) {
+    sql.updateEach(
+        MOVE, moves, move -> Sql.row(STATES.write(move.state()), move.deliverAt(), now, move.id()));
+  }
+
+  @Override
+  public List<StoredMessage> due(long appId, long now, int limit) {
+    return sql.query(
+        "SELECT "
+            + HEAD
+            + " FROM message WHERE app_id = ? AND state = 'scheduled' AND deliver_at <= ? ORDER BY deliver_at, id LIMIT ? + 0",
+        SqlMessages::read,
+        appId,
+        now,
+        limit);
+  }
+
+  @Override
+  public OptionalLong nextDue(long appId) {
+    return sql
+        .query(
+            "SELECT deliver_at FROM message WHERE app_id = ? AND state = 'scheduled' ORDER BY deliver_at LIMIT 1",
+            Row::number,
+            appId)
+        .stream()
+        .mapToLong(Long::longValue)
+        .findFirst();
+  }
+
+  @Override
+  public List<Long> ids(long appId, Lookup lookup, IdRange range) {
+    String select = "SELECT id FROM message WHERE ";
+    String order = SqlTables.within("id", range);
+    String condition =
+        switch (lookup.field()) {
+          case NONE -> "app_id = ?";
+          case TOPIC -> "app_id = ? AND topic = ?";
+          case TENANT -> "app_id = ? AND tenant = ?";
+          case ORDER_KEY -> "app_id = ? AND order_key = ?";
+          case IDEMPOTENCY_KEY -> "app_id = ? AND idempotency_key = ?";
+          case STATE -> "app_id = ? AND state <> 'routed' AND state = ?";
+          case PUBLISHER -> "app_id + 0 = ? AND from_client AND publisher_id = ?";
+        };
+    if (lookup.field() == Field.NONE) {
+      return sql.query(
+          select + condition + order,
+          Row::number,
+          appId,
+          range.after(),
+          range.before(),
+          range.limit());
+    }
+    // The few messages with one idempotency key are sorted; by id, the planner would walk them all.
+    String ordered =
+        lookup.field() == Field.IDEMPOTENCY_KEY ? SqlTables.within("id + 0", range) : order;
+    Object value =
+        lookup.value() instanceof MessageState state ? STATES.write(state) : lookup.value();
+    return sql.query(
+        select + condition + ordered,
+        Row::number,
+        appId,
+        value,
+        range.after(),
+        range.before(),
+        range.limit());
+  }
+
+  /** Hops from each topic to the next in the index, however many messages each has. */
+  @Override
+  public List<String> topics(long appId, String prefix, int limit) {
+    String end = prefix + Character.toString(Character.MAX_CODE_POINT);
+    return sql.query(
+        """
+        WITH RECURSIVE used (topic) AS (
+          SELECT min(topic) FROM message WHERE app_id = ? AND topic >= ? AND topic < ?
+          UNION ALL
+          SELECT (SELECT min(topic) FROM message WHERE app_id = ? AND topic > used.topic AND topic < ?)
+          FROM used WHERE used.topic IS NOT NULL)
+        SELECT topic FROM used WHERE topic IS NOT NULL LIMIT ?
+        """,
+        Row::text,
+        appId,
+        prefix,
+        end,
+        appId,
+        end,
+        limit);
+  }
+
+  private static @Nullable Object[] values(StoredMessage message, Object body) {
+    return Sql.row(
+        message.id(),
+        message.appId(),
+        message.topic(),
+        STATES.write(message.state()),
+        ORIGINS.write(message.origin()),
+        message.publishedAt(),
+        message.deliverAt(),
+        message.publisherId(),
+        message.publisher(),
+        message.fromClient(),
+        message.contentType(),
+        message.size(),
+        message.tenant(),
+        message.orderKey(),
+        message.idempotencyKey(),
+        message.ttl(),
+        writeHeaders(message.headers()),
+        message.traceparent(),
+        body);
+  }
+
+  private static StoredMessage read(Row row) throws SQLException {
+    return new StoredMessage(
+        row.number(),
+        row.number(),
+        row.text(),
+        row.word(STATES),
+        row.word(ORIGINS),
+        row.number(),
+        row.number(),
+        row.number(),
+        row.text(),
+        row.flag(),
+        row.text(),
+        row.integer(),
+        row.textOrNull(),
+        row.textOrNull(),
+        row.textOrNull(),
+        row.numberOrNull(),
+        readHeaders(row.bytes()),
+        row.textOrNull());
+  }
+
+  private static WholeMessage readWhole(Row row) throws SQLException {
+    StoredMessage head = read(row);
+    return new WholeMessage(head, Body.of(row.bytes(), head.contentType()));
+  }
+
+  private static byte @Nullable [] writeHeaders(Map<String, String> headers) {
+    if (headers.isEmpty()) {
+      return null;
+    }
+    StringBuilder text = new StringBuilder();
+    headers.forEach((name, value) -> text.append(name).append('\0').append(value).append('\0'));
+    return text.toString().getBytes(UTF_8);
+  }
+
+  private static Map<String, String> readHeaders(byte[] bytes) {
+    if (bytes.length == 0) {
+      return Map.of();
+    }
+    String[] parts = new String(bytes, UTF_8).split("\0", -1);
+    Map<String, String> headers = new LinkedHashMap<>();
+    for (int i = 0; i + 1 < parts.length; i += 2) {
+      headers.put(parts[i], parts[i + 1]);
+    }
+    return Collections.unmodifiableMap(headers);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.squirrelmq.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.squirrelmq.engine.store.Cluster;
+import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.engine.store.Tables;
+import dev.squirrelmq.engine.time.Routine;
+import java.io.File;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+/** The store in one file, for one process. Each commit is synced to the write-ahead log. */
+final class SqliteStore implements Store {
+  private static final int WRITER_CACHE_KIB = 32 * 1024;
+  private static final int READERS = 8;
+
+  /** Where the writer itself checkpoints, so that the log can start over. */
+  private static final int LOG_PAGES = 8000;
+
+  private static final long RESERVE_BYTES = 128L * 1024 * 1024;
+
+  private final SqliteFile file;
+  private final InstantSource clock;
+  private final HikariDataSource writers;
+  private final HikariDataSource readers;
+  private final Transactions transactions;
+  private final Installation installation;
+  private final Sql upkeep;
+  private final Routine upkeepRoutine =
+      new Routine("checkpoint", Duration.ofMillis(200), this::keepUp);
+  private final AtomicBoolean written = new AtomicBoolean();
+  private volatile boolean nearlyFull;
+
+  SqliteStore(SqliteFile file, InstantSource clock) {
+    this.file = file;
+    this.clock = clock;
+    if (SqliteFile.inspect(file.path()) < Schema.VERSION) {
+      Schema.migrate(writable(), Dialect.SQLITE);
+    }
+    upkeep = Sql.open(writable(), Dialect.SQLITE);
+    writers = pool("writer", writable(), 1, "PRAGMA wal_autocheckpoint = " + LOG_PAGES);
+    readers =
+        pool(
+            "readers",
+            SqliteFile.source(file.path(), new SQLiteConfig()),
+            READERS,
+            "PRAGMA query_only = TRUE");
+    transactions = new Transactions(Dialect.SQLITE, writers, readers);
+    installation = transactions.installation();
+    keepUp();
+    upkeepRoutine.start();
+  }
+
+  @Override
+  public <T> T write(Function<Tables, T> work) {
+    try {
+      return transactions.write(work);
+    } finally {
+      written.set(true);
+    }
+  }
+
+  @Override
+  public <T> T read(Function<Tables, T> work) {
+    return transactions.read(sql -> work.apply(new SqlTables(sql)));
+  }
+
+  @Override
+  public long now() {
+    return clock.millis();
+  }
+
+  @Override
+  public Optional<Cluster> cluster() {
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean nearlyFull() {
+    return nearlyFull;
+  }
+
+  @Override
+  public Installation installation() {
+    return installation;
+  }
+
+  @Override
+  public void close() {
+    upkeepRoutine.close();
+    transactions.close();
+    readers.close();
+    writers.close();
+    upkeep.close();
+    file.close();
+  }
+
+  /** Copies the log into the file as it grows, which leaves the writer little of that to do. */
+  private void keepUp() {
+    File place = file.path().toFile();
+    long reserve = Math.min(RESERVE_BYTES, place.getTotalSpace() / 4);
+    long free = place.getUsableSpace();
+    // Pages that retention has freed are room too, although the file does not shrink.
+    nearlyFull = free < reserve && free + reusableBytes() < reserve;
+    if (written.getAndSet(false)) {
+      upkeep.query("PRAGMA wal_checkpoint(PASSIVE)", Row::integer);
+    }
+  }
+
+  private long reusableBytes() {
+    return upkeep
+        .query(
+            "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size",
+            Row::number)
+        .get(0);
+  }
+
+  private SQLiteDataSource writable() {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+    config.setJournalSizeLimit(64 * 1024 * 1024);
+    config.setCacheSize(-WRITER_CACHE_KIB);
+    config.setTempStore(SQLiteConfig.TempStore.MEMORY);
+    return SqliteFile.source(file.path(), config);
+  }
+
+  private static HikariDataSource pool(
+      String name, SQLiteDataSource source, int size, String setup) {
+    HikariConfig config = Pools.config(name, source, size, setup);
+    config.setMaxLifetime(0);
+    return new HikariDataSource(config);
+  }
+}
