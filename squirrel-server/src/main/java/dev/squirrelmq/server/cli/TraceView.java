@@ -1,0 +1,53 @@
+package dev.squirrelmq.server.cli;
+
+import dev.squirrelmq.Trace;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A trace for people. */
+final class TraceView {
+  private TraceView() {}
+
+  static List<String> lines(Trace trace) {
+    Map<String, @Nullable Object> facts = new LinkedHashMap<>();
+    facts.put("Message", trace.id());
+    facts.put("Topic", trace.topic());
+    facts.put("State", trace.state());
+    facts.put("Published", Words.of(trace.publishedAt()) + " by " + trace.publishedBy());
+    facts.put("Due", trace.deliverAt().equals(trace.publishedAt()) ? null : trace.deliverAt());
+    facts.put("Body", trace.size() + " bytes of " + trace.contentType());
+    facts.put("Tenant", trace.tenant());
+    facts.put("Order key", trace.orderKey());
+    facts.put("Idempotency key", trace.idempotencyKey());
+    trace.headers().forEach((name, value) -> facts.put("Header " + name, value));
+    facts.values().removeIf(Objects::isNull);
+    int width = facts.keySet().stream().mapToInt(String::length).max().orElse(0) + 2;
+    List<String> lines = new ArrayList<>();
+    facts.forEach(
+        (name, value) -> lines.add(name + " ".repeat(width - name.length()) + Words.of(value)));
+    for (Trace.Leg leg : trace.deliveries()) {
+      lines.add("");
+      lines.add(
+          leg.subscription()
+              + ": "
+              + Words.of(leg.state())
+              + (leg.deadReason() == null ? "" : ", " + Words.of(leg.deadReason()))
+              + (leg.nextAttemptAt() == null ? "" : ", next at " + Words.of(leg.nextAttemptAt())));
+      new Table<Trace.Attempt>()
+          .column("AT", attempt -> attempt.at().truncatedTo(ChronoUnit.MILLIS).toString())
+          .column("TOOK", attempt -> attempt.durationMs() + " ms")
+          .column("OUTCOME", Trace.Attempt::outcome)
+          .column("STATUS", Trace.Attempt::status)
+          .column("ERROR", Trace.Attempt::error)
+          .column("REPLY", Trace.Attempt::response)
+          .lines(leg.attempts())
+          .forEach(line -> lines.add("  " + line));
+    }
+    return lines;
+  }
+}
