@@ -41,6 +41,10 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <!-- Made even when tests are skipped, so that it still resolves. -->
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>

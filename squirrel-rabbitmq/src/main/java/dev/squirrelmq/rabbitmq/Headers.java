@@ -11,6 +11,7 @@ final class Headers {
   static final String SUBSCRIPTION = "squirrel-subscription";
   static final String ATTEMPT = "squirrel-attempt";
   static final String RECEIPT = "squirrel-receipt";
+  static final String AWAITS_RECEIPT = "squirrel-awaits-receipt";
   static final String PUBLISHER = "squirrel-publisher";
   static final String PUBLISHED_AT = "squirrel-published-at";
   static final String TENANT = "squirrel-tenant";
@@ -33,6 +34,7 @@ final class Headers {
           SUBSCRIPTION,
           ATTEMPT,
           RECEIPT,
+          AWAITS_RECEIPT,
           PUBLISHER,
           PUBLISHED_AT,
           TENANT,

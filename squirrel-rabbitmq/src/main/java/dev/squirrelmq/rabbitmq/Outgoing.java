@@ -32,6 +32,9 @@ record Outgoing(Destination to, String routingKey, AMQP.BasicProperties properti
     headers.compute(Headers.TENANT, (name, none) -> message.tenant());
     headers.compute(Headers.ORDER_KEY, (name, none) -> message.orderKey());
     headers.compute(Headers.TRACEPARENT, (name, none) -> message.traceparent());
+    if (target.receipts()) {
+      headers.put(Headers.AWAITS_RECEIPT, true);
+    }
     AMQP.BasicProperties properties =
         new AMQP.BasicProperties.Builder()
             .messageId(message.id())
