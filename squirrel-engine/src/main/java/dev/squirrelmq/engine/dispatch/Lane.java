@@ -63,6 +63,7 @@ final class Lane {
   private boolean timerSet;
   private long timerAt;
   private boolean pumping;
+  private boolean pumpWanted;
 
   Lane(
       Targets targets,
@@ -190,18 +191,22 @@ final class Lane {
     return slotsTaken < subscription.settings().concurrency();
   }
 
-  /** A target may answer at once, which comes back here; the outer call then carries on. */
+  /** A target or a read may answer at once, which comes back here; the outer call then repeats. */
   private void pump() {
+    pumpWanted = true;
     if (pumping) {
       return;
     }
     pumping = true;
     try {
-      fillSlots();
-      if (mayStart() && backoff.active()) {
-        probeIfDue();
-      } else if (mayStart() && !readsHalted && window.wantsRead()) {
-        read();
+      while (pumpWanted) {
+        pumpWanted = false;
+        fillSlots();
+        if (mayStart() && backoff.active()) {
+          probeIfDue();
+        } else if (mayStart() && !readsHalted && window.wantsRead()) {
+          read();
+        }
       }
     } finally {
       pumping = false;
