@@ -13,6 +13,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 
 /**
  * Loopback ports that stay free while their server restarts. They lie below the range that the
@@ -45,13 +46,26 @@ public final class Ports {
     throw new IllegalStateException("No free port between " + FIRST + " and " + END);
   }
 
+  /** A process that is just being started holds this JVM's closed sockets for a moment longer. */
   static ServerSocket listen(int port) throws IOException {
+    Wait.until(() -> isFree(port), () -> "port " + port + " to be free");
     return new ServerSocket(port, 1024, InetAddress.getLoopbackAddress());
   }
 
   static boolean accepts(int port) {
     try (var socket = new Socket()) {
       socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 1000);
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** It binds without listening, which stands in nobody's way even if a child inherits it. */
+  private static boolean isFree(int port) {
+    try (var socket = new Socket()) {
+      socket.setReuseAddress(true);
+      socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
       return true;
     } catch (IOException e) {
       return false;
@@ -65,10 +79,7 @@ public final class Ports {
         return false;
       }
       HELD.add(lock);
-      for (int port = first; port < first + count; port++) {
-        listen(port).close();
-      }
-      return true;
+      return IntStream.range(first, first + count).allMatch(Ports::isFree);
     } catch (IOException | OverlappingFileLockException taken) {
       return false;
     }

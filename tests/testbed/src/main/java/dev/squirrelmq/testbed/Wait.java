@@ -9,7 +9,8 @@ import java.util.function.Supplier;
 
 /** Waits for a condition, with one generous bound for every test. */
 public final class Wait {
-  public static final Duration PATIENCE = Duration.ofSeconds(120);
+  /** The property testbed.patience, in seconds, shortens it while a failure is hunted down. */
+  public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("testbed.patience", 120));
 
   private Wait() {}
 
