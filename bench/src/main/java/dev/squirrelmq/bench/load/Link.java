@@ -11,11 +11,14 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One end of a connection that speaks just enough HTTP/1.1: a head, and a Content-Length. */
+/** One end of a connection that speaks just enough HTTP/1.1 to find where a message ends. */
 abstract class Link extends ByteToMessageDecoder {
   private static final int LONGEST_HEAD = 2048;
+  private static final int LONGEST_CHUNK_HEAD = 10;
+  private static final int CHUNKED = -1;
   private static final String LENGTH = "\ncontent-length:";
 
+  private final StringBuilder chunks = new StringBuilder();
   private @Nullable Channel channel;
   private @Nullable String head;
   private int bodyLength;
@@ -51,36 +54,64 @@ abstract class Link extends ByteToMessageDecoder {
     broke(new IOException("the connection was closed"));
   }
 
+  /** Takes one head, chunk or body a call. Netty calls again as long as bytes are taken. */
   @Override
   protected final void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
-    if (head == null) {
-      String start =
-          in.toString(in.readerIndex(), Math.min(in.readableBytes(), LONGEST_HEAD), ISO_8859_1);
-      int end = start.indexOf("\r\n\r\n");
-      if (end < 0) {
-        return;
-      }
-      head = start.substring(0, end + 2);
-      bodyLength = contentLength(head);
-      in.skipBytes(end + 4);
+    if (head == null && !readHead(in)) {
+      return;
     }
-    if (in.readableBytes() >= bodyLength) {
-      var frame = new Frame(head, in.readCharSequence(bodyLength, ISO_8859_1).toString());
-      head = null;
-      received(frame);
+    if (bodyLength == CHUNKED) {
+      readChunk(in);
+    } else if (in.readableBytes() >= bodyLength) {
+      complete(in.readCharSequence(bodyLength, ISO_8859_1));
     }
   }
 
-  private static int contentLength(String head) {
+  private boolean readHead(ByteBuf in) {
+    String start = peek(in, LONGEST_HEAD);
+    int end = start.indexOf("\r\n\r\n");
+    if (end >= 0) {
+      head = start.substring(0, end + 2);
+      bodyLength = bodyLength(head);
+      in.skipBytes(end + 4);
+    }
+    return end >= 0;
+  }
+
+  private void readChunk(ByteBuf in) {
+    String start = peek(in, LONGEST_CHUNK_HEAD);
+    int end = start.indexOf("\r\n");
+    if (end < 0) {
+      return;
+    }
+    int length = Integer.parseInt(start, 0, end, 16);
+    if (in.readableBytes() >= end + length + 4) {
+      chunks.append(in.skipBytes(end + 2).readCharSequence(length, ISO_8859_1));
+      in.skipBytes(2);
+      if (length == 0) {
+        complete(chunks);
+        chunks.setLength(0);
+      }
+    }
+  }
+
+  private void complete(CharSequence body) {
+    var frame = new Frame(requireNonNull(head), body.toString());
+    head = null;
+    received(frame);
+  }
+
+  private static String peek(ByteBuf in, int most) {
+    return in.toString(in.readerIndex(), Math.min(in.readableBytes(), most), ISO_8859_1);
+  }
+
+  private static int bodyLength(String head) {
     for (int line = head.indexOf('\n'); line >= 0; line = head.indexOf('\n', line + 1)) {
       if (head.regionMatches(true, line, LENGTH, 0, LENGTH.length())) {
         return Integer.parseInt(
             head.substring(line + LENGTH.length(), head.indexOf('\r', line)).strip());
       }
     }
-    if (head.contains("chunked")) {
-      throw new IllegalStateException("a chunked body: " + head);
-    }
-    return 0;
+    return head.contains("chunked") ? CHUNKED : 0;
   }
 }
