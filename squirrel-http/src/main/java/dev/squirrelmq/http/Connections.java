@@ -25,7 +25,7 @@ final class Connections {
   /** Those without an authenticated request, oldest first. */
   private final Set<Link> expendable = new LinkedHashSet<>();
 
-  /** Those in the middle of sending headers, oldest first, with the bytes so far. */
+  /** Those whose decoder holds headers, oldest first, with the bytes of those. */
   private final Map<Link, Integer> unfinishedHeads = new LinkedHashMap<>();
 
   private long headBytes;
@@ -67,17 +67,15 @@ final class Connections {
     }
   }
 
-  /** Returns whether these are the first bytes of the head. */
-  boolean headGrew(Link link, int bytes) {
+  void headGrew(Link link, int bytes) {
     if (!links.containsKey(link.connection())) {
-      return false;
+      return;
     }
-    boolean first = unfinishedHeads.merge(link, bytes, Integer::sum) == bytes;
+    unfinishedHeads.merge(link, bytes, Integer::sum);
     headBytes += bytes;
     while (headBytes > mostHeadBytes) {
-      unfinishedHeads.keySet().iterator().next().close();
+      unfinishedHeads.keySet().iterator().next().closeAndDropHeaders();
     }
-    return first;
   }
 
   void headEnded(Link link) {

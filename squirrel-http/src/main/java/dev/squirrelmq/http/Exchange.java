@@ -21,6 +21,7 @@ final class Exchange {
   private final HttpServerRequest request;
   private final Link link;
   private final Context context;
+  private final Thread loop = Thread.currentThread();
   private final Capacity capacity;
   private final Upload upload;
   private final CompletableFuture<@Nullable Void> clientGone = new CompletableFuture<>();
@@ -65,6 +66,8 @@ final class Exchange {
 
   private CompletableFuture<Reply> dispatch(Routes routes, Gateway gateway) {
     Head head = new Head(request);
+    link.headWas(head.bytes());
+    head.requireFewHeaders();
     Routes.Match match = routes.find(head);
     Route route = match.route();
     if (route.open != null) {
@@ -148,16 +151,23 @@ final class Exchange {
     upload.pause();
     CompletableFuture<T> here = new CompletableFuture<>();
     var unused =
-        future.whenComplete(
-            (result, failure) ->
-                context.runOnContext(
-                    now -> {
-                      if (failure == null) {
-                        here.complete(result);
-                      } else {
-                        here.completeExceptionally(failure);
-                      }
-                    }));
+        future.whenCompleteAsync(
+            (result, failure) -> {
+              if (failure == null) {
+                here.complete(result);
+              } else {
+                here.completeExceptionally(failure);
+              }
+            },
+            this::runOnLoop);
     return here;
+  }
+
+  private void runOnLoop(Runnable task) {
+    if (Thread.currentThread().equals(loop)) {
+      task.run();
+    } else {
+      context.runOnContext(now -> task.run());
+    }
   }
 }

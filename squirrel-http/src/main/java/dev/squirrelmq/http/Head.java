@@ -21,6 +21,7 @@ final class Head {
   private final HttpServerRequest request;
   private final MultiMap headers;
   private final List<Map.Entry<String, String>> options = new ArrayList<>(0);
+  private final int count;
   private final int bytes;
 
   Head(HttpServerRequest request) {
@@ -36,17 +37,21 @@ final class Head {
         options.add(header);
       }
     }
+    this.count = count;
+    this.bytes = size;
+  }
+
+  static boolean startsWith(String text, String prefixInAnyCase) {
+    return text.regionMatches(true, 0, prefixInAnyCase, 0, prefixInAnyCase.length());
+  }
+
+  void requireFewHeaders() {
     if (count > HttpLimits.HEADERS) {
       throw new SquirrelException.Invalid(
           431,
           "too-large",
           "the request has " + count + " headers; at most " + HttpLimits.HEADERS + " are allowed");
     }
-    this.bytes = size;
-  }
-
-  static boolean startsWith(String text, String prefixInAnyCase) {
-    return text.regionMatches(true, 0, prefixInAnyCase, 0, prefixInAnyCase.length());
   }
 
   /** HEAD is a GET whose body the server leaves out. */

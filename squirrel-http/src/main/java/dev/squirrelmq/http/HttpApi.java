@@ -6,6 +6,7 @@ import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class HttpApi implements AutoCloseable {
   private static final Duration CLOSING_TIME = Duration.ofSeconds(10);
 
-  /** Vert.x gives all servers that ask for the same negative port one free port to share. */
+  /** Vert.x gives all servers that ask under the same number one free port to share. */
   private static final AtomicInteger FREE_PORTS = new AtomicInteger();
 
   private final Vertx vertx;
@@ -38,10 +39,14 @@ public final class HttpApi implements AutoCloseable {
     int loops = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
     Routes routes = new Routes(gateway, options);
     HttpServerOptions settings = settings(vertx, options);
+    SocketAddress address =
+        options.port() == 0
+            ? SocketAddress.sharedRandomPort(FREE_PORTS.incrementAndGet(), options.host())
+            : SocketAddress.inetSocketAddress(options.port(), options.host());
     Future<String> deployed =
         vertx.deployVerticle(
             () -> {
-              Listener listener = new Listener(settings, gateway, routes, capacity, loops);
+              Listener listener = new Listener(settings, address, gateway, routes, capacity, loops);
               listeners.add(listener);
               return listener;
             },
@@ -84,8 +89,6 @@ public final class HttpApi implements AutoCloseable {
   private static HttpServerOptions settings(Vertx vertx, Options options) {
     HttpServerOptions settings =
         new HttpServerOptions()
-            .setHost(options.host())
-            .setPort(options.port() == 0 ? FREE_PORTS.decrementAndGet() : options.port())
             .setAcceptBacklog(4096)
             .setHttp2ClearTextEnabled(false)
             .setPerFrameWebSocketCompressionSupported(false)

@@ -13,12 +13,20 @@ final class Link {
   private static final long STALL_NANOS = HttpLimits.STALL_TIME.toNanos();
   private static final long NANOS_PER_BYTE = 1_000_000_000L / HttpLimits.SLOWEST_RATE;
 
+  private static final String DECODER = "httpDecoder";
+  private static final int USUAL_HEAD = 2048;
+
+  /** A byte of parsed headers can take this many times the memory of a byte in a buffer. */
+  private static final int PARSED_WEIGHT = 16;
+
   private final HttpConnection connection;
   private final ChannelHandlerContext channel;
   private final Connections all;
   private final Runnable closing = this::close;
   private @Nullable Runnable onTimeout = closing;
   private long deadline = System.nanoTime() + HttpLimits.IDLE_TIME.toNanos();
+  private boolean inHead;
+  private int largestHead;
   private int begun;
   private int finished;
 
@@ -28,7 +36,7 @@ final class Link {
     // Vert.x shows nothing of a request before its headers are complete; Netty does.
     this.channel = ((ConnectionBase) connection).channelHandlerContext();
     if (channel.channel().isActive()) {
-      channel.pipeline().addBefore("httpDecoder", null, new HeadWatch());
+      channel.pipeline().addBefore(DECODER, null, new HeadWatch());
     }
   }
 
@@ -38,8 +46,13 @@ final class Link {
 
   void requestBegan() {
     begun++;
+    inHead = false;
     all.headEnded(this);
     waitForNode();
+  }
+
+  void headWas(int bytes) {
+    largestHead = Math.max(largestHead, bytes);
   }
 
   /** Keeps the connection from being closed to make room, until the request is finished. */
@@ -51,14 +64,14 @@ final class Link {
     if (++finished == begun) {
       onTimeout = closing;
       deadline = System.nanoTime() + HttpLimits.IDLE_TIME.toNanos();
-      all.letGo(this);
+      letGo();
     }
   }
 
   /** The request has been answered, and the rest of its body is being thrown away. */
   void onlyDraining() {
     waitForClient();
-    all.letGo(this);
+    letGo();
   }
 
   void waitForNode() {
@@ -96,10 +109,26 @@ final class Link {
     channel.close().addListener(closed -> {});
   }
 
+  /** Thousands may be closed before the event loop gets round to cleaning up after the first. */
+  void closeAndDropHeaders() {
+    close();
+    if (channel.pipeline().get(DECODER) != null) {
+      channel.pipeline().remove(DECODER);
+    }
+  }
+
   /** Leaves the closing to the client: data that is unread at a close would reset the reply. */
   void endOutput() {
     waitForClient();
     ((DuplexChannel) channel.channel()).shutdownOutput().addListener(ended -> {});
+  }
+
+  /** The decoder keeps a buffer as long as the longest line that it has seen. */
+  private void letGo() {
+    all.letGo(this);
+    if (largestHead > USUAL_HEAD) {
+      all.headGrew(this, largestHead / PARSED_WEIGHT);
+    }
   }
 
   private final class HeadWatch extends ChannelInboundHandlerAdapter {
@@ -108,8 +137,12 @@ final class Link {
       int bytes = message instanceof ByteBuf buffer ? buffer.readableBytes() : 0;
       int before = finished;
       context.fireChannelRead(message);
-      if (begun == before && all.headGrew(Link.this, bytes)) {
-        waitForClient();
+      if (begun == before) {
+        if (!inHead) {
+          inHead = true;
+          waitForClient();
+        }
+        all.headGrew(Link.this, bytes);
       }
     }
   }

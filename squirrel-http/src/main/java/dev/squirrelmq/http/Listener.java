@@ -11,6 +11,7 @@ import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.SocketAddress;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,6 +22,7 @@ final class Listener extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
 
   private final HttpServerOptions settings;
+  private final SocketAddress address;
   private final Gateway gateway;
   private final Routes routes;
   private final Capacity capacity;
@@ -28,8 +30,14 @@ final class Listener extends VerticleBase {
   private volatile @Nullable HttpServer server;
 
   Listener(
-      HttpServerOptions settings, Gateway gateway, Routes routes, Capacity capacity, int loops) {
+      HttpServerOptions settings,
+      SocketAddress address,
+      Gateway gateway,
+      Routes routes,
+      Capacity capacity,
+      int loops) {
     this.settings = settings;
+    this.address = address;
     this.gateway = gateway;
     this.routes = routes;
     this.capacity = capacity;
@@ -48,7 +56,7 @@ final class Listener extends VerticleBase {
             .requestHandler(request -> exchange(request).run(routes, gateway));
     server = created;
     vertx.setPeriodic(1000, timer -> connections.sweep());
-    return created.listen();
+    return created.listen(address);
   }
 
   int port() {

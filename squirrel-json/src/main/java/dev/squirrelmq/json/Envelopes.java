@@ -40,7 +40,7 @@ final class Envelopes {
       try {
         envelopes.add(item.from(scanner));
       } catch (SquirrelException e) {
-        throw e.at("message " + envelopes.size());
+        throw e.at("messages[" + envelopes.size() + "]");
       }
     }
     return new Json.Batch(envelopes, true);
