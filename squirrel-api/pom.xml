@@ -10,4 +10,12 @@
 
   <artifactId>squirrel-api</artifactId>
   <description>The types that users touch.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,5 +1,6 @@
 package dev.squirrelmq.engine;
 
+import dev.squirrelmq.App;
 import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.engine.access.Acting;
@@ -197,13 +198,17 @@ public final class Engine implements Gateway, AutoCloseable {
   private void start() {
     ids.start(0, core.store().read(tables -> tables.apps().lastId()));
     core.catalog().refresh();
-    core.writer().start(wakeups);
-    wakeups.start();
     if (broker != null) {
       brokerLink.keepArranged(broker);
     }
+    core.writer().start(wakeups);
+    wakeups.start();
     core.timeline().start();
     janitor.start();
+    if (broker != null) {
+      // A producer may send as soon as the node says that it is ready.
+      broker.awaitArranged(App.DEFAULT);
+    }
   }
 
   /** Collects an engine's settings. */

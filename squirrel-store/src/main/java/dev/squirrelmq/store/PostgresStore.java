@@ -11,6 +11,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** The store in a PostgreSQL database that any number of nodes share. */
 final class PostgresStore implements Store {
@@ -49,12 +50,12 @@ final class PostgresStore implements Store {
     HikariConfig writing =
         Pools.config("writer", server.source(SILENCE_SECONDS), 1, setup + WRITING);
     writing.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+    PGSimpleDataSource binary = server.source(SILENCE_SECONDS);
+    // As text, a body would take three times its size in memory.
+    binary.setPrepareThreshold(-1);
     HikariConfig reading =
         Pools.config(
-            "readers",
-            server.source(SILENCE_SECONDS),
-            READERS,
-            setup + "SET idle_in_transaction_session_timeout = '60s';");
+            "readers", binary, READERS, setup + "SET idle_in_transaction_session_timeout = '60s';");
     reading.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
     reading.setReadOnly(true);
     writers = new HikariDataSource(writing);

@@ -34,7 +34,7 @@ final class IdleSubscriptions implements Catalog.Listener {
 
   void deleteIdle() {
     long now = core.store().now();
-    for (Candidate candidate : candidates.values()) {
+    for (Candidate candidate : List.copyOf(candidates.values())) {
       if (candidate.checkAt() <= now) {
         SubscriptionRow subscription = candidate.subscription();
         long idleAt =

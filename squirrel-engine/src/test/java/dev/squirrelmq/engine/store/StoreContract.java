@@ -1,0 +1,266 @@
+package dev.squirrelmq.engine.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.DeadReason;
+import dev.squirrelmq.MessageState;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What every store must do. A database gets a subclass. */
+public abstract class StoreContract {
+  private static final long APP = AppRow.DEFAULT_ID;
+  private static final long SUBSCRIPTION = 7;
+  private static final IdRange OLDEST = new IdRange(0, Long.MAX_VALUE, 10, false);
+
+  private Function<InstantSource, Store> opener;
+  private Store store;
+
+  /** Makes an empty database, and returns what opens it. */
+  protected abstract Function<InstantSource, Store> newDatabase();
+
+  @BeforeEach
+  void open() {
+    opener = newDatabase();
+    store = opener.apply(new MovableClock());
+  }
+
+  @AfterEach
+  void close() {
+    store.close();
+  }
+
+  @Test
+  void whatIsCommittedIsThereAfterReopeningByteForByte() {
+    byte[] everyByte = new byte[70_000];
+    new Random(1).nextBytes(everyByte);
+    StoredMessage full =
+        new StoredMessage(
+            5,
+            APP,
+            "订单.😀",
+            MessageState.SCHEDULED,
+            StoredMessage.Origin.DEAD_LETTER,
+            10,
+            20,
+            3,
+            "key",
+            true,
+            "a/b; c='d'",
+            everyByte.length,
+            "tenant'--",
+            "order",
+            "once",
+            30L,
+            Map.of("Name", "välue\n", "Empty", ""),
+            "trace");
+    List<WholeMessage> messages =
+        List.of(
+            new WholeMessage(full, Body.of(everyByte, full.contentType())),
+            message(6, "empty", MessageState.ROUTED));
+    Store.Installation installation = store.installation();
+    write(tables -> tables.messages().add(messages));
+
+    store.close();
+    store = opener.apply(new MovableClock());
+
+    assertThat(read(tables -> tables.messages().load(List.of(5L, 6L, 7L))).values())
+        .containsExactlyInAnyOrderElementsOf(messages);
+    assertThat(store.installation()).isEqualTo(installation);
+  }
+
+  @Test
+  void aTransactionThatFailsLeavesNothingAndTheNextOneWorks() {
+    assertThatThrownBy(
+            () ->
+                write(
+                    tables -> {
+                      tables.messages().add(List.of(message(1, "a", MessageState.ROUTED)));
+                      tables.messages().add(List.of(message(1, "twin", MessageState.ROUTED)));
+                    }))
+        .isInstanceOfSatisfying(
+            StoreException.class, failure -> assertThat(failure.outage()).isFalse());
+    write(tables -> tables.messages().add(List.of(message(2, "a", MessageState.ROUTED))));
+    assertThat(list(tables -> tables.messages().ids(APP, MessageTable.Lookup.ALL, OLDEST)))
+        .containsExactly(2L);
+  }
+
+  @Test
+  void aReadSeesOneSnapshot() {
+    List<Integer> seen =
+        store.read(
+            tables -> {
+              int before = tables.messages().find(List.of(1L)).size();
+              write(
+                  writing -> writing.messages().add(List.of(message(1, "a", MessageState.ROUTED))));
+              return List.of(before, tables.messages().find(List.of(1L)).size());
+            });
+    assertThat(seen).containsExactly(0, 0);
+  }
+
+  @Test
+  void dueRetriesComeBeforeReadyDeliveriesAndNothingElseIsDue() {
+    Pending retry = pending(4).afterFailure(Pending.Stage.RETRY, 90, "no");
+    write(
+        tables ->
+            tables
+                .pending()
+                .add(
+                    List.of(
+                        pending(2),
+                        pending(1),
+                        pending(3).asBlocked(1),
+                        retry,
+                        pending(5).afterFailure(Pending.Stage.OUTAGE, 200, "down"),
+                        pending(6).asHandedOut(Pending.Stage.LEASED, 10, 50))));
+    assertThat(list(tables -> tables.pending().due(SUBSCRIPTION, 100, 10)))
+        .containsExactly(retry, pending(1), pending(2));
+    assertThat(read(tables -> tables.pending().nextDue(SUBSCRIPTION, 100)).longValue())
+        .isEqualTo(200);
+    assertThat(list(tables -> tables.pending().alarmed(SUBSCRIPTION, 100, 10)))
+        .extracting(delivery -> delivery.key().messageId())
+        .containsExactly(6L);
+    assertThat(read(tables -> tables.pending().nextAlarm(SUBSCRIPTION, 100)).longValue())
+        .isEqualTo(Pending.NEVER);
+  }
+
+  @Test
+  void theNextInLineGoesByItsPlaceNotItsId() {
+    write(
+        tables ->
+            tables
+                .pending()
+                .add(List.of(pending(1).asBlocked(9), pending(2).asBlocked(4), pending(3))));
+    assertThat(
+            list(
+                tables ->
+                    tables
+                        .pending()
+                        .nextInLine(
+                            List.of(
+                                new OrderKey.Name(SUBSCRIPTION, "key"),
+                                new OrderKey.Name(SUBSCRIPTION, "other")))))
+        .containsExactly(pending(2).asBlocked(4));
+  }
+
+  @Test
+  void topicsAreListedOnceEachByPrefix() {
+    write(
+        tables ->
+            tables
+                .messages()
+                .add(
+                    List.of(
+                        message(1, "b.x", MessageState.ROUTED),
+                        message(2, "a", MessageState.ROUTED),
+                        message(3, "b.x", MessageState.ROUTED),
+                        message(4, "b.中", MessageState.ROUTED),
+                        message(5, "B.x", MessageState.ROUTED))));
+    assertThat(list(tables -> tables.messages().topics(APP, "b", 10)))
+        .containsExactly("b.x", "b.中");
+    assertThat(list(tables -> tables.messages().topics(APP, "", 2))).containsExactly("B.x", "a");
+    assertThat(
+            list(
+                tables ->
+                    tables
+                        .messages()
+                        .ids(
+                            APP,
+                            new MessageTable.Lookup(MessageTable.Field.TOPIC, "b.x"),
+                            new IdRange(0, 9, 10, true))))
+        .containsExactly(3L, 1L);
+  }
+
+  @Test
+  void onlyMessagesAtRestMayBeRemovedAndTheirDeadAreCounted() {
+    write(
+        tables -> {
+          tables
+              .messages()
+              .add(
+                  LongStream.rangeClosed(1, 6)
+                      .mapToObj(
+                          id ->
+                              message(
+                                  id, "a", id == 1 ? MessageState.SCHEDULED : MessageState.ROUTED))
+                      .toList());
+          tables.pending().add(List.of(pending(2)));
+          tables
+              .finished()
+              .add(
+                  List.of(
+                      Finished.dead(pending(3), DeadReason.REJECTED, 50),
+                      Finished.discarded(pending(4), 101),
+                      Finished.dead(pending(5), DeadReason.EXPIRED, 50).unpinned(),
+                      Finished.discarded(pending(6), 100)));
+        });
+    assertThat(
+            read(tables -> tables.cleanup().atRest(List.of(1L, 2L, 3L, 4L, 5L, 6L), 100)).keySet())
+        .containsOnly(5L, 6L);
+    Map<Long, Long> dead = store.write(tables -> tables.cleanup().removeMessages(List.of(5L, 6L)));
+    assertThat(dead).isEqualTo(Map.of(SUBSCRIPTION, 1L));
+    assertThat(list(tables -> tables.finished().ofMessages(List.of(5L, 6L)))).isEmpty();
+  }
+
+  @Test
+  void anAttemptIsRecordedOnceHoweverOftenItIsWritten() {
+    Attempt attempt = new Attempt(new DeliveryKey(SUBSCRIPTION, 1), 0, 10, 0, 500, "no", "reply");
+    write(tables -> tables.finished().addAttempts(List.of(attempt, attempt)));
+    assertThat(list(tables -> tables.finished().attempts(1, 10))).containsExactly(attempt);
+  }
+
+  private static WholeMessage message(long id, String topic, MessageState state) {
+    return new WholeMessage(
+        new StoredMessage(
+            id,
+            APP,
+            topic,
+            state,
+            StoredMessage.Origin.PUBLISHED,
+            10,
+            10,
+            0,
+            "admin",
+            false,
+            Body.TEXT,
+            0,
+            null,
+            null,
+            null,
+            null,
+            Map.of(),
+            null),
+        Body.text(""));
+  }
+
+  private static Pending pending(long messageId) {
+    return Pending.ready(
+        new DeliveryKey(SUBSCRIPTION, messageId), Tries.NONE, 10, Pending.NEVER, "key", 5);
+  }
+
+  private void write(Consumer<Tables> change) {
+    store.write(
+        tables -> {
+          change.accept(tables);
+          return true;
+        });
+  }
+
+  private <T> T read(Function<Tables, T> query) {
+    return store.read(query);
+  }
+
+  private <T> List<T> list(Function<Tables, List<T>> query) {
+    return store.read(query);
+  }
+}

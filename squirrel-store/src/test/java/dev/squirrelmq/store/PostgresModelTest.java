@@ -1,0 +1,15 @@
+package dev.squirrelmq.store;
+
+import dev.squirrelmq.engine.store.ModelContract;
+import dev.squirrelmq.engine.store.Store;
+import java.time.InstantSource;
+import java.util.function.Function;
+import net.jqwik.api.Tag;
+
+@Tag("servers")
+class PostgresModelTest extends ModelContract {
+  @Override
+  protected Function<InstantSource, Store> newDatabase() {
+    return Databases.postgres(Databases.postgresDatabase());
+  }
+}

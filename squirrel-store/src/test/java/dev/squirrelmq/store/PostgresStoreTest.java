@@ -1,0 +1,15 @@
+package dev.squirrelmq.store;
+
+import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.engine.store.StoreContract;
+import java.time.InstantSource;
+import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
+
+@Tag("servers")
+class PostgresStoreTest extends StoreContract {
+  @Override
+  protected Function<InstantSource, Store> newDatabase() {
+    return Databases.postgres(Databases.postgresDatabase());
+  }
+}
