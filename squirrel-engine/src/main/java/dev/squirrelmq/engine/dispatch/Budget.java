@@ -12,9 +12,7 @@ final class Budget {
   /** Stands for a delivery's objects and its connection. */
   private static final int OVERHEAD = 4096;
 
-  /**
-   * A subscription that holds less than this part of what is free is not held to its app's share.
-   */
+  /** A subscription is modest while it holds less than this part of what is free. */
   private static final int MODEST = 64;
 
   private final Map<Long, Long> usedByApp = new HashMap<>();
@@ -71,10 +69,9 @@ final class Budget {
         // Even the largest body must go at some time.
         return free > 0;
       }
-      return used + bytes <= free
-          && (ofApp + bytes <= 2 * free
-              || used + bytes <= free / MODEST
-              || (used == 0 && bytes <= free / 2));
+      // The less a subscription holds, the further its app may go for it.
+      int appTimesFree = (used + bytes <= free / MODEST ? 6 : 2) * (used == 0 ? 2 : 1);
+      return used + bytes <= free && ofApp + bytes <= appTimesFree * (free - bytes);
     }
 
     private void add(long bytes) {

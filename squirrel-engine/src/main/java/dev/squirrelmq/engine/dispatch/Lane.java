@@ -56,14 +56,13 @@ final class Lane {
 
   private SubscriptionRow subscription;
   private boolean active = true;
-  private int slotsTaken;
   private int halts;
   private boolean brokerAway;
   private boolean readsHalted;
   private boolean timerSet;
   private long timerAt;
   private boolean pumping;
-  private boolean pumpWanted;
+  private boolean stirred;
 
   Lane(
       Targets targets,
@@ -172,7 +171,7 @@ final class Lane {
   }
 
   private void applyLimits() {
-    window.resize(subscription.settings().concurrency());
+    window.setConcurrency(subscription.settings().concurrency());
     pace.setRate(subscription.settings().ratePerSecond());
     if (subscription.paused()) {
       window.clear();
@@ -187,20 +186,18 @@ final class Lane {
         && mayOwn.getAsBoolean();
   }
 
-  private boolean hasSlot() {
-    return slotsTaken < subscription.settings().concurrency();
-  }
-
-  /** A target or a read may answer at once, which comes back here; the outer call then repeats. */
+  /**
+   * A target or a read may answer at once, which comes back here; the outer call then goes round.
+   */
   private void pump() {
-    pumpWanted = true;
+    stirred = true;
     if (pumping) {
       return;
     }
     pumping = true;
     try {
-      while (pumpWanted) {
-        pumpWanted = false;
+      while (stirred) {
+        stirred = false;
         fillSlots();
         if (mayStart() && backoff.active()) {
           probeIfDue();
@@ -215,7 +212,7 @@ final class Lane {
 
   private void fillSlots() {
     for (Tally.Offer next = window.next();
-        next != null && hasSlot() && mayStart() && !backoff.active();
+        next != null && window.hasSlot() && mayStart() && !backoff.active();
         next = window.next()) {
       Pending delivery = next.delivery();
       // A key's next delivery is ready while the last is in flight only if that one was discarded.
@@ -234,7 +231,6 @@ final class Lane {
   private void send(Tally.Offer offer, boolean probe) {
     Pending delivery = offer.delivery();
     TargetSettings sentTo = subscription.settings().target();
-    slotsTaken++;
     pace.count();
     window.begin(delivery);
     if (delivery.orderKey() != null) {
@@ -246,7 +242,6 @@ final class Lane {
   /** The slot is free at once; the delivery stays under way until its outcome is stored. */
   private synchronized void replied(
       Pending delivery, TargetSettings sentTo, boolean probe, Verdict.Sent sent) {
-    slotsTaken--;
     window.replied(delivery);
     if (delivery.orderKey() != null && Boolean.TRUE.equals(busyKeys.remove(delivery.orderKey()))) {
       window.fallBehind();
@@ -366,7 +361,7 @@ final class Lane {
 
   private void probeIfDue() {
     if (backoff.probing()
-        || !hasSlot()
+        || !window.hasSlot()
         || pumpIn(Math.max(backoff.nanosUntilProbe(), pace.nanosUntilNext()))) {
       return;
     }

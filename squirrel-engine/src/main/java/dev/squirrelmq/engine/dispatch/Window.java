@@ -19,7 +19,11 @@ import org.jspecify.annotations.Nullable;
  * store holds none that are older, and from reads otherwise. It is guarded by its lane.
  */
 final class Window {
+  private static final int LEAST_AHEAD = 8;
+  private static final int MOST_AHEAD = 2048;
+
   private final Budget.Share share;
+  private final RecentCount replies = new RecentCount();
   private final Map<Long, Tally.Offer> waiting = new LinkedHashMap<>();
   private final Map<Long, Integer> turnsUnderWay = new HashMap<>();
 
@@ -28,14 +32,19 @@ final class Window {
 
   private @Nullable Read read;
   private boolean behind;
-  private int capacity;
+  private int concurrency;
+  private int inFlight;
 
   Window(Budget.Share share) {
     this.share = share;
   }
 
-  void resize(int concurrency) {
-    capacity = Math.min(Math.max(8 * concurrency, 32), 2048);
+  void setConcurrency(int concurrency) {
+    this.concurrency = concurrency;
+  }
+
+  boolean hasSlot() {
+    return inFlight < concurrency;
   }
 
   /** Notes that the store may hold something due that is not here. */
@@ -45,7 +54,7 @@ final class Window {
 
   void offer(Tally.Offer offer) {
     if (behind
-        || waiting.size() + (read == null ? 0 : read.arrivals.size()) >= capacity
+        || waiting.size() + (read == null ? 0 : read.arrivals.size()) >= capacity()
         || !share.take(offer.delivery())) {
       behind = true;
     } else if (read != null) {
@@ -83,11 +92,14 @@ final class Window {
 
   /** Marks a delivery as under way. Its memory stays taken until {@link #replied}. */
   void begin(Pending delivery) {
+    inFlight++;
     waiting.remove(delivery.key().messageId());
     turnsUnderWay.put(delivery.key().messageId(), delivery.tries().turn());
   }
 
   void replied(Pending delivery) {
+    inFlight--;
+    replies.count();
     share.giveBack(delivery);
   }
 
@@ -105,7 +117,7 @@ final class Window {
   }
 
   boolean wantsRead() {
-    return behind && read == null && waiting.size() <= capacity / 4;
+    return behind && read == null && waiting.size() <= capacity() / 4;
   }
 
   /**
@@ -116,7 +128,7 @@ final class Window {
     waiting.forEach((id, offer) -> known.put(id, offer.delivery().tries().turn()));
     read = new Read();
     behind = false;
-    return new Fetch(known, capacity - waiting.size(), share);
+    return new Fetch(known, Math.max(1, capacity() - waiting.size()), share);
   }
 
   void endRead(Fetch.Result result) {
@@ -129,6 +141,15 @@ final class Window {
     for (Tally.Offer offer : ended.arrivals) {
       keepUnless(behind || ended.rulesOut(offer), offer);
     }
+  }
+
+  /**
+   * Enough for the free slots and for a moment's work at the present rate, so little if it is
+   * stuck.
+   */
+  private int capacity() {
+    return Math.max(0, concurrency - inFlight)
+        + Math.min(LEAST_AHEAD + replies.lately(), MOST_AHEAD);
   }
 
   private void keepUnless(boolean unwanted, Tally.Offer offer) {
