@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.json.Json;
+import java.lang.ref.WeakReference;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +79,11 @@ final class Call {
 
   /** Ends a wait that nobody would see the end of. */
   <T> CompletableFuture<T> untilClientGoes(CompletableFuture<T> wait) {
-    var unused = clientGone.thenRun(() -> wait.cancel(false));
+    // Held weakly: its result may be large, and must not stay until the request is over.
+    WeakReference<CompletableFuture<T>> open = new WeakReference<>(wait);
+    var unused =
+        clientGone.thenRun(
+            () -> Optional.ofNullable(open.get()).ifPresent(still -> still.cancel(false)));
     return wait;
   }
 }

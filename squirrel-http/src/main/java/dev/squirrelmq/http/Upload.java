@@ -1,5 +1,6 @@
 package dev.squirrelmq.http;
 
+import dev.squirrelmq.Limits;
 import dev.squirrelmq.SquirrelException;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The arrival of a request's body. Used on the event loop. */
 final class Upload {
+  /** Past this, the rest of a refused body buys no more time. */
+  private static final int PATIENTLY_DISCARDED = 4 * Limits.BATCH_BYTES;
+
   private final HttpServerRequest request;
   private final Link link;
   private boolean waitsForContinue;
@@ -82,7 +86,8 @@ final class Upload {
    */
   boolean discardRest() {
     if (!request.isEnded()) {
-      request.handler(null);
+      request.handler(
+          chunk -> link.moved(request.bytesRead() < PATIENTLY_DISCARDED ? chunk.length() : 0));
       reading = true;
       resume();
     }
