@@ -5,6 +5,7 @@ import dev.squirrelmq.spring.idempotent.Arrival;
 import dev.squirrelmq.spring.setup.Link;
 import dev.squirrelmq.spring.setup.SetupException;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
@@ -25,14 +26,17 @@ public final class PushAutoConfiguration {
 
   @Bean
   FilterRegistrationBean<SignatureFilter> squirrelSignatureFilter(
-      SquirrelProperties settings, Link link, Propagation propagation) {
+      SquirrelProperties settings, ObjectProvider<Link> link, Propagation propagation) {
     SquirrelProperties.Push push = settings.push();
     if (push.paths().isEmpty() != (push.subscriptions().isEmpty() && push.secrets().isEmpty())) {
       throw new SetupException(
           "The settings under squirrel.push are incomplete.",
           "Give squirrel.push.paths together with squirrel.push.subscriptions or squirrel.push.secrets.");
     }
-    Signatures signatures = new Signatures(push, link.impatient().subscriptions());
+    // Filters are made while the web server starts, whose class loader a node's threads must not
+    // keep.
+    Signatures signatures =
+        new Signatures(push, name -> link.getObject().impatient().subscriptions().get(name));
     var registration =
         new FilterRegistrationBean<>(new SignatureFilter(push.paths(), signatures, propagation));
     registration.setEnabled(!push.paths().isEmpty());

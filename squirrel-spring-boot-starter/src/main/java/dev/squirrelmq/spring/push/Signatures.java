@@ -1,7 +1,7 @@
 package dev.squirrelmq.spring.push;
 
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.Subscriptions;
+import dev.squirrelmq.Subscription;
 import dev.squirrelmq.client.PushVerifier;
 import dev.squirrelmq.spring.setup.SetupException;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,7 +25,7 @@ final class Signatures {
   private final @Nullable PushVerifier given;
   private final Map<String, FetchedSecret> bySubscription = new HashMap<>();
 
-  Signatures(SquirrelProperties.Push settings, Subscriptions subscriptions) {
+  Signatures(SquirrelProperties.Push settings, Function<String, Subscription> subscriptions) {
     try {
       given =
           settings.secrets().isEmpty()
@@ -64,11 +65,11 @@ final class Signatures {
     static final Duration LEAST_LIFE = Duration.ofSeconds(1);
 
     private final String name;
-    private final Subscriptions subscriptions;
+    private final Function<String, Subscription> subscriptions;
     private @Nullable PushVerifier verifier;
     private long askedAt = System.nanoTime() - LIFE.toNanos();
 
-    FetchedSecret(String name, Subscriptions subscriptions) {
+    FetchedSecret(String name, Function<String, Subscription> subscriptions) {
       this.name = name;
       this.subscriptions = subscriptions;
     }
@@ -87,7 +88,7 @@ final class Signatures {
 
     private void fetch() {
       try {
-        String secret = subscriptions.get(name).secret();
+        String secret = subscriptions.apply(name).secret();
         verifier = secret == null ? null : new PushVerifier(secret);
       } catch (SquirrelException e) {
         log.warn("Cannot read the signing secret of {}: {}", name, e.detail());

@@ -1,0 +1,115 @@
+package dev.squirrelmq.spring.merged;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.squirrelmq.App;
+import dev.squirrelmq.PayloadCodec;
+import dev.squirrelmq.server.Node;
+import dev.squirrelmq.server.StartupException;
+import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.spring.setup.SetupAutoConfiguration;
+import dev.squirrelmq.spring.setup.SetupException;
+import dev.squirrelmq.spring.setup.SquirrelProperties;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.InstantSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.boot.SpringBootVersion;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.cloud.client.ServiceInstance;
+import org.springframework.cloud.client.loadbalancer.reactive.ReactiveLoadBalancer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.env.Environment;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
+
+/** Without {@code squirrel.url}: starts a node, or says why it cannot. */
+@AutoConfiguration(after = SetupAutoConfiguration.class)
+@ConditionalOnMissingBean(Link.class)
+public final class MergedAutoConfiguration {
+  private static final String NODE = "dev.squirrelmq.server.Node";
+
+  private MergedAutoConfiguration() {}
+
+  /** Runs before any bean is made, so that the reason is not buried under a missing class. */
+  @Bean
+  static BeanFactoryPostProcessor squirrelMergedModeCheck() {
+    return beans -> {
+      boolean boot3 = SpringBootVersion.getVersion().startsWith("3.");
+      String standalone = "Set squirrel.url and squirrel.token to use a running node";
+      if (!ClassUtils.isPresent(NODE, beans.getBeanClassLoader())) {
+        throw new SetupException(
+            "Squirrel has no node: squirrel.url is not set, and squirrel-server is not on the"
+                + " class path.",
+            standalone
+                + (boot3 ? ". On Spring Boot 4 you can instead" : ", or")
+                + " add the dependency dev.squirrelmq:squirrel-server to run one in this"
+                + " application.");
+      }
+      if (boot3) {
+        throw new SetupException(
+            "Squirrel's merged mode needs Spring Boot 4, for its Netty 4.2, and this is Spring Boot "
+                + SpringBootVersion.getVersion()
+                + ".",
+            standalone + " and remove the dependency squirrel-server, or move to Spring Boot 4.");
+      }
+    };
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(name = NODE)
+  static final class WithServer {
+    private static final Logger log = LoggerFactory.getLogger(MergedAutoConfiguration.class);
+
+    @Bean
+    @Lazy(false)
+    Node squirrelNode(
+        Environment environment,
+        PayloadCodec codec,
+        ObjectProvider<MeterRegistry> meters,
+        ObjectProvider<ServiceNames> serviceNames,
+        @Qualifier(SquirrelProperties.CLOCK) ObjectProvider<InstantSource> clock) {
+      boolean http = StringUtils.hasText(environment.getProperty("squirrel.port"));
+      try {
+        Node.Builder builder = Node.builder(NodeSettings.from(environment)).http(http).codec(codec);
+        meters.ifUnique(builder::meters);
+        clock.ifAvailable(builder::clock);
+        serviceNames.ifAvailable(names -> builder.pusher(next -> new ServicePusher(next, names)));
+        Node node = builder.start();
+        log.info(
+            "Squirrel runs in this application; {}",
+            http
+                ? "its HTTP API and console are at " + node.url()
+                : "squirrel.port would open its HTTP API and console");
+        return node;
+      } catch (StartupException e) {
+        throw new SetupException(
+            "Squirrel's node cannot start: " + e.getMessage() + ".",
+            "Check the squirrel.* settings.");
+      }
+    }
+
+    @Bean
+    Link squirrelLink(Node node, SquirrelProperties settings) {
+      return MergedLink.of(node, requireNonNullElse(settings.app(), App.DEFAULT));
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(
+        name = "org.springframework.cloud.loadbalancer.support.LoadBalancerClientFactory")
+    static final class WithLoadBalancer {
+      @Bean
+      ServiceNames squirrelServiceNames(
+          ObjectProvider<ReactiveLoadBalancer.Factory<ServiceInstance>> balancers) {
+        return new ServiceNames(balancers);
+      }
+    }
+  }
+}

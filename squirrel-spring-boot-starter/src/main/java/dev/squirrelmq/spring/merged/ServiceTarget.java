@@ -1,0 +1,95 @@
+package dev.squirrelmq.spring.merged;
+
+import dev.squirrelmq.Delivery;
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.transport.Outcome;
+import dev.squirrelmq.engine.transport.Pusher;
+import dev.squirrelmq.engine.transport.Target;
+import java.net.URI;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/** Sends each attempt to the instance of a service whose turn it is. */
+final class ServiceTarget implements Target {
+  /** Instances come and go; past this many, the one unused for longest loses its connections. */
+  private static final int MOST_INSTANCES = 256;
+
+  private final Pusher pusher;
+  private final Pusher.Endpoint endpoint;
+  private final ServiceNames names;
+  private final String service;
+  private final String path;
+  private final Map<URI, Target> instances = new LinkedHashMap<>(16, 0.75f, true);
+  private boolean closed;
+
+  ServiceTarget(
+      Pusher pusher, Pusher.Endpoint endpoint, ServiceNames names, String service, String path) {
+    this.pusher = pusher;
+    this.endpoint = endpoint;
+    this.names = names;
+    this.service = service;
+    this.path = path;
+  }
+
+  static TargetSettings.Http at(String url, TargetSettings.Http target) {
+    return new TargetSettings.Http(
+        url, target.headers(), target.timeout(), target.format(), target.successWhen());
+  }
+
+  @Override
+  public CompletionStage<Outcome> send(Delivery delivery) {
+    if (!names.isReady()) {
+      return CompletableFuture.completedFuture(
+          new Outcome.Unavailable("the application is starting"));
+    }
+    return names
+        .choose(service, endpoint.target().timeout())
+        .thenCompose(
+            instance ->
+                instance == null
+                    ? CompletableFuture.completedFuture(down("has no instance"))
+                    : send(delivery, instance))
+        .exceptionally(
+            failure ->
+                down("cannot be looked up: " + Futures.cause(failure).getClass().getSimpleName()));
+  }
+
+  private synchronized CompletionStage<Outcome> send(Delivery delivery, URI instance) {
+    CompletionStage<Outcome> outcome =
+        instances.computeIfAbsent(instance, this::open).send(delivery);
+    closeAllBut(closed ? 0 : MOST_INSTANCES);
+    return outcome;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    closeAllBut(0);
+  }
+
+  private Target open(URI instance) {
+    return pusher.open(
+        new Pusher.Endpoint(
+            endpoint.app(),
+            endpoint.subscription(),
+            at(instance.getScheme() + "://" + instance.getRawAuthority() + path, endpoint.target()),
+            endpoint.concurrency(),
+            endpoint.privateAddresses(),
+            endpoint.secrets()));
+  }
+
+  private void closeAllBut(int kept) {
+    for (Iterator<Target> oldest = instances.values().iterator(); instances.size() > kept; ) {
+      oldest.next().close();
+      oldest.remove();
+    }
+  }
+
+  private Outcome down(String why) {
+    return new Outcome.Failed(Outcome.Kind.DOWN, "the service " + service + " " + why);
+  }
+}
