@@ -6,21 +6,38 @@ import dev.squirrelmq.engine.access.Caller;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
-/** One open pull. Two are equal only if they are the same, since each has its own answer. */
-record Waiter(
-    Caller caller,
-    SubscriptionRow subscription,
-    Inlet.Request request,
-    CompletableFuture<List<Delivery>> answer) {
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Waiter that && answer.equals(that.answer);
+/** One open pull. It is no record, since two that ask for the same are still two. */
+final class Waiter {
+  private final Caller caller;
+  private final SubscriptionRow subscription;
+  private final Inlet.Request request;
+  private final CompletableFuture<List<Delivery>> answer;
+
+  Waiter(
+      Caller caller,
+      SubscriptionRow subscription,
+      Inlet.Request request,
+      CompletableFuture<List<Delivery>> answer) {
+    this.caller = caller;
+    this.subscription = subscription;
+    this.request = request;
+    this.answer = answer;
   }
 
-  @Override
-  public int hashCode() {
-    return answer.hashCode();
+  Caller caller() {
+    return caller;
+  }
+
+  SubscriptionRow subscription() {
+    return subscription;
+  }
+
+  Inlet.Request request() {
+    return request;
+  }
+
+  CompletableFuture<List<Delivery>> answer() {
+    return answer;
   }
 }

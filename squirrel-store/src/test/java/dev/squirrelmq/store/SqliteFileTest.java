@@ -1,0 +1,122 @@
+package dev.squirrelmq.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.squirrelmq.App;
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.engine.store.Rig;
+import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.engine.store.StoreException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.InstantSource;
+import java.util.Collections;
+import org.junit.jupiter.api.Test;
+
+class SqliteFileTest {
+  private final Path file = Databases.sqliteFile();
+
+  @Test
+  void aSecondStoreOnTheSameFileIsRefusedUntilTheFirstCloses() {
+    Store first = open();
+    assertThatThrownBy(this::open).hasMessageContaining("is in use");
+    first.close();
+    open().close();
+  }
+
+  @Test
+  void aFileThatIsNoDatabaseIsRefusedUntouched() throws IOException {
+    Files.writeString(file, "not a database ".repeat(1000));
+    assertRefusedUntouched("is damaged");
+  }
+
+  @Test
+  void aTruncatedFileIsRefusedUntouched() throws IOException {
+    fill();
+    try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "rw")) {
+      bytes.setLength(bytes.length() / 2);
+    }
+    assertRefusedUntouched("is damaged");
+  }
+
+  @Test
+  void aFileWithOverwrittenPagesIsRefusedUntouched() throws IOException {
+    fill();
+    try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "rw")) {
+      bytes.seek(bytes.length() * 3 / 4);
+      bytes.write(new byte[32 * 1024]);
+    }
+    assertRefusedUntouched("is damaged");
+  }
+
+  @Test
+  void aFileFromANewerVersionIsRefusedUntouched() throws Exception {
+    fill();
+    execute("UPDATE " + Schema.HISTORY + " SET version = '" + (Schema.VERSION + 1) + "'");
+    assertRefusedUntouched("from a newer Squirrel");
+  }
+
+  @Test
+  void anotherProgramsDatabaseIsRefusedUntouched() throws Exception {
+    execute("CREATE TABLE orders (id INTEGER)");
+    assertRefusedUntouched("not Squirrel's");
+  }
+
+  @Test
+  void aPathWithCharactersThatMeanSomethingInAUrlWorks() throws IOException {
+    Path odd = Files.createDirectory(file.resolveSibling("a b?c#d%20")).resolve("squirrel.db");
+    Stores.sqlite(odd, InstantSource.system()).close();
+    assertThat(SqliteFile.inspect(odd)).isEqualTo(Schema.VERSION);
+  }
+
+  @Test
+  void aBackupBesideARunningNodeHasWhatWasCommitted() {
+    Path backup = Databases.sqliteFile();
+    String id;
+    try (Rig running = new Rig(Databases.sqlite(file))) {
+      id = running.engine().admin(App.DEFAULT).publish("t", "kept").id();
+      Stores.backup(file, backup);
+    }
+    try (Rig restored = new Rig(Databases.sqlite(backup))) {
+      assertThat(restored.engine().admin(App.DEFAULT).messages().body(id).asText())
+          .isEqualTo("kept");
+    }
+  }
+
+  private Store open() {
+    return Stores.sqlite(file, InstantSource.system());
+  }
+
+  private void fill() {
+    try (Rig rig = new Rig(Databases.sqlite(file))) {
+      rig.engine()
+          .admin(App.DEFAULT)
+          .publishAll(
+              Collections.nCopies(1000, Envelope.builder("t", Body.text("x".repeat(500))).build()));
+    }
+  }
+
+  private void execute(String sql) throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
+        Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  private void assertRefusedUntouched(String reason) throws IOException {
+    byte[] before = Files.readAllBytes(file);
+    assertThatThrownBy(this::open)
+        .isInstanceOf(StoreException.class)
+        .hasMessageContaining(reason)
+        .hasMessageNotContaining("\n");
+    assertThat(Files.readAllBytes(file)).isEqualTo(before);
+  }
+}
