@@ -1,0 +1,41 @@
+package dev.squirrelmq.protocol;
+
+import dev.squirrelmq.testbed.NodeProcess;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+
+/** The tests that reach the store, again on the other database. */
+@Tag("servers")
+class OnPostgresTest {
+  @Nested
+  class Conventions extends ConventionsTest {
+    @Override
+    NodeProcess node() {
+      return onPostgres();
+    }
+  }
+
+  @Nested
+  class Publishing extends PublishingTest {
+    @Override
+    NodeProcess node() {
+      return onPostgres();
+    }
+  }
+
+  @Nested
+  class CloudEvents extends CloudEventsTest {
+    @Override
+    NodeProcess node() {
+      return onPostgres();
+    }
+  }
+
+  @Nested
+  class Limits extends LimitsTest {
+    @Override
+    NodeProcess node() {
+      return onPostgres();
+    }
+  }
+}
