@@ -23,6 +23,10 @@ record Arrival(String exchange, String routingKey, AMQP.BasicProperties properti
     return new Arrival(exchange, routingKey, properties, body);
   }
 
+  Arrival withoutProperties() {
+    return new Arrival(exchange, routingKey, new AMQP.BasicProperties(), body);
+  }
+
   Map<String, Object> headers() {
     return requireNonNullElse(properties.getHeaders(), Map.of());
   }

@@ -51,9 +51,8 @@ final class ConfirmingChannel {
   }
 
   void publish(Outgoing message, CompletableFuture<Confirmation> confirmation) throws IOException {
-    // The client finds this out only after it has counted the publish, which shifts all confirms.
     int frameMax = channel.getConnection().getFrameMax();
-    if (frameMax > 0 && message.properties().toFrame(0, 0).size() > frameMax) {
+    if (!fits(message.properties(), frameMax)) {
       confirmation.complete(
           new Confirmation.HeadersTooLarge(
               "the headers exceed its frame_max of " + frameMax + " bytes"));
@@ -81,6 +80,15 @@ final class ConfirmingChannel {
       Link.close(channel);
     }
     return idle;
+  }
+
+  /** The client finds this out only after it has counted the publish, which shifts all confirms. */
+  private static boolean fits(AMQP.BasicProperties properties, int frameMax) throws IOException {
+    try {
+      return properties.toFrame(0, 0).size() <= frameMax || frameMax == 0;
+    } catch (IllegalArgumentException shortStringTooLong) {
+      return false;
+    }
   }
 
   private void settle(long number, boolean multiple, Confirmation confirmation) {

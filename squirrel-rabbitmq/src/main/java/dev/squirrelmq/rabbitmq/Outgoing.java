@@ -53,8 +53,8 @@ record Outgoing(Destination to, String routingKey, AMQP.BasicProperties properti
    * A copy for {@code squirrel.invalid}, without what would make the broker drop it, refuse it or
    * route it elsewhere too.
    */
-  static Outgoing invalid(Arrival arrival, Map<String, Object> keptHeaders, String error) {
-    Map<String, Object> headers = new HashMap<>(keptHeaders);
+  static Outgoing invalid(Arrival arrival, String error) {
+    Map<String, Object> headers = new HashMap<>(arrival.headers());
     headers.keySet().removeIf(Headers::isBrokers);
     headers.put(Headers.ERROR, error);
     headers.put(Headers.EXCHANGE, arrival.exchange());

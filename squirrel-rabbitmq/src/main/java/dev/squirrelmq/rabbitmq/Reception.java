@@ -4,7 +4,6 @@ import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.transport.BrokerHost;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -74,13 +73,13 @@ final class Reception {
           Names.INVALID_QUEUE,
           error);
     }
-    String shortened = error + " (its headers left no room for this one, and were dropped)";
+    String shortened = error + " (its properties left no room for this header, and were dropped)";
     return publisher
-        .publish(Outgoing.invalid(arrival, arrival.headers(), error))
+        .publish(Outgoing.invalid(arrival, error))
         .thenCompose(
             result ->
                 result instanceof Confirmation.HeadersTooLarge
-                    ? publisher.publish(Outgoing.invalid(arrival, Map.of(), shortened))
+                    ? publisher.publish(Outgoing.invalid(arrival.withoutProperties(), shortened))
                     : CompletableFuture.completedFuture(result))
         .thenAccept(
             result -> {

@@ -28,7 +28,8 @@ final class VirtualHost {
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
   private static final Duration INSPECTION_PAUSE = Duration.ofSeconds(5);
   private static final Duration NO_ACCESS_PAUSE = Duration.ofSeconds(60);
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration PATIENCE_AT_FIRST = Duration.ofSeconds(30);
   private static final Duration PATIENCE_WHILE_AWAY = Duration.ofSeconds(2);
 
   private final String app;
@@ -78,7 +79,8 @@ final class VirtualHost {
   }
 
   void awaitArranged() {
-    rounds.awaitRound(trouble == null ? PATIENCE : PATIENCE_WHILE_AWAY);
+    Duration patience = arranged ? PATIENCE : PATIENCE_AT_FIRST;
+    rounds.awaitRound(trouble == null ? patience : PATIENCE_WHILE_AWAY);
   }
 
   /** Whether it is connected, with its exchanges and queues in place. */
