@@ -1,0 +1,114 @@
+package dev.squirrelmq.amqp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.GetResponse;
+import dev.squirrelmq.testbed.Api;
+import dev.squirrelmq.testbed.DocSnippets;
+import dev.squirrelmq.testbed.Wait;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Runs docs/rabbitmq.md: its commands as they stand, and its Java as it stands here. */
+class GuideTest extends SharedNode {
+  private static final DocSnippets GUIDE = DocSnippets.of("docs/rabbitmq.md");
+
+  private final byte[] body = "x".getBytes(UTF_8);
+  private Api app;
+  private String token;
+
+  @Test
+  void itsJavaIsInThisFile() {
+    assertThat(GUIDE.javaMissingFrom("tests/amqp/src/test")).isEmpty();
+  }
+
+  @Test
+  void itsPatternsWorkBeforeAndAfter() {
+    app = newApp();
+    token = app.put("/v1/keys/reader", Api.json("{role: 'owner'}")).ok().get("token").asText();
+    try (Peer reader = peerInNewApp()) {
+      assertThat(run("Apps and credentials")).contains("amqp://");
+      run("Sources");
+      reader.send("amq.topic", "invoice.paid", "x");
+      awaitMessage("topic=invoice.paid");
+
+      reader.call(channel -> exchanges(reader, channel));
+      reader.call(channel -> workQueues(reader, channel));
+      reader.call(this::timeToLive);
+      reader.call(channel -> delayedMessages(reader, channel));
+
+      Map<String, Object> arguments = new HashMap<>();
+      Api.json(GUIDE.under("Returns").code("json"))
+          .forEachEntry((key, value) -> arguments.put(key, value.asText()));
+      reader.declareQueue("thumbnails", arguments);
+    }
+  }
+
+  private Channel exchanges(Peer reader, Channel channel) throws IOException {
+    channel.exchangeDeclare("orders", "topic", true);
+    channel.queueDeclare("statistics", true, false, false, null);
+    channel.queueBind("statistics", "orders", "order.#");
+    channel.basicPublish("orders", "order.add", null, body);
+    assertThat(reader.take("statistics").getBody()).isEqualTo(body);
+
+    run("Exchanges");
+    channel.basicPublish("squirrel", "order.add", null, body);
+    assertThat(Peer.header(reader.take("statistics"), "squirrel-topic")).isEqualTo("order.add");
+    return channel;
+  }
+
+  private Channel workQueues(Peer reader, Channel channel) throws IOException {
+    run("Work queues");
+    channel.basicPublish("squirrel", "image.uploaded", null, body);
+
+    GetResponse job = reader.peek("thumbnails");
+    channel.basicNack(job.getEnvelope().getDeliveryTag(), false, true);
+    job = reader.peek("thumbnails");
+    assertThat(Peer.header(job, "squirrel-attempt")).isEqualTo("1");
+
+    channel.basicNack(job.getEnvelope().getDeliveryTag(), false, false);
+    assertThat(Peer.header(reader.take("thumbnails"), "squirrel-attempt")).isEqualTo("2");
+    return channel;
+  }
+
+  private Channel timeToLive(Channel channel) throws IOException {
+    channel.queueDeclare("waiting", true, false, false, Map.of("x-dead-letter-exchange", "orders"));
+    channel.queueBind("waiting", "amq.direct", "ticket.timeout");
+    var expiring = new AMQP.BasicProperties.Builder().expiration("1800000").build();
+    channel.basicPublish("amq.direct", "ticket.timeout", expiring, body);
+
+    Map<String, Object> headers =
+        Map.of("x-delay", 1_800_000, "squirrel-idempotency-key", "ticket-7");
+    var delayed = new AMQP.BasicProperties.Builder().headers(headers).build();
+    channel.basicPublish("squirrel", "ticket.timeout", delayed, body);
+    awaitMessage("state=scheduled");
+    assertThat(run("TTL with a dead-letter exchange")).contains("\"cancelled\"");
+    return channel;
+  }
+
+  private Channel delayedMessages(Peer reader, Channel channel) throws IOException {
+    channel.exchangeDeclare("reminders", "topic", true);
+    channel.queueBind("statistics", "reminders", "#");
+    run("The delayed-message plugin");
+
+    var inASecond = new AMQP.BasicProperties.Builder().headers(Map.of("x-delay", 1000)).build();
+    channel.basicPublish("squirrel", "reminder.mail", inASecond, body);
+    assertThat(reader.take("statistics").getEnvelope().getRoutingKey()).isEqualTo("reminder.mail");
+    return channel;
+  }
+
+  private void awaitMessage(String query) {
+    Wait.until(() -> app.get("/v1/messages?" + query).ok().get("items"), found -> !found.isEmpty());
+  }
+
+  private String run(String heading) {
+    return GUIDE
+        .under("RabbitMQ", heading)
+        .runShell(Map.of("SQUIRREL_URL", node().url(), "SQUIRREL_TOKEN", token));
+  }
+}

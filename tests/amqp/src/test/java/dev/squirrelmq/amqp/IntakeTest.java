@@ -1,0 +1,118 @@
+package dev.squirrelmq.amqp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.GetResponse;
+import dev.squirrelmq.testbed.Api;
+import dev.squirrelmq.testbed.Request;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class IntakeTest extends SharedNode {
+  @Test
+  void aShortDelayOvertakesALongOneAndIsNotEarly() {
+    squirrel.subscribe(name, Calls.push(receiver));
+    Instant sent = Instant.now();
+
+    peer.send("squirrel", name + ".long", Peer.headers(Map.of("x-delay", 1L << 33)), new byte[0]);
+    peer.send(
+        "squirrel",
+        name + ".short",
+        Peer.headers(Map.of("x-delay", 1500, "squirrel-tenant", "acme", "tries", 3)),
+        new byte[] {-1, 0});
+
+    Request push = receiver.await(1).get(0);
+    assertThat(push.at()).isAfterOrEqualTo(sent.plusMillis(1499));
+    assertThat(push.bytes()).containsExactly(-1, 0);
+    assertThat(push.header("Squirrel-Topic")).isEqualTo(name + ".short");
+    assertThat(push.header("Squirrel-Tenant")).isEqualTo("acme");
+    assertThat(push.header("Squirrel-Header-tries")).isEqualTo("3");
+    assertThat(admin.get("/v1/messages?state=scheduled&topic=" + name + ".long").ok().get("items"))
+        .hasSize(1);
+  }
+
+  @Test
+  void aRepeatNeedsTheSameIdRoutingKeyAndBody() {
+    squirrel.subscribe(name, Calls.push(receiver));
+    AMQP.BasicProperties sameId =
+        Peer.properties().messageId(name).headers(Map.of("squirrel-order-key", "k")).build();
+
+    for (String body : List.of("one", "one", "two")) {
+      peer.send("squirrel", name, sameId, body.getBytes(UTF_8));
+    }
+
+    receiver.await(push -> push.text().equals("two"));
+    assertThat(receiver.bodies()).containsExactly("one", "two");
+  }
+
+  @Test
+  void anAppsRateLimitSlowsItsIntakeAndLosesNothing() {
+    Calls app = new Calls(newApp());
+    admin.patch("/v1/apps/" + name, Api.json("{ratePerSecond: 10}")).ok();
+    app.subscribe(name, Calls.push(receiver));
+    List<String> bodies = IntStream.range(0, 30).mapToObj(Integer::toString).toList();
+
+    try (Peer producer = peerInNewApp()) {
+      AMQP.BasicProperties ordered = Peer.headers(Map.of("squirrel-order-key", "k"));
+      bodies.forEach(body -> producer.send("squirrel", name, ordered, body.getBytes(UTF_8)));
+    }
+
+    receiver.await(bodies.size());
+    assertThat(receiver.bodies()).isEqualTo(bodies);
+  }
+
+  @Test
+  void whatCannotBeAcceptedIsKeptWholeWithItsReason() {
+    newApp();
+    byte[] body = "kept".getBytes(UTF_8);
+    try (Peer app = peerInNewApp()) {
+      app.send("squirrel", "a..b", Peer.headers(Map.of("mine", "too", "CC", List.of("x"))), body);
+      GetResponse badTopic = app.take("squirrel.invalid");
+      assertThat(badTopic.getBody()).isEqualTo(body);
+      assertThat(Peer.header(badTopic, "squirrel-error")).contains("topic");
+      assertThat(Peer.headerTexts(badTopic))
+          .containsEntry("mine", "too")
+          .containsEntry("squirrel-routing-key", "a..b");
+
+      app.send("squirrel", "a", Peer.properties().expiration("60000").build(), body);
+      GetResponse expiring = app.take("squirrel.invalid");
+      assertThat(Peer.header(expiring, "squirrel-error")).contains("x-delay");
+      assertThat(expiring.getProps().getExpiration()).isNull();
+
+      app.send("squirrel", "a", Peer.properties().build(), new byte[(9 << 20) + 1]);
+      assertThat(nextError(app)).contains("too large");
+
+      AMQP.BasicProperties sameKey = Peer.headers(Map.of("squirrel-idempotency-key", "once"));
+      app.send("squirrel", "a", sameKey, body);
+      app.send("squirrel", "b", sameKey, body);
+      assertThat(nextError(app)).containsIgnoringCase("idempotency");
+
+      app.send("squirrel.returns", "", "a stranger's");
+      assertThat(nextError(app)).contains("no delivery of Squirrel's");
+    }
+  }
+
+  @Test
+  void aLoopEndsAfterEightPasses() {
+    Calls app = new Calls(newApp());
+    try (Peer other = peerInNewApp()) {
+      other.declareExchange("loop", "topic");
+      app.api().put("/v1/sources/loop", Api.json("{exchange: 'loop', keys: ['#']}")).expect(201);
+      app.subscribe("loop", Calls.exchange("loop"));
+
+      app.publish("loop", "again");
+
+      assertThat(nextError(other)).contains("8 times");
+      assertThat(app.api().get("/v1/messages").ok().get("items")).hasSize(8);
+    }
+  }
+
+  private static String nextError(Peer app) {
+    return Peer.header(app.take("squirrel.invalid"), "squirrel-error");
+  }
+}

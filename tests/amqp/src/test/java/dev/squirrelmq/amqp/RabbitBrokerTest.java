@@ -1,0 +1,213 @@
+package dev.squirrelmq.amqp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.rabbitmq.client.GetResponse;
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Source;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.transport.Broker;
+import dev.squirrelmq.engine.transport.BrokerContract;
+import dev.squirrelmq.engine.transport.RecordingHost;
+import dev.squirrelmq.rabbitmq.RabbitProvider;
+import dev.squirrelmq.testbed.RabbitMq;
+import dev.squirrelmq.testbed.TcpProxy;
+import dev.squirrelmq.testbed.Wait;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The contract of every broker, and what else shows only below the engine. */
+@Tag("servers")
+class RabbitBrokerTest extends BrokerContract {
+  private final String url = RabbitMq.shared().newVirtualHost();
+  private final TcpProxy proxy = TcpProxy.to(RabbitMq.shared().port());
+  private final Peer peer = new Peer(url);
+
+  @Test
+  void intakeHoldsBoundedBytesWhileTheStoreIsSlow() {
+    CompletableFuture<Void> store = new CompletableFuture<>();
+    AtomicInteger held = new AtomicInteger();
+    host.storeWith(
+        envelope -> {
+          held.incrementAndGet();
+          return store;
+        });
+    start();
+    Body largest = Body.of(new byte[RecordingHost.MAX_BODY_SIZE], Body.BINARY);
+
+    for (int i = 0; i < 20; i++) {
+      produce("large", largest, Map.of());
+    }
+
+    until(() -> held.get() > 1);
+    Wait.sleep(Duration.ofSeconds(1));
+    assertThat(held).hasValueLessThanOrEqualTo(8);
+    store.complete(null);
+    until(() -> host.published().size() == 20);
+  }
+
+  @Test
+  void aStuckOrderKeyHoldsUpNoOtherAndCausesNoDuplicate() {
+    host.storeWith(
+        envelope ->
+            envelope.orderKey() == null ? RecordingHost.stored() : new CompletableFuture<>());
+    Broker first = start();
+    produce("a", Body.text("stuck"), Map.of("squirrel-order-key", "k"));
+    produce("a", Body.text("free"), Map.of());
+    until(() -> host.bodies().contains("free"));
+
+    first.close();
+    host.storeWith(envelope -> RecordingHost.stored());
+    start();
+    produce("a", Body.text("last"), Map.of());
+
+    until(() -> host.bodies().contains("last"));
+    assertThat(host.bodies()).containsExactly("free", "stuck", "last");
+  }
+
+  @Test
+  void whatExpiresBeforeANodeTakesItIsSetAside() {
+    start().close();
+
+    peer.send("squirrel", "a", Peer.properties().expiration("0").build(), new byte[0]);
+    Wait.sleep(Duration.ofMillis(500));
+    start();
+
+    assertThat(nextInvalid()).contains("x-delay");
+  }
+
+  @Test
+  void aSourceThatIsChangedWhileTheBrokerIsAwayLosesItsOldKeys() {
+    peer.declareExchange("orders", "direct");
+    Broker broker = start();
+    tap(broker, "old");
+
+    cutOff();
+    until(() -> !broker.connected());
+    tap(broker, "new");
+    reconnect();
+    until(broker::connected);
+    peer.send("orders", "old", "old");
+    peer.send("orders", "new", "new");
+
+    until(() -> !host.bodies().isEmpty());
+    assertThat(host.bodies()).containsExactly("new");
+  }
+
+  @Test
+  void withoutTheManagementApiAnotherAppIsToldWhatToSet() {
+    Broker broker = start();
+    broker.arrange(List.of(new Broker.AppLayout("nowhere", Map.of(), Map.of(), Set.of(1L))));
+
+    until(() -> refusalOfTarget(broker).contains("squirrel.rabbitmq.management-url"));
+    assertThatThrownBy(() -> broker.credentials("nowhere", 1))
+        .hasMessageContaining("squirrel.rabbitmq.management-url");
+  }
+
+  @Test
+  void aUserWhoseKeyWentWhileNoNodeRanIsRemoved() {
+    Map<String, String> settings =
+        Map.of("url", url, "management-url", RabbitMq.shared().managementUrl());
+    String kept;
+    String gone;
+    try (Broker before = new RabbitProvider().start(settings, host)) {
+      before.arrange(List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), Set.of(1L, 2L))));
+      kept = before.credentials(APP, 1);
+      gone = before.credentials(APP, 2);
+    }
+    assertThat(signsIn(gone)).isTrue();
+
+    try (Broker after = new RabbitProvider().start(settings, host)) {
+      after.arrange(List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), Set.of(1L))));
+
+      until(() -> !signsIn(gone));
+      assertThat(signsIn(kept)).isTrue();
+    }
+  }
+
+  private static boolean signsIn(String uri) {
+    try (Peer user = new Peer(uri)) {
+      return user.isOpen();
+    } catch (UncheckedIOException refused) {
+      return false;
+    }
+  }
+
+  private static String refusalOfTarget(Broker broker) {
+    try {
+      broker.check("nowhere", TargetSettings.queue("q", false));
+      return "";
+    } catch (SquirrelException refusal) {
+      return refusal.detail();
+    }
+  }
+
+  private static void tap(Broker broker, String key) {
+    var sources = Map.of("orders", new Source.Settings("orders", List.of(key), null));
+    broker.arrange(List.of(new Broker.AppLayout(APP, Map.of(), sources, Set.of())));
+    broker.awaitArranged(APP);
+  }
+
+  @Override
+  protected String name() {
+    return "rabbitmq";
+  }
+
+  @Override
+  protected Map<String, String> settings() {
+    return Map.of("url", url.replace(":" + RabbitMq.shared().port(), ":" + proxy.port()));
+  }
+
+  @Override
+  protected void cutOff() {
+    proxy.down();
+  }
+
+  @Override
+  protected void reconnect() {
+    proxy.restore();
+  }
+
+  @Override
+  protected void produce(String topic, Body body, Map<String, String> headers) {
+    var properties = Peer.properties().contentType(body.contentType()).headers(Map.copyOf(headers));
+    peer.send("squirrel", topic, properties.build(), body.bytes());
+  }
+
+  @Override
+  protected Consumed consume() {
+    GetResponse message = peer.take(QUEUE);
+    Body body = Body.of(message.getBody(), message.getProps().getContentType());
+    return new Consumed(message.getProps().getMessageId(), body, Peer.headerTexts(message));
+  }
+
+  @Override
+  protected void giveBack() {
+    peer.reject(QUEUE, false);
+  }
+
+  @Override
+  protected void deleteQueue() {
+    peer.deleteQueue(QUEUE);
+  }
+
+  @Override
+  protected String nextInvalid() {
+    return Peer.header(peer.take("squirrel.invalid"), "squirrel-error");
+  }
+
+  @Override
+  protected void leave() {
+    peer.close();
+    proxy.close();
+  }
+}
