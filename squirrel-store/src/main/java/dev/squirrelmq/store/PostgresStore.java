@@ -30,13 +30,11 @@ final class PostgresStore implements Store {
   /** A frozen node loses its locks before the others give up waiting for them. */
   private static final String WRITING =
       """
-      SET plan_cache_mode = force_generic_plan;
+      SET default_transaction_isolation = 'read committed'; SET plan_cache_mode = force_generic_plan;
       SET idle_in_transaction_session_timeout = '5s'; SET lock_timeout = '12s';
       SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
       """;
 
-  private final HikariDataSource writers;
-  private final HikariDataSource readers;
   private final Transactions transactions;
   private final PostgresCluster cluster;
   private final LongSupplier clock;
@@ -47,9 +45,6 @@ final class PostgresStore implements Store {
     server.migrate();
     String session = "squirrel-" + UUID.randomUUID();
     String setup = "SET application_name = '" + session + "';" + PLANS;
-    HikariConfig writing =
-        Pools.config("writer", server.source(SILENCE_SECONDS), 1, setup + WRITING);
-    writing.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
     PGSimpleDataSource binary = server.source(SILENCE_SECONDS);
     // As text, a body would take three times its size in memory.
     binary.setPrepareThreshold(-1);
@@ -58,9 +53,12 @@ final class PostgresStore implements Store {
             "readers", binary, READERS, setup + "SET idle_in_transaction_session_timeout = '60s';");
     reading.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
     reading.setReadOnly(true);
-    writers = new HikariDataSource(writing);
-    readers = new HikariDataSource(reading);
-    transactions = new Transactions(Dialect.POSTGRESQL, writers, readers);
+    transactions =
+        new Transactions(
+            Dialect.POSTGRESQL,
+            server.source(SILENCE_SECONDS),
+            setup + WRITING,
+            new HikariDataSource(reading));
     cluster = new PostgresCluster(server, session);
     clock = testClock == null ? cluster.clock() : testClock::millis;
     installation = transactions.installation();
@@ -101,7 +99,5 @@ final class PostgresStore implements Store {
   public void close() {
     cluster.close();
     transactions.close();
-    readers.close();
-    writers.close();
   }
 }

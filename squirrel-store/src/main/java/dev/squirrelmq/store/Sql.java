@@ -1,10 +1,12 @@
 package dev.squirrelmq.store;
 
+import com.zaxxer.hikari.HikariDataSource;
 import java.lang.reflect.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -82,6 +84,30 @@ final class Sql implements AutoCloseable {
 
   <I> void updateEach(Bulk bulk, Collection<I> items, Parameters<I> parameters) {
     forEach(bulk, items, parameters, PreparedStatement::executeUpdate);
+  }
+
+  /** Runs the session's setup, and turns auto-commit off. */
+  Sql forTransactions(String setup) {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(setup);
+      connection.setAutoCommit(false);
+      return this;
+    } catch (SQLException e) {
+      close();
+      throw dialect.failure(e);
+    }
+  }
+
+  boolean isAlive() {
+    try {
+      return connection.isValid(2);
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
+  void evictFrom(HikariDataSource pool) {
+    pool.evictConnection(connection);
   }
 
   void commit() {

@@ -27,8 +27,6 @@ final class SqliteStore implements Store {
 
   private final SqliteFile file;
   private final InstantSource clock;
-  private final HikariDataSource writers;
-  private final HikariDataSource readers;
   private final Transactions transactions;
   private final Installation installation;
   private final Sql upkeep;
@@ -44,14 +42,18 @@ final class SqliteStore implements Store {
       Schema.migrate(writable(), Dialect.SQLITE);
     }
     upkeep = Sql.open(writable(), Dialect.SQLITE);
-    writers = pool("writer", writable(), 1, "PRAGMA wal_autocheckpoint = " + LOG_PAGES);
-    readers =
-        pool(
+    HikariConfig reading =
+        Pools.config(
             "readers",
             SqliteFile.source(file.path(), new SQLiteConfig()),
             READERS,
             "PRAGMA query_only = TRUE");
-    transactions = new Transactions(Dialect.SQLITE, writers, readers);
+    transactions =
+        new Transactions(
+            Dialect.SQLITE,
+            writable(),
+            "PRAGMA wal_autocheckpoint = " + LOG_PAGES,
+            new HikariDataSource(reading));
     installation = transactions.installation();
     keepUp();
     upkeepRoutine.start();
@@ -95,8 +97,6 @@ final class SqliteStore implements Store {
   public void close() {
     upkeepRoutine.close();
     transactions.close();
-    readers.close();
-    writers.close();
     upkeep.close();
     file.close();
   }
@@ -129,12 +129,5 @@ final class SqliteStore implements Store {
     config.setCacheSize(-WRITER_CACHE_KIB);
     config.setTempStore(SQLiteConfig.TempStore.MEMORY);
     return SqliteFile.source(file.path(), config);
-  }
-
-  private static HikariDataSource pool(
-      String name, SQLiteDataSource source, int size, String setup) {
-    HikariConfig config = Pools.config(name, source, size, setup);
-    config.setMaxLifetime(0);
-    return new HikariDataSource(config);
   }
 }

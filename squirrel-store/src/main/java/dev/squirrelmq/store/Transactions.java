@@ -1,32 +1,43 @@
 package dev.squirrelmq.store;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.engine.store.StoreException;
 import dev.squirrelmq.engine.store.Tables;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** Runs transactions: writes on one connection that stays open, reads on a pool. */
+/**
+ * Runs transactions: writes on one connection that stays open, reads on a pool. A connection is
+ * never used again after a failure. SQLite, for one, ends the transaction by itself when a write
+ * fails, and its driver would then commit each later statement alone.
+ */
 final class Transactions implements AutoCloseable {
+  private static final long TRUSTED_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
   private final Dialect dialect;
   private final DataSource writers;
-  private final DataSource readers;
+  private final String writerSetup;
+  private final HikariDataSource readers;
   private @Nullable Sql writer;
+  private long writtenAt;
 
-  /** Both sources must give connections with auto-commit off. */
-  Transactions(Dialect dialect, DataSource writers, DataSource readers) {
+  Transactions(Dialect dialect, DataSource writers, String writerSetup, HikariDataSource readers) {
     this.dialect = dialect;
     this.writers = writers;
+    this.writerSetup = writerSetup;
     this.readers = readers;
   }
 
   <T> T write(Function<Tables, T> work) {
-    Sql sql = writer != null ? writer : Sql.open(writers, dialect);
-    writer = null;
+    Sql sql = takeWriter();
     try {
       T result = work.apply(new SqlTables(sql));
       sql.commit();
       writer = sql;
+      writtenAt = System.nanoTime();
       return result;
     } finally {
       if (writer == null) {
@@ -37,7 +48,12 @@ final class Transactions implements AutoCloseable {
 
   <T> T read(Function<Sql, T> work) {
     try (Sql sql = Sql.open(readers, dialect)) {
-      return work.apply(sql);
+      try {
+        return work.apply(sql);
+      } catch (StoreException e) {
+        sql.evictFrom(readers);
+        throw e;
+      }
     }
   }
 
@@ -52,8 +68,22 @@ final class Transactions implements AutoCloseable {
 
   @Override
   public void close() {
+    readers.close();
     if (writer != null) {
       writer.close();
     }
+  }
+
+  /** One that has been idle is checked, so that a past restart of the database fails no publish. */
+  private Sql takeWriter() {
+    Sql kept = writer;
+    writer = null;
+    if (kept != null && (System.nanoTime() - writtenAt < TRUSTED_NANOS || kept.isAlive())) {
+      return kept;
+    }
+    if (kept != null) {
+      kept.close();
+    }
+    return Sql.open(writers, dialect).forTransactions(writerSetup);
   }
 }

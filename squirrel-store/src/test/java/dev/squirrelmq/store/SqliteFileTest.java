@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.InstantSource;
 import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SqliteFileTest {
@@ -88,6 +89,24 @@ class SqliteFileTest {
     try (Rig restored = new Rig(Databases.sqlite(backup))) {
       assertThat(restored.engine().admin(App.DEFAULT).messages().body(id).asText())
           .isEqualTo("kept");
+    }
+  }
+
+  @Test
+  void writesStayAtomicAfterSqliteHasEndedATransactionByItself() {
+    try (Store store = open()) {
+      String duplicate = "INSERT OR ROLLBACK INTO app SELECT * FROM app";
+      String change = "UPDATE app SET published = 1";
+      for (List<String> statements : List.of(List.of(duplicate), List.of(change, duplicate))) {
+        assertThatThrownBy(
+                () ->
+                    store.write(
+                        tables ->
+                            statements.stream().map(((SqlTables) tables).sql()::update).toList()))
+            .isInstanceOf(StoreException.class);
+      }
+      long published = store.read(tables -> tables.apps().states().get(0).published());
+      assertThat(published).isZero();
     }
   }
 
