@@ -11,6 +11,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,11 @@ final class BatchSender {
         answers.add(() -> submission.answer(own));
         from += own.size();
       }
+    } catch (CancellationException e) {
+      List<Submission> wanted = batch.stream().filter(one -> !one.isCancelled()).toList();
+      if (!wanted.isEmpty()) {
+        send(wanted, answers);
+      }
     } catch (RuntimeException | Error failure) {
       if (batch.size() > 1 && isAboutOneMessage(failure)) {
         int half = batch.size() / 2;
@@ -65,7 +71,9 @@ final class BatchSender {
     // Time spent in a queue that was moving does not count against the time to retry.
     long accepted = lastAcceptedAt;
     long since = newest.calledAt - accepted > 0 ? newest.calledAt : accepted;
-    Reply reply = endpoint.send(call.repeatable(), since);
+    Reply reply =
+        endpoint.send(
+            call.repeatable(), since, () -> batch.stream().anyMatch(Submission::isCancelled));
     lastAcceptedAt = System.nanoTime();
     return single ? List.of(reply.as(Published.class)) : List.of(reply.as(Published[].class));
   }

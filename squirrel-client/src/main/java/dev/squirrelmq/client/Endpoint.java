@@ -10,8 +10,10 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where calls go and as whom; sends them, and repeats them while that is safe and may help. */
@@ -30,11 +32,15 @@ record Endpoint(
   }
 
   Reply send(Call call) {
-    return send(call, System.nanoTime());
+    return send(call, System.nanoTime(), () -> false);
   }
 
-  /** Sends a call that has been in need of an answer since the given {@link System#nanoTime}. */
-  Reply send(Call call, long since) {
+  /**
+   * Sends a call, and repeats it unless it has been cancelled meanwhile.
+   *
+   * @param since when it began to need an answer, by {@link System#nanoTime}
+   */
+  Reply send(Call call, long since, BooleanSupplier cancelled) {
     for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       try {
         return sendOnce(call);
@@ -51,6 +57,9 @@ record Endpoint(
           Thread.sleep(wait);
         } catch (InterruptedException interruption) {
           throw interrupted(interruption);
+        }
+        if (cancelled.getAsBoolean()) {
+          throw new CancellationException();
         }
       }
     }

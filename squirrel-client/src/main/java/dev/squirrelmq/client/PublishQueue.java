@@ -84,7 +84,7 @@ final class PublishQueue {
         break;
       }
       waiting.removeFirst();
-      if (next.result.isCancelled()) {
+      if (next.isCancelled()) {
         queuedBytes -= next.weight();
       } else {
         batch.add(next);

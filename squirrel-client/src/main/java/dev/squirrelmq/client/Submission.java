@@ -64,6 +64,10 @@ final class Submission {
     oversized = parts.size() == 1 && length > Limits.BATCH_BYTES ? last : null;
   }
 
+  boolean isCancelled() {
+    return result.isCancelled();
+  }
+
   /** About how much memory it takes. */
   long weight() {
     return length + (long) OVERHEAD_BYTES * parts.size();

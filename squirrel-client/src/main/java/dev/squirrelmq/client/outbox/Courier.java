@@ -58,6 +58,8 @@ final class Courier {
       trip.publish(isPublish.getOrDefault(true, List.of()));
       trip.change(isPublish.getOrDefault(false, List.of()));
     } finally {
+      // A reschedule that went on trying could land after a later one.
+      trip.inFlight.values().forEach(sent -> sent.answer().cancel(true));
       table.delete(trip.arrived);
     }
   }
@@ -78,6 +80,7 @@ final class Courier {
 
   private final class Trip {
     final List<Row> arrived = new ArrayList<>();
+    final Map<String, Sent> inFlight = new LinkedHashMap<>();
     private final Shipment shipment;
     private final Holds holds = new Holds();
     private long renewAt = nextRenewal();
@@ -107,10 +110,9 @@ final class Courier {
 
     /** Sends cancels and reschedules side by side, but one at a time for one message. */
     void change(List<Row> rows) throws SQLException, InterruptedException {
-      Map<String, Sent> inFlight = new LinkedHashMap<>();
       for (Row row : rows) {
         if (inFlight.size() == CHANGES_AT_ONCE || inFlight.containsKey(row.message())) {
-          finish(inFlight);
+          finish();
         }
         if (holds.free(List.of(row)).isEmpty()) {
           continue;
@@ -122,10 +124,10 @@ final class Courier {
           inFlight.put(row.message(), new Sent(row, changeThreads.submit(() -> send(row))));
         }
       }
-      finish(inFlight);
+      finish();
     }
 
-    private void finish(Map<String, Sent> inFlight) throws SQLException, InterruptedException {
+    private void finish() throws SQLException, InterruptedException {
       for (Sent sent : inFlight.values()) {
         Row row = sent.row();
         try {
@@ -178,6 +180,11 @@ final class Courier {
           answer.get(renewAt - System.nanoTime(), TimeUnit.NANOSECONDS);
           return;
         } catch (TimeoutException e) {
+          if (shipment.isOutdated(table)) {
+            // Squirrel is away. When it is back, no message must set off ahead of its cancel.
+            answer.cancel(true);
+            throw new SquirrelException.Unavailable("no-answer", "Squirrel does not answer", e);
+          }
           table.lease(shipment.rows());
           renewAt = nextRenewal();
         } catch (ExecutionException e) {

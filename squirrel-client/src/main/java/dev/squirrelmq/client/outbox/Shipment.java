@@ -58,6 +58,18 @@ record Shipment(List<Row> rows, Map<Long, byte[]> requests, Map<String, Long> la
     return lastChanges.getOrDefault(row.message(), Long.MIN_VALUE) > row.id();
   }
 
+  /** Whether a due time that it sets has been cancelled or moved since it was claimed. */
+  boolean isOutdated(OutboxTable table) throws SQLException {
+    Set<String> messages =
+        distinct(
+            rows,
+            row -> row.action() == Action.CANCEL || isChangedLater(row) ? null : row.message());
+    return !messages.isEmpty()
+        && table.about(messages).stream()
+            .filter(row -> row.action() != Action.PUBLISH)
+            .anyMatch(row -> row.id() > lastChanges.getOrDefault(row.message(), Long.MIN_VALUE));
+  }
+
   private static Set<String> distinct(List<Row> rows, Function<Row, @Nullable String> field) {
     return rows.stream().map(field).filter(Objects::nonNull).collect(Collectors.toSet());
   }
