@@ -16,5 +16,9 @@
       <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-server</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+    </dependency>
   </dependencies>
 </project>
