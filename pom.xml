@@ -31,6 +31,7 @@
     <module>squirrel-spring-boot-starter</module>
     <module>tests/testbed</module>
     <module>tests/acceptance</module>
+    <module>tests/server</module>
     <module>tests/protocol</module>
     <module>tests/amqp</module>
     <module>tests/browser</module>

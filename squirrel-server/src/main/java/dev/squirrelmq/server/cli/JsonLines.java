@@ -26,7 +26,7 @@ final class JsonLines {
   private static final int BATCH_BYTES = Limits.BATCH_BYTES / 4;
 
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
-  private static final Pattern INDEX = Pattern.compile("message (\\d+): (.*)", Pattern.DOTALL);
+  private static final Pattern INDEX = Pattern.compile("messages\\[(\\d+)]: (.*)", Pattern.DOTALL);
 
   /** Makes a line's message, or throws a refusal. */
   interface Parser {

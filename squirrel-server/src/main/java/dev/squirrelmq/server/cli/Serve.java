@@ -48,7 +48,7 @@ final class Serve extends NodeTask {
     }
     terminal.print("Publish a first message:");
     terminal.print(
-        "  curl -H \"Authorization: Bearer %s\" -H 'Content-Type: application/json' -d '%s' %s%s"
+        "  curl -sS -H \"Authorization: Bearer %s\" -H 'Content-Type: application/json' -d '%s' %s%s"
             .formatted(
                 token,
                 "{\"hello\":\"world\"}",

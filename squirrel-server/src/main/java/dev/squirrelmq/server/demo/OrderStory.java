@@ -56,7 +56,10 @@ public final class OrderStory {
 
   private String publish(String topic, Order order) {
     stage.say("orders", "publishes %s for order %d".formatted(topic, order.id()));
-    return stage.squirrel().publish(topic, order).id();
+    return stage
+        .squirrel()
+        .publish(topic, order, message -> message.idempotencyKey("order-" + order.id()))
+        .id();
   }
 
   private Stage.Answer credit(String topic, int attempt, Body body) {

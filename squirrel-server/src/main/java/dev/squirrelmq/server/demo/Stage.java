@@ -23,7 +23,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -102,21 +101,15 @@ public final class Stage implements AutoCloseable {
 
   /** Waits until the message has reached that many subscriptions, and returns its trace. */
   Trace awaitDelivered(String id, int subscriptions) {
-    await(
-        "message " + id + " to be delivered",
-        () ->
-            squirrel.messages().trace(id).deliveries().stream()
-                    .filter(leg -> leg.state() == DeliveryState.DELIVERED)
-                    .count()
-                == subscriptions);
-    return squirrel.messages().trace(id);
-  }
-
-  void await(String what, BooleanSupplier condition) {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    while (!condition.getAsBoolean()) {
+    while (true) {
+      Trace trace = squirrel.messages().trace(id);
+      if (trace.deliveries().stream().filter(leg -> leg.state() == DeliveryState.DELIVERED).count()
+          == subscriptions) {
+        return trace;
+      }
       if (System.nanoTime() - deadline > 0) {
-        throw new DemoFailure("the demo waited in vain for " + what);
+        throw new DemoFailure("the demo waited in vain for a delivery: " + trace);
       }
       pause(GLANCE);
     }

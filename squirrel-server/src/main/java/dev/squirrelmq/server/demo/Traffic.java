@@ -97,15 +97,20 @@ public final class Traffic {
       OrderStory.Order order =
           new OrderStory.Order(++orders, any(CUSTOMERS), 5 + random.nextInt(400));
       String topic = random.nextInt(8) == 0 ? "order.del" : "order.add";
-      batch.add(message(topic, order).tenant(any(TENANTS)).orderKey("order-" + orders).build());
+      batch.add(
+          message(topic, "order-" + orders, order)
+              .tenant(any(TENANTS))
+              .orderKey("order-" + orders)
+              .build());
     }
     String to =
         tick % 30 == 0 ? "no-at-sign" : tick % 47 == 1 ? "full@example.com" : "ok@example.com";
-    batch.add(message("mail.receipt", new Mail(to, "Your order " + orders)).build());
+    batch.add(
+        message("mail.receipt", "receipt-" + orders, new Mail(to, "Your order " + orders)).build());
     if (tick % 10 == 0) {
       String seat = (1 + random.nextInt(20)) + any(List.of("A", "B", "C", "D"));
       batch.add(
-          message("ticket.timeout", new TicketStory.Booking("G101", seat))
+          message("ticket.timeout", "booking-" + tick, new TicketStory.Booking("G101", seat))
               .delay(Duration.ofMinutes(1 + random.nextInt(30)))
               .build());
     }
@@ -121,8 +126,8 @@ public final class Traffic {
     return to.startsWith("full") ? new Stage.Answer(500, "the mailbox is full") : Stage.Answer.OK;
   }
 
-  private Envelope.Builder message(String topic, Object payload) {
-    return Envelope.builder(topic, squirrel.codec().encode(payload));
+  private Envelope.Builder message(String topic, String key, Object payload) {
+    return Envelope.builder(topic, squirrel.codec().encode(payload)).idempotencyKey(key);
   }
 
   private String any(List<String> choices) {

@@ -1,0 +1,136 @@
+package dev.squirrelmq.server.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class ManageTest extends OnANode {
+  private SubscriptionSettings settings() {
+    return squirrel.subscriptions().get("s").settings();
+  }
+
+  @Test
+  void putChangesWhatIsGivenAndKeepsTheRest() {
+    assertThat(
+            shell.ok(
+                "subscriptions",
+                "put",
+                "s",
+                "--topic",
+                "a",
+                "--topic",
+                "b.#",
+                "--push",
+                "http://127.0.0.1:9/a",
+                "--timeout",
+                "5s"))
+        .contains("Created the subscription s", "whsec_");
+    shell.ok("subscriptions", "put", "s", "--max-attempts", "3", "--push", "http://127.0.0.1:9/b");
+
+    assertThat(settings().topics()).containsExactly("a", "b.#");
+    assertThat(settings().retry().maxAttempts()).isEqualTo(3);
+    assertThat(settings().target())
+        .isEqualTo(
+            new TargetSettings.Http(
+                "http://127.0.0.1:9/b", null, Duration.ofSeconds(5), null, null));
+
+    shell.ok("subscriptions", "put", "s", "--pull");
+    assertThat(settings().target()).isEqualTo(TargetSettings.pull());
+    assertThat(shell.ok("subscriptions", "get", "s")).contains("maxAttempts: 3", "type: pull");
+    assertThat(shell.fails(2, "subscriptions", "put", "new", "--topic", "a"))
+        .contains("one target");
+  }
+
+  @Test
+  void aBacklogIsReplayedPausedDiscardedAndGuarded() {
+    squirrel.publish("early", "x");
+    subscribe("s", "#");
+
+    shell.ok("subscriptions", "pause", "s");
+    assertThat(shell.ok("subscriptions", "replay", "s", "--topic", "early")).contains("1 replayed");
+    assertThat(shell.ok("subscriptions")).containsPattern("s +paused");
+    shell.fails(5, "subscriptions", "delete", "s");
+    assertThat(shell.ok("subscriptions", "discard", "s", "--all")).contains("1 discarded");
+    assertThat(shell.json("subscriptions", "resume", "s").get("paused").asBoolean()).isFalse();
+    shell.ok("subscriptions", "delete", "s");
+    assertThat(shell.json("subscriptions", "list")).isEmpty();
+  }
+
+  @Test
+  void aPartnerIsOnboardedAndItsTokenRotated() {
+    String name = app + "-partners";
+    ADMIN.ok("apps", "create", name, "--max-pending", "10");
+    String token =
+        ADMIN
+            .json(
+                "keys",
+                "--app",
+                name,
+                "create",
+                "acme",
+                "--publish",
+                "acme.#",
+                "--role",
+                "CLIENT",
+                "--private-targets")
+            .get("token")
+            .asText();
+    Shell partner = ADMIN.with("SQUIRREL_TOKEN", token);
+
+    partner.ok("publish", "acme.hello", "x");
+    partner.fails(3, "keys");
+    assertThat(ADMIN.ok("apps")).containsPattern(name + " +- +10");
+    assertThat(
+            ADMIN
+                .json("keys", "put", "acme", "--rate", "5", "--app", name)
+                .get("privateTargets")
+                .asBoolean())
+        .isTrue();
+    assertThat(
+            ADMIN
+                .json("keys", "put", "acme", "--no-private-targets", "--app", name)
+                .get("privateTargets")
+                .asBoolean())
+        .isFalse();
+    assertThat(ADMIN.ok("keys", "list", "--app", name)).contains("acme.#").doesNotContain(token);
+
+    ADMIN.ok("keys", "rotate", "acme", "--grace", "0s", "--app", name);
+    partner.fails(3, "publish", "acme.hello", "x");
+  }
+
+  @Test
+  void theLocalAdminTokenGoesToThisMachineOnly() throws IOException {
+    file("admin-token", NODE.adminToken() + "\n");
+    Shell local = Shell.BARE.with("SQUIRREL_DATA_DIR", folder);
+
+    assertThat(local.ok("apps", "--url", NODE.url())).contains(app);
+    assertThat(local.fails(3, "apps", "--url", NODE.url().replace("127.0.0.1", "127.0.0.2")))
+        .contains("no token");
+  }
+
+  @Test
+  void everyCommandHasHelpAndCompletion() {
+    String completion = Shell.BARE.ok("completion");
+    List<String> commands =
+        Pattern.compile("(?m)^  ([a-z][a-z-]+)[ ,]")
+            .matcher(Shell.BARE.ok())
+            .results()
+            .map(it -> it.group(1))
+            .toList();
+
+    assertThat(commands).contains("serve", "publish", "dead-letters", "copy");
+    for (String command : commands) {
+      assertThat(Shell.BARE.ok(command, "--help")).contains("squirrel " + command);
+      assertThat(completion).contains(command);
+      assertThat(Path.of("../docs/cli.md")).content(UTF_8).contains("`" + command + "`");
+    }
+  }
+}
