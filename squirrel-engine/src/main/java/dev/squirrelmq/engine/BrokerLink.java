@@ -57,8 +57,7 @@ record BrokerLink(Core core, Publisher publisher, int maxBodySize) implements Br
     SubscriptionRow subscription = view == null ? null : view.subscriptions().get(name);
     return subscription == null
         ? CompletableFuture.completedFuture(null)
-        : Hasten.all(
-            core.writer(), subscription, Pending.Stage.AWAITING_RECEIPT, core.store().now());
+        : Hasten.all(core, subscription, Pending.Stage.AWAITING_RECEIPT, core.store().now());
   }
 
   @Override

@@ -123,6 +123,11 @@ public final class Engine implements Gateway, AutoCloseable {
   }
 
   @Override
+  public Caller callerOf(Squirrel view) {
+    return ((Session) view).acting().caller();
+  }
+
+  @Override
   public Readiness readiness() {
     String store;
     if (services.publisher().stopping()) {

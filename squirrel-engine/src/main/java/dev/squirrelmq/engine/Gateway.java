@@ -1,6 +1,7 @@
 package dev.squirrelmq.engine;
 
 import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.engine.access.Caller;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,9 @@ public interface Gateway {
    * @param app the app that the admin acts in, null for the default; a key may name only its own
    */
   CompletableFuture<Squirrel> authenticate(String token, @Nullable String app);
+
+  /** Who a view from {@link #authenticate} acts for; equal for all tokens of one key. */
+  Caller callerOf(Squirrel view);
 
   Readiness readiness();
 

@@ -96,7 +96,8 @@ public final class Writer implements AutoCloseable {
     List<Commit> commits;
     try {
       commits = store.write(tables -> write(tables, batch, observer));
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (RuntimeException | Error e) {
+      // Whatever it is, the only writer must go on.
       fail(batch, e, observer);
       return;
     }

@@ -309,8 +309,7 @@ final class Lane {
       sender.report(false, null);
       SubscriptionRow recovered = subscription;
       sender.store(
-          () -> Hasten.all(core.writer(), recovered, Pending.Stage.OUTAGE, Pending.NEVER),
-          () -> {});
+          () -> Hasten.all(core, recovered, Pending.Stage.OUTAGE, Pending.NEVER), () -> {});
     }
   }
 

@@ -221,10 +221,7 @@ public record SubscriptionAdmin(Acting acting, Transports transports, Publisher 
             && now.receipts())) {
       Futures.await(
           Hasten.all(
-              acting.core().writer(),
-              after,
-              Pending.Stage.AWAITING_RECEIPT,
-              acting.core().store().now()));
+              acting.core(), after, Pending.Stage.AWAITING_RECEIPT, acting.core().store().now()));
     }
     if (before.settings().onDead() == SubscriptionSettings.OnDead.BLOCK
         && after.settings().onDead() == SubscriptionSettings.OnDead.SKIP) {

@@ -4,11 +4,9 @@ import dev.squirrelmq.App;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.access.Access;
 import dev.squirrelmq.engine.commit.Ledger;
-import dev.squirrelmq.engine.store.Counter;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The limits that a publish must pass: the key's rate, the app's rate and the app's backlog. */
@@ -16,7 +14,7 @@ final class Admission {
   private static final Duration BACKLOG_WAIT = Duration.ofSeconds(1);
 
   private final Ledger ledger;
-  private @Nullable List<Counter> counters;
+  private @Nullable Long pendingAtStart;
 
   private Admission(Ledger ledger) {
     this.ledger = ledger;
@@ -60,18 +58,25 @@ final class Admission {
     return bucket;
   }
 
-  /** A third party's backlog does not count: it could otherwise stop everybody's publishing. */
   private long pending() {
-    if (counters == null) {
-      counters = ledger.openingCounters().of(ledger.app().id());
+    if (pendingAtStart == null) {
+      pendingAtStart =
+          ledger.openingCounters().of(ledger.app().id()).stream()
+              .filter(counter -> counts(counter.subscriptionId()))
+              .mapToLong(counter -> counter.counts().pending())
+              .sum();
     }
-    long pending = ledger.scheduled();
-    for (Counter counter : counters) {
-      SubscriptionRow subscription = ledger.app().subscription(counter.subscriptionId());
-      if (subscription != null && !Access.ofKey(ledger.app(), subscription.ownerId()).isClient()) {
-        pending += ledger.counts(counter).pending();
-      }
-    }
-    return pending;
+    return ledger.scheduled()
+        + pendingAtStart
+        + ledger.tallies().stream()
+            .filter(tally -> counts(tally.subscriptionId()))
+            .mapToLong(tally -> tally.counts().pending())
+            .sum();
+  }
+
+  /** A third party's backlog does not count: it could otherwise stop everybody's publishing. */
+  private boolean counts(long subscriptionId) {
+    SubscriptionRow subscription = ledger.app().subscription(subscriptionId);
+    return subscription != null && !Access.ofKey(ledger.app(), subscription.ownerId()).isClient();
   }
 }

@@ -1,10 +1,12 @@
 package dev.squirrelmq.engine.settle;
 
+import dev.squirrelmq.engine.commit.Core;
 import dev.squirrelmq.engine.commit.Ledger;
 import dev.squirrelmq.engine.commit.Work;
-import dev.squirrelmq.engine.commit.Writer;
+import dev.squirrelmq.engine.store.DeliveryKey;
 import dev.squirrelmq.engine.store.IdRange;
 import dev.squirrelmq.engine.store.Pending;
+import dev.squirrelmq.engine.store.StoreException;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import dev.squirrelmq.engine.time.Then;
 import java.util.List;
@@ -15,13 +17,14 @@ import java.util.concurrent.CompletableFuture;
 public final class Hasten {
   private static final int CHUNK = 500;
 
-  private final Writer writer;
+  private final Core core;
   private final SubscriptionRow subscription;
   private final Pending.Stage stage;
   private final long startedAt;
+  private final CompletableFuture<Void> done = new CompletableFuture<>();
 
-  private Hasten(Writer writer, SubscriptionRow subscription, Pending.Stage stage, long startedAt) {
-    this.writer = writer;
+  private Hasten(Core core, SubscriptionRow subscription, Pending.Stage stage, long startedAt) {
+    this.core = core;
     this.subscription = subscription;
     this.stage = stage;
     this.startedAt = startedAt;
@@ -29,34 +32,49 @@ public final class Hasten {
 
   /** Leaves alone what is handed out after {@code now}. */
   public static CompletableFuture<Void> all(
-      Writer writer, SubscriptionRow subscription, Pending.Stage stage, long now) {
-    CompletableFuture<Void> done = new CompletableFuture<>();
-    new Hasten(writer, subscription, stage, now)
-        .continueWith(new IdRange(0, Long.MAX_VALUE, CHUNK, false), done);
-    return done;
+      Core core, SubscriptionRow subscription, Pending.Stage stage, long now) {
+    Hasten hasten = new Hasten(core, subscription, stage, now);
+    // The first, empty write is answered once the outcomes queued before it can be read.
+    hasten.continueAfter(List.of(), new IdRange(0, Long.MAX_VALUE, CHUNK, false));
+    return hasten.done;
   }
 
-  private void continueWith(IdRange range, CompletableFuture<Void> done) {
+  /** Finding the next chunk may pass over a long backlog, so it is kept from the writer. */
+  private void continueAfter(List<DeliveryKey> chunk, IdRange rest) {
     Then.handle(
-        writer.submit(subscription.appId(), Work.onRows(CHUNK, ledger -> step(ledger, range))),
-        chunk -> {
-          if (chunk.size() < CHUNK) {
+        core.writer()
+            .submit(
+                subscription.appId(), Work.onRows(chunk.size(), ledger -> makeReady(ledger, chunk)))
+            .thenApplyAsync(written -> find(rest), core.threads().readers()),
+        next -> {
+          if (next.isEmpty()) {
             done.complete(null);
           } else {
-            continueWith(range.past(chunk.get(CHUNK - 1).key().messageId()), done);
+            continueAfter(next, rest.past(next.get(next.size() - 1).messageId()));
           }
         },
-        done::completeExceptionally);
+        failure ->
+            done.completeExceptionally(
+                failure instanceof StoreException e ? e.refusal() : failure));
   }
 
-  private List<Pending> step(Ledger ledger, IdRange range) {
-    List<Pending> chunk =
-        ledger
-            .pending()
-            .found(ledger.tables().pending().inStages(subscription.id(), Set.of(stage), range));
-    chunk.stream()
-        .filter(delivery -> delivery.startedAt() <= startedAt)
-        .forEach(delivery -> ledger.setPending(delivery.asReady()));
-    return chunk;
+  private List<DeliveryKey> find(IdRange range) {
+    return core
+        .store()
+        .read(tables -> tables.pending().inStages(subscription.id(), Set.of(stage), range))
+        .stream()
+        .map(Pending::key)
+        .toList();
+  }
+
+  private boolean makeReady(Ledger ledger, List<DeliveryKey> chunk) {
+    chunk.forEach(ledger.pending()::expect);
+    for (DeliveryKey key : chunk) {
+      Pending delivery = ledger.pending().get(key);
+      if (delivery != null && delivery.stage() == stage && delivery.startedAt() <= startedAt) {
+        ledger.setPending(delivery.asReady());
+      }
+    }
+    return true;
   }
 }
