@@ -171,11 +171,11 @@ public final class Node implements AutoCloseable {
     }
 
     private Node assemble(Deque<AutoCloseable> parts) {
-      // Vert.x and the store each load hundreds of classes, and neither waits for the other.
+      // Vert.x, the meters and the store each load hundreds of classes, and none needs another.
       CompletableFuture<Vertx> network = inBackground(Vertx::vertx);
       parts.push(() -> network.join().close().await(LONGEST_NETWORK_STOP));
-      Metrics metrics = new Metrics();
-      parts.push(metrics);
+      CompletableFuture<Metrics> prometheus = inBackground(Metrics::new);
+      parts.push(() -> prometheus.join().close());
       Spans spans = spans(parts);
       Store store = settings.database().open(clock);
       parts.push(store);
@@ -183,6 +183,7 @@ public final class Node implements AutoCloseable {
       String given = settings.adminToken();
       String adminToken = given != null ? given : settings.dataFolder().adminToken();
       Vertx vertx = Futures.await(network);
+      Metrics metrics = Futures.await(prometheus);
       Engine.Builder builder =
           Engine.builder(store, codec, pusher.apply(new HttpPusher(vertx)))
               .adminToken(adminToken)

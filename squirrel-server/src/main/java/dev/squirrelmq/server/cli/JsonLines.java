@@ -107,8 +107,12 @@ final class JsonLines {
     try {
       return new Line(number, parser.parse(text, number));
     } catch (SquirrelException e) {
+      String problem =
+          text.equals("[")
+              ? "JSON Lines has a message on each line, and no array around them"
+              : e.detail().replace("(line 1, column", "(column");
       throw CommandFailure.badInput(
-          name + ":" + number + ": " + e.detail() + "; nothing was published");
+          name + ":" + number + ": " + problem + "; nothing was published");
     }
   }
 

@@ -55,7 +55,15 @@ final class SettingsFile {
       throw CommandFailure.badInput(file + ": " + e.getMessage() + " Write a backslash as \\\\.");
     }
     for (String key : new TreeSet<>(properties.stringPropertyNames())) {
-      add(key, properties.getProperty(key), file.toString());
+      String value = properties.getProperty(key);
+      if (isOurs(key) && value.strip().matches("([\"']).*\\1")) {
+        throw CommandFailure.badInput(
+            file
+                + ": "
+                + key
+                + " is in quotes, which a properties file takes for part of the value");
+      }
+      add(key, value, file.toString());
     }
   }
 

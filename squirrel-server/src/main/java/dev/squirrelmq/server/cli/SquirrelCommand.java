@@ -74,13 +74,26 @@ final class SquirrelCommand {
       terminal.note("squirrel: an argument is not text in this locale; set LC_ALL=C.UTF-8");
       return ExitCode.BAD_INPUT.number();
     }
-    String[] line = args.length == 0 ? new String[] {"--help"} : args;
+    String[] line = args.length == 0 ? new String[] {"--help"} : commandFirst(args);
     SquirrelCommand root = new SquirrelCommand(terminal);
     try {
       return root.commandLine(line[0]).execute(line);
     } finally {
       root.cleanups.forEach(Runnable::run);
     }
+  }
+
+  /** Lets the options of the connection stand before the command, where many people put them. */
+  private static String[] commandFirst(String[] args) {
+    int command = 0;
+    while (command < args.length && args[command].matches("--json|--(url|token|app)(=.*)?")) {
+      command += args[command].equals("--json") || args[command].contains("=") ? 1 : 2;
+    }
+    List<String> line = new ArrayList<>(List.of(args));
+    if (command < args.length) {
+      line.add(0, line.remove(command));
+    }
+    return line.toArray(String[]::new);
   }
 
   /** Reflection on every command is slow, so if {@code wanted} names one, only that is added. */

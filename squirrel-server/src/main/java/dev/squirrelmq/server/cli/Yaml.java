@@ -3,6 +3,7 @@ package dev.squirrelmq.server.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.squirrelmq.json.Json;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -20,6 +21,8 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 /** YAML 1.2, of which JSON is a part, with the line of everything that is read. */
 final class Yaml {
   private static final int MOST_ALIASES = 10_000;
+  private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)(^ *|:)\\u00a0");
+  private static final Pattern SLASH_COMMENT = Pattern.compile("(?m)(^|\\s)// ");
 
   private Yaml() {}
 
@@ -40,10 +43,9 @@ final class Yaml {
       // The exception's own message quotes the line, which may hold a secret.
       String context =
           e.getContext() == null || e.getContext().isEmpty() ? "" : e.getContext() + ": ";
-      String hint =
-          (context + e.getProblem()).contains("alias") ? "; quote a value that starts with *" : "";
+      String problem = context + e.getProblem();
       throw CommandFailure.badInput(
-          file + ":" + line(e.getProblemMark()) + ": " + context + e.getProblem() + hint);
+          file + ":" + line(e.getProblemMark()) + ": " + problem + hint(problem, text));
     } catch (YamlEngineException e) {
       throw CommandFailure.badInput(file + ": " + e.getMessage());
     }
@@ -74,6 +76,17 @@ final class Yaml {
       return name.getValue();
     }
     throw CommandFailure.badInput(file + ":" + line(entry.getKeyNode()) + ": expected a name");
+  }
+
+  /** The usual causes that the parser's words do not lead to. */
+  private static String hint(String problem, String text) {
+    if (problem.contains("alias")) {
+      return "; quote a value that starts with *";
+    }
+    if (NO_BREAK_SPACE.matcher(text).find()) {
+      return "; the file has a no-break space where a plain one belongs";
+    }
+    return SLASH_COMMENT.matcher(text).find() ? "; a comment starts with #, not //" : "";
   }
 
   private static int line(Optional<Mark> mark) {

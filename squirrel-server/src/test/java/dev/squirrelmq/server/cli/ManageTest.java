@@ -111,7 +111,7 @@ class ManageTest extends OnANode {
     file("admin-token", NODE.adminToken() + "\n");
     Shell local = Shell.BARE.with("SQUIRREL_DATA_DIR", folder);
 
-    assertThat(local.ok("apps", "--url", NODE.url())).contains(app);
+    assertThat(local.ok("--url", NODE.url(), "--app=default", "apps", "list")).contains(app);
     assertThat(local.fails(3, "apps", "--url", NODE.url().replace("127.0.0.1", "127.0.0.2")))
         .contains("no token");
   }

@@ -112,6 +112,7 @@ class PublishTest extends OnANode {
         .contains("standard input:1501: unknown field \"dealy\"", "nothing was published");
     assertThat(shell.piping(good + "\n{\"a\":").fails(2, "publish", "t", "--jsonl"))
         .contains(":1502: ");
+    assertThat(shell.piping("[\n1\n]").fails(2, "publish", "t", "--jsonl")).contains("no array");
     assertThat(messages()).isEmpty();
   }
 

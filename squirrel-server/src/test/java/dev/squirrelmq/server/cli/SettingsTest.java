@@ -132,6 +132,17 @@ class SettingsTest {
   }
 
   @Test
+  void habitsFromElsewhereAreNamed() throws IOException {
+    Path quoted = file("a.properties", "squirrel.data-dir=\"here\"");
+    Path pasted = file("a.yml", "squirrel:\n  port:\u00a01\n  mq: embedded");
+    Path commented = file("a.json", "// mine\n{\"squirrel.port\": 1,\n\"squirrel.mq\": 2}");
+
+    assertThat(Shell.BARE.fails(2, "serve", "-c", quoted)).contains("is in quotes");
+    assertThat(Shell.BARE.fails(2, "serve", "-c", pasted)).contains("no-break space");
+    assertThat(Shell.BARE.fails(2, "serve", "-c", commented)).contains("not //");
+  }
+
+  @Test
   void aFileInALegacyEncodingIsRefused() throws IOException {
     Path file = Files.write(folder.resolve("a.yml"), "squirrel.data-dir: 数据".getBytes("GBK"));
 

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -39,6 +40,20 @@ class DocsTest {
   @AfterEach
   void stop() {
     node.close();
+  }
+
+  @Test
+  void theReadmesCurlLinesPublishAMessage() {
+    String script =
+        DocSnippets.of("README.md").blocks("sh").stream()
+            .map(DocSnippets.Block::code)
+            .filter(code -> code.contains("curl"))
+            .collect(Collectors.joining("\n"))
+            .replaceAll("(http://)?(127\\.0\\.0\\.1|localhost):7420", url);
+
+    Launch.script(folder, "curl() { command curl --fail-with-body \"$@\"; }\n" + script, Map.of());
+
+    assertThat(admin.get("/v1/messages").ok().get("items")).isNotEmpty();
   }
 
   @Test
