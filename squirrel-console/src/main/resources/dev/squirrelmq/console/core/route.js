@@ -6,7 +6,7 @@ export const route = cell(parse());
 addEventListener('hashchange', () => route.set(parse()));
 
 function parse() {
-  const [, page = '', name = '', search = ''] = /^#\/([^/?]*)\/?([^?]*)\??(.*)$/.exec(location.hash) ?? [];
+  const [, page = '', name = '', search = ''] = /^#\/([^/?]*)\/?([\w.:%-]*)(?:\?(.*))?$/.exec(location.hash) ?? [];
   /** @type {Values} */
   const query = Object.fromEntries(new URLSearchParams(search));
   return { page, name, query };

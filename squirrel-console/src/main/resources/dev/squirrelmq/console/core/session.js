@@ -28,5 +28,12 @@ export const IdentityContext = createContext(/** @type {Api.Identity} */ ({}));
 
 export function useIdentity() {
   const identity = useContext(IdentityContext);
-  return { ...identity, owner: identity.permissions.role === 'owner', hasBroker: identity.mq !== 'embedded' };
+  const owner = identity.permissions.role === 'owner';
+  return {
+    ...identity,
+    owner,
+    mayPublish: owner || identity.permissions.publish.length > 0,
+    maySubscribe: owner || identity.permissions.subscribe.length > 0,
+    hasBroker: identity.mq !== 'embedded',
+  };
 }

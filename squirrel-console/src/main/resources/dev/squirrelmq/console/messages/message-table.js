@@ -6,6 +6,7 @@ import { table } from '../ui/table.js';
 import { Relative } from '../ui/time.js';
 
 const NAMED_DELIVERIES = 3;
+const KEPT_TAIL = 8;
 
 /** @type {Record<Api.MessageState | Api.DeliveryState, Tone>} */
 export const STATE_TONES = {
@@ -66,7 +67,7 @@ export function namingColumns(messages) {
     },
     messages.some(({ idempotencyKey }) => idempotencyKey) && {
       label: t('message.idempotencyKey'),
-      cell: ({ idempotencyKey: key }) => key && html`<code class="clipped" title=${key}>${key}</code>`,
+      cell: ({ idempotencyKey: key }) => key && shortened(key),
     },
     messages.some(({ tenant }) => tenant) && { label: t('message.tenant'), cell: ({ tenant }) => tenant },
   ];
@@ -104,4 +105,15 @@ function recipients(deliveries) {
       ${deliveries.length > named.length && html`<span class="muted">+${deliveries.length - named.length}</span>`}
     </span>
   `;
+}
+
+/**
+ * Cuts a long key in the middle, since keys often differ only at their end.
+ *
+ * @param {string} key
+ */
+function shortened(key) {
+  const characters = [...key];
+  const tail = characters.splice(-KEPT_TAIL).join('');
+  return html`<code class="shortened" title=${key}><span class="clipped">${characters.join('')}</span>${tail}</code>`;
 }

@@ -11,8 +11,7 @@ import { asHeaders, asText } from '../ui/form-values.js';
 import { toast } from '../ui/toast.js';
 
 export function PublishButton() {
-  const { owner, permissions } = useIdentity();
-  if (!owner && !permissions.publish.length) return null;
+  if (!useIdentity().mayPublish) return null;
   return html`
     <${DialogButton} icon="send" label=${t('action.publish')} dialog=${html`<${PublishDialog} />`}>
       <span class="wide-only">${t('action.publish')}</span>

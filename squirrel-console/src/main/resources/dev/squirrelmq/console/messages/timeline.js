@@ -1,15 +1,13 @@
 import { html, useState } from '../libraries.js';
-import { get } from '../core/api.js';
-import { LIVE, useLoad } from '../core/load.js';
 import { href } from '../core/route.js';
 import { BulkButton } from '../deliveries/bulk-dialogs.js';
-import { PauseButton } from '../subscriptions/pause-button.js';
 import { span } from '../text/format.js';
 import { t } from '../text/translate.js';
 import { Button } from '../ui/button.js';
 import { useFirst } from '../ui/paging.js';
-import { Exact, Relative } from '../ui/time.js';
+import { Exact } from '../ui/time.js';
 import { gravestFirst, STATE_TONES, StateBadge } from './message-table.js';
+import { Waiting } from './waiting.js';
 
 const DELIVERIES_AT_A_TIME = 10;
 const LATEST_ATTEMPTS = 4;
@@ -56,7 +54,7 @@ function step(tone, text, at) {
  * @param {{ message: Api.Trace, delivery: Api.Delivery }} props
  */
 function Branch({ message, delivery }) {
-  const { subscription: name, state, deadReason, attempts } = delivery;
+  const { subscription: name, state, deadReason, nextAttemptAt, attempts } = delivery;
   const [unfolded, setUnfolded] = useState(false);
   const folded = unfolded || attempts.length <= LATEST_ATTEMPTS + 1 ? 0 : attempts.length - LATEST_ATTEMPTS;
   const ids = [message.id];
@@ -74,7 +72,7 @@ function Branch({ message, delivery }) {
           }
           ${
             state === 'pending' &&
-            attempts.length > 0 &&
+            nextAttemptAt &&
             html`<${BulkButton} name=${name} action="retry-now" selection=${{ ids }} />`
           }
           ${
@@ -122,44 +120,6 @@ function attemptLine({ at, durationMs, outcome, status, error, response }, ordin
         response &&
         !error?.includes(response) &&
         html`<pre class="reply" tabindex="0" aria-label=${t('timeline.reply')}>${response}</pre>`
-      }
-    </li>
-  `;
-}
-
-/**
- * Why a pending delivery has not gone yet.
- *
- * @param {{ message: Api.Trace, delivery: Api.Delivery }} props
- */
-function Waiting({ message, delivery: { subscription: name, nextAttemptAt, attempts } }) {
-  /** @type {import('../core/load.js').Loading<Api.Subscription>} */
-  const { data: subscription } = useLoad((signal) => get(`subscriptions/${name}`, { signal }), name, 2 * LIVE);
-
-  function reason() {
-    if (subscription?.paused) return t('waiting.paused');
-    if (subscription?.health === 'backing-off') return t('waiting.backing-off');
-    if (nextAttemptAt && Date.parse(nextAttemptAt) > Date.now()) {
-      return html`
-        ${t(attempts.length ? 'waiting.retry' : 'waiting.taken')}${' '}
-        <${Relative} at=${nextAttemptAt} />
-      `;
-    }
-    if (message.orderKey && !nextAttemptAt) {
-      return html`<a href=${href('messages', { orderKey: message.orderKey })}>${t('waiting.ordered')}</a>`;
-    }
-    return t(subscription?.target.type === 'pull' ? 'waiting.pull' : 'waiting.turn');
-  }
-  return html`
-    <li>
-      <div class="line">
-        <span class="dotted info"><span>${reason()}</span></span>
-        ${subscription?.paused && html`<${PauseButton} kind="small" subscription=${subscription} />`}
-      </div>
-      ${
-        subscription?.health === 'backing-off' &&
-        subscription.lastError &&
-        html`<code class="error">${subscription.lastError}</code>`
       }
     </li>
   `;

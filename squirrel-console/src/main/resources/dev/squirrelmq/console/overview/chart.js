@@ -63,11 +63,11 @@ function options(element, readout) {
       y: { range: (_, __, most) => [0, Math.max(1, most * 1.15)] },
     },
     axes: [
-      { ...axis, size: 22, gap: 8, space: 90, grid: { show: false }, values: (_, marks) => marks.map(clock) },
+      { ...axis, size: 22, gap: 8, space: 64, grid: { show: false }, values: (_, marks) => marks.map(clock) },
       {
         ...axis,
         size: 34,
-        space: 28,
+        space: 22,
         grid: { stroke: () => style.borderColor, width: 1 },
         values: (_, marks) => marks.map(compact),
       },

@@ -19,13 +19,16 @@ import { Chart } from './chart.js';
 const LATEST_MESSAGES = 6;
 
 export function OverviewPage() {
+  const { maySubscribe } = useIdentity();
+  const subscriptions = useSubscriptions();
+  // A partner who only publishes has no deliveries to chart.
+  const receives = maySubscribe || Boolean(subscriptions.data?.length);
+  /** @param {import('../subscriptions/live.js').Live[]} all */
+  const attention = (all) => (all.length ? html`<${Attention} subscriptions=${all} />` : html`<${NoSubscriptions} />`);
   return html`
     <${Heading} title=${t('overview.title')} />
     <${Readiness} />
-    ${whenLoaded(useSubscriptions(), (all) =>
-      all.length ? html`<${Attention} subscriptions=${all} />` : html`<${NoSubscriptions} />`,
-    )}
-    <${Figures} />
+    ${receives && whenLoaded(subscriptions, attention)} ${receives && html`<${Figures} />`}
     <${LatestMessages} />
   `;
 }

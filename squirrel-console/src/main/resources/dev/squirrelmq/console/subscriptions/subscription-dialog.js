@@ -11,8 +11,7 @@ import { TargetFields, targetFrom } from './target-fields.js';
 
 /** @param {{ topic?: string, kind?: string }} props */
 export function NewSubscriptionButton({ topic, kind }) {
-  const { owner, permissions } = useIdentity();
-  if (!owner && !permissions.subscribe.length) return null;
+  if (!useIdentity().maySubscribe) return null;
   return html`
     <${DialogButton} kind=${kind} icon="plus" dialog=${html`<${SubscriptionDialog} topic=${topic} />`}>
       ${t(topic ? 'subscription.newForTopic' : 'subscription.new')}

@@ -1,5 +1,6 @@
 import { html, useState } from '../libraries.js';
 import { href } from '../core/route.js';
+import { useIdentity } from '../core/session.js';
 import { number, rate } from '../text/format.js';
 import { t } from '../text/translate.js';
 import { Card, Chips, Empty, Heading, whenLoaded } from '../ui/content.js';
@@ -25,9 +26,10 @@ export function SubscriptionsPage() {
 }
 
 export function NoSubscriptions() {
+  const why = useIdentity().maySubscribe ? 'subscriptions.noneText' : 'subscriptions.notAllowed';
   return html`
     <${Card}>
-      <${Empty} icon="inbox" title=${t('subscriptions.none')} text=${t('subscriptions.noneText')}>
+      <${Empty} icon="inbox" title=${t('subscriptions.none')} text=${t(why)}>
         <${NewSubscriptionButton} />
       <//>
     <//>

@@ -148,6 +148,7 @@ export const en = {
   'subscriptions.none': 'No subscriptions yet',
   'subscriptions.noneText':
     'A subscription takes the messages of some topics, and pushes them to an endpoint or keeps them for workers to pull.',
+  'subscriptions.notAllowed': 'Your key may not subscribe to any topic. The app’s owner can change that.',
   'subscriptions.title': 'Subscriptions',
   'subscription.backing-off':
     'The receiver seems to be down. Squirrel probes it at no attempt’s cost, and sends the backlog as soon as it is back.',
@@ -296,9 +297,9 @@ export const en = {
   'waiting.backing-off': 'Waiting for the receiver to come back',
   'waiting.ordered': 'Waiting behind an earlier message with its order key',
   'waiting.paused': 'Waiting, because the subscription is paused',
-  'waiting.pull': 'Waiting for a worker to pull it',
+  'waiting.pull': 'Waiting for a worker to pull it and acknowledge it',
+  'waiting.receipt': 'Waiting for the queue’s consumer to send its receipt',
   'waiting.retry': 'Next attempt',
-  'waiting.taken': 'Taken by a consumer. Unless that answers, it goes again',
   'waiting.turn': 'Being sent, or waiting its turn',
 
   'publish.done': 'Published.',
