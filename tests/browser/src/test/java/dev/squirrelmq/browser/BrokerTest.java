@@ -1,0 +1,56 @@
+package dev.squirrelmq.browser;
+
+import static dev.squirrelmq.testbed.Api.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.microsoft.playwright.options.AriaRole;
+import dev.squirrelmq.testbed.NodeProcess;
+import dev.squirrelmq.testbed.RabbitMq;
+import dev.squirrelmq.testbed.Wait;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("servers")
+class BrokerTest extends ConsoleCase {
+  @Test
+  void aSourceAndAQueueAreSetUpInFormsAndCarryAMessage() {
+    RabbitMq broker = RabbitMq.shared();
+    try (NodeProcess node = NodeProcess.builder().rabbitMq(broker).start()) {
+      Tab tab = newTab(node.url(), desktop());
+      tab.visit("subscriptions");
+      tab.signIn(node.adminToken());
+
+      tab.press("New subscription");
+      tab.fill("Name", "warehouse");
+      tab.fill("Topics", "legacy.#");
+      tab.field("Broker queue").check();
+      tab.fill("Queue", "parcels");
+      tab.confirm("Create");
+      expect(tab.main()).containsText("Queue parcels");
+
+      tab.role(AriaRole.LINK, "Sources").click();
+      tab.press("New source");
+      tab.fill("Name", "legacy");
+      tab.fill("Exchange", "amq.fanout");
+      tab.fill("Binding keys", "\"\"");
+      tab.fill("Fallback topic", "legacy.order");
+      tab.confirm("Create");
+      expect(tab.row("legacy")).containsText("amq.fanout");
+
+      JsonNode order =
+          json("{routing_key: '', payload: 'hello', payload_encoding: 'string', properties: {}}");
+      Wait.until(
+          () -> broker.management().post("/api/exchanges/%2F/amq.fanout/publish", order).ok(),
+          reply -> reply.path("routed").asBoolean());
+      Wait.until(
+          () -> node.admin().get("/v1/messages").ok().path("items"), items -> !items.isEmpty());
+      tab.search("legacy.order");
+      expect(tab.main()).containsText("Handed to the broker for warehouse.");
+    }
+  }
+
+  @Test
+  void withoutABrokerTheSourcesPageSaysHowToGetOne() {
+    expect(open("sources").main()).containsText("squirrel.mq=rabbitmq");
+  }
+}
