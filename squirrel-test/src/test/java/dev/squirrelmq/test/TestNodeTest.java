@@ -3,10 +3,8 @@ package dev.squirrelmq.test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
-import java.net.ConnectException;
-import java.net.Socket;
-import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +19,7 @@ class TestNodeTest {
   @RegisterExtension
   static final TestNode shared = TestNode.start(Map.of("squirrel.max-body-size", "1KiB"));
 
-  private static final List<URI> perTestNodes = new ArrayList<>();
+  private static final List<Squirrel> perTestNodes = new ArrayList<>();
 
   @Test
   void settingsApply() {
@@ -48,7 +46,7 @@ class TestNodeTest {
 
     @Test
     void aTestHasANodeToItself() {
-      perTestNodes.add(URI.create(own.url()));
+      perTestNodes.add(own.squirrel());
       assertThat(own.url()).isNotEqualTo(shared.url());
       assertThat(own.squirrel().overview().published()).isZero();
     }
@@ -59,8 +57,8 @@ class TestNodeTest {
     assertThat(shared.squirrel().publish("still.up", "x").id()).isNotEmpty();
     assertThat(perTestNodes)
         .allSatisfy(
-            url ->
-                assertThatThrownBy(() -> new Socket(url.getHost(), url.getPort()).close())
-                    .isInstanceOf(ConnectException.class));
+            closed ->
+                assertThatThrownBy(() -> closed.publish("gone", "x"))
+                    .isInstanceOf(SquirrelException.Unavailable.class));
   }
 }

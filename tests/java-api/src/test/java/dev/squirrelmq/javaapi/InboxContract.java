@@ -1,0 +1,124 @@
+package dev.squirrelmq.javaapi;
+
+import static dev.squirrelmq.javaapi.Fixture.NODE;
+import static dev.squirrelmq.javaapi.Fixture.newApp;
+import static dev.squirrelmq.javaapi.Fixture.pullOne;
+import static dev.squirrelmq.javaapi.Fixture.pulling;
+import static dev.squirrelmq.javaapi.Fixture.take;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.Inlet;
+import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.client.inbox.RedisInbox;
+import dev.squirrelmq.testbed.Wait;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** What both inboxes promise. One test at a time, since cleaning up sees everyone's marks. */
+@Execution(ExecutionMode.SAME_THREAD)
+abstract class InboxContract {
+  final String name = newApp();
+  final Squirrel squirrel = NODE.inApp(name);
+  final AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
+  final AtomicInteger runs = new AtomicInteger();
+  final Gate gate = new Gate();
+
+  abstract boolean once(String subscription, String id, RedisInbox.Work work) throws Exception;
+
+  abstract void cleanUp();
+
+  boolean count(String subscription, String id) throws Exception {
+    return once(subscription, id, runs::incrementAndGet);
+  }
+
+  @Test
+  void aRepeatIsSkippedForItsOwnSubscriptionOnly() throws Exception {
+    assertThat(count(name, "a😀")).isTrue();
+    assertThat(count(name, "a😀")).isFalse();
+    assertThat(count(name, "A😀")).isTrue();
+    assertThat(count(name + "-other", "a😀")).isTrue();
+    assertThat(runs).hasValue(3);
+  }
+
+  @Test
+  void aFailureLeavesNoMark() throws Exception {
+    assertThatThrownBy(
+            () ->
+                once(
+                    name,
+                    "1",
+                    () -> {
+                      throw new IOException("disk");
+                    }))
+        .isInstanceOf(IOException.class);
+    assertThat(count(name, "1")).isTrue();
+  }
+
+  @Test
+  void copiesThatRaceRunOnce() throws Exception {
+    List<Boolean> ran = Threads.race(6, () -> once(name, "1", () -> Thread.sleep(100)));
+    assertThat(ran).containsOnlyOnce(true);
+  }
+
+  @Test
+  void aCopyThatArrivesDuringWorkThatThenFailsIsNotSkipped() throws Exception {
+    Future<Boolean> first =
+        Threads.start(
+            () ->
+                once(
+                    name,
+                    "1",
+                    () -> {
+                      gate.pass();
+                      throw new IOException("disk");
+                    }));
+    gate.awaitArrivals(1);
+    Future<Boolean> second = Threads.start(() -> count(name, "1"));
+    Wait.sleep(Duration.ofMillis(200));
+    assertThat(runs).hasValue(0);
+
+    gate.open();
+
+    assertThatThrownBy(first::get).hasCauseInstanceOf(IOException.class);
+    assertThat(second.get()).isTrue();
+  }
+
+  @Test
+  void marksAreCleanedUpUnlessTheirDeliveryCanStillComeBack() throws Exception {
+    squirrel.subscriptions().put(name, pulling("a").build());
+    Inlet inlet = squirrel.inlet(name);
+    String delivered = squirrel.publish("a", "x").id();
+    take(inlet, 1);
+    String dead = squirrel.publish("a", "x").id();
+    Futures.await(inlet.reject(List.of(pullOne(inlet).receipt()), null));
+    String pending = squirrel.publish("a", "x").id();
+    for (String id : List.of(delivered, dead, pending)) {
+      count(name, id);
+    }
+    count("no such subscription " + name, "1");
+
+    cleanUpAfter(Duration.ofDays(13));
+    assertThat(count(name, delivered)).isFalse();
+
+    cleanUpAfter(Duration.ofDays(100));
+    assertThat(count(name, dead)).isFalse();
+    assertThat(count(name, pending)).isFalse();
+    assertThat(count(name, delivered)).isTrue();
+    assertThat(count("no such subscription " + name, "1")).isTrue();
+  }
+
+  private void cleanUpAfter(Duration time) {
+    now.set(now.get().plus(time));
+    cleanUp();
+  }
+}
