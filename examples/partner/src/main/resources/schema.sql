@@ -1,0 +1,5 @@
+CREATE TABLE scans (
+  tenant VARCHAR(255) NOT NULL,
+  number VARCHAR(40) NOT NULL,
+  place VARCHAR(100) NOT NULL
+);
