@@ -82,7 +82,7 @@ final class Wakeups implements Writer.Observer, AutoCloseable {
     scheduler.noLaterThan(commit.app().id(), commit.scheduledAt());
     for (Tally tally : commit.tallies()) {
       dispatcher.committed(tally);
-      pulls.dueAt(tally.subscriptionId(), tally.dueAt());
+      pulls.committed(tally);
     }
     core.metrics().committed(commit);
     if (peers != null && (commit.reconfigured() || peers.membership().hasPeers())) {

@@ -1,8 +1,11 @@
 package dev.squirrelmq.store;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -10,22 +13,29 @@ import java.util.stream.IntStream;
 
 /**
  * A statement about one row, to be run for many. Its parameters are written with their types:
- * {@code :long}, {@code :int}, {@code :bool}, {@code :text} and {@code :bytes}. SQLite runs it once
- * for each row. PostgreSQL, where each statement costs a round trip, runs it once over arrays.
+ * {@code :long}, {@code :int}, {@code :bool}, {@code :text} and {@code :bytes}. PostgreSQL, where
+ * each statement costs a round trip, runs it once over arrays. SQLite runs it for one row at a
+ * time, or for a few where that saves its driver work.
  */
 final class Bulk {
   private static final Pattern PARAMETER = Pattern.compile(":(long|int|bool|text|bytes)\\b");
   private static final Pattern INSERT = Pattern.compile("(INSERT .*?) VALUES \\((.*)\\)(.*)");
   private static final Pattern UPDATE = Pattern.compile("UPDATE (\\w+) SET (.*?) WHERE (.*)");
-  private static final Pattern DELETE = Pattern.compile("DELETE FROM (\\w+) WHERE (.*)");
+  private static final Pattern DELETE =
+      Pattern.compile("DELETE FROM (\\w+) WHERE (.*?)( RETURNING .*)?");
+  private static final Pattern SELECT = Pattern.compile("(SELECT .*? FROM) ((?!.* LIMIT ).*)");
+
+  /** How many rows SQLite is given at once, as long as that many are left. */
+  private static final int[] GROUPS = {32, 8, 2};
 
   private final String forOneRow;
   private final String forArrays;
+  private final List<Form> forGroups = new ArrayList<>();
   private final List<Type> types = new ArrayList<>();
 
   Bulk(String statement) {
     String sql = statement.strip().replaceAll("\\s+", " ");
-    forOneRow = PARAMETER.matcher(sql).replaceAll("?");
+    forOneRow = PARAMETER.matcher(sql).replaceAll("?").replaceFirst(" RETURNING .*", "");
     String named =
         PARAMETER
             .matcher(sql)
@@ -34,19 +44,32 @@ final class Bulk {
                   types.add(Type.valueOf(parameter.group(1).toUpperCase(Locale.ROOT)));
                   return "r.p" + types.size();
                 });
-    forArrays =
-        overRows(
-            named,
-            "unnest(%s) AS r(%s)"
-                .formatted(
-                    types.stream()
-                        .map(type -> "?::" + type.postgresName + "[]")
-                        .collect(Collectors.joining(", ")),
-                    IntStream.rangeClosed(1, types.size())
-                        .mapToObj(i -> "p" + i)
-                        .collect(Collectors.joining(", "))));
+    String names =
+        IntStream.rangeClosed(1, types.size())
+            .mapToObj(i -> "p" + i)
+            .collect(Collectors.joining(", "));
+    String arrays =
+        types.stream()
+            .map(type -> "?::" + type.postgresName + "[]")
+            .collect(Collectors.joining(", "));
+    forArrays = overRows(named, "unnest(%s) AS r(%s)".formatted(arrays, names));
+    for (int rows : GROUPS) {
+      overValues(forOneRow, named, names, types.size(), rows)
+          .ifPresent(form -> forGroups.add(new Form(rows, form)));
+    }
   }
 
+  /** SQLite's form for as many as it can take of the given number of rows. */
+  Form forUpTo(int rows) {
+    for (Form form : forGroups) {
+      if (form.rows() <= rows) {
+        return form;
+      }
+    }
+    return new Form(1, forOneRow);
+  }
+
+  /** SQLite's form for one row. It tells what it did by its count, so it returns nothing. */
   String forOneRow() {
     return forOneRow;
   }
@@ -80,16 +103,45 @@ final class Bulk {
     }
     Matcher delete = DELETE.matcher(sql);
     if (delete.matches()) {
-      return "DELETE FROM %s WHERE ctid = ANY (ARRAY(SELECT q.tid FROM %s))"
-          .formatted(delete.group(1), located(rows, delete.group(1), delete.group(2)));
+      return "DELETE FROM %s WHERE ctid = ANY (ARRAY(SELECT q.tid FROM %s))%s"
+          .formatted(
+              delete.group(1),
+              located(rows, delete.group(1), delete.group(2)),
+              Objects.toString(delete.group(3), ""));
     }
     return "SELECT q.* FROM %s, LATERAL (%s OFFSET 0) q".formatted(rows, sql);
+  }
+
+  private static Optional<String> overValues(
+      String forOneRow, String named, String names, int parameters, int rows) {
+    String values =
+        String.join(", ", Collections.nCopies(rows, "(?" + ", ?".repeat(parameters - 1) + ")"));
+    Matcher insert = INSERT.matcher(forOneRow);
+    if (insert.matches()) {
+      // A failure ends the whole transaction anyway; OR FAIL spares SQLite an undo log for the
+      // statement.
+      return Optional.of(
+          "%s VALUES %s%s"
+              .formatted(
+                  insert.group(1).replaceFirst("INSERT", "INSERT OR FAIL"),
+                  values,
+                  insert.group(3)));
+    }
+    Matcher select = SELECT.matcher(named);
+    return select.matches()
+        ? Optional.of(
+            "WITH r (%s) AS (VALUES %s) %s r CROSS JOIN %s"
+                .formatted(names, values, select.group(1), select.group(2)))
+        : Optional.empty();
   }
 
   private static String located(String rows, String table, String condition) {
     return "%s, LATERAL (SELECT ctid AS tid FROM %s WHERE %s OFFSET 0) q"
         .formatted(rows, table, condition);
   }
+
+  /** A statement that takes the parameters of several rows, one row after the other. */
+  record Form(int rows, String sql) {}
 
   /** A parameter's type. */
   enum Type {

@@ -10,9 +10,11 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -86,6 +88,21 @@ final class Sql implements AutoCloseable {
     forEach(bulk, items, parameters, PreparedStatement::executeUpdate);
   }
 
+  /** Runs a delete for each item, and returns the keys of the rows that were there. */
+  <I, K> List<K> deleteEach(
+      Bulk bulk,
+      Row.Reader<K> returned,
+      Collection<I> items,
+      Parameters<I> parameters,
+      Function<I, K> key) {
+    return dialect == Dialect.POSTGRESQL
+        ? queryEach(bulk, returned, items, parameters)
+        : items.stream()
+            .filter(item -> update(bulk.forOneRow(), parameters.of(item)) > 0)
+            .map(key)
+            .toList();
+  }
+
   /** Runs the session's setup, and turns auto-commit off. */
   Sql forTransactions(String setup) {
     try (Statement statement = connection.createStatement()) {
@@ -132,8 +149,15 @@ final class Sql implements AutoCloseable {
   private <I> void forEach(Bulk bulk, Collection<I> items, Parameters<I> parameters, Step step) {
     try {
       if (dialect == Dialect.SQLITE) {
-        for (I item : items) {
-          step.run(bind(bulk.forOneRow(), parameters.of(item)));
+        Iterator<I> rest = items.iterator();
+        for (int left = items.size(); left > 0; ) {
+          Bulk.Form form = bulk.forUpTo(left);
+          PreparedStatement statement = prepare(form.sql());
+          for (int row = 0; row < form.rows(); row++) {
+            bind(statement, row * bulk.types().size(), parameters.of(rest.next()));
+          }
+          step.run(statement);
+          left -= form.rows();
         }
       } else if (!items.isEmpty()) {
         step.run(
@@ -158,13 +182,22 @@ final class Sql implements AutoCloseable {
   }
 
   private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
+    return bind(prepare(sql), 0, values);
+  }
+
+  private PreparedStatement prepare(String sql) throws SQLException {
     PreparedStatement statement = prepared.get(sql);
     if (statement == null) {
       statement = connection.prepareStatement(sql);
       prepared.put(sql, statement);
     }
+    return statement;
+  }
+
+  private static PreparedStatement bind(
+      PreparedStatement statement, int offset, @Nullable Object[] values) throws SQLException {
     for (int i = 0; i < values.length; i++) {
-      statement.setObject(i + 1, values[i]);
+      statement.setObject(offset + i + 1, values[i]);
     }
     return statement;
   }

@@ -26,6 +26,11 @@ record SqlPending(Sql sql) implements PendingTable {
   private static final String BY_KEY = " WHERE subscription_id = :long AND message_id = :long";
   private static final Bulk FIND = new Bulk(SELECT + BY_KEY);
   private static final Bulk REMOVE = new Bulk("DELETE FROM delivery" + BY_KEY);
+  private static final Bulk TAKE =
+      new Bulk(
+          "DELETE FROM delivery"
+              + BY_KEY
+              + " AND turn = :int RETURNING subscription_id, message_id");
   private static final Bulk ADD =
       new Bulk(
           """
@@ -65,6 +70,16 @@ record SqlPending(Sql sql) implements PendingTable {
   @Override
   public void remove(List<DeliveryKey> keys) {
     sql.updateEach(REMOVE, keys, SqlPending::key);
+  }
+
+  @Override
+  public List<DeliveryKey> removeIfSameTurn(List<Pending> rows) {
+    return sql.deleteEach(
+        TAKE,
+        row -> new DeliveryKey(row.number(), row.number()),
+        rows,
+        row -> Sql.row(row.key().subscriptionId(), row.key().messageId(), row.tries().turn()),
+        Pending::key);
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteOpenMode;
 
 /** A SQLite database file, held against other processes for as long as this is open. */
 final class SqliteFile implements AutoCloseable {
@@ -47,6 +48,8 @@ final class SqliteFile implements AutoCloseable {
   static SQLiteDataSource source(Path path, SQLiteConfig config) {
     config.setGetGeneratedKeys(false);
     config.setBusyTimeout(5000);
+    // The driver already lets one thread at a time use a connection.
+    config.setOpenMode(SQLiteOpenMode.NOMUTEX);
     SQLiteDataSource source = new SQLiteDataSource(config);
     source.setUrl("jdbc:sqlite:" + path.toUri());
     return source;

@@ -45,7 +45,7 @@ public final class Announcer implements AutoCloseable {
       }
       boolean servedHere = dispatcher.serves(subscription.id());
       if (!servedHere || subscription.isPull()) {
-        add(Signal.Kind.DUE, subscription.id(), tally.offers().isEmpty() ? tally.dueAt() : 0);
+        add(Signal.Kind.DUE, subscription.id(), tally.firstDueAt());
       }
       if (!servedHere) {
         add(Signal.Kind.ALARM, subscription.id(), tally.alarmAt());

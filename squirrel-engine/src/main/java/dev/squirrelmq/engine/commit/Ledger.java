@@ -1,5 +1,7 @@
 package dev.squirrelmq.engine.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.store.Allowance;
@@ -43,6 +45,7 @@ public final class Ledger {
   private final Rows<DeliveryKey, Finished> finished;
   private final Rows<OrderKey.Name, OrderKey> orderKeys;
   private final Rows<Long, Allowance> allowances;
+  private final Map<DeliveryKey, Pending> sentDeliveries = new LinkedHashMap<>();
   private final List<Attempt> attempts = new ArrayList<>();
   private final Map<Long, Tally> tallies = new HashMap<>();
   private final Map<Class<?>, Object> parts = new LinkedHashMap<>();
@@ -183,6 +186,22 @@ public final class Ledger {
 
   public void setPending(Pending delivery) {
     setPending(delivery.key(), delivery, null);
+  }
+
+  /**
+   * Announces the outcome of a delivery as its sender knows it. Within a turn a row's facts do not
+   * change, and an outcome nearly always ends it; so it is removed without being read.
+   */
+  public void expectOutcome(Pending sent) {
+    sentDeliveries.put(sent.key(), sent);
+  }
+
+  /** Runs once all work has been prepared. */
+  void open() {
+    tables
+        .pending()
+        .removeIfSameTurn(List.copyOf(sentDeliveries.values()))
+        .forEach(key -> pending.taken(requireNonNull(sentDeliveries.get(key))));
   }
 
   public void addAttempt(Attempt attempt) {

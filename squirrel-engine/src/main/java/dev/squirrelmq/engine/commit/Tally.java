@@ -52,6 +52,11 @@ public final class Tally {
     return dueAt;
   }
 
+  /** The earliest time at which any delivery may go, offered or not. */
+  public long firstDueAt() {
+    return offers.isEmpty() ? dueAt : 0;
+  }
+
   public long alarmAt() {
     return alarmAt;
   }

@@ -3,7 +3,6 @@ package dev.squirrelmq.engine.dispatch;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.access.Receipts;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.commit.Core;
 import dev.squirrelmq.engine.commit.Tally;
@@ -18,7 +17,6 @@ import dev.squirrelmq.engine.transport.Outcome;
 import dev.squirrelmq.engine.transport.Target;
 import dev.squirrelmq.engine.transport.TypeHints;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
@@ -106,8 +104,7 @@ final class Sender {
   }
 
   void settle(Pending delivery, Verdict.Sent verdict, Runnable onEnd) {
-    Settle settle =
-        new Settle(List.of(new Receipts.Claim(delivery.key(), delivery.tries().turn())), verdict);
+    Settle settle = new Settle(delivery, verdict);
     store(() -> core.writer().submit(appId, settle), onEnd);
   }
 

@@ -10,6 +10,7 @@ import dev.squirrelmq.engine.access.Caller;
 import dev.squirrelmq.engine.access.Receipts;
 import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.commit.Core;
+import dev.squirrelmq.engine.commit.Tally;
 import dev.squirrelmq.engine.commit.Writer;
 import dev.squirrelmq.engine.settle.Settle;
 import dev.squirrelmq.engine.settle.Verdict;
@@ -26,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Pulls implements Catalog.Listener {
   private final Core core;
   private final Map<Long, WaitingRoom> rooms = new ConcurrentHashMap<>();
+  private final RecentMessages recent = new RecentMessages();
   private volatile boolean stopping;
 
   public Pulls(Core core) {
@@ -44,7 +46,8 @@ public final class Pulls implements Catalog.Listener {
                     throw Writer.stopping();
                   }
                   rooms
-                      .computeIfAbsent(subscription.id(), id -> new WaitingRoom(core, subscription))
+                      .computeIfAbsent(
+                          subscription.id(), id -> new WaitingRoom(core, recent, subscription))
                       .enter(new Waiter(caller, subscription, request, answer));
                   return CompletableFuture.completedFuture(subscription);
                 }),
@@ -101,6 +104,14 @@ public final class Pulls implements Catalog.Listener {
               subscription ->
                   Optional.ofNullable(rooms.remove(subscription.id()))
                       .ifPresent(room -> room.dueAt(0)));
+    }
+  }
+
+  public void committed(Tally tally) {
+    WaitingRoom room = rooms.get(tally.subscriptionId());
+    if (room != null) {
+      recent.keep(tally.offers());
+      room.dueAt(tally.firstDueAt());
     }
   }
 

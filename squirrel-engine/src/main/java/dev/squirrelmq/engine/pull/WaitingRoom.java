@@ -29,6 +29,7 @@ final class WaitingRoom {
   private static final int MOST_WAITERS = 1000;
 
   private final Core core;
+  private final RecentMessages recent;
   private final long appId;
   private final long subscriptionId;
   private final Timeline.Alarm alarm;
@@ -40,7 +41,8 @@ final class WaitingRoom {
   private boolean leasing;
   private boolean again;
 
-  WaitingRoom(Core core, SubscriptionRow subscription) {
+  WaitingRoom(Core core, RecentMessages recent, SubscriptionRow subscription) {
+    this.recent = recent;
     this.core = core;
     this.appId = subscription.appId();
     this.subscriptionId = subscription.id();
@@ -141,13 +143,7 @@ final class WaitingRoom {
   private void answer(Waiter waiter, List<Pending> share) {
     boolean received = false;
     try {
-      Map<Long, WholeMessage> messages =
-          core.store()
-              .read(
-                  tables ->
-                      tables
-                          .messages()
-                          .load(share.stream().map(leased -> leased.key().messageId()).toList()));
+      Map<Long, WholeMessage> messages = recent.takeOrRead(share, core.store());
       received =
           waiter
               .answer()

@@ -33,12 +33,7 @@ public final class Routing {
     WholeMessage whole =
         body == null || opened >= HELD_DELIVERIES ? null : new WholeMessage(message, body);
     for (SubscriptionRow subscription : receivers) {
-      open(
-          subscription,
-          message,
-          message.deliverAt(),
-          expiry(subscription, message),
-          subscription.isPull() ? null : whole);
+      open(subscription, message, message.deliverAt(), expiry(subscription, message), whole);
     }
   }
 

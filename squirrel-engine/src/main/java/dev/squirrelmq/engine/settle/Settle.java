@@ -13,15 +13,29 @@ import dev.squirrelmq.engine.transport.Outcome;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies one verdict to turns of deliveries, and answers with those for which it came too late.
  * Applying it again changes nothing more, so it can be repeated when a commit's fate is unknown.
  */
-public record Settle(List<Receipts.Claim> claims, Verdict verdict)
+public record Settle(List<Receipts.Claim> claims, Verdict verdict, @Nullable Pending sent)
     implements Work<Set<Receipts.Claim>> {
+  /** What a consumer says of its receipts. */
+  public Settle(List<Receipts.Claim> claims, Verdict verdict) {
+    this(claims, verdict, null);
+  }
+
+  /** The outcome of a delivery that this node has sent. */
+  public Settle(Pending sent, Verdict.Sent verdict) {
+    this(List.of(new Receipts.Claim(sent.key(), sent.tries().turn())), verdict, sent);
+  }
+
   @Override
   public void prepare(Ledger ledger) {
+    if (sent != null && isSuccess()) {
+      ledger.expectOutcome(sent);
+    }
     for (Receipts.Claim claim : claims) {
       ledger.pending().expect(claim.key());
       ledger.finished().expect(claim.key());

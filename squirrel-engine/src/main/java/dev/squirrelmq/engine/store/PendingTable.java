@@ -6,6 +6,9 @@ import java.util.Set;
 
 /** Pending deliveries: a small, hot table, kept apart from the finished ones. */
 public interface PendingTable extends KeyedTable<DeliveryKey, Pending> {
+  /** Removes those that are still at the turn of the given rows, and returns their keys. */
+  List<DeliveryKey> removeIfSameTurn(List<Pending> rows);
+
   /** What may be handed out now: retries that are due, and then ready ones, oldest first. */
   List<Pending> due(long subscriptionId, long now, int limit);
 
