@@ -26,7 +26,10 @@ public record DataFolder(Path path) {
   /** Makes the folder if it is missing. One that holds files already keeps its mode. */
   public void create() {
     try {
-      Files.createDirectories(path);
+      // Some Java 17 releases refuse to "create" a folder that is a symbolic link.
+      if (!Files.isDirectory(path)) {
+        Files.createDirectories(path);
+      }
       try (Stream<Path> files = Files.list(path)) {
         if (files.findAny().isEmpty() && ownedByUs()) {
           restrict(path);

@@ -70,6 +70,16 @@ class NodeTest {
   }
 
   @Test
+  void theDataFolderMayBeALink() throws IOException {
+    Path real = Files.createDirectory(folder.resolve("real"));
+    Path link = Files.createSymbolicLink(folder.resolve("link"), real);
+
+    builder("squirrel.data-dir", link.toString()).http(false).start().close();
+
+    assertThat(real.resolve("squirrel.db")).isNotEmptyFile();
+  }
+
+  @Test
   void anEmptiedTokenFileOpensNoDoor() throws IOException {
     Files.createFile(folder.resolve("admin-token"));
 

@@ -108,6 +108,7 @@ final class Publish extends ClientTask {
   /** The lines are read twice, which a pipe does not allow, so they go through a private file. */
   private void publishLines() throws IOException {
     Path copy = Files.createTempFile("squirrel-", ".jsonl");
+    copy.toFile().deleteOnExit(); // For Ctrl-C.
     try {
       try (InputStream in = open();
           OutputStream out = Files.newOutputStream(copy)) {

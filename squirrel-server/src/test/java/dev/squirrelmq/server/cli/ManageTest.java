@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.server.Node;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -104,6 +109,39 @@ class ManageTest extends OnANode {
 
     ADMIN.ok("keys", "rotate", "acme", "--grace", "0s", "--app", name);
     partner.fails(3, "publish", "acme.hello", "x");
+  }
+
+  @Test
+  void sourcesAndQueuesAreSetUpAndExportedWhileTheBrokerIsAway() throws IOException {
+    // Bound, so that nothing else takes the port, and not listening.
+    try (Socket closed = new Socket()) {
+      closed.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      Map<String, String> settings =
+          Map.of(
+              "squirrel.port",
+              "0",
+              "squirrel.data-dir",
+              folder.toString(),
+              "squirrel.mq",
+              "rabbitmq",
+              "squirrel.rabbitmq.url",
+              "amqp://127.0.0.1:" + closed.getLocalPort());
+      try (Node node = Node.builder(settings).start()) {
+        Shell local = Shell.BARE.with("SQUIRREL_URL", node.url()).with("SQUIRREL_DATA_DIR", folder);
+
+        local.ok("sources", "put", "legacy", "--exchange", "orders", "--key", "a", "--key", "");
+        local.ok("subscriptions", "put", "s", "--topic", "a", "--exchange", "old", "--receipts");
+        local.ok("subscriptions", "put", "s", "--queue", "credit");
+
+        assertThat(local.ok("sources")).containsPattern("legacy +orders");
+        assertThat(node.squirrel().sources().get("legacy").settings().keys())
+            .containsExactly("a", "");
+        assertThat(node.squirrel().subscriptions().get("s").settings().target())
+            .isEqualTo(TargetSettings.queue("credit", true));
+        assertThat(local.piping(local.ok("export")).ok("apply", "-"))
+            .contains("0 updated, 3 unchanged");
+      }
+    }
   }
 
   @Test
