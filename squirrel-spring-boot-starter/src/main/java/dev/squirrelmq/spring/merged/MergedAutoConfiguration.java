@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.squirrelmq.App;
 import dev.squirrelmq.PayloadCodec;
+import dev.squirrelmq.engine.transport.Pusher;
 import dev.squirrelmq.server.Node;
 import dev.squirrelmq.server.StartupException;
 import dev.squirrelmq.spring.setup.Link;
@@ -19,6 +20,7 @@ import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.cloud.client.ServiceInstance;
@@ -31,10 +33,11 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 
 /** Without {@code squirrel.url}: starts a node, or says why it cannot. */
-@AutoConfiguration(after = SetupAutoConfiguration.class)
+@AutoConfiguration(
+    after = SetupAutoConfiguration.class,
+    afterName = "org.springframework.cloud.loadbalancer.config.LoadBalancerAutoConfiguration")
 @ConditionalOnMissingBean(Link.class)
 public final class MergedAutoConfiguration {
-  private static final String NODE = "dev.squirrelmq.server.Node";
 
   private MergedAutoConfiguration() {}
 
@@ -44,7 +47,7 @@ public final class MergedAutoConfiguration {
     return beans -> {
       boolean boot3 = SpringBootVersion.getVersion().startsWith("3.");
       String standalone = "Set squirrel.url and squirrel.token to use a running node";
-      if (!ClassUtils.isPresent(NODE, beans.getBeanClassLoader())) {
+      if (!ClassUtils.isPresent("dev.squirrelmq.server.Node", beans.getBeanClassLoader())) {
         throw new SetupException(
             "Squirrel has no node: squirrel.url is not set, and squirrel-server is not on the"
                 + " class path.",
@@ -64,7 +67,7 @@ public final class MergedAutoConfiguration {
   }
 
   @Configuration(proxyBeanMethods = false)
-  @ConditionalOnClass(name = NODE)
+  @ConditionalOnClass({Node.class, Pusher.class})
   static final class WithServer {
     private static final Logger log = LoggerFactory.getLogger(MergedAutoConfiguration.class);
 
@@ -102,12 +105,11 @@ public final class MergedAutoConfiguration {
     }
 
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(
-        name = "org.springframework.cloud.loadbalancer.support.LoadBalancerClientFactory")
+    @ConditionalOnBean(
+        type = "org.springframework.cloud.loadbalancer.support.LoadBalancerClientFactory")
     static final class WithLoadBalancer {
       @Bean
-      ServiceNames squirrelServiceNames(
-          ObjectProvider<ReactiveLoadBalancer.Factory<ServiceInstance>> balancers) {
+      ServiceNames squirrelServiceNames(ReactiveLoadBalancer.Factory<ServiceInstance> balancers) {
         return new ServiceNames(balancers);
       }
     }

@@ -4,7 +4,6 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.cloud.client.ServiceInstance;
 import org.springframework.cloud.client.loadbalancer.Response;
@@ -14,10 +13,10 @@ import reactor.core.scheduler.Schedulers;
 
 /** Finds a service's instances through Spring Cloud LoadBalancer. */
 final class ServiceNames implements SmartInitializingSingleton {
-  private final ObjectProvider<ReactiveLoadBalancer.Factory<ServiceInstance>> balancers;
+  private final ReactiveLoadBalancer.Factory<ServiceInstance> balancers;
   private volatile boolean ready;
 
-  ServiceNames(ObjectProvider<ReactiveLoadBalancer.Factory<ServiceInstance>> balancers) {
+  ServiceNames(ReactiveLoadBalancer.Factory<ServiceInstance> balancers) {
     this.balancers = balancers;
   }
 
@@ -33,7 +32,7 @@ final class ServiceNames implements SmartInitializingSingleton {
 
   /** The address of the instance whose turn it is, or null if there is none. It never blocks. */
   CompletableFuture<@Nullable URI> choose(String service, Duration timeout) {
-    return Mono.fromSupplier(() -> balancers.getObject().getInstance(service))
+    return Mono.fromSupplier(() -> balancers.getInstance(service))
         .flatMap(balancer -> Mono.from(balancer.choose()))
         .mapNotNull(Response::getServer)
         .map(ServiceInstance::getUri)

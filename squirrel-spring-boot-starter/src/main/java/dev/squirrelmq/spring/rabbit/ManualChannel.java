@@ -24,12 +24,19 @@ final class ManualChannel implements MethodInterceptor {
   private final long tag;
   private final @Nullable StockReceipt receipt;
   private final AtomicBoolean settled = new AtomicBoolean();
+  private volatile boolean watching;
   private volatile boolean refused;
 
   ManualChannel(Channel channel, long tag, @Nullable StockReceipt receipt) {
     this.channel = channel;
     this.tag = tag;
     this.receipt = receipt;
+    this.watching = receipt != null;
+  }
+
+  /** Without this, a message that has no receipt is none of Squirrel's business. */
+  void watch() {
+    watching = true;
   }
 
   Channel proxy() {
@@ -41,7 +48,7 @@ final class ManualChannel implements MethodInterceptor {
   @Override
   public @Nullable Object invoke(MethodInvocation call) throws Throwable {
     String name = call.getMethod().getName();
-    if (!VERDICTS.contains(name) || !Objects.equals(call.getArguments()[0], tag)) {
+    if (!watching || !VERDICTS.contains(name) || !Objects.equals(call.getArguments()[0], tag)) {
       return call.proceed();
     }
     if (name.equals("basicAck")) {

@@ -98,6 +98,14 @@ final class StockDelivery implements Arrival {
   }
 
   @Override
+  public void inContext(Work work) throws Exception {
+    if (manual != null) {
+      manual.watch();
+    }
+    work.run();
+  }
+
+  @Override
   public boolean hasFailed(@Nullable Object result) {
     return manual != null && manual.wasRefused();
   }
