@@ -10,7 +10,13 @@
   </parent>
 
   <artifactId>squirrel-spring-tests</artifactId>
-  <description>The starter, tested on each supported Spring Boot.</description>
+  <packaging>pom</packaging>
+  <description>The starter's tests: one source tree, run on each supported Spring Boot.</description>
+
+  <modules>
+    <module>boot4</module>
+    <module>boot3</module>
+  </modules>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>

@@ -1,0 +1,170 @@
+package dev.squirrelmq.springtests;
+
+import static dev.squirrelmq.DeliveryState.DEAD;
+import static dev.squirrelmq.DeliveryState.DELIVERED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.squirrelmq.Published;
+import dev.squirrelmq.RetryPolicy;
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.Trace;
+import dev.squirrelmq.spring.Idempotent;
+import dev.squirrelmq.spring.SquirrelContext;
+import dev.squirrelmq.testbed.Api;
+import jakarta.servlet.http.HttpServletResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.slf4j.MDC;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Controllers that receive pushes. */
+public interface PushSuite extends Running {
+  static Application guarded(Application application) {
+    return application
+        .web()
+        .set("squirrel.push.paths", "/hooks/**")
+        .set("squirrel.push.subscriptions", "hook,rotating,enveloped");
+  }
+
+  @Test
+  default void aPushIsHandledOnceInItsPublishersContextThoughItFailsInThreeWays() {
+    bind("hook", TargetSettings.http(url() + "/hooks/orders"), 20);
+    Published sent;
+    try (var request = MDC.putCloseable("request", "r1")) {
+      sent = squirrel().publish("hook", Order.SAMPLE, message -> message.tenant("租户 +1"));
+    }
+
+    assertThat(await(DELIVERED, sent).attempts())
+        .extracting(Trace.Attempt::status)
+        .containsExactly(500, 409, 422, 200);
+    repeat("hook", sent);
+
+    assertThat(calls().of("hook")).hasSize(4).containsOnly(List.of(Order.SAMPLE, "租户 +1", "r1"));
+    assertThat(bean(Ledger.class).count("pushed")).isOne();
+  }
+
+  @Test
+  default void aRepeatIsAnsweredSoThatSuccessWhenHolds() {
+    var rule = new TargetSettings.SuccessWhen("/code", List.of(0));
+    bind(
+        "enveloped",
+        new TargetSettings.Http(url() + "/hooks/enveloped", null, null, null, rule),
+        1);
+
+    repeat("enveloped", squirrel().publish("enveloped", "text"));
+
+    assertThat(calls().of("enveloped")).containsExactly("text");
+  }
+
+  @Test
+  default void aRotatedSecretIsFollowed() {
+    bind("rotating", TargetSettings.http(url() + "/hooks/plain"), 1000);
+    await(DELIVERED, squirrel().publish("rotating", "before"));
+
+    squirrel().subscriptions().rotateSecret("rotating", Duration.ZERO);
+
+    await(DELIVERED, squirrel().publish("rotating", "after"));
+    assertThat(calls().of("plain")).containsExactly("before", "after");
+  }
+
+  @Test
+  default void aPushOfASubscriptionThatIsNotNamedIsRefused() {
+    bind("stranger", TargetSettings.http(url() + "/hooks/plain"), 1);
+
+    Trace.Leg leg = await(DEAD, squirrel().publish("stranger", "text"));
+
+    assertThat(leg.attempts().get(0).status()).isEqualTo(401);
+    assertThat(leg.attempts().get(0).response())
+        .contains("names no subscription that may push here");
+  }
+
+  @Test
+  default void anUnsignedOrWronglySignedRequestIsRefusedUnderEverySpellingOfThePath() {
+    bind("rotating", TargetSettings.http(url() + "/hooks/plain"), 1000);
+    Api unsigned = new Api(url()).header("Content-Type", "text/plain");
+    Api wronglySigned =
+        unsigned
+            .header("Squirrel-Subscription", "rotating")
+            .header("webhook-id", "1")
+            .header("webhook-timestamp", Long.toString(Instant.now().getEpochSecond()))
+            .header("webhook-signature", "v1,AAAA");
+
+    for (String path : List.of("/hooks/plain", "/%68ooks/plain", "/hooks;a=b/plain")) {
+      assertThat(unsigned.post(path, "made up").expect(401).json().get("code").asText())
+          .isEqualTo("bad-signature");
+      assertThat(wronglySigned.post(path, "made up").expect(401).text()).contains("does not match");
+    }
+    assertThat(calls().of("plain")).doesNotContain("made up");
+  }
+
+  @Test
+  default void anIdempotentControllerOutsideTheFilterNeedsAnIdAndGetsTheTenant() {
+    Api sender = new Api(url()).header("Squirrel-Tenant", "acme");
+
+    sender.post("/open").expect(400);
+    sender.header("webhook-id", "7").post("/open").expect(200);
+    sender.header("webhook-id", "7").post("/open").expect(200);
+
+    assertThat(calls().of("open")).containsExactly("acme");
+  }
+
+  private void bind(String name, TargetSettings target, int attempts) {
+    RetryPolicy quickly = new RetryPolicy(attempts, Duration.ofMillis(100), 1.0, null);
+    squirrel()
+        .subscriptions()
+        .put(name, SubscriptionSettings.builder(target, name).retry(quickly).build());
+  }
+
+  /** The controller that the suite needs. */
+  @RestController
+  class Methods {
+    private final Calls calls;
+    private final Ledger ledger;
+
+    Methods(Calls calls, Ledger ledger) {
+      this.calls = calls;
+      this.ledger = ledger;
+    }
+
+    @Idempotent
+    @PostMapping("/hooks/orders")
+    ResponseEntity<Void> orders(@RequestBody Order order, HttpServletResponse response) {
+      ledger.write("pushed");
+      return switch (calls.add(
+          "hook", List.of(order, SquirrelContext.tenant().orElseThrow(), MDC.get("request")))) {
+        case 1 -> throw new IllegalStateException("an expected failure");
+        case 2 -> ResponseEntity.status(409).build();
+        case 3 -> {
+          response.setStatus(422);
+          yield null;
+        }
+        default -> ResponseEntity.ok().build();
+      };
+    }
+
+    @Idempotent(repeatReply = "{\"code\": 0}")
+    @PostMapping("/hooks/enveloped")
+    Map<String, Integer> enveloped(@RequestBody String text) {
+      calls.add("enveloped", text);
+      return Map.of("code", 0);
+    }
+
+    @PostMapping("/hooks/plain")
+    void plain(@RequestBody String text) {
+      calls.add("plain", text);
+    }
+
+    @Idempotent
+    @PostMapping("/open")
+    void open() {
+      calls.add("open", SquirrelContext.tenant().orElseThrow());
+    }
+  }
+}

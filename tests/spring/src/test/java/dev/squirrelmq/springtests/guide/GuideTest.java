@@ -1,0 +1,18 @@
+package dev.squirrelmq.springtests.guide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.squirrelmq.testbed.DocSnippets;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GuideTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"docs/spring.md", "README.md"})
+  void everyJavaSnippetIsCompiledHere(String page) {
+    DocSnippets guide = DocSnippets.of(page);
+
+    assertThat(guide.blocks("java")).isNotEmpty();
+    assertThat(guide.javaMissingFrom("tests/spring/src")).isEmpty();
+  }
+}

@@ -1,0 +1,4 @@
+package dev.squirrelmq.springtests.guide;
+
+/** The guide's payload. */
+record Order(long id, String customer, int amount) {}
