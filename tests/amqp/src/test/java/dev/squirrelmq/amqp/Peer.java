@@ -9,6 +9,7 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.Delivery;
 import com.rabbitmq.client.GetResponse;
+import com.rabbitmq.client.ShutdownSignalException;
 import dev.squirrelmq.testbed.Wait;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,12 +29,12 @@ final class Peer implements AutoCloseable {
     T on(Channel channel) throws IOException, InterruptedException, TimeoutException;
   }
 
-  private final Connection connection;
+  private final ConnectionFactory factory = new ConnectionFactory();
+  private volatile Connection connection;
   private Channel channel;
 
   Peer(String uri) {
     try {
-      ConnectionFactory factory = new ConnectionFactory();
       factory.setUri(uri);
       factory.setAutomaticRecoveryEnabled(false);
       connection = factory.newConnection();
@@ -68,6 +69,9 @@ final class Peer implements AutoCloseable {
 
   synchronized <T> T call(Call<T> call) {
     try {
+      if (!connection.isOpen()) {
+        connection = factory.newConnection();
+      }
       if (channel == null || !channel.isOpen()) {
         channel = connection.createChannel();
         channel.confirmSelect();
@@ -153,10 +157,11 @@ final class Peer implements AutoCloseable {
     connection.abort();
   }
 
+  /** The broker closes the channel for a missing queue, and the connection for a half-made one. */
   private GetResponse poll(String queue) {
     try {
       return call(on -> on.basicGet(queue, false));
-    } catch (UncheckedIOException missing) {
+    } catch (UncheckedIOException | ShutdownSignalException notYet) {
       return null;
     }
   }
