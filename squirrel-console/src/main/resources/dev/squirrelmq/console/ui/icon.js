@@ -4,7 +4,6 @@ const CIRCLE = 'M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0';
 
 const PATHS = {
   alert: 'M12 4 2.5 20h19zM12 10v4.5M12 17.3v.2',
-  arrow: 'M4 12h16M14 6l6 6-6 6',
   back: 'M15 6l-6 6 6 6',
   check: 'M5 12.5l4.5 4.5L19 7.5',
   clock: `${CIRCLE}M12 7v5l3.5 2`,
