@@ -55,7 +55,12 @@ final class DeadLetters implements Ledger.Deferred {
 
   private void publishCopy(Death death, StoredMessage original) {
     String topic = requireNonNull(death.subscription().settings().deadLetterTopic());
-    Access publisher = Access.ofKey(ledger.app(), death.subscription().deadLetterSetBy());
+    // A test message needed no right to publish, so its copy must not borrow another key's.
+    long publisherId =
+        original.origin() == StoredMessage.Origin.TEST
+            ? original.publisherId()
+            : death.subscription().deadLetterSetBy();
+    Access publisher = Access.ofKey(ledger.app(), publisherId);
     if (!publisher.mayPublish(topic, original.tenant())) {
       return;
     }

@@ -8,8 +8,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.Api.Reply;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -93,15 +95,18 @@ class AccessMatrixTest extends Scenario {
     FOREIGN
   }
 
-  private record Row(String method, String path, List<Integer> statuses, String body) {
+  private record Row(String method, String path, Map<Who, Integer> statuses, String body) {
     static Row parse(String line) {
       List<String> cells = List.of((line + " ").split(" +", 8));
-      List<Integer> statuses = cells.subList(2, 7).stream().map(Integer::valueOf).toList();
+      Map<Who, Integer> statuses = new EnumMap<>(Who.class);
+      for (Who who : Who.values()) {
+        statuses.put(who, Integer.valueOf(cells.get(2 + statuses.size())));
+      }
       return new Row(cells.get(0), cells.get(1), statuses, cells.get(7).strip());
     }
 
     int status(Who who) {
-      return statuses.get(List.of(Who.values()).indexOf(who));
+      return statuses.get(who);
     }
 
     boolean isPublic() {

@@ -148,6 +148,21 @@ class ClientKeyTest extends Scenario {
   }
 
   @Test
+  void itsTestMessagesDoNotReachADeadLetterTopicThatOnlyTheAdminMayPublishTo() {
+    Caller partner = app.newKey("partner", "subscribe: ['a']");
+    Subscriber own =
+        app.subscribe("own", "topics: ['a'], owner: 'partner', deadLetterTopic: 'dead'")
+            .as(partner);
+    Subscriber morgue = app.subscribe("morgue", "topics: ['dead']");
+    own.act("test", "topic: 'a', body: 'forged'");
+    app.publish("a", "real");
+
+    own.answer("reject", own.take(2));
+
+    assertThat(morgue.pull()).extracting(Pulled::body).containsExactly("real");
+  }
+
+  @Test
   void aTestMessageOfAClientReachesNobodyElseEvenByReplay() {
     Caller partner = app.newKey("partner", "subscribe: ['order.#']");
     Subscriber own = partner.subscribe("own", "topics: ['order.#']");

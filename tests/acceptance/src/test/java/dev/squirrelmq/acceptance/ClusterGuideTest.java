@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.squirrelmq.acceptance.Subscriber.Pulled;
 import dev.squirrelmq.testbed.ChildProcess;
 import dev.squirrelmq.testbed.Cleanup;
+import dev.squirrelmq.testbed.Database;
 import dev.squirrelmq.testbed.DocSnippets;
 import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.Postgres;
@@ -41,7 +42,9 @@ class ClusterGuideTest {
       try (ChildProcess node = ChildProcess.start(guide(folder, old.port()))) {
         node.await("it listened", () -> node.output().contains("listening on"));
 
-        assertThat(node.output()).contains("PostgreSQL");
+        String url = "jdbc:postgresql://127.0.0.1:" + Postgres.shared().port() + "/squirrel";
+        var database = new Database(url, "squirrel", "");
+        assertThat(database.number("SELECT count(*) FROM node")).isEqualTo(1);
         assertThat(owner.trace("key:timeout")).isEqualTo(trace);
         assertThat(work.pull()).isEmpty();
         work.settle("ack", leased);
@@ -58,15 +61,26 @@ class ClusterGuideTest {
         .environment()
         .putAll(
             Map.of(
-                "PATH", System.getenv("PATH") + ":" + ChildProcess.run(locate).strip(),
-                "PGHOST", "127.0.0.1",
-                "PGPORT", "" + Postgres.shared().port(),
-                "PGUSER", "squirrel",
-                "PGDATABASE", "postgres",
-                "DATABASE_PASSWORD", "it's a test",
-                "ADMIN_TOKEN", NodeProcess.ADMIN_TOKEN,
-                "NODE_ADDRESS", "127.0.0.1",
-                "SQUIRREL_PORT", "" + port));
+                "PATH",
+                System.getenv("PATH") + ":" + ChildProcess.run(locate).strip(),
+                "PGHOST",
+                "127.0.0.1",
+                "PGPORT",
+                "" + Postgres.shared().port(),
+                "PGUSER",
+                "squirrel",
+                "PGDATABASE",
+                "postgres",
+                "DATABASE_PASSWORD",
+                "it's a test",
+                "ADMIN_TOKEN",
+                NodeProcess.ADMIN_TOKEN,
+                "NODE_ADDRESS",
+                "127.0.0.1",
+                "JAVA_TOOL_OPTIONS",
+                "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+                "SQUIRREL_PORT",
+                "" + port));
     return shell;
   }
 }
