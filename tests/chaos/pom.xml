@@ -42,7 +42,7 @@
       <artifactId>h2</artifactId>
       <version>2.4.240</version>
     </dependency>
-    <!-- Under faults the clients would log without end; the history is the record. -->
+    <!-- Under faults the pool and the AMQP client would log without end. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.LogManager;
 
 /** Plays one plan: a calm opening, the faults, and then a wait until all is delivered. */
 final class Run {
@@ -35,6 +36,8 @@ final class Run {
   }
 
   static Result play(Plan plan) throws IOException, InterruptedException, SQLException {
+    // The Java client would log each failure, and they are all on purpose.
+    LogManager.getLogManager().reset();
     return new Run(plan).play();
   }
 
