@@ -17,7 +17,7 @@ import java.util.Map;
 
 /** Holds a finished history against every {@link Rule}. */
 public final class Checker {
-  /** Half of the time for which the stuck neighbour holds each push. */
+  /** Far longer than any wait in calm running, and shorter than a turn behind the stuck backlog. */
   private static final long STARVED = 30_000;
 
   private record Owed(Sink sink, int number) {}

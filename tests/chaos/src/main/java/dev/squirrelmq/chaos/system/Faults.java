@@ -160,8 +160,14 @@ final class Faults {
 
   private static void awaitDrop(TcpProxy proxy, Runnable arm) {
     int before = proxy.droppedReplies();
-    arm.run();
-    Wait.until(() -> proxy.droppedReplies() > before, () -> "a reply to drop");
+    Wait.until(
+        () -> {
+          // Anew each time: the request that sprang the trap may have died with another fault.
+          arm.run();
+          Wait.sleep(Duration.ofMillis(700));
+          return proxy.droppedReplies() > before;
+        },
+        () -> "a reply to drop");
   }
 
   private static void stall(TcpProxy proxy, Random random) {

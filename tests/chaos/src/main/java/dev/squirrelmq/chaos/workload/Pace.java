@@ -1,14 +1,12 @@
 package dev.squirrelmq.chaos.workload;
 
 import dev.squirrelmq.chaos.history.Recorder;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** Spreads messages over time. It catches up after an outage, but lets no great backlog form. */
 final class Pace {
   private static final int MOST_OUTSTANDING = 50_000;
 
   private final long start = System.nanoTime();
-  private final AtomicLong issued = new AtomicLong();
   private final double perSecond;
   private final Recorder recorder;
 
@@ -17,14 +15,13 @@ final class Pace {
     this.recorder = recorder;
   }
 
-  /** Whether this many may be sent now. If not, it has waited a little. */
-  boolean admits(int messages) throws InterruptedException {
-    if (issued.get() > perSecond * (System.nanoTime() - start) / 1e9
+  /** Whether more may be sent now. If not, it has waited a little. */
+  boolean admits() throws InterruptedException {
+    if (recorder.accepted() > perSecond * (System.nanoTime() - start) / 1e9
         || recorder.outstanding() > MOST_OUTSTANDING) {
       Thread.sleep(20);
       return false;
     }
-    issued.addAndGet(messages);
     return true;
   }
 }

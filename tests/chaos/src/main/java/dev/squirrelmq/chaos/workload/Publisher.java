@@ -37,7 +37,6 @@ final class Publisher {
   private final Pace pace;
   private final Random random;
   private final Recorder recorder;
-  private int nextSize = 1;
 
   Publisher(
       String name, Caller caller, List<Route> routes, Pace pace, Random random, Recorder recorder) {
@@ -50,16 +49,16 @@ final class Publisher {
   }
 
   void step() throws InterruptedException {
-    if (!pace.admits(nextSize)) {
+    if (!pace.admits()) {
       return;
     }
-    if (nextSize == 1) {
+    if (random.nextInt(3) == 0) {
       publishRaw(draft(false));
     } else {
       boolean keyed = random.nextInt(4) > 0;
-      publishBatch(Stream.generate(() -> draft(keyed)).limit(nextSize).toList(), keyed);
+      int size = random.nextInt(2, LARGEST_BATCH);
+      publishBatch(Stream.generate(() -> draft(keyed)).limit(size).toList(), keyed);
     }
-    nextSize = random.nextInt(3) == 0 ? 1 : random.nextInt(2, LARGEST_BATCH);
   }
 
   private void publishRaw(Draft draft) throws InterruptedException {
@@ -127,8 +126,8 @@ final class Publisher {
       envelope.put("idempotencyKey", "message-" + number);
     }
     if (kind < 1) {
-      // So short that the cancel races the due time.
-      delay = random.nextInt(1, 300);
+      // Often so short that the cancel races the due time.
+      delay = random.nextInt(1, random.nextBoolean() ? 200 : 4000);
       envelope.put("delay", delay + "ms");
     } else if (kind < 8) {
       delay = random.nextInt(1, 4000);

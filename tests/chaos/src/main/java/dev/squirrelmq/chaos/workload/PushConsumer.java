@@ -9,6 +9,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 
 /** An HTTP server with an endpoint for each push subscription. */
 final class PushConsumer implements AutoCloseable {
@@ -29,9 +32,10 @@ final class PushConsumer implements AutoCloseable {
     return url(sink.toString());
   }
 
-  /** Opens an endpoint that never answers. */
+  /** Opens an endpoint that is slow and then fails, so that it never frees a slot for long. */
   String openStuck() {
-    server.createContext("/stuck", exchange -> {});
+    Executor later = CompletableFuture.delayedExecutor(3, TimeUnit.SECONDS);
+    server.createContext("/stuck", exchange -> later.execute(() -> fail(exchange)));
     return url("stuck");
   }
 
@@ -54,6 +58,15 @@ final class PushConsumer implements AutoCloseable {
     }
     exchange.sendResponseHeaders(mood == Mood.TAKE ? 204 : 500, -1);
     exchange.close();
+  }
+
+  private static void fail(HttpExchange exchange) {
+    try (exchange) {
+      exchange.getRequestBody().readAllBytes();
+      exchange.sendResponseHeaders(500, -1);
+    } catch (IOException senderGone) {
+      // A fault has ended the node that was waiting.
+    }
   }
 
   private String url(String path) {

@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Two apps with the same topics and subscription names, and their publishers and consumers. Beside
- * them, a third app's receiver never answers.
+ * them, a third app's receiver is slow and always fails.
  */
 public final class Workload implements AutoCloseable {
   private static final String MAIN = "default";
@@ -112,7 +112,7 @@ public final class Workload implements AutoCloseable {
     tokens.put(app, key(app, "service", Map.of("role", "owner")));
     var push = new Sink(app, "push", false);
     var pull = new Sink(app, "pull", false);
-    subscribe(push, List.of("to.push", "both.#"), http(pushes.open(push), "10s"));
+    subscribe(push, List.of("to.push", "both.#"), http(pushes.open(push)));
     subscribe(pull, List.of("to.pull", "both.*"), Map.of("type", "pull"));
     for (int i = 0; i < 2; i++) {
       consumers.hire(
@@ -143,7 +143,7 @@ public final class Workload implements AutoCloseable {
 
   private void stickNeighbour() {
     admin(MAIN).put("/v1/apps/stuck", "{}").ok();
-    var settings = Map.of("topics", List.of("#"), "target", http(pushes.openStuck(), "60s"));
+    var settings = Map.of("topics", List.of("#"), "target", http(pushes.openStuck()));
     admin("stuck").put("/v1/subscriptions/push", settings).ok();
     var backlog = Collections.nCopies(1000, Map.of("topic", "to.push", "body", "stuck"));
     admin("stuck").post("/v1/messages", backlog).ok();
@@ -198,8 +198,8 @@ public final class Workload implements AutoCloseable {
     return token;
   }
 
-  private static Map<String, Object> http(String url, String timeout) {
-    return Map.of("type", "http", "url", url, "timeout", timeout);
+  private static Map<String, Object> http(String url) {
+    return Map.of("type", "http", "url", url, "timeout", "10s");
   }
 
   private static long sum(JsonNode object, String... fields) {

@@ -1,0 +1,30 @@
+package dev.squirrelmq.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.squirrelmq.chaos.history.History.Fate;
+import java.time.Duration;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Tag("servers")
+@Execution(ExecutionMode.CONCURRENT)
+class FaultRunTest {
+  @ParameterizedTest
+  @CsvSource({"SQLITE, 11", "CLUSTER, 20"})
+  void thePromisesHoldThroughAMinuteOfFaults(Plan.Store store, int kindsOfFault) throws Exception {
+    Result result = Run.play(new Plan(store, 1, Duration.ofMinutes(1), 0, Chaos.MESSAGES_A_MINUTE));
+
+    assertThat(result.passed()).withFailMessage(result::report).isTrue();
+    assertThat(result.faults()).hasSize(kindsOfFault);
+    assertThat(result.messages(Fate.ACCEPTED)).isGreaterThanOrEqualTo(Chaos.MESSAGES_A_MINUTE);
+    assertThat(result.messages(Fate.ROLLED_BACK)).isPositive();
+    assertThat(result.messages(Fate.CANCELLED)).isPositive();
+    assertThat(result.redriven()).isPositive();
+    assertThat(result.history().effects()).isNotEmpty();
+    assertThat(result.history().peeks()).isNotEmpty();
+  }
+}
