@@ -17,6 +17,9 @@ public record Message(
     Map<String, String> headers,
     @Nullable String traceparent) {
 
+  /** The header for a publisher's logging context. Client keys are never shown it. */
+  public static final String LOG_CONTEXT = "squirrel.mdc";
+
   /** A header's value, by its name in any letter case. */
   public Optional<String> header(String name) {
     return headers.entrySet().stream()

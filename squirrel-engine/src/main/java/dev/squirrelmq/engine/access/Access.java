@@ -1,6 +1,7 @@
 package dev.squirrelmq.engine.access;
 
 import dev.squirrelmq.Key;
+import dev.squirrelmq.Message;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.catalog.AppView;
@@ -11,6 +12,7 @@ import dev.squirrelmq.engine.store.StoredMessage;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +64,22 @@ public final class Access {
       }
     }
     return receivers;
+  }
+
+  /** Whether a subscription is a third party's. */
+  public static boolean isClients(AppView app, SubscriptionRow subscription) {
+    return ofKey(app, subscription.ownerId()).isClient();
+  }
+
+  /** A message's headers, without what a third party must not see if it is for one. */
+  public static Map<String, String> shownHeaders(StoredMessage message, boolean toClient) {
+    if (!toClient
+        || message.headers().keySet().stream().noneMatch(Message.LOG_CONTEXT::equalsIgnoreCase)) {
+      return message.headers();
+    }
+    Map<String, String> shown = new LinkedHashMap<>(message.headers());
+    shown.keySet().removeIf(Message.LOG_CONTEXT::equalsIgnoreCase);
+    return shown;
   }
 
   /** Whether a target that the given key has set may reach non-public addresses. */

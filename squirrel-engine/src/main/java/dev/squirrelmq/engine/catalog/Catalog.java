@@ -191,7 +191,7 @@ public final class Catalog {
               .toList();
     }
 
-    /** The subscriptions that are new or changed, or whose target's key has changed. */
+    /** The subscriptions that are new or changed, or whose owner or target's key has changed. */
     public List<SubscriptionRow> changed() {
       return after == null
           ? List.of()
@@ -204,6 +204,8 @@ public final class Catalog {
           || after == null
           || old == null
           || old.version() != subscription.version()
+          || !Objects.equals(
+              before.grant(subscription.ownerId()), after.grant(subscription.ownerId()))
           || !Objects.equals(
               before.grant(subscription.targetSetBy()), after.grant(subscription.targetSetBy()));
     }

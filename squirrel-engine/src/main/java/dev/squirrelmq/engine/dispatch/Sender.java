@@ -3,6 +3,7 @@ package dev.squirrelmq.engine.dispatch;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.access.Access;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.commit.Core;
 import dev.squirrelmq.engine.commit.Tally;
@@ -57,7 +58,10 @@ final class Sender {
   /** Starts an attempt. The target is opened on first use, so an idle subscription has none. */
   void send(Tally.Offer offer, Consumer<Verdict.Sent> onOutcome) {
     Pending delivery = offer.delivery();
-    Message message = offer.message().forReceiver();
+    Message message =
+        offer
+            .message()
+            .withHeaders(Access.shownHeaders(offer.message().head(), destination.client()));
     long startedAt = core.store().now();
     long began = System.nanoTime();
     Spans.Span span =

@@ -40,6 +40,7 @@ public record Targets(Pusher pusher, @Nullable Broker broker, Core core) {
       TargetSettings target,
       int concurrency,
       boolean privateAddresses,
+      boolean client,
       SubscriptionRow.Secrets secrets) {
     static Destination of(AppView app, SubscriptionRow subscription) {
       return new Destination(
@@ -48,6 +49,7 @@ public record Targets(Pusher pusher, @Nullable Broker broker, Core core) {
           subscription.settings().target(),
           subscription.settings().concurrency(),
           Access.mayReachPrivate(app, subscription.targetSetBy()),
+          Access.isClients(app, subscription),
           subscription.secrets());
     }
   }

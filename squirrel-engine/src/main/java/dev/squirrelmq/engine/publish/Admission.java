@@ -77,6 +77,6 @@ final class Admission {
   /** A third party's backlog does not count: it could otherwise stop everybody's publishing. */
   private boolean counts(long subscriptionId) {
     SubscriptionRow subscription = ledger.app().subscription(subscriptionId);
-    return subscription != null && !Access.ofKey(ledger.app(), subscription.ownerId()).isClient();
+    return subscription != null && !Access.isClients(ledger.app(), subscription);
   }
 }

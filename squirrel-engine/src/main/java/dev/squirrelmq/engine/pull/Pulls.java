@@ -41,14 +41,15 @@ public final class Pulls implements Catalog.Listener {
         core.catalog()
             .withLatest(
                 () -> {
-                  SubscriptionRow subscription = find(caller, name);
+                  Access access = access(caller);
+                  SubscriptionRow subscription = access.subscription(name);
                   if (stopping) {
                     throw Writer.stopping();
                   }
                   rooms
                       .computeIfAbsent(
                           subscription.id(), id -> new WaitingRoom(core, recent, subscription))
-                      .enter(new Waiter(caller, subscription, request, answer));
+                      .enter(new Waiter(access, subscription, request, answer));
                   return CompletableFuture.completedFuture(subscription);
                 }),
         entered -> {},
@@ -62,7 +63,7 @@ public final class Pulls implements Catalog.Listener {
     return core.catalog()
         .withLatest(
             () -> {
-              SubscriptionRow subscription = find(caller, name);
+              SubscriptionRow subscription = access(caller).subscription(name);
               if (receipts.size() > Limits.BATCH) {
                 throw new SquirrelException.Invalid(
                     "receipts has "
@@ -136,7 +137,7 @@ public final class Pulls implements Catalog.Listener {
     }
   }
 
-  private SubscriptionRow find(Caller caller, String name) {
-    return Access.of(core.catalog().known(caller.app()), caller).subscription(name);
+  private Access access(Caller caller) {
+    return Access.of(core.catalog().known(caller.app()), caller);
   }
 }

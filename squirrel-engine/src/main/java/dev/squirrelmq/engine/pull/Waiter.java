@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.pull;
 
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Inlet;
+import dev.squirrelmq.engine.access.Access;
 import dev.squirrelmq.engine.access.Caller;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import java.util.List;
@@ -10,16 +11,18 @@ import java.util.concurrent.CompletableFuture;
 /** One open pull. It is no record, since two that ask for the same are still two. */
 final class Waiter {
   private final Caller caller;
+  private final boolean client;
   private final SubscriptionRow subscription;
   private final Inlet.Request request;
   private final CompletableFuture<List<Delivery>> answer;
 
   Waiter(
-      Caller caller,
+      Access access,
       SubscriptionRow subscription,
       Inlet.Request request,
       CompletableFuture<List<Delivery>> answer) {
-    this.caller = caller;
+    this.caller = access.caller();
+    this.client = access.isClient();
     this.subscription = subscription;
     this.request = request;
     this.answer = answer;
@@ -27,6 +30,10 @@ final class Waiter {
 
   Caller caller() {
     return caller;
+  }
+
+  boolean isClient() {
+    return client;
   }
 
   SubscriptionRow subscription() {

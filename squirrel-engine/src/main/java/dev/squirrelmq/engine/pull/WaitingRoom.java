@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.access.Access;
 import dev.squirrelmq.engine.access.Receipts;
 import dev.squirrelmq.engine.commit.Core;
 import dev.squirrelmq.engine.observe.Spans;
@@ -172,7 +173,7 @@ final class WaitingRoom {
   }
 
   private Delivery delivery(Waiter waiter, Pending leased, WholeMessage stored) {
-    Message message = stored.forReceiver();
+    Message message = stored.withHeaders(Access.shownHeaders(stored.head(), waiter.isClient()));
     int attempt = leased.tries().attempts() + 1;
     Spans.Span span =
         core.spans().deliver(waiter.caller().app(), waiter.subscription().name(), message, attempt);

@@ -3,10 +3,11 @@ package dev.squirrelmq.engine.store;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Message;
 import java.time.Instant;
+import java.util.Map;
 
 /** A message with its body. */
 public record WholeMessage(StoredMessage head, Body body) {
-  public Message forReceiver() {
+  public Message withHeaders(Map<String, String> headers) {
     return new Message(
         Long.toString(head.id()),
         head.topic(),
@@ -15,7 +16,7 @@ public record WholeMessage(StoredMessage head, Body body) {
         head.publisher(),
         head.tenant(),
         head.orderKey(),
-        head.headers(),
+        headers,
         head.traceparent());
   }
 }

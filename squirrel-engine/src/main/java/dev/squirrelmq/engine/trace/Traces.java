@@ -97,7 +97,7 @@ final class Traces {
         message.tenant(),
         message.orderKey(),
         message.idempotencyKey(),
-        message.headers(),
+        Access.shownHeaders(message, access.isClient()),
         legs);
   }
 

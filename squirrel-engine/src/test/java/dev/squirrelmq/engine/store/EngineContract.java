@@ -12,6 +12,8 @@ import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Inlet;
+import dev.squirrelmq.Key;
+import dev.squirrelmq.Message;
 import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Published;
@@ -29,6 +31,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -319,6 +322,37 @@ public abstract class EngineContract {
     SubscriptionSettings after = squirrel.subscriptions().declare("s", old).resource().settings();
     assertThat(after.topics()).containsExactly("a", "c");
     assertThat(after.concurrency()).isEqualTo(3);
+  }
+
+  @Test
+  void aThirdPartyNeverSeesThePublishersLoggingContext() {
+    String token =
+        squirrel.keys().put("partner", Key.Settings.client(List.of(), List.of("t"))).token();
+    Squirrel partner = Futures.await(rig.engine().authenticate(token, null));
+    partner.subscriptions().put("pushed", SubscriptionSettings.builder(PUSH, "t").build());
+    partner
+        .subscriptions()
+        .put("pulled", SubscriptionSettings.builder(TargetSettings.pull(), "t").build());
+    String id =
+        squirrel
+            .publish(
+                "t",
+                "x",
+                message ->
+                    message.header(Message.LOG_CONTEXT, "user=ann").header("region", "north"))
+            .id();
+
+    assertThat(
+            List.of(
+                rig.nextPush().delivery().message().headers(),
+                Futures.await(partner.inlet("pulled").pull(Inlet.Request.DEFAULT))
+                    .get(0)
+                    .message()
+                    .headers(),
+                partner.messages().trace(id).headers()))
+        .containsOnly(Map.of("region", "north"));
+    assertThat(squirrel.messages().trace(id).headers())
+        .containsEntry(Message.LOG_CONTEXT, "user=ann");
   }
 
   private AtomicInteger loseCommitReplies() {

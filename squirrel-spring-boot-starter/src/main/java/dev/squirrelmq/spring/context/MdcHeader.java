@@ -3,6 +3,7 @@ package dev.squirrelmq.spring.context;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.squirrelmq.Message;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Map;
@@ -16,7 +17,7 @@ import org.slf4j.MDC;
  * @param keys those that travel, or {@code *}
  */
 record MdcHeader(Set<String> keys) {
-  static final String NAME = "mdc";
+  static final String NAME = Message.LOG_CONTEXT;
   static final String MESSAGE_ID = "squirrelMessageId";
 
   private static final int LONGEST = 4096;

@@ -63,7 +63,7 @@ public interface ContextSuite extends Running {
         .publish(
             "context.second",
             "forged",
-            message -> message.header("mdc", "%zz&request+id=a%0AERROR"));
+            message -> message.header("squirrel.mdc", "%zz&request+id=a%0AERROR"));
 
     assertThat(calls().first("forged", Seen.class).request()).isEqualTo("a ERROR");
   }
