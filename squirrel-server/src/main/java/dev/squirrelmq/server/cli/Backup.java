@@ -22,7 +22,7 @@ final class Backup extends NodeTask {
     if (Files.exists(to)) {
       throw new CommandFailure(ExitCode.CONFLICT, to + " exists; name a new file");
     }
-    if (!Files.isDirectory(to.toAbsolutePath().getParent())) {
+    if (!Files.isDirectory(to.toAbsolutePath().resolveSibling("."))) {
       throw CommandFailure.badInput(to + ": its folder does not exist");
     }
     Stores.backup(from, to);
