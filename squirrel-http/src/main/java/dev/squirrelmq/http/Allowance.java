@@ -1,5 +1,6 @@
 package dev.squirrelmq.http;
 
+import dev.squirrelmq.engine.access.Caller;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

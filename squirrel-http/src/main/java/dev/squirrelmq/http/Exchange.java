@@ -4,6 +4,7 @@ import dev.squirrelmq.Futures;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.Gateway;
+import dev.squirrelmq.engine.access.Caller;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Exchange {
   /** Larger bodies are parsed off the event loop. */
   private static final int QUICKLY_PARSED = 256 * 1024;
+
+  /** Whose share a route's own token uses. No app can have this name. */
+  private static final Caller OWN_TOKEN = Caller.admin("");
 
   private final HttpServerRequest request;
   private final Link link;
@@ -73,14 +77,15 @@ final class Exchange {
     if (route.open != null) {
       return CompletableFuture.completedFuture(route.open.apply(head));
     }
-    Caller caller = head.caller();
+    String token = head.token();
     CompletableFuture<Squirrel> signedIn =
-        route.ownToken.test(caller.token())
+        route.ownToken.test(token)
             ? CompletableFuture.completedFuture(null)
-            : gateway.authenticate(caller.token(), caller.app());
+            : gateway.authenticate(token, head.app());
     return onLoop(signedIn)
         .thenCompose(
             squirrel -> {
+              Caller caller = squirrel == null ? OWN_TOKEN : gateway.callerOf(squirrel);
               Allowance room = new Allowance(capacity, caller, head.bytes());
               allowance = room;
               link.authenticated();

@@ -1,5 +1,6 @@
 package dev.squirrelmq.http;
 
+import dev.squirrelmq.engine.access.Caller;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -93,15 +93,17 @@ final class Head {
     return options;
   }
 
-  Caller caller() {
+  String token() {
     String authorization = single("Authorization");
     if (authorization == null || !startsWith(authorization, BEARER)) {
       throw new SquirrelException.Unauthenticated(
           "unauthenticated", "send a token in the header \"Authorization: Bearer TOKEN\"");
     }
+    return authorization.substring(BEARER.length()).strip();
+  }
+
+  @Nullable String app() {
     String app = single(APP);
-    return new Caller(
-        authorization.substring(BEARER.length()).strip(),
-        app == null ? null : WireText.decode(APP, app));
+    return app == null ? null : WireText.decode(APP, app);
   }
 }

@@ -72,7 +72,7 @@ final class MessageRoutes {
             query.text(ORDER_KEY),
             query.instant(FROM),
             query.instant(TO));
-    return Reply.ok(messages(call).list(wanted, query.paging()));
+    return Listing.reply(call, paging -> messages(call).list(wanted, paging));
   }
 
   private static Reply download(Call call) {

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 /** What a route answers. It is sent once. */
 final class Reply {
   static final int UNKNOWN_LENGTH = -1;
-  private static final int PIECE = 64 * 1024;
+  static final int PIECE = 64 * 1024;
 
   private final int status;
   private final Iterator<byte[]> pieces;

@@ -56,7 +56,7 @@ final class ResourceRoutes<S, R extends Resource<S>> {
     return List.of(
         new Route(GET, path, "list" + kind + "s", "List " + noun + "s by name")
             .lists(type)
-            .blocking(call -> Reply.ok(of(call).list(call.query().paging()))),
+            .blocking(call -> Listing.reply(call, of(call)::list)),
         new Route(GET, one, "get" + kind, "Read the " + noun)
             .answers(200, type)
             .blocking(call -> reply(200, of(call).get(call.subject()))),

@@ -132,7 +132,7 @@ final class SubscriptionRoutes {
 
   private static Reply deliveries(Call call) {
     DeliveryState state = call.query().constant(STATE, DeliveryState.class);
-    return Reply.ok(of(call).deliveries(call.subject(), state, call.query().paging()));
+    return Listing.reply(call, paging -> of(call).deliveries(call.subject(), state, paging));
   }
 
   private static Reply matching(Call call) {

@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.access.Caller;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class BudgetTest {
-  private static final Caller GREEDY = new Caller("a", null);
-  private static final Caller OTHER = new Caller("b", null);
-  private static final Caller THIRD = new Caller("b", "app");
+  private static final Caller GREEDY = Caller.admin("a");
+  private static final Caller OTHER = Caller.admin("b");
+  private static final Caller THIRD = Caller.admin("c");
 
   private final Budget budget = new Budget(100, 50);
 

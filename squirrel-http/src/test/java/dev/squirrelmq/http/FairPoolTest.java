@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.access.Caller;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -13,8 +14,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class FairPoolTest {
-  private static final Caller GREEDY = new Caller("a", null);
-  private static final Caller OTHER = new Caller("b", null);
+  private static final Caller GREEDY = Caller.admin("a");
+  private static final Caller OTHER = Caller.admin("b");
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private final CompletableFuture<String> gate = new CompletableFuture<>();
@@ -40,7 +41,7 @@ class FairPoolTest {
     try (FairPool pool = new FairPool("test", 1, 1, 10)) {
       pool.of(GREEDY).execute(gate::join);
       for (Caller caller : List.of(GREEDY, GREEDY, GREEDY, OTHER, OTHER)) {
-        pool.of(caller).execute(() -> ran.add(caller.token()));
+        pool.of(caller).execute(() -> ran.add(caller.app()));
       }
       gate.complete("");
 
@@ -52,7 +53,7 @@ class FairPoolTest {
   @Test
   void theQueueOfAllCallersTogetherIsBounded() {
     try (FairPool pool = new FairPool("test", 1, 1, 1)) {
-      IntStream.range(0, 5).forEach(n -> pool.of(new Caller("k" + n, null)).execute(gate::join));
+      IntStream.range(0, 5).forEach(n -> pool.of(Caller.admin("k" + n)).execute(gate::join));
       assertThatThrownBy(() -> pool.of(OTHER).execute(() -> {}))
           .isInstanceOf(SquirrelException.Unavailable.class);
       gate.complete("");

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.squirrelmq.testbed.Api;
+import dev.squirrelmq.testbed.Receiver;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import net.jqwik.api.constraints.IntRange;
 
 /** Seeded near misses of valid requests, on every route that the node lists. */
 class AnyInputTest extends OnANode {
+  private static final Receiver RECEIVER = Receiver.start();
   private static final List<String> TEXTS =
       List.of(
           "",
@@ -168,7 +170,9 @@ class AnyInputTest extends OnANode {
     return switch (operation.id()) {
       case "putSubscription", "patchSubscription" -> SUBSCRIPTION;
       case "declare" ->
-          "{topics: ['none'], target: {type: 'http', url: 'http://127.0.0.1:1/', headers: {}, timeout: '1s',"
+          "{topics: ['none'], target: {type: 'http', url: '"
+              + RECEIVER.url()
+              + "', headers: {}, timeout: '1s',"
               + " format: 'raw', successWhen: {pointer: '/a', oneOf: [0]}}}";
       case "publish", "sendTest" -> ENVELOPE;
       case "publishCloudEvents" ->

@@ -11,6 +11,7 @@ import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.ChildProcess;
 import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.Project;
+import dev.squirrelmq.testbed.Receiver;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -62,14 +63,17 @@ class OpenApiTest extends OnANode {
           call("rotateKey", "shop", "{grace: '1m'}");
           call("makeAmqpCredentials", "shop", "");
         });
-    lifeOf(
-        "Subscription",
-        "hook",
-        """
-        {topics: ['none'], filter: {tenant: 't'}, target: {type: 'http', url: 'http://127.0.0.1:1/',
+    try (Receiver receiver = Receiver.start()) {
+      lifeOf(
+          "Subscription",
+          "hook",
+          """
+        {topics: ['none'], filter: {tenant: 't'}, target: {type: 'http', url: '%s',
          successWhen: {pointer: '/code', oneOf: [0, 'ok']}}}
-        """,
-        () -> call("rotateSecret", "hook", "{}"));
+        """
+              .formatted(receiver.url()),
+          () -> call("rotateSecret", "hook", "{}"));
+    }
     call("declare", "all", PULL);
     publishAndSettle();
     operate();

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -116,6 +117,17 @@ class OverloadTest extends OnANode {
   }
 
   @Test
+  void aKeyHasOneShareWhetherOrNotItNamesItsApp() throws IOException {
+    String token = api.put("/v1/keys/shop", "{\"publish\":[\"#\"]}").ok().get("token").asText();
+    String named =
+        head("POST " + RAW, "Expect: 100-continue", "Content-Length: " + 15 * MIB)
+            .replace(NodeProcess.ADMIN_TOKEN, token);
+
+    assertThat(connect().send(named).read().status()).isEqualTo(100);
+    assertProblem(connect().send(named.replaceFirst("Squirrel-App: .*\r\n", "")).read(), 429);
+  }
+
+  @Test
   void slowReadersOfABacklogOfTheLargestBodiesLoseNothing() throws IOException {
     subscribe();
     byte[] sixTimesAsLongInJson = new byte[15 * MIB];
@@ -140,6 +152,19 @@ class OverloadTest extends OnANode {
         deliveries ->
             deliveries.size() == ids.size()
                 && deliveries.valueStream().allMatch(OverloadTest::isReadyAndUntried));
+  }
+
+  @Test
+  void listsOfMessagesWithTheLargestHeadersComeInShortPages() throws Exception {
+    Map<String, Object> envelope =
+        Map.of("topic", "a", "data", 1, "headers", Map.of("h", "\1".repeat(16_000)));
+    IntStream.range(0, 3)
+        .forEach(
+            unused -> api.post("/v1/messages", Collections.nCopies(100, envelope)).expect(202));
+
+    assertThat(atOnce(12, n -> () -> api.get("/v1/messages?limit=1000").status()))
+        .isSubsetOf(200, 429, 503);
+    assertThat(countMessages(api)).isEqualTo(300);
   }
 
   @Test
@@ -246,7 +271,8 @@ class OverloadTest extends OnANode {
   private static long countMessages(Api app) {
     long count = 0;
     for (String cursor = ""; cursor != null; ) {
-      JsonNode page = app.get("/v1/messages?limit=1000&cursor=" + cursor).ok();
+      String path = "/v1/messages?limit=1000&cursor=" + cursor;
+      JsonNode page = Wait.until(() -> app.get(path), reply -> reply.status() != 429).ok();
       count += page.get("items").size();
       cursor = page.get("next").textValue();
     }
