@@ -114,8 +114,7 @@ final class Bulk {
 
   private static Optional<String> overValues(
       String forOneRow, String named, String names, int parameters, int rows) {
-    String values =
-        String.join(", ", Collections.nCopies(rows, "(?" + ", ?".repeat(parameters - 1) + ")"));
+
     Matcher insert = INSERT.matcher(forOneRow);
     if (insert.matches()) {
       // A failure ends the whole transaction anyway; OR FAIL spares SQLite an undo log for the
@@ -124,15 +123,23 @@ final class Bulk {
           "%s VALUES %s%s"
               .formatted(
                   insert.group(1).replaceFirst("INSERT", "INSERT OR FAIL"),
-                  values,
+                  repeated(insert.group(2), rows),
                   insert.group(3)));
     }
     Matcher select = SELECT.matcher(named);
     return select.matches()
         ? Optional.of(
             "WITH r (%s) AS (VALUES %s) %s r CROSS JOIN %s"
-                .formatted(names, values, select.group(1), select.group(2)))
+                .formatted(
+                    names,
+                    repeated("?" + ", ?".repeat(parameters - 1), rows),
+                    select.group(1),
+                    select.group(2)))
         : Optional.empty();
+  }
+
+  private static String repeated(String row, int times) {
+    return String.join(", ", Collections.nCopies(times, "(" + row + ")"));
   }
 
   private static String located(String rows, String table, String condition) {

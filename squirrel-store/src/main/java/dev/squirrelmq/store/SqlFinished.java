@@ -37,6 +37,12 @@ record SqlFinished(Sql sql) implements FinishedTable {
               + """
       ) VALUES (:long, :long, :text, :text, :long, :int, :int, :int, :long, :long, :int, :text, :int, :text, :bool)
       """);
+  private static final Bulk ATTEMPTS =
+      new Bulk(
+          """
+      SELECT subscription_id, message_id, turn, started_at, duration, status, error, response FROM attempt
+      WHERE message_id = :long AND subscription_id = :long ORDER BY turn DESC LIMIT :int + 0
+      """);
   private static final Bulk ADD_ATTEMPT =
       new Bulk(
           """
@@ -113,12 +119,9 @@ record SqlFinished(Sql sql) implements FinishedTable {
   }
 
   @Override
-  public List<Attempt> attempts(long messageId, int limit) {
-    return sql.query(
-        """
-        SELECT subscription_id, message_id, turn, started_at, duration, status, error, response
-        FROM attempt WHERE message_id = ? ORDER BY turn DESC LIMIT ? + 0
-        """,
+  public List<Attempt> attempts(Collection<DeliveryKey> deliveries, int limitEach) {
+    return sql.queryEach(
+        ATTEMPTS,
         row ->
             new Attempt(
                 new DeliveryKey(row.number(), row.number()),
@@ -128,8 +131,8 @@ record SqlFinished(Sql sql) implements FinishedTable {
                 row.integerOrNull(),
                 row.textOrNull(),
                 row.textOrNull()),
-        messageId,
-        limit);
+        deliveries,
+        key -> Sql.row(key.messageId(), key.subscriptionId(), limitEach));
   }
 
   private static @Nullable Object[] values(Finished row) {

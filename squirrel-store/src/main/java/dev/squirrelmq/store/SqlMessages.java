@@ -27,14 +27,16 @@ record SqlMessages(Sql sql) implements MessageTable {
       """
       id, app_id, topic, state, origin, published_at, deliver_at, publisher_id, publisher, from_client,
       content_type, size, tenant, order_key, idempotency_key, ttl, headers, traceparent""";
-  private static final Bulk ADD =
-      new Bulk(
-          "INSERT INTO message ("
-              + HEAD
-              + """
+  private static final String INSERT =
+      "INSERT INTO message ("
+          + HEAD
+          + """
       , body) VALUES (:long, :long, :text, :text, :text, :long, :long, :long, :text, :bool,
-                      :text, :int, :text, :text, :text, :long, :bytes, :text, :bytes)
-      """);
+                      :text, :int, :text, :text, :text, :long, :bytes, :text,
+      """;
+  private static final Bulk ADD = new Bulk(INSERT + ":bytes)");
+  private static final Bulk COPY =
+      new Bulk(INSERT + "(SELECT body FROM message WHERE id = :long))");
   private static final Bulk FIND = new Bulk("SELECT " + HEAD + " FROM message WHERE id = :long");
   private static final Bulk LOAD =
       new Bulk("SELECT " + HEAD + ", body FROM message WHERE id = :long");
@@ -53,14 +55,8 @@ record SqlMessages(Sql sql) implements MessageTable {
   }
 
   @Override
-  public void copy(StoredMessage message, long originalId) {
-    sql.update(
-        "INSERT INTO message ("
-            + HEAD
-            + """
-        , body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT body FROM message WHERE id = ?))
-        """,
-        values(message, originalId));
+  public void copy(Map<StoredMessage, Long> originalIds) {
+    sql.updateEach(COPY, originalIds.entrySet(), copy -> values(copy.getKey(), copy.getValue()));
   }
 
   @Override

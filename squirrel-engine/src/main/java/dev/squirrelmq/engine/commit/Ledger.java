@@ -129,11 +129,16 @@ public final class Ledger {
     return tally == null ? opening.counts() : opening.counts().plus(tally.counts());
   }
 
-  /** Changes rows directly, past what has been read so far. */
+  /** Writes the pending deliveries out, and frees the memory that they took. */
+  public void spill() {
+    tables();
+    pending.forget();
+  }
+
+  /** Removes finished deliveries and messages directly, past what has been read so far. */
   public void rewrite(Consumer<Tables> change) {
     change.accept(tables());
     messages.forget();
-    pending.forget();
     finished.forget();
   }
 

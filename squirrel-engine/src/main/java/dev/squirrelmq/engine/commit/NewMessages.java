@@ -9,8 +9,10 @@ import dev.squirrelmq.engine.store.WholeMessage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -22,14 +24,17 @@ public final class NewMessages {
   private final Map<Long, Body> bodies = new HashMap<>();
   private final Map<MessageTable.IdempotencyKey, Optional<StoredMessage>> byKey = new HashMap<>();
   private final Set<MessageTable.IdempotencyKey> expected = new HashSet<>();
+  private final Map<MessageTable.IdempotencyKey, Integer> repeatedSizes = new HashMap<>();
+  private final Map<StoredMessage, Long> uncopied = new LinkedHashMap<>();
 
   NewMessages(MessageTable table, long appId) {
     this.table = table;
     this.appId = appId;
   }
 
-  public void expect(MessageTable.IdempotencyKey key) {
+  public void expect(MessageTable.IdempotencyKey key, int bodySize) {
     expected.add(key);
+    repeatedSizes.put(key, bodySize);
   }
 
   /** The message that was first published under a key. */
@@ -46,8 +51,19 @@ public final class NewMessages {
 
   /** The body of a message that is new or stored. */
   public Body body(long id) {
-    Body body = bodies.get(id);
-    return body != null ? body : requireNonNull(table.load(List.of(id)).get(id)).body();
+    if (!bodies.containsKey(id)) {
+      // Repeats come by the batch. Only bodies as large as theirs are read, so memory stays
+      // bounded.
+      Set<Long> ids = new HashSet<>(List.of(id));
+      byKey.forEach(
+          (key, first) ->
+              first
+                  .filter(message -> Objects.equals(repeatedSizes.get(key), message.size()))
+                  .ifPresent(message -> ids.add(message.id())));
+      ids.removeAll(bodies.keySet());
+      table.load(ids).forEach((loaded, message) -> bodies.put(loaded, message.body()));
+    }
+    return requireNonNull(bodies.get(id));
   }
 
   public void add(WholeMessage message) {
@@ -60,16 +76,19 @@ public final class NewMessages {
 
   /** Adds a message that has the body of a stored one. */
   public void addCopy(StoredMessage message, long originalId) {
-    table.copy(message, originalId);
+    uncopied.put(message, originalId);
   }
 
   void flush() {
     table.add(unwritten);
     unwritten.clear();
+    table.copy(uncopied);
+    uncopied.clear();
   }
 
   /** Forgets what it has read, after states may have changed. */
   void forget() {
+    expected.addAll(byKey.keySet());
     byKey.clear();
   }
 

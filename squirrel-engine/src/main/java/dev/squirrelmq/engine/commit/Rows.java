@@ -86,7 +86,7 @@ public final class Rows<K, R extends Keyed<K>> {
     table.add(added);
   }
 
-  /** Forgets all rows, after they may have been changed behind its back. */
+  /** Forgets all rows, which must have been flushed. */
   void forget() {
     slots.clear();
   }

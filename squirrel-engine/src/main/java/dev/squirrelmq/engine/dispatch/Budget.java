@@ -6,7 +6,7 @@ import java.util.Map;
 
 /**
  * The memory that messages on their way out may take. Nobody may hold more than is still free, so
- * stuck subscriptions and apps always leave room for the others.
+ * stuck subscriptions and parties always leave room for the others.
  */
 final class Budget {
   /** Stands for a delivery's objects and its connection. */
@@ -15,7 +15,7 @@ final class Budget {
   /** A subscription is modest while it holds less than this part of what is free. */
   private static final int MODEST = 64;
 
-  private final Map<Long, Long> usedByApp = new HashMap<>();
+  private final Map<Long, Long> usedByParty = new HashMap<>();
   private long free;
 
   Budget(long bytes) {
@@ -28,17 +28,18 @@ final class Budget {
         Math.min(Math.max(Runtime.getRuntime().maxMemory() / 6, 24 * mebibyte), 512 * mebibyte));
   }
 
-  Share share(long appId) {
-    return new Share(appId);
+  /** A party is an app, or a client key for the subscriptions that it owns. */
+  Share share(long partyId) {
+    return new Share(partyId);
   }
 
   /** One subscription's part. */
   final class Share {
-    private final long appId;
+    private final long partyId;
     private long used;
 
-    private Share(long appId) {
-      this.appId = appId;
+    private Share(long partyId) {
+      this.partyId = partyId;
     }
 
     boolean hasRoom() {
@@ -64,20 +65,22 @@ final class Budget {
     }
 
     private boolean fits(long bytes) {
-      long ofApp = usedByApp.getOrDefault(appId, 0L);
-      if (ofApp == 0) {
+      long ofParty = usedByParty.getOrDefault(partyId, 0L);
+      if (ofParty == 0) {
         // Even the largest body must go at some time.
         return free > 0;
       }
-      // The less a subscription holds, the further its app may go for it.
-      int appTimesFree = (used + bytes <= free / MODEST ? 6 : 2) * (used == 0 ? 2 : 1);
-      return used + bytes <= free && ofApp + bytes <= appTimesFree * (free - bytes);
+      // The less a subscription holds, the further its party may go for it.
+      boolean modest = used + bytes <= free / MODEST;
+      int timesFree = used == 0 ? (modest ? 24 : 12) : (modest ? 6 : 2);
+      return used + bytes <= free && ofParty + bytes <= timesFree * (free - bytes);
     }
 
     private void add(long bytes) {
       used += bytes;
       free -= bytes;
-      usedByApp.merge(appId, bytes, (before, more) -> before + more == 0 ? null : before + more);
+      usedByParty.merge(
+          partyId, bytes, (before, more) -> before + more == 0 ? null : before + more);
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.squirrelmq.engine.dispatch;
 
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.access.Access;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.commit.Core;
 import dev.squirrelmq.engine.commit.Tally;
@@ -54,7 +55,8 @@ final class Lane {
     this.core = targets.core();
     this.mayOwn = mayOwn;
     this.subscription = subscription;
-    this.share = budget.share(app.id());
+    this.share =
+        budget.share(Access.isClients(app, subscription) ? subscription.ownerId() : app.id());
     this.window = new Window(share);
     this.sender = new Sender(targets, app, subscription);
     this.pump = new Pump(core, this, this::step);
@@ -143,7 +145,8 @@ final class Lane {
   }
 
   private void applyLimits() {
-    window.setConcurrency(subscription.settings().concurrency());
+    window.setLimits(
+        subscription.settings().concurrency(), subscription.settings().ratePerSecond());
     pace.setRate(subscription.settings().ratePerSecond());
     if (subscription.paused()) {
       window.clear();

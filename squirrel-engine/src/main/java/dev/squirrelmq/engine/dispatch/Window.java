@@ -33,13 +33,16 @@ final class Window {
   private @Nullable Read read;
   private boolean behind;
   private int concurrency;
+  private int oneSecondsWorth;
   private int inFlight;
 
   Window(Budget.Share share) {
     this.share = share;
   }
 
-  void setConcurrency(int concurrency) {
+  void setLimits(int concurrency, @Nullable Double ratePerSecond) {
+    this.oneSecondsWorth =
+        ratePerSecond == null ? Integer.MAX_VALUE : (int) Math.ceil(ratePerSecond);
     this.concurrency = concurrency;
   }
 
@@ -148,8 +151,9 @@ final class Window {
    * stuck.
    */
   private int capacity() {
-    return Math.max(0, concurrency - inFlight)
-        + Math.min(LEAST_AHEAD + replies.lately(), MOST_AHEAD);
+    int useful =
+        Math.max(0, concurrency - inFlight) + Math.min(LEAST_AHEAD + replies.lately(), MOST_AHEAD);
+    return Math.min(useful, oneSecondsWorth);
   }
 
   private void keepUnless(boolean unwanted, Tally.Offer offer) {

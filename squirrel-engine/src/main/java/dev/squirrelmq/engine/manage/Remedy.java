@@ -3,6 +3,7 @@ package dev.squirrelmq.engine.manage;
 import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.engine.commit.Ledger;
 import dev.squirrelmq.engine.commit.Tally;
 import dev.squirrelmq.engine.settle.Transitions;
 import dev.squirrelmq.engine.store.Finished;
@@ -11,6 +12,7 @@ import dev.squirrelmq.engine.store.Pending;
 import dev.squirrelmq.engine.store.StoredMessage;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import dev.squirrelmq.engine.store.Tables;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,8 @@ interface Remedy {
   default boolean needsMessages() {
     return false;
   }
+
+  default void afterChunk(Ledger ledger, Collection<Case> applied) {}
 
   /** Runs once after the last chunk. */
   default void conclude(Tally tally) {}

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.engine.access.Access;
+import dev.squirrelmq.engine.commit.Ledger;
 import dev.squirrelmq.engine.route.Router;
 import dev.squirrelmq.engine.route.TopicTrie;
 import dev.squirrelmq.engine.settle.Routing;
@@ -15,6 +16,7 @@ import dev.squirrelmq.engine.store.MessageTable;
 import dev.squirrelmq.engine.store.StoredMessage;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import dev.squirrelmq.engine.store.Tables;
+import java.util.Collection;
 import java.util.List;
 
 /** Delivers kept messages that match a subscription now, under their own ids. */
@@ -63,13 +65,18 @@ final class Replay implements Remedy {
       return;
     }
     Routing.of(transitions.ledger()).replay(transitions.subscription(), message);
-    if (message.state() == MessageState.UNROUTED) {
-      transitions
-          .ledger()
-          .move(
-              List.of(
-                  new MessageTable.Move(message.id(), MessageState.ROUTED, message.deliverAt())));
-    }
+  }
+
+  @Override
+  public void afterChunk(Ledger ledger, Collection<Case> applied) {
+    ledger.move(
+        applied.stream()
+            .map(delivery -> requireNonNull(delivery.message()))
+            .filter(message -> message.state() == MessageState.UNROUTED)
+            .map(
+                message ->
+                    new MessageTable.Move(message.id(), MessageState.ROUTED, message.deliverAt()))
+            .toList());
   }
 
   private boolean matches(StoredMessage message) {

@@ -1,5 +1,6 @@
 package dev.squirrelmq.engine.manage;
 
+import dev.squirrelmq.Limits;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Selection;
 import dev.squirrelmq.engine.access.Acting;
@@ -14,6 +15,7 @@ import dev.squirrelmq.engine.store.Tables;
 import dev.squirrelmq.engine.time.Ids;
 import dev.squirrelmq.engine.time.Millis;
 import dev.squirrelmq.engine.trace.Deliveries;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -99,12 +101,33 @@ final class SelectionRun {
   private long work(List<Long> ids) {
     boolean byMessage = topic != null || selection.from() != null || selection.to() != null;
     boolean readFirst = selection.dryRun() || byMessage || remedy.needsMessages();
-    List<Long> chosen =
-        readFirst
-            ? acting.read(tables -> List.copyOf(cases(tables, ids, byMessage).keySet()))
-            : ids;
-    if (selection.dryRun() || chosen.isEmpty()) {
-      return chosen.size();
+    if (!readFirst) {
+      return apply(ids);
+    }
+    Map<Long, Remedy.Case> cases = acting.read(tables -> cases(tables, ids, byMessage));
+    if (selection.dryRun()) {
+      return cases.size();
+    }
+    long count = 0;
+    long bytes = 0;
+    List<Long> part = new ArrayList<>();
+    for (Map.Entry<Long, Remedy.Case> chosen : cases.entrySet()) {
+      StoredMessage message = chosen.getValue().message();
+      part.add(chosen.getKey());
+      // Changing a message's state may rewrite its body.
+      bytes += message == null ? 0 : message.size();
+      if (bytes >= Limits.BATCH_BYTES) {
+        count += apply(List.copyOf(part));
+        part.clear();
+        bytes = 0;
+      }
+    }
+    return count + apply(part);
+  }
+
+  private long apply(List<Long> chosen) {
+    if (chosen.isEmpty()) {
+      return 0;
     }
     return acting.change(
         subscription.appId(),
@@ -117,6 +140,7 @@ final class SelectionRun {
             ledger.finished().found(Stream.ofNullable(delivery.finished()).toList());
             remedy.apply(transitions, delivery);
           }
+          remedy.afterChunk(ledger, cases);
           return cases.size();
         });
   }

@@ -32,7 +32,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -212,19 +211,22 @@ public record SubscriptionAdmin(Acting acting, Transports transports, Publisher 
     return new Saved<>(view(result.app(), result.after()), before == null);
   }
 
-  /** Frees the deliveries that wait for something that the new settings have done away with. */
+  /**
+   * Frees the deliveries that wait for something that the settings have done away with. It goes by
+   * the new settings where it can, so that repeating a put completes one that was cut short.
+   */
   private void followUp(SubscriptionRow before, SubscriptionRow after) {
-    if (before.settings().target() instanceof TargetSettings.Amqp old
-        && !(after.settings().target() instanceof TargetSettings.Amqp now
-            && Objects.equals(old.queue(), now.queue())
-            && Objects.equals(old.exchange(), now.exchange())
-            && now.receipts())) {
+    TargetSettings target = after.settings().target();
+    boolean receiptsStillCome =
+        target instanceof TargetSettings.Amqp amqp
+            && amqp.receipts()
+            && target.equals(before.settings().target());
+    if (!receiptsStillCome) {
       Futures.await(
           Hasten.all(
               acting.core(), after, Pending.Stage.AWAITING_RECEIPT, acting.core().store().now()));
     }
-    if (before.settings().onDead() == SubscriptionSettings.OnDead.BLOCK
-        && after.settings().onDead() == SubscriptionSettings.OnDead.SKIP) {
+    if (after.settings().onDead() == SubscriptionSettings.OnDead.SKIP) {
       new SelectionRun(acting, after, Selection.everything(), new Remedy.Unblock()).count();
     }
   }

@@ -33,7 +33,7 @@ final class SubscriptionEdit {
   private static final int MOST_SUBSCRIPTIONS = 100_000;
 
   /** Bounds what one third party can add to the cost of routing. */
-  private static final int MOST_CLIENT_WORDS = 20_000;
+  private static final int MOST_CLIENT_WORDS = 2000;
 
   private final Ledger ledger;
   private final Access access;
@@ -140,19 +140,28 @@ final class SubscriptionEdit {
         Stream.concat(
                 topics.stream(),
                 others.stream().flatMap(other -> other.settings().topics().stream()))
-            .mapToLong(pattern -> TopicTrie.words(pattern).size())
+            .mapToLong(SubscriptionEdit::cost)
             .sum();
     if (words > MOST_CLIENT_WORDS) {
       throw new SquirrelException.Forbidden(
           "too-many-topics",
           "the topics of a client key's subscriptions may have "
               + MOST_CLIENT_WORDS
-              + " words in all, and these make "
+              + " words in all, counting each from its first wildcard on and a plain one as one; these make "
               + words);
     }
     topics.stream()
         .filter(pattern -> !allowedBefore.contains(pattern))
         .forEach(owner::requireSubscribe);
+  }
+
+  /** The words before the first wildcard lead one way only, and cost a match next to nothing. */
+  private static long cost(String pattern) {
+    return Math.max(
+        1,
+        TopicTrie.words(pattern).stream()
+            .dropWhile(word -> !word.equals("*") && !word.equals("#"))
+            .count());
   }
 
   /** Returns the key that counts as having set the target. */

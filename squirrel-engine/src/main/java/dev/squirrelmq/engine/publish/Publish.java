@@ -54,7 +54,7 @@ final class Publish implements Work<List<Published>> {
   public void prepare(Ledger ledger) {
     for (Envelope envelope : envelopes) {
       if (envelope.idempotencyKey() != null) {
-        ledger.messages().expect(key(envelope.idempotencyKey()));
+        ledger.messages().expect(key(envelope.idempotencyKey()), envelope.body().size());
       }
     }
   }

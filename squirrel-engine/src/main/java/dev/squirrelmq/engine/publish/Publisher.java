@@ -11,6 +11,7 @@ import dev.squirrelmq.engine.commit.Core;
 import dev.squirrelmq.engine.commit.Work;
 import dev.squirrelmq.engine.commit.Writer;
 import dev.squirrelmq.engine.observe.Spans;
+import dev.squirrelmq.engine.store.StoredMessage;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,11 +84,9 @@ public final class Publisher {
           Objects.equals(span.traceparent(), envelope.traceparent())
               ? envelope
               : envelope.toBuilder().traceparent(span.traceparent()).build());
-      cost += envelope.body().size() + Work.ROW * Math.max(1, app.knownFanOut(envelope.topic()));
       cost +=
-          envelope.headers().isEmpty()
-              ? 0
-              : envelope.headers().values().stream().mapToLong(String::length).sum();
+          StoredMessage.weight(envelope.body().size(), envelope.headers())
+              + Work.ROW * Math.max(1, app.knownFanOut(envelope.topic()));
     }
     return core.writer()
         .submit(app.id(), caller, new Publish(caller, traced, Math.min(cost, HIGHEST_COST), onlyTo))

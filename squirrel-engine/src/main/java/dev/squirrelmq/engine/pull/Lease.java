@@ -67,11 +67,12 @@ record Lease(long subscriptionId, List<Waiter> waiters) implements Work<Lease.Re
     List<Pending> found = ledger.pending().found(table.due(subscriptionId, now, limit));
     long nextDueAt = found.size() < limit ? table.nextDue(subscriptionId, now) : Pending.NEVER;
     Deque<Pending> due = new ArrayDeque<>();
+    Transitions transitions = new Transitions(ledger, subscription);
     for (Pending delivery : found) {
-      if (delivery.expiresAt() <= now) {
-        new Transitions(ledger, subscription).kill(delivery, DeadReason.EXPIRED);
-      } else {
+      if (delivery.expiresAt() > now) {
         due.add(delivery);
+      } else if (!transitions.hasKilledEnough()) {
+        transitions.kill(delivery, DeadReason.EXPIRED);
       }
     }
     Map<Waiter, List<Pending>> shares = share(ledger, allowed, due);

@@ -1,5 +1,6 @@
 package dev.squirrelmq.engine.route;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -10,9 +11,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Topic patterns with RabbitMQ's meaning, each leading to a value. A topic is matched by keeping
- * the set of nodes that it could be at, never by backtracking, so the cost is at most words times
- * nodes however many {@code #} the patterns have. Once filled, it is safe for many threads.
+ * Topic patterns with RabbitMQ's meaning, each leading to a value. A match visits each node at most
+ * once, with the set of places in the topic that can lead there, so it never backtracks however
+ * many {@code #} the patterns have. Once filled, it is safe for many threads.
  */
 public final class TopicTrie<V> {
   /** A word that no pattern names, which only wildcards match. */
@@ -45,13 +46,46 @@ public final class TopicTrie<V> {
 
   /** The values of the patterns that match, once for each pattern. */
   public List<V> match(String topic) {
-    Set<Node<V>> at = start();
-    for (String word : words(topic)) {
-      at = step(at, word);
+    List<String> words = words(topic);
+    Map<String, BigInteger> placesOf = new HashMap<>();
+    for (int place = 0; place < words.size(); place++) {
+      placesOf.merge(words.get(place), BigInteger.ONE.shiftLeft(place), BigInteger::or);
     }
     List<V> values = new ArrayList<>();
-    at.forEach(node -> values.addAll(node.values));
+    visit(root, BigInteger.ONE, placesOf, words.size(), values);
     return values;
+  }
+
+  /**
+   * Bit n of {@code places} is set if the pattern so far can stand for the topic's first n words.
+   */
+  private void visit(
+      @Nullable Node<V> node,
+      BigInteger places,
+      Map<String, BigInteger> placesOf,
+      int length,
+      List<V> values) {
+    if (node == null || places.signum() == 0) {
+      return;
+    }
+    if (places.testBit(length)) {
+      values.addAll(node.values);
+    }
+    for (String word :
+        node.children.size() < placesOf.size() ? node.children.keySet() : placesOf.keySet()) {
+      visit(
+          node.children.get(word),
+          places.and(placesOf.getOrDefault(word, BigInteger.ZERO)).shiftLeft(1),
+          placesOf,
+          length,
+          values);
+    }
+    visit(node.children.get("*"), places.clearBit(length).shiftLeft(1), placesOf, length, values);
+    BigInteger fromFirst =
+        BigInteger.ONE
+            .shiftLeft(length + 1)
+            .subtract(BigInteger.ONE.shiftLeft(places.getLowestSetBit()));
+    visit(node.children.get("#"), fromFirst, placesOf, length, values);
   }
 
   public boolean matches(String topic) {

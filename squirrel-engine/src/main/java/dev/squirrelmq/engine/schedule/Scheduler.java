@@ -1,5 +1,6 @@
 package dev.squirrelmq.engine.schedule;
 
+import dev.squirrelmq.Limits;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.engine.access.Access;
 import dev.squirrelmq.engine.catalog.Catalog;
@@ -62,6 +63,8 @@ public final class Scheduler implements Catalog.Listener {
     long appId = ledger.app().id();
     List<MessageTable.Move> moves = new ArrayList<>();
     long deliveries = 0;
+    // A database may rewrite the whole row, body and all, to change its state.
+    long bytes = 0;
     for (StoredMessage message : ledger.tables().messages().due(appId, ledger.now(), CHUNK)) {
       List<SubscriptionRow> receivers =
           Access.receivers(ledger.app(), message.topic(), message.tenant(), message.headers());
@@ -72,7 +75,8 @@ public final class Scheduler implements Catalog.Listener {
               receivers.isEmpty() ? MessageState.UNROUTED : MessageState.ROUTED,
               message.deliverAt()));
       deliveries += receivers.size();
-      if (deliveries >= CHUNK) {
+      bytes += message.size();
+      if (deliveries >= CHUNK || bytes >= Limits.BATCH_BYTES) {
         break;
       }
     }

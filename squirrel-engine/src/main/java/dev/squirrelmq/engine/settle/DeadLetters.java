@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.settle;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.squirrelmq.Limits;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.engine.access.Access;
 import dev.squirrelmq.engine.commit.Ledger;
@@ -20,6 +21,8 @@ final class DeadLetters implements Ledger.Deferred {
   private final Ledger ledger;
   private final List<Death> deaths = new ArrayList<>();
 
+  private long bytes;
+
   private DeadLetters(Ledger ledger) {
     this.ledger = ledger;
   }
@@ -28,7 +31,13 @@ final class DeadLetters implements Ledger.Deferred {
     return ledger.part(DeadLetters.class, DeadLetters::new);
   }
 
+  /** Whether this transaction has copied as much as one should. */
+  boolean isFull() {
+    return bytes >= Limits.BATCH_BYTES;
+  }
+
   void forward(SubscriptionRow subscription, Finished dead, boolean holdsKey) {
+    bytes += dead.weight();
     deaths.add(new Death(subscription, dead, holdsKey));
   }
 

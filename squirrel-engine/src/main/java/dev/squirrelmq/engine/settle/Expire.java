@@ -1,7 +1,6 @@
 package dev.squirrelmq.engine.settle;
 
 import dev.squirrelmq.DeadReason;
-import dev.squirrelmq.Limits;
 import dev.squirrelmq.engine.commit.Ledger;
 import dev.squirrelmq.engine.commit.Work;
 import dev.squirrelmq.engine.store.Pending;
@@ -42,9 +41,8 @@ public record Expire(long subscriptionId) implements Work<Long> {
         ledger.pending().found(table.alarmed(subscriptionId, ledger.now(), limit));
     long next =
         alarmed.size() == limit ? ledger.now() : table.nextAlarm(subscriptionId, ledger.now());
-    long copiedBytes = 0;
     for (Pending delivery : alarmed) {
-      if (copiedBytes > Limits.BATCH_BYTES) {
+      if (transitions.hasKilledEnough()) {
         return ledger.now();
       }
       if (delivery.stage() == Pending.Stage.LEASED) {
@@ -53,7 +51,6 @@ public record Expire(long subscriptionId) implements Work<Long> {
       } else if (ledger.inFlight().holdBack(delivery.key())) {
         transitions.kill(delivery, DeadReason.EXPIRED);
       }
-      copiedBytes += subscription.settings().deadLetterTopic() == null ? 0 : delivery.weight();
     }
     return next;
   }

@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.settle;
 
 import dev.squirrelmq.DeadReason;
 import dev.squirrelmq.engine.commit.Ledger;
+import dev.squirrelmq.engine.commit.Tally;
 import dev.squirrelmq.engine.store.Counter;
 import dev.squirrelmq.engine.store.IdRange;
 import dev.squirrelmq.engine.store.Pending;
@@ -49,23 +50,32 @@ final class Overflow implements Ledger.Deferred {
   }
 
   private void trim(SubscriptionRow subscription, long excess) {
+    Tally tally = ledger.tally(subscription.id());
     OptionalInt underWay = ledger.inFlight().count(subscription);
-    // Only the owner can tell what waits from what is in flight, and its alarm comes back here.
-    if (underWay.isEmpty() || excess > CHUNK) {
-      ledger.tally(subscription.id()).alarmNoLaterThan(ledger.now());
-    }
     if (underWay.isEmpty()) {
+      // Only the owner can tell what waits from what is in flight, and its alarm comes back here.
+      tally.alarmNoLaterThan(ledger.now());
       return;
     }
-    int left = (int) Math.min(excess, CHUNK);
-    IdRange oldest = new IdRange(0, Long.MAX_VALUE, left + underWay.getAsInt(), false);
+    Transitions transitions = new Transitions(ledger, subscription);
+    IdRange oldest =
+        new IdRange(
+            0, Long.MAX_VALUE, (int) Math.min(excess, CHUNK + 1) + underWay.getAsInt(), false);
+    int killed = 0;
     for (Pending delivery :
         ledger
             .pending()
             .found(ledger.tables().pending().inStages(subscription.id(), WAITING, oldest))) {
-      if (left > 0 && ledger.inFlight().holdBack(delivery.key())) {
-        new Transitions(ledger, subscription).kill(delivery, DeadReason.OVERFLOW);
-        left--;
+      if (killed == excess) {
+        return;
+      }
+      if (killed == CHUNK || transitions.hasKilledEnough()) {
+        tally.alarmNoLaterThan(ledger.now());
+        return;
+      }
+      if (ledger.inFlight().holdBack(delivery.key())) {
+        transitions.kill(delivery, DeadReason.OVERFLOW);
+        killed++;
       }
     }
   }

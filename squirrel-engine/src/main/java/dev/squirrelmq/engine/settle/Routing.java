@@ -57,7 +57,7 @@ public final class Routing {
     ledger.tally(subscription.id()).countRouted();
     if (++opened % HELD_DELIVERIES == 0) {
       OrderLines.of(ledger).finish();
-      ledger.rewrite(tables -> {});
+      ledger.spill();
     }
   }
 

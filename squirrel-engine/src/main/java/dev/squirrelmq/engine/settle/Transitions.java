@@ -103,6 +103,11 @@ public record Transitions(Ledger ledger, SubscriptionRow subscription) {
     }
   }
 
+  /** Whether more deaths can wait for the next transaction, which has room for their copies. */
+  public boolean hasKilledEnough() {
+    return subscription.settings().deadLetterTopic() != null && DeadLetters.of(ledger).isFull();
+  }
+
   public void kill(Pending delivery, DeadReason reason) {
     Finished dead = Finished.dead(delivery, reason, ledger.now());
     finish(dead);

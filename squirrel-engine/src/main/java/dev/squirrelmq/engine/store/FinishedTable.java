@@ -17,6 +17,6 @@ public interface FinishedTable extends KeyedTable<DeliveryKey, Finished> {
   /** Adds attempts, but for those whose turn is on record already. */
   void addAttempts(List<Attempt> attempts);
 
-  /** A message's latest attempts, but for each {@link Finished#success}; the latest turn first. */
-  List<Attempt> attempts(long messageId, int limit);
+  /** The latest attempts of each delivery, but for its {@link Finished#success}. */
+  List<Attempt> attempts(Collection<DeliveryKey> deliveries, int limitEach);
 }

@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 public interface MessageTable {
   void add(List<WholeMessage> messages);
 
-  /** Adds a message that has the body of another. */
-  void copy(StoredMessage message, long originalId);
+  /** Adds messages that each have the body of the one with the given id. */
+  void copy(Map<StoredMessage, Long> originalIds);
 
   List<StoredMessage> find(Collection<Long> ids);
 

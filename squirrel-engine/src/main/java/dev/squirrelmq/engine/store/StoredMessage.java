@@ -41,9 +41,14 @@ public record StoredMessage(
 
   /** About how much memory it takes with its body. */
   public int weight() {
-    int weight = size;
+    return weight(size, headers);
+  }
+
+  public static int weight(int bodySize, Map<String, String> headers) {
+    int objectsOfAHeader = 128;
+    int weight = bodySize;
     for (Map.Entry<String, String> header : headers.entrySet()) {
-      weight += header.getKey().length() + header.getValue().length();
+      weight += header.getKey().length() + header.getValue().length() + objectsOfAHeader;
     }
     return weight;
   }

@@ -23,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts traces together, with only the deliveries that the caller may see. */
 final class Traces {
-  /** A trace shows this many of a message's attempts at most, the latest. */
+  /** A trace shows the latest attempts: this many, shared evenly by its deliveries. */
   private static final int MOST_ATTEMPTS = 5000;
+
+  private static final int LEAST_ATTEMPTS_EACH = 20;
 
   private final Tables tables;
   private final Access access;
@@ -56,15 +58,17 @@ final class Traces {
   Trace trace(StoredMessage message) {
     List<Pending> open = pending.getOrDefault(message.id(), List.of());
     List<Finished> closed = finished.getOrDefault(message.id(), List.of());
-    boolean eventful =
-        open.stream().anyMatch(delivery -> delivery.tries().turn() > 0)
-            || closed.stream()
-                .anyMatch(delivery -> delivery.tries().turn() > 0 || delivery.success() == null);
+    List<DeliveryKey> eventful =
+        Stream.concat(
+                open.stream().filter(delivery -> delivery.tries().turn() > 0).map(Pending::key),
+                closed.stream()
+                    .filter(delivery -> delivery.tries().turn() > 0 || delivery.success() == null)
+                    .map(Finished::key))
+            .toList();
+    int limitEach = Math.max(LEAST_ATTEMPTS_EACH, MOST_ATTEMPTS / Math.max(1, eventful.size()));
     Map<DeliveryKey, List<Attempt>> attempts =
-        eventful
-            ? tables.finished().attempts(message.id(), MOST_ATTEMPTS).stream()
-                .collect(Collectors.groupingBy(Attempt::key))
-            : Map.of();
+        tables.finished().attempts(eventful, limitEach).stream()
+            .collect(Collectors.groupingBy(Attempt::key));
     List<Trace.Leg> legs = new ArrayList<>();
     open.forEach(
         delivery ->

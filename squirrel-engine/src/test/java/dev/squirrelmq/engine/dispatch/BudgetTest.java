@@ -34,8 +34,14 @@ class BudgetTest {
 
   @Test
   void stuckSubscriptionsLeaveRoomInTheirOwnApp() {
-    IntStream.range(0, 10).forEach(stuck -> fill(budget.share(1), MIB));
-    assertThat(fill(budget.share(1), 1024)).isGreaterThanOrEqualTo(8);
+    IntStream.range(0, 50).forEach(stuck -> fill(budget.share(1), MIB));
+    assertThat(fill(budget.share(1), 1024)).isPositive();
+  }
+
+  @Test
+  void aLargeMessageStillGoesBesideSubscriptionsThatAreStuckOnLargeOnes() {
+    IntStream.range(0, 7).forEach(stuck -> fill(budget.share(1), MIB));
+    assertThat(fill(budget.share(1), MIB)).isEqualTo(1);
   }
 
   @Test

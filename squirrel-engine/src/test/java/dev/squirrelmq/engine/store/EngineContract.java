@@ -355,6 +355,58 @@ public abstract class EngineContract {
         .containsEntry(Message.LOG_CONTEXT, "user=ann");
   }
 
+  @Test
+  void loweringMaxBacklogTrimsInChunksAndThenRestsThoughLeasesExceedIt() {
+    subscribe(SubscriptionSettings.builder(TargetSettings.pull(), "t").deadLetterTopic("dead"));
+    IntStream.range(0, 4)
+        .forEach(
+            i ->
+                squirrel.publishAll(
+                    Collections.nCopies(800, Envelope.builder("t", Body.text("x")).build())));
+    IntStream.range(0, 2)
+        .forEach(
+            i ->
+                Futures.await(
+                    squirrel
+                        .inlet("s")
+                        .pull(new Inlet.Request(1000, Duration.ZERO, Duration.ofHours(1)))));
+    squirrel.subscriptions().update("s", settings -> settings.toBuilder().maxBacklog(10L).build());
+    eventually(
+        () -> assertThat(List.of(stats().pending(), stats().dead())).containsExactly(2000L, 1200L));
+    Trace copy =
+        squirrel.messages().list(MessageQuery.ALL.withTopic("dead"), Paging.FIRST).items().get(0);
+    assertThat(squirrel.messages().body(copy.id()).asText()).isEqualTo("x");
+
+    AtomicInteger writes = new AtomicInteger();
+    rig.writing =
+        (store, work) -> {
+          writes.incrementAndGet();
+          return store.write(work);
+        };
+    eventually(
+        () -> {
+          writes.set(0);
+          IntStream.range(0, 100).forEach(i -> stats());
+          assertThat(writes).hasValue(0);
+        });
+  }
+
+  @Test
+  void aRepeatedBatchIsToldFromOneThatDiffersInASingleBody() {
+    List<Envelope> batch =
+        new ArrayList<>(
+            IntStream.range(100, 200)
+                .mapToObj(
+                    i -> Envelope.builder("t", Body.text("" + i)).idempotencyKey("k" + i).build())
+                .toList());
+    squirrel.publishAll(batch);
+    assertThat(squirrel.publishAll(batch)).allMatch(Published::duplicate);
+    batch.set(57, Envelope.builder("t", Body.text("999")).idempotencyKey("k157").build());
+    assertThatThrownBy(() -> squirrel.publishAll(batch))
+        .hasMessageContaining("[57]")
+        .hasMessageContaining("another body");
+  }
+
   private AtomicInteger loseCommitReplies() {
     AtomicInteger commits = new AtomicInteger();
     rig.writing =

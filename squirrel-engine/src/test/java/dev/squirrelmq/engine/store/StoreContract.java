@@ -216,7 +216,8 @@ public abstract class StoreContract {
   void anAttemptIsRecordedOnceHoweverOftenItIsWritten() {
     Attempt attempt = new Attempt(new DeliveryKey(SUBSCRIPTION, 1), 0, 10, 0, 500, "no", "reply");
     write(tables -> tables.finished().addAttempts(List.of(attempt, attempt)));
-    assertThat(list(tables -> tables.finished().attempts(1, 10))).containsExactly(attempt);
+    assertThat(list(tables -> tables.finished().attempts(List.of(attempt.key()), 10)))
+        .containsExactly(attempt);
   }
 
   private static WholeMessage message(long id, String topic, MessageState state) {
