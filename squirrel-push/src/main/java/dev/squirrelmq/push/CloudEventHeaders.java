@@ -22,10 +22,8 @@ final class CloudEventHeaders {
   /** A message that came in as an event leaves as the same event; any other becomes one. */
   static void add(HttpHeaders headers, String app, Message message) {
     Map<String, String> attributes = new LinkedHashMap<>();
-    attributes.put("ce-specversion", "1.0");
     attributes.put("ce-id", message.id());
     attributes.put("ce-source", "/squirrel/" + app);
-    attributes.put("ce-type", message.topic());
     if (message.header("ce-id").isEmpty()) {
       attributes.put("ce-time", message.publishedAt().toString());
     }
@@ -37,6 +35,9 @@ final class CloudEventHeaders {
                 attributes.put(name.toLowerCase(Locale.ROOT), value);
               }
             });
+    // Last, since a key's publish patterns bound the topic, and no header may claim another.
+    attributes.put("ce-type", message.topic());
+    attributes.put("ce-specversion", "1.0");
     attributes.forEach(
         (name, value) -> headers.add(name, PercentEncoding.CLOUD_EVENTS.encode(value)));
   }
