@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Futures;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Rules;
@@ -15,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** The three ways in. */
@@ -22,6 +24,7 @@ final class PublishRoutes {
   private static final String FORM = "application/x-www-form-urlencoded";
   private static final String EVENT = "application/cloudevents+json";
   private static final String EVENTS = "application/cloudevents-batch+json";
+  private static final Set<Integer> ABOUT_A_MESSAGE = Set.of(400, 403, 409, 413, 422);
 
   private PublishRoutes() {}
 
@@ -106,9 +109,21 @@ final class PublishRoutes {
   }
 
   private static CompletableFuture<Reply> publish(Call call, List<Envelope> all, boolean array) {
-    return call.squirrel()
-        .publishAllAsync(all)
-        .thenApply(published -> Reply.deferred(202, array ? published : published.get(0)));
+    CompletableFuture<List<Published>> stored =
+        Futures.of(() -> call.squirrel().publishAllAsync(all));
+    if (array && all.size() == 1) {
+      stored =
+          stored.exceptionallyCompose(failure -> CompletableFuture.failedFuture(atFirst(failure)));
+    }
+    return stored.thenApply(published -> Reply.deferred(202, array ? published : published.get(0)));
+  }
+
+  /** The engine cannot tell an array of one from a lone message, and so names no index for it. */
+  private static Throwable atFirst(Throwable failure) {
+    return Futures.cause(failure) instanceof SquirrelException refusal
+            && ABOUT_A_MESSAGE.contains(refusal.status())
+        ? refusal.at("messages[0]")
+        : failure;
   }
 
   /** Gives the request's trace context to those that have none of their own. */

@@ -177,6 +177,14 @@ class PublishingTest extends OnANode {
   }
 
   @Test
+  void anArrayOfOneIsRefusedByItsIndexToo() {
+    String bad = "{\"topic\":\"a\",\"data\":1,\"mandatory\":true}";
+
+    assertProblem(api.post("/v1/messages", "[" + bad + "]"), 422, "messages[0]", "subscription");
+    assertThat(api.post("/v1/messages", bad).expect(422).text()).doesNotContain("messages[");
+  }
+
+  @Test
   void envelopesTakeNoOptionHeadersAndAnIdempotencyKeyOnlySingly() {
     String one = "{\"topic\":\"a\",\"data\":1}";
     assertProblem(api.header("Squirrel-Delay", "1h").post("/v1/messages", one), 400, "envelope");
