@@ -29,6 +29,8 @@ public record DataFolder(Path path) {
       // Some Java 17 releases refuse to "create" a folder that is a symbolic link.
       if (!Files.isDirectory(path)) {
         Files.createDirectories(path);
+        restrict(path);
+        return;
       }
       try (Stream<Path> files = Files.list(path)) {
         if (files.findAny().isEmpty() && ownedByUs()) {

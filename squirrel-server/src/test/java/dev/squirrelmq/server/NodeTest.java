@@ -58,6 +58,18 @@ class NodeTest {
   }
 
   @Test
+  void aNewFolderIsPrivateAlsoForAUserWithoutAName() throws IOException {
+    String name = System.setProperty("user.name", "?");
+    try {
+      new DataFolder(folder.resolve("new")).create();
+    } finally {
+      System.setProperty("user.name", name);
+    }
+
+    assertThat(mode(folder.resolve("new"))).isEqualTo("rwx------");
+  }
+
+  @Test
   void aFolderWithOtherFilesKeepsItsModeAndAGivenTokenIsNotWritten() throws IOException {
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
     Files.createFile(folder.resolve("notes"));

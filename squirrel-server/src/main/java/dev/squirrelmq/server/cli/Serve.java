@@ -43,7 +43,8 @@ final class Serve extends NodeTask {
       token = "$(cat " + Terminal.shellWord(file) + ")";
     } else {
       terminal.print(
-          "Admin token: the one you gave; the next line reads it from SQUIRREL_ADMIN_TOKEN");
+          "Admin token: the one you gave. For the command below, first put it in your shell:");
+      terminal.print("  export SQUIRREL_ADMIN_TOKEN='your token'");
       token = "$SQUIRREL_ADMIN_TOKEN";
     }
     terminal.print("Publish a first message:");
