@@ -42,6 +42,10 @@ final class Acknowledgements {
     }
   }
 
+  synchronized boolean noneOpen() {
+    return open.isEmpty();
+  }
+
   void flush() {
     synchronized (sending) {
       Long upTo;

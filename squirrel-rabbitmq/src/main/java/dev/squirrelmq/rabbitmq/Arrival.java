@@ -37,7 +37,7 @@ record Arrival(String exchange, String routingKey, AMQP.BasicProperties properti
     headers()
         .forEach(
             (name, value) -> {
-              String text = text(value);
+              String text = Headers.isKey(name) ? key(name, value) : text(value);
               if (text != null && texts.put(name, text) != null) {
                 throw Rules.broken("header", name, "is given twice (letter case does not count)");
               }
@@ -48,13 +48,25 @@ record Arrival(String exchange, String routingKey, AMQP.BasicProperties properti
   /** A header's value as text; null for anything but a number or a string of valid UTF-8. */
   static @Nullable String text(@Nullable Object value) {
     if (value instanceof LongString string) {
-      try {
-        ByteBuffer bytes = ByteBuffer.wrap(string.getBytes());
-        return UTF_8.newDecoder().onMalformedInput(REPORT).decode(bytes).toString();
-      } catch (CharacterCodingException e) {
-        return null;
-      }
+      return utf8(string.getBytes());
     }
     return value instanceof Number ? value.toString() : null;
+  }
+
+  /** To drop a key would change what the message means, so one that is no text is refused. */
+  private static @Nullable String key(String name, @Nullable Object value) {
+    String text = value instanceof byte[] bytes ? utf8(bytes) : text(value);
+    if (text == null && value != null) {
+      throw Rules.broken("header", name, "must be a number, or a string or bytes in UTF-8");
+    }
+    return text;
+  }
+
+  private static @Nullable String utf8(byte[] bytes) {
+    try {
+      return UTF_8.newDecoder().onMalformedInput(REPORT).decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException e) {
+      return null;
+    }
   }
 }

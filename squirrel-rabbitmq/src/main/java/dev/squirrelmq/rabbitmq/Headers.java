@@ -45,6 +45,7 @@ final class Headers {
           ROUTING_KEY,
           TRACEPARENT,
           HOPS);
+  private static final Set<String> KEYS = Set.of(IDEMPOTENCY_KEY, ORDER_KEY, TENANT);
   private static final Pattern BROKERS =
       Pattern.compile(
           "b?cc|x-death|x-(first|last)-death-.*|x-(delivery|acquired)-count",
@@ -56,6 +57,11 @@ final class Headers {
   /** Whether a header is the publisher's own, and so is carried along in both directions. */
   static boolean isPlain(String name) {
     return !SQUIRRELS.contains(name.toLowerCase(Locale.ROOT)) && !isBrokers(name);
+  }
+
+  /** Whether a header decides a message's identity, order or recipients. */
+  static boolean isKey(String name) {
+    return KEYS.contains(name.toLowerCase(Locale.ROOT));
   }
 
   /** Whether the broker writes a header, or routes by it. */

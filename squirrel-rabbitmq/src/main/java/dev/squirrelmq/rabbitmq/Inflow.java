@@ -3,7 +3,6 @@ package dev.squirrelmq.rabbitmq;
 import static java.util.Objects.requireNonNullElse;
 
 import com.rabbitmq.client.AMQP;
-import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.ShutdownSignalException;
@@ -24,12 +23,14 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Consumes one queue, with many jobs open at once. They start in the queue's order; only those with
- * the same order key wait for each other, so that one that must be repeated is never overtaken.
+ * the same order key wait for each other, so that one that must be repeated is never overtaken. It
+ * has a connection to itself, since its reader waits when the budget is spent.
  */
 final class Inflow extends DefaultConsumer {
   private static final Logger log = LoggerFactory.getLogger(Inflow.class);
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
 
+  private final Link link;
   private final Function<Arrival, Job> reader;
   private final ByteBudget budget;
   private final Executor errands;
@@ -44,17 +45,19 @@ final class Inflow extends DefaultConsumer {
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
   Inflow(
-      Channel channel,
+      Link link,
       Function<Arrival, Job> reader,
       ByteBudget budget,
       Executor errands,
-      Runnable onLoss) {
-    super(channel);
+      Runnable onLoss)
+      throws IOException {
+    super(link.newChannel());
+    this.link = link;
     this.reader = reader;
     this.budget = budget;
     this.errands = errands;
     this.onLoss = onLoss;
-    this.acknowledgements = new Acknowledgements(channel, errands);
+    this.acknowledgements = new Acknowledgements(getChannel(), errands);
   }
 
   void start(String queue, int prefetch) throws IOException {
@@ -66,9 +69,13 @@ final class Inflow extends DefaultConsumer {
     return taking.get() && getChannel().isOpen();
   }
 
+  boolean isIdle() {
+    return acknowledgements.noneOpen();
+  }
+
   /**
-   * Takes no more, and closes the channel once the open jobs are done. It does not cancel the
-   * consumer, since another node would then begin with later messages while these are open.
+   * Takes no more, and disconnects once the open jobs are done. It does not cancel the consumer,
+   * since another node would then begin with later messages while these are open.
    */
   CompletableFuture<Void> finish() {
     if (taking.getAndSet(false)) {
@@ -174,6 +181,7 @@ final class Inflow extends DefaultConsumer {
           () -> {
             acknowledgements.flush();
             Link.close(getChannel());
+            link.close();
             closed.complete(null);
           });
     }

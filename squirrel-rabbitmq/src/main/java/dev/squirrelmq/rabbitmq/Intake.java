@@ -1,18 +1,17 @@
 package dev.squirrelmq.rabbitmq;
 
-import static java.util.Objects.requireNonNull;
-
 import com.rabbitmq.client.BuiltinExchangeType;
+import com.rabbitmq.client.ShutdownSignalException;
 import dev.squirrelmq.Source;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** All that Squirrel reads in one virtual host: its own exchange, the sources, and the returns. */
 final class Intake {
@@ -33,8 +32,7 @@ final class Intake {
   private final ByteBudget budget = new ByteBudget(BUDGET_BYTES);
   private final List<Tap> fixed;
   private final Map<String, Tap> sources = new ConcurrentHashMap<>();
-  private volatile @Nullable Link messageLink;
-  private @Nullable Link controlLink;
+  private final Set<Link> links = ConcurrentHashMap.newKeySet();
   private volatile boolean stopped;
 
   Intake(
@@ -49,7 +47,7 @@ final class Intake {
             names.returnsQueue(),
             QueueArguments.KEEPING,
             new Source.Settings(Names.RETURNS_EXCHANGE, List.of(""), null),
-            (queue, reader) -> open(requireNonNull(controlLink), queue, RETURNS_PREFETCH, reader),
+            (queue, reader) -> open(queue, RETURNS_PREFETCH, reader),
             (arrival, settings) -> reception.giveBack(arrival));
     Source.Settings everything = new Source.Settings(Names.INTAKE_EXCHANGE, List.of("#"), null);
     this.fixed = List.of(returns, tap(names.intakeQueue(), everything, PUBLISHER));
@@ -80,7 +78,6 @@ final class Intake {
     if (stopped) {
       return;
     }
-    controlLink = topology.link();
     if (inspect) {
       // The queues come first: what reaches an exchange before its binding is lost.
       topology.ensureQueue(Names.INVALID_QUEUE, QueueArguments.KEEPING);
@@ -99,20 +96,29 @@ final class Intake {
     }
   }
 
+  /** Whether every queue is being read, and none waits to be deleted. */
+  boolean isSettled() {
+    return taps().allMatch(tap -> tap.isTaking() && !tap.isRetired());
+  }
+
   /** Takes no more, and completes once what was taken is settled or has had its time. */
   CompletableFuture<Void> stop() {
     stopped = true;
-    Stream<Tap> taps = Stream.concat(fixed.stream(), sources.values().stream());
-    return CompletableFuture.allOf(taps.map(Tap::finish).toArray(CompletableFuture<?>[]::new))
+    return CompletableFuture.allOf(taps().map(Tap::finish).toArray(CompletableFuture<?>[]::new))
         .completeOnTimeout(null, SETTLE_SECONDS, TimeUnit.SECONDS);
   }
 
   /** The broker requeues what is not acknowledged. */
   void disconnect() {
-    Link link = messageLink;
-    if (link != null) {
-      link.close();
-    }
+    links.stream()
+        .map(link -> CompletableFuture.runAsync(link::close, connector::errand))
+        .toList()
+        .forEach(
+            closing -> closing.completeOnTimeout(null, SETTLE_SECONDS, TimeUnit.SECONDS).join());
+  }
+
+  private Stream<Tap> taps() {
+    return Stream.concat(fixed.stream(), sources.values().stream());
   }
 
   private Tap tap(String queue, Source.Settings settings, String publishedBy) {
@@ -120,28 +126,26 @@ final class Intake {
         queue,
         QueueArguments.intake(names),
         settings,
-        (name, reader) -> open(messageLink(), name, PREFETCH, reader),
+        (name, reader) -> open(name, PREFETCH, reader),
         (arrival, current) -> reception.publish(arrival, publishedBy, current.topic()));
   }
 
-  /** Messages have a connection of their own, since its reader waits when the budget is spent. */
-  private Link messageLink() throws IOException {
-    Link link = messageLink;
-    if (link == null || !link.isOpen()) {
-      link = connector.connect(virtualHost, "intake");
-      messageLink = link;
-    }
-    return link;
-  }
-
-  private Inflow open(Link link, String queue, int prefetch, Function<Arrival, Job> reader)
+  private Inflow open(String queue, int prefetch, Function<Arrival, Job> reader)
       throws IOException {
-    Inflow inflow = new Inflow(link.newChannel(), reader, budget, connector::errand, onLoss);
-    if (stopped) {
-      var unused = inflow.finish();
-    } else {
-      inflow.start(queue, prefetch);
+    Link link = connector.connect(virtualHost, "intake");
+    links.add(link);
+    link.connection().addShutdownListener(signal -> links.remove(link));
+    try {
+      Inflow inflow = new Inflow(link, reader, budget, connector::errand, onLoss);
+      if (stopped) {
+        var unused = inflow.finish();
+      } else {
+        inflow.start(queue, prefetch);
+      }
+      return inflow;
+    } catch (IOException | ShutdownSignalException e) {
+      link.close();
+      throw e;
     }
-    return inflow;
   }
 }

@@ -1,5 +1,6 @@
 package dev.squirrelmq.rabbitmq;
 
+import com.rabbitmq.client.ShutdownSignalException;
 import dev.squirrelmq.Source;
 import java.io.IOException;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -20,6 +22,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Tap {
   private static final Logger log = LoggerFactory.getLogger(Tap.class);
+  private static final long CLOSE_SECONDS = 2;
 
   /** Starts to consume a queue. */
   interface Opener {
@@ -35,7 +38,7 @@ final class Tap {
   private volatile boolean retired;
   private volatile @Nullable Inflow inflow;
   private Set<Topology.Binding> inPlace = Set.of();
-  private @Nullable String refusal;
+  private @Nullable String trouble;
 
   Tap(
       String queue,
@@ -88,15 +91,14 @@ final class Tap {
       if (inspect || !isTaking() || !wanted.equals(inPlace)) {
         build(topology, wanted);
       }
-      refusal = null;
+      if (isTaking()) {
+        trouble = null;
+      }
     } catch (IOException e) {
       if (!Reasons.isRefusal(e)) {
         throw e;
       }
-      if (!Reasons.text(e).equals(refusal)) {
-        refusal = Reasons.text(e);
-        log.warn("Cannot set up the queue {}, and will keep trying: {}", queue, refusal);
-      }
+      report(e);
     }
     return false;
   }
@@ -119,11 +121,19 @@ final class Tap {
   private boolean dismantle(Topology topology) throws IOException {
     inPlace = Set.of();
     unbindAllBut(topology, Set.of());
-    if (topology.depth(queue) > 0) {
+    if (topology.load(queue).ready() > 0) {
       consume();
       return false;
     }
-    // The broker then cancels the consumer, which sees its open jobs through.
+    Inflow current = inflow;
+    if (current != null && current.isTaking() && !current.isIdle()) {
+      return false;
+    }
+    finish().copy().completeOnTimeout(null, CLOSE_SECONDS, TimeUnit.SECONDS).join();
+    // Any consumer, on this node or another, may hold messages that are not stored yet.
+    if (!topology.load(queue).equals(Topology.Load.NONE)) {
+      return false;
+    }
     topology.deleteQueue(queue);
     return true;
   }
@@ -137,13 +147,25 @@ final class Tap {
     }
   }
 
-  private void consume() throws IOException {
-    if (!isTaking()) {
-      inflow = opener.open(queue, arrival -> reader.apply(arrival, settings));
+  /** A consumer that cannot start holds up nothing else: its messages wait in the queue. */
+  private void consume() {
+    try {
+      if (!isTaking()) {
+        inflow = opener.open(queue, arrival -> reader.apply(arrival, settings));
+      }
+    } catch (IOException | ShutdownSignalException e) {
+      report(e);
     }
   }
 
-  private boolean isTaking() {
+  private void report(Exception failure) {
+    if (!Reasons.text(failure).equals(trouble)) {
+      trouble = Reasons.text(failure);
+      log.warn("Cannot set up the queue {}, and will keep trying: {}", queue, trouble);
+    }
+  }
+
+  boolean isTaking() {
     Inflow current = inflow;
     return current != null && current.isTaking();
   }

@@ -13,6 +13,11 @@ final class Topology {
   /** A binding of a queue. */
   record Binding(String exchange, String key) {}
 
+  /** What a queue has. Messages that a consumer has prefetched do not count as ready. */
+  record Load(int ready, int consumers) {
+    static final Load NONE = new Load(0, 0);
+  }
+
   private interface Call<T> {
     T on(Channel channel) throws IOException;
   }
@@ -50,9 +55,11 @@ final class Topology {
     }
   }
 
-  /** How many messages wait for a consumer; none in a queue that is missing. */
-  int depth(String queue) throws IOException {
-    return unlessMissing(on -> on.queueDeclarePassive(queue).getMessageCount()).orElse(0);
+  /** Neither messages nor consumers in a queue that is missing. */
+  Load load(String queue) throws IOException {
+    return unlessMissing(on -> on.queueDeclarePassive(queue))
+        .map(found -> new Load(found.getMessageCount(), found.getConsumerCount()))
+        .orElse(Load.NONE);
   }
 
   /** Leaves an existing queue as it is: declaring it with other arguments would be refused. */

@@ -186,7 +186,7 @@ final class VirtualHost {
       queues.arrange(current, targets, inspect);
       arranged = true;
       report(null);
-      return INSPECTION_PAUSE;
+      return intake.isSettled() ? INSPECTION_PAUSE : RETRY_PAUSE;
     } catch (IOException | RuntimeException e) {
       log.debug("A round for the app {} failed", app, e);
       missing = Reasons.code(e) == AMQP.NOT_ALLOWED && !isDefault() && provisioner == null;

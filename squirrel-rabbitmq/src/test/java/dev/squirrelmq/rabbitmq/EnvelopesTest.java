@@ -23,6 +23,26 @@ class EnvelopesTest {
   private static final int MAX_BODY_SIZE = 10;
 
   @Test
+  void aKeyMayBeBytesAndIsNeverDropped() {
+    byte[] key = "k".getBytes(UTF_8);
+    List<String> names =
+        List.of("squirrel-idempotency-key", "Squirrel-Tenant", "squirrel-order-key");
+
+    assertThat(read("a", null, "", Map.of(names.get(0), key, names.get(1), key, names.get(2), key)))
+        .extracting(Envelope::idempotencyKey, Envelope::tenant, Envelope::orderKey)
+        .containsOnly("k");
+    byte[] noText = {-1};
+    for (String name : names) {
+      for (Object value :
+          List.of(true, List.of("k"), noText, LongStringHelper.asLongString(noText))) {
+        assertThatThrownBy(() -> read("a", null, "", Map.of(name, value)))
+            .isInstanceOf(SquirrelException.Invalid.class)
+            .hasMessageContaining(name);
+      }
+    }
+  }
+
+  @Test
   void onlyAPublishersStringsAndNumbersBecomeHeaders() {
     Map<String, Object> headers = new HashMap<>();
     headers.putAll(Map.of("text", "é", "number", 7L, "flag", true, "list", List.of(1)));

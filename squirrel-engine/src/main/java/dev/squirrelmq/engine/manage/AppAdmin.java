@@ -74,6 +74,7 @@ public record AppAdmin(Acting acting, Transports transports) implements Apps {
                       .reduce(Counter.Counts.ZERO, Counter.Counts::plus);
               Named.requireEmpty(
                   force, "the app", total.pending(), total.dead(), ledger.scheduled());
+              transports.requireBrokerToUndo("deleting an app");
               ledger.reconfigure((tables, version) -> tables.apps().markDeleted(app.id()));
               return app;
             });

@@ -27,6 +27,8 @@ public record SourceAdmin(Acting acting, Transports transports) implements Sourc
               Named.requireVersion(before == null ? null : before.version(), ifVersion);
               if (before == null) {
                 Named.requireRoom(ledger.app().sources().size(), MOST_SOURCES, "sources");
+              } else if (!before.settings().equals(settings)) {
+                transports.requireBrokerToUndo("changing a source");
               }
               if (before == null || !before.settings().equals(settings)) {
                 ledger.reconfigure(
@@ -63,6 +65,7 @@ public record SourceAdmin(Acting acting, Transports transports) implements Sourc
         (ledger, access) -> {
           Source source = find(access.requireOwner(ACTION).app(), name);
           Named.requireVersion(source.version(), ifVersion);
+          transports.requireBrokerToUndo("deleting a source");
           ledger.reconfigure((tables, version) -> tables.sources().remove(ledger.app().id(), name));
           return source;
         });

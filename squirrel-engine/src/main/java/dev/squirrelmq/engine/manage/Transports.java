@@ -19,6 +19,17 @@ public record Transports(Pusher pusher, @Nullable Broker broker, String mq) {
     return broker;
   }
 
+  /**
+   * Only running nodes remember what is to be undone on the broker, so during an outage a restart
+   * would leave it there for good.
+   */
+  void requireBrokerToUndo(String what) {
+    if (broker != null && !broker.connected()) {
+      throw new SquirrelException.Unavailable(
+          "broker-away", what + " needs the broker, which is away: try again later", null);
+    }
+  }
+
   /** Lets a caller use at once what it has set up on the broker. */
   void awaitArranged(String app) {
     if (broker != null) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.GetResponse;
+import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.RabbitMq;
 import dev.squirrelmq.testbed.Receiver;
@@ -48,6 +49,32 @@ class BrokerFaultTest {
     node.close();
     network.close();
     broker.close();
+  }
+
+  @Test
+  void whatMustBeUndoneOnTheBrokerIsRefusedWhileItIsAway() {
+    Api admin = node.admin();
+    var first = Api.json("{exchange: 'amq.topic', keys: ['first']}");
+    var second = Api.json("{exchange: 'amq.topic', keys: ['second']}");
+    admin.put("/v1/sources/kept", first).expect(201);
+    admin.put("/v1/apps/kept", Map.of()).expect(201);
+
+    network.down();
+    try {
+      Wait.until(() -> admin.get("/readyz").text().contains("down"), node::log);
+      assertThat(admin.put("/v1/sources/kept", second).expect(503).text()).contains("broker-away");
+      admin.delete("/v1/sources/kept").expect(503);
+      admin.delete("/v1/apps/kept").expect(503);
+      admin.put("/v1/sources/kept", first).expect(200);
+      admin.put("/v1/sources/added", second).expect(201);
+    } finally {
+      network.restore();
+    }
+
+    Wait.until(() -> !admin.get("/readyz").text().contains("down"), node::log);
+    admin.delete("/v1/sources/kept").expect(204);
+    admin.delete("/v1/sources/added").expect(204);
+    admin.delete("/v1/apps/kept").expect(204);
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.rabbitmq.client.GetResponse;
+import com.rabbitmq.client.ShutdownSignalException;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
@@ -53,6 +54,54 @@ class RabbitBrokerTest extends BrokerContract {
     assertThat(held).hasValueLessThanOrEqualTo(8);
     store.complete(null);
     until(() -> host.published().size() == 20);
+  }
+
+  @Test
+  void anIntakeThatIsHeldBackHoldsUpNeitherANewSourceNorANewTarget() {
+    CompletableFuture<Void> store = new CompletableFuture<>();
+    host.storeWith(envelope -> store);
+    peer.declareExchange("orders", "direct");
+    Broker broker = start();
+    for (int i = 0; i < 20; i++) {
+      produce("large", Body.of(new byte[RecordingHost.MAX_BODY_SIZE], Body.BINARY), Map.of());
+    }
+
+    var sources = Map.of("orders", new Source.Settings("orders", List.of("key"), null));
+    var targets = Map.of("late", TargetSettings.queue("late", false));
+    broker.arrange(List.of(new Broker.AppLayout(APP, targets, sources, Set.of())));
+    until(() -> hasQueue("late"));
+    peer.send("orders", "key", "tapped");
+    store.complete(null);
+
+    // A dropped connection would have brought some of them twice.
+    until(() -> host.published().size() >= 21);
+    produce("a", Body.text("last"), Map.of());
+    until(() -> host.bodies().contains("last"));
+    assertThat(host.published()).hasSize(22);
+  }
+
+  @Test
+  void aDeletedSourceKeepsItsQueueWhileMessagesAreNotStored() {
+    AtomicInteger held = new AtomicInteger();
+    host.storeWith(
+        envelope -> {
+          held.incrementAndGet();
+          return new CompletableFuture<>();
+        });
+    peer.declareExchange("orders", "direct");
+    Broker first = start();
+    tap(first, "key");
+    peer.send("orders", "key", "prefetched");
+    until(() -> held.get() == 1);
+
+    first.arrange(List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), Set.of())));
+    first.awaitArranged(APP);
+    first.close();
+    host.storeWith(envelope -> RecordingHost.stored());
+    tap(start(), "key");
+
+    until(() -> !host.bodies().isEmpty());
+    assertThat(host.bodies()).containsExactly("prefetched");
   }
 
   @Test
@@ -131,6 +180,14 @@ class RabbitBrokerTest extends BrokerContract {
 
       until(() -> !signsIn(gone));
       assertThat(signsIn(kept)).isTrue();
+    }
+  }
+
+  private boolean hasQueue(String queue) {
+    try {
+      return peer.depth(queue) >= 0;
+    } catch (UncheckedIOException | ShutdownSignalException notYet) {
+      return false;
     }
   }
 
