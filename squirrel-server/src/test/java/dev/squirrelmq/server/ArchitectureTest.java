@@ -52,7 +52,14 @@ class ArchitectureTest {
           "dev.squirrelmq.rabbitmq..",
           List.of(TRANSPORT, JSON, JACKSON, SLF4J, "com.rabbitmq.."),
           "dev.squirrelmq.http..",
-          List.of("dev.squirrelmq.engine", JSON, JACKSON, SLF4J, "io.vertx..", "io.netty.."),
+          List.of(
+              "dev.squirrelmq.engine",
+              "dev.squirrelmq.engine.access",
+              JSON,
+              JACKSON,
+              SLF4J,
+              "io.vertx..",
+              "io.netty.."),
           "dev.squirrelmq.client..",
           List.of(JSON, JACKSON, SLF4J));
 

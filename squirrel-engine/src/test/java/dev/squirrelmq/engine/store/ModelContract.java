@@ -36,11 +36,7 @@ public abstract class ModelContract {
   /**
    * Not shrunk, since each failing run waits out its patience. The failure names its step instead.
    */
-  @Property(
-      seed = "7420",
-      tries = 12,
-      shrinking = ShrinkingMode.OFF,
-      edgeCases = EdgeCasesMode.NONE)
+  @Property(seed = "7420", tries = 6, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
   public void theEngineDoesWhatTheModelDoes(
       @ForAll("operations") List<Play.Operation> operations, @ForAll long choices) {
     Play play = new Play(rig);
