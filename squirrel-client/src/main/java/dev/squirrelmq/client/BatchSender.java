@@ -46,7 +46,7 @@ final class BatchSender {
         send(wanted, answers);
       }
     } catch (RuntimeException | Error failure) {
-      if (batch.size() > 1 && isAboutOneMessage(failure)) {
+      if (batch.size() > 1 && maySpareSome(failure)) {
         int half = batch.size() / 2;
         send(batch.subList(0, half), answers);
         send(batch.subList(half, batch.size()), answers);
@@ -56,9 +56,11 @@ final class BatchSender {
     }
   }
 
-  private static boolean isAboutOneMessage(Throwable failure) {
+  private static boolean maySpareSome(Throwable failure) {
     return failure instanceof SquirrelException.Invalid
-        || failure instanceof SquirrelException.Forbidden;
+        || failure instanceof SquirrelException.Forbidden
+        || (failure instanceof SquirrelException refusal
+            && refusal.code().equals(SquirrelClient.TOO_MANY_PENDING));
   }
 
   private List<Published> post(List<Submission> batch) {
@@ -73,7 +75,10 @@ final class BatchSender {
     long since = newest.calledAt - accepted > 0 ? newest.calledAt : accepted;
     Reply reply =
         endpoint.send(
-            call.repeatable(), since, () -> batch.stream().anyMatch(Submission::isCancelled));
+            call.repeatable(),
+            since,
+            !single,
+            () -> batch.stream().anyMatch(Submission::isCancelled));
     lastAcceptedAt = System.nanoTime();
     return single ? List.of(reply.as(Published.class)) : List.of(reply.as(Published[].class));
   }

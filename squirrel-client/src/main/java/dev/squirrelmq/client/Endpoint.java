@@ -32,15 +32,17 @@ record Endpoint(
   }
 
   Reply send(Call call) {
-    return send(call, System.nanoTime(), () -> false);
+    return send(call, System.nanoTime(), false, () -> false);
   }
 
   /**
    * Sends a call, and repeats it unless it has been cancelled meanwhile.
    *
    * @param since when it began to need an answer, by {@link System#nanoTime}
+   * @param batch whether it publishes several messages, which may never fit under maxPending
+   *     together
    */
-  Reply send(Call call, long since, BooleanSupplier cancelled) {
+  Reply send(Call call, long since, boolean batch, BooleanSupplier cancelled) {
     for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       try {
         return sendOnce(call);
@@ -50,7 +52,8 @@ record Endpoint(
             e instanceof SquirrelException.Throttled throttled
                 ? Math.max(pause, throttled.retryAfter().toMillis())
                 : ThreadLocalRandom.current().nextLong(pause / 2, pause);
-        if (wait > left || !mayRepeat(call, e)) {
+        boolean tooMany = batch && e.code().equals(SquirrelClient.TOO_MANY_PENDING);
+        if (wait > left || tooMany || !mayRepeat(call, e)) {
           throw e;
         }
         try {

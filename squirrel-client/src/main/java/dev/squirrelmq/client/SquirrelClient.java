@@ -39,6 +39,11 @@ public final class SquirrelClient implements Squirrel, AutoCloseable {
   /** The code of a failure whose reply was not Squirrel's: a proxy's, or a wrong URL's. */
   public static final String UNEXPECTED_REPLY = "unexpected-reply";
 
+  /**
+   * The code of a publish that does not fit under the app's maxPending, though a part of it may.
+   */
+  public static final String TOO_MANY_PENDING = "too-many-pending";
+
   private final Endpoint endpoint;
   private final PayloadCodec codec;
   private final long maxQueuedBytes;

@@ -22,4 +22,11 @@ public @interface Idempotent {
    * answer is an empty 200.
    */
   String repeatReply() default "";
+
+  /**
+   * The pointer of the target's {@code successWhen}, such as {@code /code}; required with {@link
+   * #repeatReply}. A result whose value there differs from that reply's is a failure: it leaves no
+   * mark, and is sent with status 500.
+   */
+  String successPointer() default "";
 }

@@ -23,6 +23,7 @@ public final class JdbcInbox implements AutoCloseable {
     database = new Database(settings.dataSource);
     table = new InboxTable(database);
     clock = settings.clock;
+    database.requireDurableCommits();
     if (settings.createTables) {
       database.createTable("inbox");
     }
@@ -41,6 +42,7 @@ public final class JdbcInbox implements AutoCloseable {
           boolean first = mark(connection, subscription, messageId);
           if (first) {
             work.run(connection);
+            Database.requireCommittable(connection);
           }
           return first;
         });

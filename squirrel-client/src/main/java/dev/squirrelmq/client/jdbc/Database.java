@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 import javax.sql.DataSource;
 
@@ -33,23 +34,79 @@ public final class Database {
   /** Commits the work, or rolls it back if it throws. */
   public <T, E extends Exception> T transaction(Work<T, E> work) throws SQLException, E {
     try (Connection connection = dataSource.getConnection()) {
-      boolean autoCommit = connection.getAutoCommit();
-      connection.setAutoCommit(false);
-      T result;
+      return transaction(connection, work);
+    }
+  }
+
+  /** The same on a connection whose own transaction, perhaps a read-only one, has just ended. */
+  public static <T, E extends Exception> T followUp(Connection connection, Work<T, E> work)
+      throws SQLException, E {
+    if (!connection.getAutoCommit()) {
+      connection.commit();
+    }
+    boolean readOnly = connection.isReadOnly();
+    connection.setReadOnly(false);
+    try {
+      return transaction(connection, work);
+    } finally {
+      connection.setReadOnly(readOnly);
+    }
+  }
+
+  private static <T, E extends Exception> T transaction(Connection connection, Work<T, E> work)
+      throws SQLException, E {
+    boolean autoCommit = connection.getAutoCommit();
+    connection.setAutoCommit(false);
+    T result;
+    try {
+      result = work.run(connection);
+      connection.commit();
+    } catch (Throwable failure) {
       try {
-        result = work.run(connection);
-        connection.commit();
-      } catch (Throwable failure) {
-        try {
-          connection.rollback();
-          connection.setAutoCommit(autoCommit);
-        } catch (SQLException alsoFailed) {
-          failure.addSuppressed(alsoFailed);
-        }
-        throw failure;
+        connection.rollback();
+        connection.setAutoCommit(autoCommit);
+      } catch (SQLException alsoFailed) {
+        failure.addSuppressed(alsoFailed);
       }
-      connection.setAutoCommit(autoCommit);
-      return result;
+      throw failure;
+    }
+    connection.setAutoCommit(autoCommit);
+    return result;
+  }
+
+  /**
+   * Throws if an error has aborted the transaction: PostgreSQL's commit would hide the rollback.
+   */
+  public static void requireCommittable(Connection connection) throws SQLException {
+    if (Dialect.POSTGRESQL.isOf(connection)) {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("SELECT 1");
+      }
+    }
+  }
+
+  /** By default H2 confirms a commit up to half a second before it writes it. */
+  public void requireDurableCommits() {
+    try (Connection connection = dataSource.getConnection()) {
+      if (Dialect.H2.isOf(connection)) {
+        stopDelayingWrites(connection);
+      }
+    } catch (SQLException e) {
+      throw new DatabaseException("cannot use the database", e);
+    }
+  }
+
+  private static void stopDelayingWrites(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET WRITE_DELAY 0");
+    } catch (SQLException refused) {
+      String sql =
+          "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'WRITE_DELAY'";
+      if (!Set.copyOf(query(connection, sql, row -> row.getString(1))).equals(Set.of("0"))) {
+        throw new DatabaseException(
+            "H2 would lose commits in a crash; open it as an admin, with ;WRITE_DELAY=0 in its URL",
+            refused);
+      }
     }
   }
 
@@ -57,17 +114,24 @@ public final class Database {
    * Runs a query on its own. A collection among the values fills as many places as it has items.
    */
   public <T> List<T> query(String sql, Reader<T> reader, Object... values) throws SQLException {
-    try (Connection connection = dataSource.getConnection();
-        PreparedStatement statement = connection.prepareStatement(sql)) {
+    try (Connection connection = dataSource.getConnection()) {
+      List<T> items = query(connection, sql, reader, values);
+      if (!connection.getAutoCommit()) {
+        connection.commit();
+      }
+      return items;
+    }
+  }
+
+  public static <T> List<T> query(
+      Connection connection, String sql, Reader<T> reader, Object... values) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
       bind(statement, Arrays.asList(values));
       List<T> items = new ArrayList<>();
       try (ResultSet rows = statement.executeQuery()) {
         while (rows.next()) {
           items.add(reader.read(rows));
         }
-      }
-      if (!connection.getAutoCommit()) {
-        connection.commit();
       }
       return items;
     }

@@ -28,6 +28,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a shipment to Squirrel, deletes the rows that arrived, and parks those that never will. */
 final class Courier {
@@ -43,10 +44,28 @@ final class Courier {
   private final ExecutorService changeThreads =
       Executors.newCachedThreadPool(Daemons.named("squirrel-outbox-change"));
 
+  /** The refusal that stopped this round's publishes, for want of room under maxPending. */
+  private @Nullable SquirrelException noRoom;
+
+  /** Such a refusal, until a round passes without one. */
+  private @Nullable SquirrelException lastNoRoom;
+
   Courier(Squirrel squirrel, OutboxTable table, Consumer<Parked> onParked) {
     this.squirrel = squirrel;
     this.table = table;
     this.onParked = onParked;
+  }
+
+  void beginRound() {
+    noRoom = null;
+  }
+
+  /** Throws if publishes had to stay behind. The cancels that may make room have gone by now. */
+  void endRound() {
+    lastNoRoom = noRoom;
+    if (noRoom != null) {
+      throw noRoom;
+    }
   }
 
   void deliver(Shipment shipment) throws SQLException, InterruptedException {
@@ -78,6 +97,15 @@ final class Courier {
         || (refusal instanceof SquirrelException.NotFound && action != Action.PUBLISH);
   }
 
+  /**
+   * No repair could make such a cancel or reschedule succeed, so there is nothing to park it for.
+   */
+  private static boolean isMoot(SquirrelException refusal) {
+    return !refusal.code().equals(SquirrelClient.UNEXPECTED_REPLY)
+        && (refusal instanceof SquirrelException.Conflict
+            || refusal.code().equals("message-not-found"));
+  }
+
   private final class Trip {
     final List<Row> arrived = new ArrayList<>();
     final Map<String, Sent> inFlight = new LinkedHashMap<>();
@@ -95,13 +123,27 @@ final class Courier {
       if (rows.isEmpty()) {
         return;
       }
+      if (noRoom != null) {
+        rows.forEach(holds::behind);
+        return;
+      }
       try {
-        await(squirrel.publishAllAsync(rows.stream().map(this::envelope).toList()));
+        // The client repeats a single message for long, and cancels must not wait behind that.
+        await(
+            squirrel.publishAllAsync(rows.stream().map(this::envelope).toList()),
+            rows.size() == 1 ? lastNoRoom : null);
         arrived.addAll(rows);
       } catch (SquirrelException refusal) {
-        if (rows.size() > 1 && isForGood(refusal, Action.PUBLISH)) {
+        boolean full = refusal.code().equals(SquirrelClient.TOO_MANY_PENDING);
+        if (full) {
+          lastNoRoom = refusal;
+        }
+        if (rows.size() > 1 && (full || isForGood(refusal, Action.PUBLISH))) {
           publish(rows.subList(0, rows.size() / 2));
           publish(rows.subList(rows.size() / 2, rows.size()));
+        } else if (full) {
+          noRoom = refusal;
+          holds.behind(rows.get(0));
         } else {
           park(rows.get(0), refusal);
         }
@@ -131,14 +173,15 @@ final class Courier {
       for (Sent sent : inFlight.values()) {
         Row row = sent.row();
         try {
-          await(sent.answer());
+          await(sent.answer(), null);
           arrived.add(row);
-        } catch (SquirrelException.Conflict tooLate) {
-          // No repair could make this succeed, so there is nothing to park it for.
-          arrived.add(row);
-          LOG.log(Level.WARNING, "The " + describe(row) + " came too late: " + tooLate.detail());
         } catch (SquirrelException refusal) {
-          park(row, refusal);
+          if (isMoot(refusal)) {
+            arrived.add(row);
+            LOG.log(Level.WARNING, "Dropped the " + describe(row) + ": " + refusal.detail());
+          } else {
+            park(row, refusal);
+          }
         }
       }
       inFlight.clear();
@@ -173,8 +216,13 @@ final class Courier {
           new Parked(row.id(), row.action().stored(), row.message(), row.createdAt(), error));
     }
 
-    /** Waits for an answer, and keeps the shipment's leases alive meanwhile. */
-    private void await(Future<?> answer) throws SQLException, InterruptedException {
+    /**
+     * Waits for an answer, and keeps the shipment's leases alive meanwhile.
+     *
+     * @param presumed the refusal to assume if the answer is slow; null to wait on
+     */
+    private void await(Future<?> answer, @Nullable SquirrelException presumed)
+        throws SQLException, InterruptedException {
       while (true) {
         try {
           answer.get(renewAt - System.nanoTime(), TimeUnit.NANOSECONDS);
@@ -187,6 +235,9 @@ final class Courier {
           }
           table.lease(shipment.rows());
           renewAt = nextRenewal();
+          if (presumed != null && answer.cancel(true)) {
+            throw presumed;
+          }
         } catch (ExecutionException e) {
           throw Futures.cause(e) instanceof RuntimeException failure
               ? failure

@@ -32,6 +32,7 @@ public final class Outbox implements AutoCloseable {
     table = new OutboxTable(database, settings.name);
     clock = settings.clock;
     transactions = settings.transactions;
+    database.requireDurableCommits();
     if (settings.createTables) {
       database.createTable("outbox");
     }
@@ -68,6 +69,7 @@ public final class Outbox implements AutoCloseable {
     database.transaction(
         connection -> {
           work.run(connection, on(connection));
+          Database.requireCommittable(connection);
           return true;
         });
     relayNow();

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The SQL of the outbox. A row is born leased to the instance that wrote it, so that relaying it
@@ -42,7 +43,15 @@ final class OutboxTable {
     this.name = name;
   }
 
-  int[] add(List<Intent> intents) throws SQLException {
+  /** Commits the rows by themselves, on the thread's own connection if it holds one. */
+  int[] addAlone(@Nullable Connection held, List<Intent> intents) throws SQLException {
+    if (held != null) {
+      try {
+        return Database.followUp(held, connection -> add(connection, intents));
+      } catch (SQLException cannotWrite) {
+        // The connection of a read-only transaction may lead to a replica.
+      }
+    }
     return database.transaction(connection -> add(connection, intents));
   }
 
@@ -99,9 +108,12 @@ final class OutboxTable {
         messages);
   }
 
-  boolean hasOrderKey(Set<String> keys) throws SQLException {
-    String sql = "SELECT id FROM squirrel_outbox WHERE name = ? AND order_key IN (%s) LIMIT 1";
-    return !database.query(sql.formatted(places(keys)), row -> true, name, keys).isEmpty();
+  boolean hasOrderKey(@Nullable Connection held, Set<String> keys) throws SQLException {
+    return has(held, "order_key", keys);
+  }
+
+  boolean hasMessage(@Nullable Connection held, String message) throws SQLException {
+    return has(held, "message", Set.of(message));
   }
 
   /** For each of these order keys, the first row before the last of the ids and not among them. */
@@ -194,6 +206,18 @@ final class OutboxTable {
           return new Outbox.Status(waiting, parked, oldest);
         };
     return database.query(sql, status, name).get(0);
+  }
+
+  private boolean has(@Nullable Connection held, String column, Set<String> values)
+      throws SQLException {
+    String sql =
+        "SELECT id FROM squirrel_outbox WHERE name = ? AND %s IN (%s) LIMIT 1"
+            .formatted(column, places(values));
+    List<Boolean> found =
+        held == null
+            ? database.query(sql, row -> true, name, values)
+            : Database.query(held, sql, row -> true, name, values);
+    return !found.isEmpty();
   }
 
   private List<Object> availableNow() {

@@ -71,7 +71,9 @@ final class Relay {
   /** Goes through the table once, and says in how many milliseconds to look again. */
   private long round() throws InterruptedException {
     try {
+      courier.beginRound();
       boolean leftSome = relayAvailable();
+      courier.endRound();
       if (failing) {
         failing = false;
         LOG.log(Level.INFO, "The outbox is relayed again");

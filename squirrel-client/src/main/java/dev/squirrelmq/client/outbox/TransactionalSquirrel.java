@@ -71,7 +71,10 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
             .map(Envelope::orderKey)
             .filter(Objects::nonNull)
             .collect(Collectors.toSet());
-    return !keys.isEmpty() && Outbox.unchecked(() -> table.hasOrderKey(keys));
+    // What the table will hold when another transaction commits cannot be known yet.
+    return !keys.isEmpty()
+        && (transactions.isInOther()
+            || Outbox.unchecked(() -> table.hasOrderKey(transactions.heldConnection(), keys)));
   }
 
   private List<Published> publishLater(
@@ -99,8 +102,11 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
 
   private void write(@Nullable Transaction transaction, List<Intent> intents) {
     if (transaction == null) {
-      Outbox.unchecked(() -> table.add(intents));
-      wakeRelay.run();
+      transactions.afterOther(
+          () -> {
+            Outbox.unchecked(() -> table.addAlone(transactions.heldConnection(), intents));
+            wakeRelay.run();
+          });
     } else {
       Outbox.unchecked(() -> table.add(transaction.connection(), intents));
       transaction.afterCommit(wakeRelay);
@@ -155,13 +161,16 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
         id = message.publisher() + "/" + id;
       }
       Transaction transaction = transactions.current();
-      Set<String> messages = Set.of(id);
-      if (transaction == null && Outbox.unchecked(() -> table.about(messages)).isEmpty()) {
+      if (transaction == null && !hasRow(id)) {
         return false;
       }
       Change change = new Change(message, deliverAt);
       write(transaction, List.of(new Intent(action, id, null, change)));
       return true;
+    }
+
+    private boolean hasRow(String message) {
+      return Outbox.unchecked(() -> table.hasMessage(transactions.heldConnection(), message));
     }
 
     private Trace promise(MessageRef message, MessageState state, Instant at) {

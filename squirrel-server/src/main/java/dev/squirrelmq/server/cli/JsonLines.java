@@ -6,6 +6,7 @@ import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.client.SquirrelClient;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -125,12 +126,16 @@ final class JsonLines {
       } catch (SquirrelException.Throttled e) {
         Duration wait = e.retryAfter().plusMillis(100);
         waited = waited.plus(wait);
-        if (waited.compareTo(LONGEST_WAIT) > 0) {
+        if (waited.compareTo(LONGEST_WAIT) > 0 || mustSplit(e, envelopes.size())) {
           throw e;
         }
         LockSupport.parkNanos(wait.toNanos());
       }
     }
+  }
+
+  private static boolean mustSplit(SquirrelException refusal, int messages) {
+    return messages > 1 && refusal.code().equals(SquirrelClient.TOO_MANY_PENDING);
   }
 
   private void send(Squirrel squirrel, List<Line> batch) {
@@ -144,6 +149,11 @@ final class JsonLines {
       }
       published += batch.size();
     } catch (SquirrelException e) {
+      if (mustSplit(e, batch.size())) {
+        send(squirrel, batch.subList(0, batch.size() / 2));
+        send(squirrel, batch.subList(batch.size() / 2, batch.size()));
+        return;
+      }
       Matcher index = INDEX.matcher(e.detail());
       boolean located = index.matches();
       throw new CommandFailure(

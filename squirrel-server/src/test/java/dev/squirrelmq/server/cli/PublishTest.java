@@ -128,6 +128,15 @@ class PublishTest extends OnANode {
   }
 
   @Test
+  void linesBeyondMaxPendingGoInSmallerBatches() {
+    NODE.squirrel().apps().put(app, new App.Settings(null, 4L, null));
+
+    shell.piping("1\n".repeat(10)).ok("publish", "t", "--jsonl");
+
+    assertThat(messages()).hasSize(10);
+  }
+
+  @Test
   void linesWaitForARateLimit() {
     NODE.squirrel().apps().put(app, new App.Settings(250.0, null, null));
 

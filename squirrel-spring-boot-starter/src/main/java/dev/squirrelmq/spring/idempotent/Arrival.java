@@ -20,7 +20,7 @@ public interface Arrival {
   }
 
   /** Whether a method that returned this has reported a failure all the same. */
-  boolean hasFailed(@Nullable Object result);
+  boolean hasFailed(@Nullable Object result, Idempotent annotation) throws IOException;
 
   /** Answers a repeat in the method's stead. */
   void answerRepeat(Idempotent annotation) throws IOException;

@@ -10,15 +10,17 @@ import org.springframework.util.ReflectionUtils;
 final class IdempotentCall {
   private final MethodInvocation invocation;
   private final Arrival arrival;
+  private final Idempotent annotation;
   private @Nullable Object result;
 
-  IdempotentCall(MethodInvocation invocation, Arrival arrival) {
+  IdempotentCall(MethodInvocation invocation, Arrival arrival, Idempotent annotation) {
     this.invocation = invocation;
     this.arrival = arrival;
+    this.annotation = annotation;
   }
 
   /** The method's result, or null for a repeat. */
-  @Nullable Object once(Inbox inbox, String messageId, Idempotent annotation) throws Exception {
+  @Nullable Object once(Inbox inbox, String messageId) throws Exception {
     arrival.inContext(
         () -> {
           try {
@@ -38,7 +40,7 @@ final class IdempotentCall {
     } catch (Throwable failure) {
       ReflectionUtils.rethrowException(failure);
     }
-    if (arrival.hasFailed(result)) {
+    if (arrival.hasFailed(result, annotation)) {
       throw new ReportedFailure();
     }
   }

@@ -14,6 +14,7 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.ClassUtils;
 
@@ -53,7 +54,9 @@ final class IdempotentInterceptor implements MethodInterceptor {
         requireNonNull(AnnotatedElementUtils.findMergedAnnotation(method, Idempotent.class));
     INSIDE.set(true);
     try {
-      return new IdempotentCall(invocation, arrival).once(inbox.get(), messageId, annotation);
+      Class<?> beanType = AopUtils.getTargetClass(requireNonNull(invocation.getThis()));
+      return new IdempotentCall(invocation, arrival, annotation)
+          .once(inbox.get().forMethod(method, beanType), messageId);
     } finally {
       INSIDE.remove();
     }

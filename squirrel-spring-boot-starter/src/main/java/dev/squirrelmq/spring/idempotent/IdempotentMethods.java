@@ -80,6 +80,8 @@ final class IdempotentMethods extends AbstractBeanFactoryAwareAdvisingPostProces
     MergedAnnotations annotations =
         MergedAnnotations.from(method, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY);
     Class<?> result = method.getReturnType();
+    Idempotent annotation = annotations.get(Idempotent.class).synthesize();
+    boolean judgesReply = !(annotation.repeatReply() + annotation.successPointer()).isEmpty();
     String rule = null;
     if (RECEIVERS.stream().noneMatch(annotations::isPresent)) {
       rule =
@@ -91,6 +93,10 @@ final class IdempotentMethods extends AbstractBeanFactoryAwareAdvisingPostProces
       rule = "finish its work before it returns";
     } else if (result.isPrimitive() && result != void.class) {
       rule = "return an object or nothing, since a repeat returns null";
+    } else if (judgesReply && !SuccessPointer.isUsable(annotation)) {
+      rule = "have a successPointer, such as /code, that finds a value in its JSON repeatReply";
+    } else if (judgesReply && result == void.class) {
+      rule = "return its reply, so that the successPointer can be applied to it";
     }
     if (rule != null) {
       throw new SetupException(

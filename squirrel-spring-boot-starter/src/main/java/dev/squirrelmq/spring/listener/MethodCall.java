@@ -56,7 +56,10 @@ final class MethodCall implements Handler {
     this.declaration = entry.declaration();
     this.codec = codec;
     this.propagation = propagation;
-    this.inbox = listener.annotation().inbox() && !isManual() ? inbox.get() : Inbox.NONE;
+    this.inbox =
+        listener.annotation().inbox() && !isManual()
+            ? inbox.get().forMethod(listener.method(), listener.beanType())
+            : Inbox.NONE;
   }
 
   boolean isManual() {

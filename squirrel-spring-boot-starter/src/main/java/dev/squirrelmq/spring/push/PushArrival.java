@@ -4,17 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.Body;
+import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.spring.Idempotent;
 import dev.squirrelmq.spring.context.Origin;
 import dev.squirrelmq.spring.context.Propagation;
 import dev.squirrelmq.spring.context.Work;
 import dev.squirrelmq.spring.idempotent.Arrival;
+import dev.squirrelmq.spring.idempotent.SuccessPointer;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpEntity;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.ProblemDetail;
@@ -29,10 +32,15 @@ import org.springframework.web.server.ResponseStatusException;
  *
  * @param propagation null if the signature filter has entered the publisher's context
  */
-record PushArrival(Origin origin, HttpServletResponse response, @Nullable Propagation propagation)
+record PushArrival(
+    Origin origin,
+    HttpServletResponse response,
+    PayloadCodec codec,
+    @Nullable Propagation propagation)
     implements Arrival {
 
-  static @Nullable PushArrival current(Method handler, Propagation propagation) {
+  static @Nullable PushArrival current(
+      Method handler, PayloadCodec codec, Propagation propagation) {
     if (!(RequestContextHolder.getRequestAttributes()
         instanceof ServletRequestAttributes exchange)) {
       return null;
@@ -43,6 +51,7 @@ record PushArrival(Origin origin, HttpServletResponse response, @Nullable Propag
           PushHeaders.origin(
               request, handler.getDeclaringClass().getSimpleName() + "." + handler.getName()),
           requireNonNull(exchange.getResponse()),
+          codec,
           request.getAttribute(SignatureFilter.VERIFIED) == null ? propagation : null);
     } catch (SquirrelException.Invalid e) {
       throw new ResponseStatusException(HttpStatus.BAD_REQUEST, e.detail());
@@ -69,7 +78,32 @@ record PushArrival(Origin origin, HttpServletResponse response, @Nullable Propag
   }
 
   @Override
-  public boolean hasFailed(@Nullable Object result) {
+  public boolean hasFailed(@Nullable Object result, Idempotent annotation) throws IOException {
+    if (hasErrorStatus(result)) {
+      return true;
+    }
+    if (annotation.repeatReply().isEmpty() || SuccessPointer.accepts(annotation, json(result))) {
+      return false;
+    }
+    // The target may accept more values than this one, and must not take a rollback for a success.
+    response.setStatus(HttpStatus.INTERNAL_SERVER_ERROR.value());
+    response.setContentType(Body.JSON);
+    response.flushBuffer();
+    return true;
+  }
+
+  private byte[] json(@Nullable Object result) {
+    Object body = result instanceof HttpEntity<?> entity ? entity.getBody() : result;
+    if (body == null) {
+      return new byte[0];
+    }
+    if (body instanceof String text) {
+      return text.getBytes(UTF_8);
+    }
+    return body instanceof byte[] bytes ? bytes : codec.encode(body).bytes();
+  }
+
+  private boolean hasErrorStatus(@Nullable Object result) {
     return result instanceof ProblemDetail
         || result instanceof ErrorResponse
         || !(result instanceof ResponseEntity<?> reply

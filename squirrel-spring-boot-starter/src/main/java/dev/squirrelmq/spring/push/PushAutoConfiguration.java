@@ -1,5 +1,6 @@
 package dev.squirrelmq.spring.push;
 
+import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.spring.context.Propagation;
 import dev.squirrelmq.spring.idempotent.Arrival;
 import dev.squirrelmq.spring.setup.Link;
@@ -20,8 +21,8 @@ public final class PushAutoConfiguration {
   private static final int FILTER_ORDER = Ordered.HIGHEST_PRECEDENCE + 10;
 
   @Bean
-  Arrival.Way squirrelPushes(Propagation propagation) {
-    return handler -> PushArrival.current(handler, propagation);
+  Arrival.Way squirrelPushes(PayloadCodec codec, Propagation propagation) {
+    return handler -> PushArrival.current(handler, codec, propagation);
   }
 
   @Bean

@@ -106,7 +106,7 @@ final class StockDelivery implements Arrival {
   }
 
   @Override
-  public boolean hasFailed(@Nullable Object result) {
+  public boolean hasFailed(@Nullable Object result, Idempotent annotation) {
     return manual != null && manual.wasRefused();
   }
 

@@ -13,6 +13,7 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.transaction.support.ResourceHolderSupport;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Finds the current JDBC or JPA transaction on one data source. */
@@ -43,6 +44,46 @@ record SpringTransactions(DataSource dataSource) implements Transactions {
       return open.isAutoCommit() ? null : open;
     }
     return null;
+  }
+
+  @Override
+  public boolean isInOther() {
+    return OnCommit.isInTransaction();
+  }
+
+  @Override
+  public void afterOther(Runnable action) {
+    OnCommit.run(() -> asWriter(action));
+  }
+
+  @Override
+  public @Nullable Connection heldConnection() {
+    if (TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder bound
+        && bound.getConnectionHandle() != null) {
+      Connection connection = bound.getConnection();
+      return isOnlyTransaction(bound) || new Open(connection).isAutoCommit() ? connection : null;
+    }
+    return null;
+  }
+
+  /** Beside another resource, the connection may be that of an outer transaction that goes on. */
+  private static boolean isOnlyTransaction(ConnectionHolder bound) {
+    return TransactionSynchronizationManager.isActualTransactionActive()
+        && TransactionSynchronizationManager.getResourceMap().values().stream()
+            .filter(ResourceHolderSupport.class::isInstance)
+            .filter(holder -> !holder.getClass().getName().startsWith("org.springframework.orm."))
+            .allMatch(bound::equals);
+  }
+
+  /** A routing data source picks a replica by this flag. */
+  private static void asWriter(Runnable action) {
+    boolean readOnly = TransactionSynchronizationManager.isCurrentTransactionReadOnly();
+    TransactionSynchronizationManager.setCurrentTransactionReadOnly(false);
+    try {
+      action.run();
+    } finally {
+      TransactionSynchronizationManager.setCurrentTransactionReadOnly(readOnly);
+    }
   }
 
   private record Open(Connection connection) implements Transaction {

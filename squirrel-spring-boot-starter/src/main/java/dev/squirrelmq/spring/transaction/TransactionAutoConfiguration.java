@@ -25,6 +25,7 @@ import org.springframework.core.env.Environment;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.interceptor.TransactionAttributeSource;
 
 /**
  * The outbox and the inbox. Their tables are created after the application's own migrations, since
@@ -80,6 +81,7 @@ public final class TransactionAutoConfiguration {
         Link link,
         ObjectProvider<DataSource> dataSources,
         ObjectProvider<PlatformTransactionManager> managers,
+        ObjectProvider<TransactionAttributeSource> annotations,
         SquirrelProperties settings) {
       SpringTransactions transactions = SpringTransactions.of(dataSources);
       return new TransactionalInbox(
@@ -87,7 +89,8 @@ public final class TransactionAutoConfiguration {
               .createTables(settings.inbox().createTables())
               .retention(settings.inbox().retention()),
           transactions,
-          managers.getIfAvailable(() -> new JdbcTransactionManager(transactions.dataSource())));
+          managers.getIfAvailable(() -> new JdbcTransactionManager(transactions.dataSource())),
+          annotations.getIfUnique());
     }
   }
 

@@ -55,6 +55,21 @@ class ClientUnderFaultsTest {
   }
 
   @Test
+  void publishesThatWereBatchedBeyondMaxPendingGoAsTheyFit() {
+    NODE.squirrel().apps().put(app, Fixture.maxPending(10));
+    engine.subscriptions().put("s", pulling("a").build());
+    try (SquirrelClient client = client(proxy.url(), app).retryFor(PATIENCE).build()) {
+      proxy.down();
+      List<CompletableFuture<Published>> answers =
+          numbers(24).stream().map(n -> client.publishAsync("a", n, m -> m.orderKey("k"))).toList();
+      proxy.restore();
+
+      assertThat(texts(take(engine.inlet("s"), 24))).isEqualTo(numbers(24));
+      answers.forEach(Futures::await);
+    }
+  }
+
+  @Test
   void aCallThatMustNotHappenTwiceIsNotRepeated() {
     engine.keys().put("service", Key.Settings.owner());
     try (SquirrelClient client = client(proxy.url(), app).build()) {

@@ -50,6 +50,10 @@ final class Fixture {
     return name;
   }
 
+  static App.Settings maxPending(long messages) {
+    return new App.Settings(null, messages, null);
+  }
+
   static SquirrelClient.Builder client(String url, String app) {
     return SquirrelClient.builder(url, NODE.adminToken()).app(app);
   }

@@ -271,14 +271,45 @@ abstract class OutboxContract {
         (connection, squirrel) -> {
           squirrel.publish("nobody", "refused", m -> m.orderKey("k").mandatory(true));
           squirrel.publish("order.add", "behind", m -> m.orderKey("k"));
-          squirrel.messages().cancel("key:never-published");
         });
-    eventually().until(() -> outbox.status().parked() == 2);
+    eventually().until(() -> outbox.status().parked() == 1);
 
     outbox.parked().forEach(row -> assertThat(outbox.discard(row.id())).isTrue());
 
     assertThat(texts(take(inlet, 1))).containsExactly("behind");
     awaitEmpty(outbox);
+  }
+
+  @Test
+  void aChangeOfAnUnknownMessageIsDroppedAndHoldsBackNoPublish() throws SQLException {
+    Outbox outbox = start(builder(client));
+    outbox.transaction(
+        (connection, squirrel) -> {
+          squirrel.messages().reschedule("key:other", Instant.now());
+          squirrel.messages().cancel("key:new");
+          squirrel.publish("order.add", "sent", m -> m.idempotencyKey("new"));
+        });
+
+    assertThat(texts(take(inlet, 1))).containsExactly("sent");
+    awaitEmpty(outbox);
+  }
+
+  @Test
+  void underMaxPendingCancelsMakeRoomAndRowsGoAsTheyFit() throws SQLException {
+    NODE.squirrel().apps().put(app, Fixture.maxPending(4));
+    List<String> timeouts =
+        numbers(4).stream().map(n -> engine.publish("later", n, m -> m.delay(HOUR)).id()).toList();
+    try (SquirrelClient patient = client(NODE.url(), app).retryFor(HOUR).build()) {
+      Outbox outbox = start(builder(patient));
+      outbox.transaction(
+          (connection, squirrel) -> {
+            numbers(6).forEach(n -> squirrel.publish("order.add", n, m -> m.orderKey("k")));
+            timeouts.forEach(squirrel.messages()::cancel);
+          });
+
+      assertThat(texts(take(inlet, 6))).isEqualTo(numbers(6));
+      awaitEmpty(outbox);
+    }
   }
 
   @Test

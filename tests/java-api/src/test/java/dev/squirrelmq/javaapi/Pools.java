@@ -25,7 +25,7 @@ final class Pools {
     return pool;
   }
 
-  private static HikariDataSource on(Database database) {
+  static HikariDataSource on(Database database) {
     HikariDataSource pool = new HikariDataSource();
     pool.setJdbcUrl(database.url());
     pool.setUsername(database.user());

@@ -1,9 +1,18 @@
 package dev.squirrelmq.springtests;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.Trace;
+import dev.squirrelmq.spring.SquirrelListener;
 import dev.squirrelmq.testbed.MariaDb;
 import dev.squirrelmq.testbed.Postgres;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The pairs of database and transaction manager that no other test has. */
 final class DatabasesTest {
@@ -21,9 +30,17 @@ final class DatabasesTest {
       implements TransactionSuite {
     @Override
     protected Application describe() {
-      return service()
+      return Application.of(TransactionSuite.Methods.class, Careless.class)
+          .standalone()
           .jdbc(Postgres.shared().newDatabase())
           .set("spring.datasource.hikari.auto-commit", false);
+    }
+
+    @Test
+    void aListenerThatSwallowsAnSqlErrorIsNotAcknowledged() {
+      Trace.Leg leg = await(DeliveryState.DEAD, squirrel().publish("careless", "text"));
+
+      assertThat(leg.attempts().get(0).error()).contains("aborted");
     }
   }
 
@@ -42,6 +59,20 @@ final class DatabasesTest {
     @Override
     protected Application describe() {
       return service().jpa(MariaDb.shared().newDatabase());
+    }
+  }
+
+  static class Careless {
+    private final JdbcTemplate jdbc;
+
+    Careless(JdbcTemplate jdbc) {
+      this.jdbc = jdbc;
+    }
+
+    @SquirrelListener(subscription = "careless", topics = "careless", maxAttempts = "1")
+    void swallow() {
+      assertThatThrownBy(() -> jdbc.execute("SELECT 1 / 0"))
+          .isInstanceOf(DataAccessException.class);
     }
   }
 

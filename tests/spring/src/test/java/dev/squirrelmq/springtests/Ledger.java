@@ -1,7 +1,9 @@
 package dev.squirrelmq.springtests;
 
 import jakarta.persistence.EntityManagerFactory;
+import java.sql.Connection;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.orm.jpa.SharedEntityManagerCreator;
 
@@ -23,6 +25,10 @@ public class Ledger {
     } else {
       SharedEntityManagerCreator.createSharedEntityManager(jpa).persist(entry);
     }
+  }
+
+  public int isolation() {
+    return jdbc.execute((ConnectionCallback<Integer>) Connection::getTransactionIsolation);
   }
 
   public int count(String note) {

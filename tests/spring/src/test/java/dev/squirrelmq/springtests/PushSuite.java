@@ -13,6 +13,7 @@ import dev.squirrelmq.spring.Idempotent;
 import dev.squirrelmq.spring.SquirrelContext;
 import dev.squirrelmq.testbed.Api;
 import jakarta.servlet.http.HttpServletResponse;
+import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,6 +21,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.slf4j.MDC;
 import org.springframework.http.ResponseEntity;
+import org.springframework.transaction.annotation.Isolation;
+import org.springframework.transaction.annotation.Transactional;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
@@ -51,16 +54,22 @@ public interface PushSuite extends Running {
   }
 
   @Test
-  default void aRepeatIsAnsweredSoThatSuccessWhenHolds() {
+  default void aFailureInsideA200LeavesNoMarkAndARepeatSatisfiesSuccessWhen() {
     var rule = new TargetSettings.SuccessWhen("/code", List.of(0));
     bind(
         "enveloped",
         new TargetSettings.Http(url() + "/hooks/enveloped", null, null, null, rule),
-        1);
+        2);
 
-    repeat("enveloped", squirrel().publish("enveloped", "text"));
+    Published sent = squirrel().publish("enveloped", "text");
+    Trace.Attempt failed = await(DELIVERED, sent).attempts().get(0);
+    repeat("enveloped", sent);
 
-    assertThat(calls().of("enveloped")).containsExactly("text");
+    assertThat(failed.status()).isEqualTo(500);
+    assertThat(failed.response()).contains("517");
+    assertThat(calls().of("enveloped"))
+        .containsExactly(Connection.TRANSACTION_SERIALIZABLE, Connection.TRANSACTION_SERIALIZABLE);
+    assertThat(bean(Ledger.class).count("enveloped")).isOne();
   }
 
   @Test
@@ -149,11 +158,12 @@ public interface PushSuite extends Running {
       };
     }
 
-    @Idempotent(repeatReply = "{\"code\": 0}")
+    @Idempotent(repeatReply = "{\"code\": 0}", successPointer = "/code")
+    @Transactional(isolation = Isolation.SERIALIZABLE)
     @PostMapping("/hooks/enveloped")
     Map<String, Integer> enveloped(@RequestBody String text) {
-      calls.add("enveloped", text);
-      return Map.of("code", 0);
+      ledger.write("enveloped");
+      return Map.of("code", calls.add("enveloped", ledger.isolation()) == 1 ? 517 : 0);
     }
 
     @PostMapping("/hooks/plain")

@@ -4,6 +4,7 @@ import static dev.squirrelmq.DeliveryState.DELIVERED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Paging;
@@ -14,13 +15,18 @@ import dev.squirrelmq.client.outbox.Outbox;
 import dev.squirrelmq.spring.SquirrelListener;
 import dev.squirrelmq.testbed.Wait;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -155,6 +161,75 @@ public interface TransactionSuite extends Running {
     assertThat(bean(Ledger.class).count("doubt")).isOne();
   }
 
+  @Test
+  default void aListenerGetsTheIsolationAndTimeoutOfItsAnnotation() {
+    await(DELIVERED, squirrel().publish("strict", "text"));
+
+    assertThat(calls().of("strict"))
+        .containsExactly(List.of(Connection.TRANSACTION_SERIALIZABLE, true));
+  }
+
+  @Test
+  default void behindARowAPublishAwaitsItsCommitAndNeedsNoSecondConnection() throws SQLException {
+    inTransaction(
+        () -> squirrel().publish("unheard", "parked", m -> m.orderKey("k").mandatory(true)));
+    Outbox outbox = bean(Outbox.class);
+    long parked = Wait.until(outbox::parked, rows -> !rows.isEmpty()).get(0).id();
+    String timeout = squirrel().publish("timeout", "text", m -> m.delay(Duration.ofHours(1))).id();
+    TransactionTemplate readOnly = transaction();
+    readOnly.setReadOnly(true);
+
+    withOneFreeConnection(
+        () -> {
+          readOnly.executeWithoutResult(
+              status -> {
+                publishInOrder("behind.undone");
+                status.setRollbackOnly();
+              });
+          readOnly.executeWithoutResult(
+              status -> {
+                publishInOrder("behind.read-only");
+                squirrel().messages().cancel(timeout);
+              });
+          inTransaction(
+              () ->
+                  TransactionSynchronizationManager.registerSynchronization(
+                      new TransactionSynchronization() {
+                        @Override
+                        public void afterCompletion(int status) {
+                          publishInOrder("behind.completion");
+                        }
+                      }));
+        });
+    assertThat(sent("behind.*")).isEmpty();
+    outbox.discard(parked);
+
+    awaitEmptyOutbox();
+    assertThat(sent("behind.*"))
+        .extracting(Trace::topic)
+        .containsExactlyInAnyOrder("behind.read-only", "behind.completion");
+    assertThat(squirrel().messages().trace(timeout).state()).isEqualTo(MessageState.CANCELLED);
+  }
+
+  private void withOneFreeConnection(Runnable work) throws SQLException {
+    HikariDataSource pool = bean(HikariDataSource.class);
+    List<Connection> taken = new ArrayList<>();
+    try {
+      while (taken.size() < pool.getMaximumPoolSize() - 1) {
+        taken.add(pool.getConnection());
+      }
+      work.run();
+    } finally {
+      for (Connection connection : taken) {
+        connection.close();
+      }
+    }
+  }
+
+  private void publishInOrder(String topic) {
+    squirrel().publish(topic, "text", m -> m.orderKey("k"));
+  }
+
   private TransactionTemplate transaction() {
     return new TransactionTemplate(bean(PlatformTransactionManager.class));
   }
@@ -208,6 +283,15 @@ public interface TransactionSuite extends Running {
       if (calls.add("credit", note) == 1) {
         throw new IOException("checked, which by itself would not roll back");
       }
+    }
+
+    @Transactional(isolation = Isolation.SERIALIZABLE, timeoutString = "${strict.timeout:600}")
+    @SquirrelListener(subscription = "strict", topics = "strict")
+    public void strict() {
+      boolean timed =
+          TransactionSynchronizationManager.getResourceMap().values().stream()
+              .anyMatch(bound -> bound instanceof ConnectionHolder holder && holder.hasTimeout());
+      calls.add("strict", List.of(ledger.isolation(), timed));
     }
 
     @Transactional
