@@ -30,6 +30,7 @@ final class Bulk {
 
   private final String forOneRow;
   private final String forArrays;
+  private final boolean hasBytes;
   private final List<Form> forGroups = new ArrayList<>();
   private final List<Type> types = new ArrayList<>();
 
@@ -44,6 +45,7 @@ final class Bulk {
                   types.add(Type.valueOf(parameter.group(1).toUpperCase(Locale.ROOT)));
                   return "r.p" + types.size();
                 });
+    hasBytes = types.contains(Type.BYTES);
     String names =
         IntStream.rangeClosed(1, types.size())
             .mapToObj(i -> "p" + i)
@@ -76,6 +78,10 @@ final class Bulk {
 
   String forArrays() {
     return forArrays;
+  }
+
+  boolean hasBytes() {
+    return hasBytes;
   }
 
   List<Type> types() {

@@ -156,15 +156,25 @@ final class Sql implements AutoCloseable {
           for (int row = 0; row < form.rows(); row++) {
             bind(statement, row * bulk.types().size(), parameters.of(rest.next()));
           }
-          step.run(statement);
+          run(bulk, statement, step);
           left -= form.rows();
         }
       } else if (!items.isEmpty()) {
-        step.run(
-            bind(bulk.forArrays(), columns(bulk, items.stream().map(parameters::of).toList())));
+        run(
+            bulk,
+            bind(bulk.forArrays(), columns(bulk, items.stream().map(parameters::of).toList())),
+            step);
       }
     } catch (SQLException e) {
       throw dialect.failure(e);
+    }
+  }
+
+  private static void run(Bulk bulk, PreparedStatement statement, Step step) throws SQLException {
+    step.run(statement);
+    if (bulk.hasBytes()) {
+      // A statement that stays prepared would keep its last bodies in the heap.
+      statement.clearParameters();
     }
   }
 

@@ -84,12 +84,24 @@ public final class Writer implements AutoCloseable {
 
   private void run(Observer observer) {
     try {
-      for (List<Job<?>> batch = queue.take(); !batch.isEmpty(); batch = queue.take()) {
-        commit(batch, observer);
+      boolean open = true;
+      while (open) {
+        open = commitNext(observer);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  /**
+   * A method of its own, so that no batch's bodies are held while the writer waits for the next.
+   */
+  private boolean commitNext(Observer observer) throws InterruptedException {
+    List<Job<?>> batch = queue.take();
+    if (!batch.isEmpty()) {
+      commit(batch, observer);
+    }
+    return !batch.isEmpty();
   }
 
   private void commit(List<Job<?>> batch, Observer observer) {
