@@ -49,6 +49,7 @@ final class Schema {
       Flyway.configure(Schema.class.getClassLoader())
           .dataSource(source)
           .table(HISTORY)
+          .skipDefaultCallbacks(true)
           .locations("classpath:dev/squirrelmq/store/" + dialect.name().toLowerCase(Locale.ROOT))
           .placeholders(
               Map.of("installation", UUID.randomUUID().toString(), "secret", Secret.newToken()))
