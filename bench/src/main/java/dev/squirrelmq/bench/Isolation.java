@@ -33,12 +33,8 @@ final class Isolation {
     }
     Request batch = noisy.door().batch("stuck", 100, Stamp.KILOBYTE);
     Publishers.fill(rig.wire, batch, new Ledger(0), rig.options.size(100_000 / subscriptions, 100));
-    // The fill has taken new paths through the code, and the compiler must catch up with those too.
-    long filledAt = System.nanoTime();
-    meter.warmUp(request, ledger);
     // Long enough to take in the moment when all the hanging pushes fail.
-    Duration left = HANG.plusSeconds(2).minusNanos(System.nanoTime() - filledAt);
-    int seconds = (int) Math.max(10, left.toSeconds());
+    int seconds = (int) HANG.toSeconds() + 2;
     meter.record(
         Figure.NOISY_P99, () -> Meter.millis(meter.latency(request, ledger, 500, seconds), 99));
   }
