@@ -33,10 +33,6 @@ public record MessageQuery(
     return new MessageQuery(pattern, state, tenant, idempotencyKey, orderKey, from, to);
   }
 
-  public MessageQuery withState(MessageState wanted) {
-    return new MessageQuery(topic, wanted, tenant, idempotencyKey, orderKey, from, to);
-  }
-
   public MessageQuery withTenant(String wanted) {
     return new MessageQuery(topic, state, wanted, idempotencyKey, orderKey, from, to);
   }

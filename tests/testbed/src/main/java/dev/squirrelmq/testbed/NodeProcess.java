@@ -2,9 +2,6 @@ package dev.squirrelmq.testbed;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +10,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.jar.JarFile;
 
 /** A node run from squirrel.jar. It keeps its port and its data folder across restarts. */
 public final class NodeProcess implements AutoCloseable {
@@ -23,7 +19,6 @@ public final class NodeProcess implements AutoCloseable {
   public static final class Builder {
     private final Map<String, String> environment = new HashMap<>();
     private final List<String> jvmOptions = new ArrayList<>();
-    private final List<String> classPath = new ArrayList<>();
     private String heap = "256m";
     private boolean quickStart = true;
 
@@ -68,12 +63,6 @@ public final class NodeProcess implements AutoCloseable {
       return this;
     }
 
-    /** Adds a plug-in's jar or folder. */
-    public Builder classPath(Path entry) {
-      classPath.add(entry.toString());
-      return this;
-    }
-
     /** Starts the node and waits until it listens. */
     public NodeProcess start() {
       NodeProcess node = launch();
@@ -92,13 +81,7 @@ public final class NodeProcess implements AutoCloseable {
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
       }
       command.addAll(jvmOptions);
-      if (classPath.isEmpty()) {
-        command.addAll(List.of("-jar", Project.jar().toString()));
-      } else {
-        String plugIns = String.join(File.pathSeparator, classPath);
-        command.addAll(List.of("-cp", Project.jar() + File.pathSeparator + plugIns, mainClass()));
-      }
-      command.add("serve");
+      command.addAll(List.of("-jar", Project.jar().toString(), "serve"));
       return command;
     }
   }
@@ -221,13 +204,5 @@ public final class NodeProcess implements AutoCloseable {
 
   private static String variable(String key) {
     return key.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
-  }
-
-  private static String mainClass() {
-    try (var jar = new JarFile(Project.jar().toFile())) {
-      return jar.getManifest().getMainAttributes().getValue("Main-Class");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }
