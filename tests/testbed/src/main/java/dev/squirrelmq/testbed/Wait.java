@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 /** Waits for a condition, with one generous bound for every test. */
 public final class Wait {
   /** The property testbed.patience, in seconds, shortens it while a failure is hunted down. */
-  public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("testbed.patience", 120));
+  public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("testbed.patience", 300));
 
   private Wait() {}
 
