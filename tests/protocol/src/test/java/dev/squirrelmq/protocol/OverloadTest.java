@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.NodeProcess;
-import dev.squirrelmq.testbed.Project;
 import dev.squirrelmq.testbed.Wait;
 import java.io.IOException;
 import java.time.Instant;
@@ -50,7 +49,7 @@ class OverloadTest extends OnANode {
     node =
         NodeProcess.builder()
             .heap("192m")
-            .jvmOptions("@" + Project.path("squirrel-server/src/dist/conf/jvm.options"))
+            .jvmOptions("-XX:+ExitOnOutOfMemoryError")
             .fullSpeed()
             .setting("squirrel.max-body-size", "15MiB")
             .start();
