@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Bytes of memory, of which no caller gets more than a share. */
 final class Budget {
-  private static final int MOST_WAITING = 128;
+  private static final int MOST_WAITING = 12;
   private static final Executor AFTER_THE_WAIT =
       CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS, Runnable::run);
 
