@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Bytes of memory, of which no caller gets more than a share. */
 final class Budget {
+  /** Few, since each holds up to 1 MiB that had arrived before it was paused. */
   private static final int MOST_WAITING = 12;
+
   private static final Executor AFTER_THE_WAIT =
       CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS, Runnable::run);
 
