@@ -11,7 +11,8 @@ import java.lang.annotation.Target;
  * message. The method runs under the inbox, as a {@link SquirrelListener} does: a failure leaves no
  * mark, and a repeat is answered as a success without calling it.
  *
- * <p>The method must finish its work before it returns.
+ * <p>The method must finish its work before it returns. A controller takes signed pushes only, so
+ * its path must be in {@code squirrel.push.paths}.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

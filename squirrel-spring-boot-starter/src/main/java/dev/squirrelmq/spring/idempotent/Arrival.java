@@ -1,7 +1,6 @@
 package dev.squirrelmq.spring.idempotent;
 
 import dev.squirrelmq.spring.Idempotent;
-import dev.squirrelmq.spring.context.Work;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +13,8 @@ public interface Arrival {
   /** Null if the sender gave none. */
   @Nullable String messageId();
 
-  /** Does the work in the publisher's context, unless the thread is in it already. */
-  default void inContext(Work work) throws Exception {
-    work.run();
-  }
+  /** Called before the inbox is asked, and only for an idempotent method. */
+  default void begin() {}
 
   /** Whether a method that returned this has reported a failure all the same. */
   boolean hasFailed(@Nullable Object result, Idempotent annotation) throws IOException;
@@ -27,6 +24,9 @@ public interface Arrival {
 
   /** One way by which messages arrive. */
   interface Way {
+    /** Stops the start if the method receives messages this way, and is not set up for it. */
+    default void check(Method handler) {}
+
     /** Null if this thread handles nothing that came this way. */
     @Nullable Arrival current(Method handler);
   }

@@ -21,16 +21,14 @@ final class IdempotentCall {
 
   /** The method's result, or null for a repeat. */
   @Nullable Object once(Inbox inbox, String messageId) throws Exception {
-    arrival.inContext(
-        () -> {
-          try {
-            if (!inbox.once(arrival.consumer(), messageId, this::proceed)) {
-              arrival.answerRepeat(annotation);
-            }
-          } catch (ReportedFailure rolledBack) {
-            // The method's own answer tells the sender.
-          }
-        });
+    arrival.begin();
+    try {
+      if (!inbox.once(arrival.consumer(), messageId, this::proceed)) {
+        arrival.answerRepeat(annotation);
+      }
+    } catch (ReportedFailure rolledBack) {
+      // The method's own answer tells the sender.
+    }
     return result;
   }
 

@@ -7,6 +7,8 @@ import dev.squirrelmq.spring.transaction.Inbox;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.framework.autoproxy.AbstractBeanFactoryAwareAdvisingPostProcessor;
@@ -33,14 +35,16 @@ final class IdempotentMethods extends AbstractBeanFactoryAwareAdvisingPostProces
           "org.springframework.web.bind.annotation.RequestMapping");
 
   private final Supplier<Inbox> inbox;
-  private volatile boolean used;
+  private final Supplier<List<Arrival.Way>> ways;
+  private final Set<Method> methods = ConcurrentHashMap.newKeySet();
 
   IdempotentMethods(ObjectProvider<Inbox> inboxes, ObjectProvider<Arrival.Way> ways) {
     inbox = SingletonSupplier.of(() -> real(inboxes.getObject()));
+    this.ways = SingletonSupplier.of(() -> ways.stream().toList());
     advisor =
         new DefaultPointcutAdvisor(
             new AnnotationMatchingPointcut(null, Idempotent.class, true),
-            new IdempotentInterceptor(inbox, SingletonSupplier.of(() -> ways.stream().toList())));
+            new IdempotentInterceptor(inbox, this.ways));
     setProxyTargetClass(true);
     // The method's own @Transactional must join the inbox's transaction, not surround it.
     setBeforeExistingAdvisors(true);
@@ -52,17 +56,20 @@ final class IdempotentMethods extends AbstractBeanFactoryAwareAdvisingPostProces
   public Object postProcessAfterInitialization(Object bean, String beanName) {
     Class<?> type = AopProxyUtils.ultimateTargetClass(bean);
     if (isEligible(type)) {
-      used = true;
       ReflectionUtils.MethodFilter idempotent =
           method -> AnnotatedElementUtils.hasAnnotation(method, Idempotent.class);
-      MethodIntrospector.selectMethods(type, idempotent).forEach(IdempotentMethods::check);
+      for (Method method : MethodIntrospector.selectMethods(type, idempotent)) {
+        check(method);
+        methods.add(method);
+      }
     }
     return super.postProcessAfterInitialization(bean, beanName);
   }
 
   @Override
   public void afterSingletonsInstantiated() {
-    if (used) {
+    if (!methods.isEmpty()) {
+      ways.get().forEach(way -> methods.forEach(way::check));
       var unused = inbox.get();
     }
   }

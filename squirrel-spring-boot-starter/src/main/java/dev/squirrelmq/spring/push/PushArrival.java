@@ -1,21 +1,15 @@
 package dev.squirrelmq.spring.push;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.PayloadCodec;
-import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.spring.Idempotent;
 import dev.squirrelmq.spring.context.Origin;
-import dev.squirrelmq.spring.context.Propagation;
-import dev.squirrelmq.spring.context.Work;
 import dev.squirrelmq.spring.idempotent.Arrival;
 import dev.squirrelmq.spring.idempotent.SuccessPointer;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpEntity;
 import org.springframework.http.HttpStatus;
@@ -23,41 +17,10 @@ import org.springframework.http.HttpStatusCode;
 import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.ErrorResponse;
-import org.springframework.web.context.request.RequestContextHolder;
-import org.springframework.web.context.request.ServletRequestAttributes;
-import org.springframework.web.server.ResponseStatusException;
 
-/**
- * The push behind the current request.
- *
- * @param propagation null if the signature filter has entered the publisher's context
- */
-record PushArrival(
-    Origin origin,
-    HttpServletResponse response,
-    PayloadCodec codec,
-    @Nullable Propagation propagation)
+/** The verified push behind the current request. */
+record PushArrival(Origin origin, HttpServletResponse response, PayloadCodec codec)
     implements Arrival {
-
-  static @Nullable PushArrival current(
-      Method handler, PayloadCodec codec, Propagation propagation) {
-    if (!(RequestContextHolder.getRequestAttributes()
-        instanceof ServletRequestAttributes exchange)) {
-      return null;
-    }
-    HttpServletRequest request = exchange.getRequest();
-    try {
-      return new PushArrival(
-          PushHeaders.origin(
-              request, handler.getDeclaringClass().getSimpleName() + "." + handler.getName()),
-          requireNonNull(exchange.getResponse()),
-          codec,
-          request.getAttribute(SignatureFilter.VERIFIED) == null ? propagation : null);
-    } catch (SquirrelException.Invalid e) {
-      throw new ResponseStatusException(HttpStatus.BAD_REQUEST, e.detail());
-    }
-  }
-
   @Override
   public String consumer() {
     return origin.subscription();
@@ -66,15 +29,6 @@ record PushArrival(
   @Override
   public String messageId() {
     return origin.messageId();
-  }
-
-  @Override
-  public void inContext(Work work) throws Exception {
-    if (propagation == null) {
-      work.run();
-    } else {
-      propagation.handle(origin.handledBy(SignatureFilter.HANDLER), work);
-    }
   }
 
   @Override

@@ -21,8 +21,8 @@ public final class PushAutoConfiguration {
   private static final int FILTER_ORDER = Ordered.HIGHEST_PRECEDENCE + 10;
 
   @Bean
-  Arrival.Way squirrelPushes(PayloadCodec codec, Propagation propagation) {
-    return handler -> PushArrival.current(handler, codec, propagation);
+  Arrival.Way squirrelPushes(SquirrelProperties settings, PayloadCodec codec) {
+    return new Pushes(settings.push(), codec);
   }
 
   @Bean

@@ -26,7 +26,7 @@ final class SignatureFilter extends OncePerRequestFilter {
   static final String VERIFIED = SignatureFilter.class.getName() + ".verified";
 
   /** Stands for the subscription in meters: a request must not choose a tag's value. */
-  static final String HANDLER = "push";
+  private static final String HANDLER = "push";
 
   private final List<PathPattern> guarded;
   private final Signatures signatures;

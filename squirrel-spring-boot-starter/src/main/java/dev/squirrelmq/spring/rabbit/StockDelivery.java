@@ -98,11 +98,10 @@ final class StockDelivery implements Arrival {
   }
 
   @Override
-  public void inContext(Work work) throws Exception {
+  public void begin() {
     if (manual != null) {
       manual.watch();
     }
-    work.run();
   }
 
   @Override

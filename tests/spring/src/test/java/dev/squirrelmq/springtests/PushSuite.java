@@ -114,14 +114,10 @@ public interface PushSuite extends Running {
   }
 
   @Test
-  default void anIdempotentControllerOutsideTheFilterNeedsAnIdAndGetsTheTenant() {
-    Api sender = new Api(url()).header("Squirrel-Tenant", "acme");
+  default void anIdempotentControllerOutsideTheGuardedPathsRunsForNobody() {
+    new Api(url()).header("webhook-id", "7").post("/open").expect(401);
 
-    sender.post("/open").expect(400);
-    sender.header("webhook-id", "7").post("/open").expect(200);
-    sender.header("webhook-id", "7").post("/open").expect(200);
-
-    assertThat(calls().of("open")).containsExactly("acme");
+    assertThat(calls().of("open")).isEmpty();
   }
 
   private void bind(String name, TargetSettings target, int attempts) {
@@ -174,7 +170,7 @@ public interface PushSuite extends Running {
     @Idempotent
     @PostMapping("/open")
     void open() {
-      calls.add("open", SquirrelContext.tenant().orElseThrow());
+      calls.add("open", "called");
     }
   }
 }

@@ -77,6 +77,12 @@ public class RefusedStartTest {
   }
 
   @Test
+  void anIdempotentControllerNeedsItsPushesVerified() {
+    assertThat(refusalOf(Application.of(Hook.class).standalone().web()))
+        .contains("Hook.receive", "squirrel.push.paths", "squirrel.push.subscriptions");
+  }
+
+  @Test
   void guardedPathsNeedSomethingToCheckAgainst() {
     assertThat(
             refusalOf(Application.of().standalone().web().set("squirrel.push.paths", "/hooks/**")))

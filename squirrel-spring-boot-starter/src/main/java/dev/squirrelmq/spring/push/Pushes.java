@@ -1,0 +1,58 @@
+package dev.squirrelmq.spring.push;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.PayloadCodec;
+import dev.squirrelmq.spring.idempotent.Arrival;
+import dev.squirrelmq.spring.setup.SetupException;
+import dev.squirrelmq.spring.setup.SquirrelProperties;
+import jakarta.servlet.http.HttpServletRequest;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.context.request.RequestContextHolder;
+import org.springframework.web.context.request.ServletRequestAttributes;
+import org.springframework.web.server.ResponseStatusException;
+
+/**
+ * Lets only verified pushes reach an idempotent controller. A made-up one would not just run: its
+ * mark would have the real message with that id skipped.
+ */
+record Pushes(SquirrelProperties.Push settings, PayloadCodec codec) implements Arrival.Way {
+  private static final Logger log = LoggerFactory.getLogger(Pushes.class);
+
+  @Override
+  public void check(Method handler) {
+    if (settings.paths().isEmpty()
+        && AnnotatedElementUtils.hasAnnotation(handler, RequestMapping.class)) {
+      throw new SetupException(
+          name(handler) + " is @Idempotent, but nothing checks the signatures of its pushes.",
+          "Put its path into squirrel.push.paths, and the name of the subscription that pushes to"
+              + " it into squirrel.push.subscriptions.");
+    }
+  }
+
+  @Override
+  public @Nullable Arrival current(Method handler) {
+    if (!(RequestContextHolder.getRequestAttributes()
+        instanceof ServletRequestAttributes exchange)) {
+      return null;
+    }
+    HttpServletRequest request = exchange.getRequest();
+    if (request.getAttribute(SignatureFilter.VERIFIED) == null) {
+      String reason = name(handler) + " is @Idempotent, so its path must be in squirrel.push.paths";
+      log.warn("Refused a request: {}", reason);
+      throw new ResponseStatusException(HttpStatus.UNAUTHORIZED, reason);
+    }
+    return new PushArrival(
+        PushHeaders.origin(request, name(handler)), requireNonNull(exchange.getResponse()), codec);
+  }
+
+  private static String name(Method handler) {
+    return handler.getDeclaringClass().getSimpleName() + "." + handler.getName();
+  }
+}
