@@ -15,16 +15,23 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.context.annotation.Bean;
 
 /**
- * The {@link Squirrel} bean. A publish takes on the thread's context, then goes into the outbox or
- * waits for its commit if there is a transaction, and at last to the node.
+ * The {@link Squirrel} bean. A publish takes on the thread's context, then goes into the outbox if
+ * there is a transaction, and at last to the node.
  */
 @AutoConfiguration
 public final class SquirrelAutoConfiguration {
   @Bean
   @ConditionalOnMissingBean
-  Squirrel squirrel(Propagation propagation, ObjectProvider<Outbox> outboxes, Sender sender) {
+  Squirrel squirrel(
+      Propagation propagation,
+      ObjectProvider<Outbox> outboxes,
+      Sender sender,
+      SquirrelProperties settings) {
     Outbox outbox = outboxes.getIfAvailable();
-    return propagation.around(outbox == null ? sender.squirrel() : outbox.squirrel());
+    return propagation.around(
+        outbox == null
+            ? new HeldUntilCommit(sender.squirrel(), settings.outbox())
+            : outbox.squirrel());
   }
 
   @Bean
@@ -42,7 +49,6 @@ public final class SquirrelAutoConfiguration {
   Sender squirrelSender(Link link, ObjectProvider<Declarations> listeners) {
     Declarations declarations = listeners.getIfAvailable();
     return new Sender(
-        new HeldUntilCommit(
-            declarations == null ? link.squirrel() : declarations.before(link.squirrel())));
+        declarations == null ? link.squirrel() : declarations.before(link.squirrel()));
   }
 }

@@ -54,7 +54,7 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
     return Futures.of(
         () -> {
           Transaction transaction = transactions.current();
-          return transaction == null && !wouldOvertake(envelopes)
+          return transaction == null && !transactions.isInOther() && !wouldOvertake(envelopes)
               ? super.publishAllAsync(envelopes)
               : CompletableFuture.completedFuture(publishLater(transaction, envelopes));
         });
@@ -71,10 +71,8 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
             .map(Envelope::orderKey)
             .filter(Objects::nonNull)
             .collect(Collectors.toSet());
-    // What the table will hold when another transaction commits cannot be known yet.
     return !keys.isEmpty()
-        && (transactions.isInOther()
-            || Outbox.unchecked(() -> table.hasOrderKey(transactions.heldConnection(), keys)));
+        && Outbox.unchecked(() -> table.hasOrderKey(transactions.heldConnection(), keys));
   }
 
   private List<Published> publishLater(
@@ -161,7 +159,7 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
         id = message.publisher() + "/" + id;
       }
       Transaction transaction = transactions.current();
-      if (transaction == null && !hasRow(id)) {
+      if (transaction == null && !transactions.isInOther() && !hasRow(id)) {
         return false;
       }
       Change change = new Change(message, deliverAt);

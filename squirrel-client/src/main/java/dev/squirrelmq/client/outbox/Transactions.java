@@ -17,7 +17,10 @@ public interface Transactions {
     return false;
   }
 
-  /** Runs the action once that other transaction has committed, or now if there is none. */
+  /**
+   * Runs the action once that other transaction has committed, or now if there is none. A
+   * transaction that writes must be made to fail: a crash after its commit would lose the rows.
+   */
   default void afterOther(Runnable action) {
     action.run();
   }

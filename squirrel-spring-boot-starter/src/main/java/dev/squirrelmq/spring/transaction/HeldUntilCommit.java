@@ -8,6 +8,7 @@ import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.client.ForwardingSquirrel;
+import dev.squirrelmq.spring.setup.SquirrelProperties;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -15,21 +16,26 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Holds a publish in memory until its transaction commits. It serves the transactions that the
- * outbox cannot write in: read-only ones, and those on something other than its data source.
+ * For an application without an outbox: sends a publish when its transaction commits. Unless the
+ * outbox was turned off on purpose, that transaction must be read-only.
  */
 public final class HeldUntilCommit extends ForwardingSquirrel {
   private final Squirrel next;
+  private final boolean outboxWanted;
 
-  public HeldUntilCommit(Squirrel next) {
+  public HeldUntilCommit(Squirrel next, SquirrelProperties.Outbox settings) {
     super(next);
     this.next = next;
+    this.outboxWanted = settings.enabled();
   }
 
   @Override
   public CompletableFuture<List<Published>> publishAllAsync(List<Envelope> envelopes) {
     if (!OnCommit.isInTransaction()) {
       return next.publishAllAsync(envelopes);
+    }
+    if (outboxWanted) {
+      CommitVeto.unlessReadOnly();
     }
     List<Envelope> keyed = envelopes.stream().map(HeldUntilCommit::withKey).toList();
     OnCommit.run(() -> next.publishAll(keyed));

@@ -53,6 +53,7 @@ record SpringTransactions(DataSource dataSource) implements Transactions {
 
   @Override
   public void afterOther(Runnable action) {
+    CommitVeto.unlessReadOnly();
     OnCommit.run(() -> asWriter(action));
   }
 

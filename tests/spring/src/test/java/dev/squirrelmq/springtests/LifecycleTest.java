@@ -137,9 +137,11 @@ class LifecycleTest {
                   .jdbc(database)
                   .set("squirrel.retry-for", "100ms");
       try (var first = service.get().start()) {
-        first
-            .getBean(TransactionTemplate.class)
-            .executeWithoutResult(status -> first.getBean(Squirrel.class).publish("old", "kept"));
+        Squirrel squirrel = first.getBean(Squirrel.class);
+        TransactionTemplate transaction = first.getBean(TransactionTemplate.class);
+        transaction.executeWithoutResult(status -> squirrel.publish("old", "kept"));
+        transaction.setReadOnly(true);
+        transaction.executeWithoutResult(status -> squirrel.publish("old", "read-only"));
       }
 
       try (var second = service.get().web().with("actuator").start()) {
@@ -151,11 +153,12 @@ class LifecycleTest {
                 .json()
                 .at("/components/squirrel/details");
         assertThat(health.at("/listeners/versioned").asText()).contains("not declared");
-        assertThat(health.at("/outbox/waiting").asInt()).isOne();
+        assertThat(health.at("/outbox/waiting").asInt()).isEqualTo(2);
 
         network.restore();
 
-        assertThat(app.calls().await("versioned", 1)).containsExactly("kept");
+        assertThat(app.calls().await("versioned", 2))
+            .containsExactlyInAnyOrder("kept", "read-only");
         Wait.until(
             () -> new Api(app.url()).get("/actuator/health").status(), status -> status == 200);
       }

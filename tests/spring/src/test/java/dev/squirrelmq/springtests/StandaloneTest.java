@@ -1,14 +1,21 @@
 package dev.squirrelmq.springtests;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.Paging;
+import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.client.outbox.Outbox;
+import dev.squirrelmq.testbed.Database;
 import dev.squirrelmq.testbed.Wait;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -28,11 +35,36 @@ class StandaloneTest extends OneApplication
   }
 
   @Test
+  void aCallInATransactionOnAnotherDatabaseIsRefused() {
+    assertRefusedElsewhere(
+        () -> squirrel().publish("elsewhere", "text", m -> m.idempotencyKey("elsewhere")));
+    assertRefusedElsewhere(() -> squirrel().messages().cancel("key:elsewhere"));
+
+    Wait.until(bean(Outbox.class)::status, status -> status.waiting() == 0);
+    assertThatThrownBy(() -> squirrel().messages().trace("key:elsewhere"))
+        .isInstanceOf(SquirrelException.NotFound.class);
+  }
+
+  @Test
+  void withoutAnOutboxAPublishInATransactionIsRefusedUnlessTheOutboxIsTurnedOff() {
+    try (var bare = Application.of().standalone().start()) {
+      assertRefusedElsewhere(() -> bare.getBean(Squirrel.class).publish("elsewhere", "text"));
+    }
+    try (var off = Application.of().standalone().set("squirrel.outbox.enabled", false).start()) {
+      Squirrel squirrel = off.getBean(Squirrel.class);
+
+      String id = elsewhere().execute(status -> squirrel.publish("elsewhere", "text").id());
+
+      assertThat(squirrel.messages().trace(id).topic()).isEqualTo("elsewhere");
+    }
+  }
+
+  @Test
   void aPublishThatASavepointUndoesIsNeverSent() {
     TransactionTemplate outer = new TransactionTemplate(bean(PlatformTransactionManager.class));
 
-    for (boolean heldInMemory : List.of(false, true)) {
-      outer.setReadOnly(heldInMemory);
+    for (boolean readOnly : List.of(false, true)) {
+      outer.setReadOnly(readOnly);
       outer.executeWithoutResult(
           status -> {
             squirrel().publish("savepoint.before", "text");
@@ -50,5 +82,18 @@ class StandaloneTest extends OneApplication
                 .items())
         .extracting(Trace::topic)
         .containsExactly("savepoint.before", "savepoint.before");
+  }
+
+  private static void assertRefusedElsewhere(Runnable call) {
+    assertThatThrownBy(() -> elsewhere().executeWithoutResult(status -> call.run()))
+        .isInstanceOf(IllegalTransactionStateException.class)
+        .hasMessageContaining("primary DataSource");
+  }
+
+  private static TransactionTemplate elsewhere() {
+    Database other = Application.h2();
+    return new TransactionTemplate(
+        new JdbcTransactionManager(
+            new DriverManagerDataSource(other.url(), other.user(), other.password())));
   }
 }

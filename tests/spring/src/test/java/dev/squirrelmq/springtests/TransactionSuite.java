@@ -81,19 +81,23 @@ public interface TransactionSuite extends Running {
   }
 
   @Test
-  default void aPublishInAReadOnlyTransactionWaitsForItsCommitToo() {
+  default void callsInAReadOnlyTransactionWaitForItsCommitToo() {
+    String timeout = squirrel().publish("timeout", "text", m -> m.delay(Duration.ofHours(1))).id();
     TransactionTemplate readOnly = transaction();
     readOnly.setReadOnly(true);
 
-    readOnly.executeWithoutResult(status -> publish("read-only"));
     readOnly.executeWithoutResult(
         status -> {
           publish("read-only-undone");
+          squirrel().messages().cancel(timeout);
           status.setRollbackOnly();
         });
+    readOnly.executeWithoutResult(status -> publish("read-only"));
 
     awaitSent("read-only");
+    awaitEmptyOutbox();
     assertThat(sent("read-only-undone")).isEmpty();
+    assertThat(squirrel().messages().trace(timeout).state()).isEqualTo(MessageState.SCHEDULED);
   }
 
   @Test
