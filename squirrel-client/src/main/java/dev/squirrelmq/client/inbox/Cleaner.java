@@ -5,7 +5,6 @@ import dev.squirrelmq.DeliverySummary;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
-import dev.squirrelmq.Rules;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.client.SquirrelClient;
@@ -26,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * marks of a subscription's pending and dead deliveries are kept young.
  */
 final class Cleaner {
-  static final Duration DEFAULT_RETENTION = Duration.ofDays(14);
-
   private static final Logger LOG = System.getLogger(Cleaner.class.getPackageName());
   private static final Duration FIRST_RUN = Duration.ofMinutes(1);
   private static final Duration PERIOD = Duration.ofHours(1);
@@ -50,11 +47,6 @@ final class Cleaner {
     var unused =
         timer.scheduleWithFixedDelay(
             this::runQuietly, FIRST_RUN.toSeconds(), PERIOD.toSeconds(), TimeUnit.SECONDS);
-  }
-
-  static Duration checked(Duration retention) {
-    Rules.duration("the inbox's retention", retention, Duration.ofSeconds(1), Limits.LONGEST_DELAY);
-    return retention;
   }
 
   void run() {

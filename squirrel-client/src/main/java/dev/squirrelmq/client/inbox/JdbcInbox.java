@@ -5,7 +5,6 @@ import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.client.jdbc.Database;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.InstantSource;
 import javax.sql.DataSource;
 
@@ -27,7 +26,7 @@ public final class JdbcInbox implements AutoCloseable {
     if (settings.createTables) {
       database.createTable("inbox");
     }
-    cleaner = new Cleaner(settings.squirrel, table, settings.retention, clock);
+    cleaner = settings.startCleaner(table);
   }
 
   /** Starts to describe an inbox. It asks Squirrel which marks are still needed. */
@@ -80,15 +79,12 @@ public final class JdbcInbox implements AutoCloseable {
   }
 
   /** Collects an inbox's settings. */
-  public static final class Builder {
-    private final Squirrel squirrel;
+  public static final class Builder extends InboxBuilder<Builder> {
     private final DataSource dataSource;
     private boolean createTables = true;
-    private Duration retention = Cleaner.DEFAULT_RETENTION;
-    private InstantSource clock = InstantSource.system();
 
     private Builder(Squirrel squirrel, DataSource dataSource) {
-      this.squirrel = squirrel;
+      super(squirrel);
       this.dataSource = dataSource;
     }
 
@@ -98,22 +94,13 @@ public final class JdbcInbox implements AutoCloseable {
       return this;
     }
 
-    /**
-     * How long a mark is kept, unless its delivery is still pending or dead; 14 days by default.
-     */
-    public Builder retention(Duration retention) {
-      this.retention = Cleaner.checked(retention);
-      return this;
-    }
-
-    /** What dates the marks; the system's clock by default. */
-    public Builder clock(InstantSource clock) {
-      this.clock = clock;
-      return this;
-    }
-
     public JdbcInbox start() {
       return new JdbcInbox(this);
+    }
+
+    @Override
+    Builder self() {
+      return this;
     }
   }
 }

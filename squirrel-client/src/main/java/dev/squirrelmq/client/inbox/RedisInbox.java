@@ -33,7 +33,7 @@ public final class RedisInbox implements AutoCloseable {
     marks = new RedisMarks(settings.redis);
     lease = settings.lease;
     clock = settings.clock;
-    cleaner = new Cleaner(settings.squirrel, marks, settings.retention, clock);
+    cleaner = settings.startCleaner(marks);
   }
 
   /** Starts to describe an inbox. It asks Squirrel which marks are still needed. */
@@ -120,15 +120,12 @@ public final class RedisInbox implements AutoCloseable {
   }
 
   /** Collects an inbox's settings. */
-  public static final class Builder {
-    private final Squirrel squirrel;
+  public static final class Builder extends InboxBuilder<Builder> {
     private final RedisScripts redis;
     private Duration lease = Duration.ofSeconds(30);
-    private Duration retention = Cleaner.DEFAULT_RETENTION;
-    private InstantSource clock = InstantSource.system();
 
     private Builder(Squirrel squirrel, RedisScripts redis) {
-      this.squirrel = squirrel;
+      super(squirrel);
       this.redis = redis;
     }
 
@@ -139,22 +136,13 @@ public final class RedisInbox implements AutoCloseable {
       return this;
     }
 
-    /**
-     * How long a mark is kept, unless its delivery is still pending or dead; 14 days by default.
-     */
-    public Builder retention(Duration retention) {
-      this.retention = Cleaner.checked(retention);
-      return this;
-    }
-
-    /** What dates the marks; the system's clock by default. */
-    public Builder clock(InstantSource clock) {
-      this.clock = clock;
-      return this;
-    }
-
     public RedisInbox start() {
       return new RedisInbox(this);
+    }
+
+    @Override
+    Builder self() {
+      return this;
     }
   }
 }

@@ -1,0 +1,41 @@
+package dev.squirrelmq.client.inbox;
+
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.Squirrel;
+import java.time.Duration;
+import java.time.InstantSource;
+
+/**
+ * The settings that every inbox has.
+ *
+ * @param <B> the builder's own type
+ */
+public abstract class InboxBuilder<B extends InboxBuilder<B>> {
+  private final Squirrel squirrel;
+  private Duration retention = Duration.ofDays(14);
+  InstantSource clock = InstantSource.system();
+
+  InboxBuilder(Squirrel squirrel) {
+    this.squirrel = squirrel;
+  }
+
+  /** How long a mark is kept, unless its delivery is still pending or dead; 14 days by default. */
+  public B retention(Duration retention) {
+    Rules.duration("the inbox's retention", retention, Duration.ofSeconds(1), Limits.LONGEST_DELAY);
+    this.retention = retention;
+    return self();
+  }
+
+  /** What dates the marks; the system's clock by default. */
+  public B clock(InstantSource clock) {
+    this.clock = clock;
+    return self();
+  }
+
+  abstract B self();
+
+  Cleaner startCleaner(Marks marks) {
+    return new Cleaner(squirrel, marks, retention, clock);
+  }
+}
