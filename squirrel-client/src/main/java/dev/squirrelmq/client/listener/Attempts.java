@@ -21,11 +21,11 @@ record Attempts(
         lease.ack();
       }
     } catch (Throwable failure) {
-      boolean hopeless = Listener.chain(failure).stream().anyMatch(this::isHopeless);
+      boolean hopeless = Failures.involves(failure, doNotRetry);
       if (hopeless) {
-        lease.reject(Listener.describe(failure));
+        lease.reject(Failures.describe(failure));
       } else {
-        lease.nack(null, Listener.describe(failure));
+        lease.nack(null, Failures.describe(failure));
       }
       LOG.log(
           Level.WARNING,
@@ -40,9 +40,5 @@ record Attempts(
       // A flag that the handler left set must not fail the next delivery.
       var unused = Thread.interrupted();
     }
-  }
-
-  private boolean isHopeless(Throwable failure) {
-    return doNotRetry.stream().anyMatch(type -> type.isInstance(failure));
   }
 }

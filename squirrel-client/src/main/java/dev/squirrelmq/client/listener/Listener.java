@@ -1,6 +1,5 @@
 package dev.squirrelmq.client.listener;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Inlet;
@@ -13,12 +12,9 @@ import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * keeps the JVM alive.
  */
 public final class Listener implements AutoCloseable {
-  private static final int LONGEST_CAUSE_CHAIN = 16;
-
   private final Duration shutdownTimeout;
   private final Receipts receipts;
   private final Window window;
@@ -69,16 +63,6 @@ public final class Listener implements AutoCloseable {
     }
   }
 
-  /** A failure as the trace shows it: the exception, its causes, and where the last was thrown. */
-  public static String describe(Throwable failure) {
-    List<Throwable> chain = chain(failure);
-    StringJoiner text = new StringJoiner("; caused by ");
-    int share = Limits.ERROR_LENGTH / (Math.min(chain.size(), 3) + 1);
-    chain.forEach(link -> text.add(shorten(link.toString(), share)));
-    StackTraceElement[] frames = chain.get(chain.size() - 1).getStackTrace();
-    return shorten(text + (frames.length == 0 ? "" : " at " + frames[0]), Limits.ERROR_LENGTH);
-  }
-
   /** Why the last pull failed; empty while the listener is in touch with its subscription. */
   public Optional<Throwable> failure() {
     return puller.failure();
@@ -109,18 +93,6 @@ public final class Listener implements AutoCloseable {
       leases.close();
       receipts.close();
     }
-  }
-
-  static List<Throwable> chain(Throwable failure) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-        .limit(LONGEST_CAUSE_CHAIN)
-        .toList();
-  }
-
-  /** Cuts text short, and replaces what no database keeps: NUL, and half a surrogate pair. */
-  static String shorten(String text, int length) {
-    String start = text.substring(0, Math.min(text.length(), length));
-    return new String(start.getBytes(UTF_8), UTF_8).replace('\0', '?');
   }
 
   /** Collects a listener's settings. */

@@ -16,7 +16,7 @@ record Verdict(Verdict.Kind kind, @Nullable Duration delay, @Nullable String err
 
   Verdict {
     Rules.duration("delay", delay, Duration.ZERO, Limits.LONGEST_DELAY);
-    error = error == null ? null : Listener.shorten(error, Limits.ERROR_LENGTH);
+    error = error == null ? null : Failures.shorten(error, Limits.ERROR_LENGTH);
   }
 
   CompletableFuture<List<String>> send(Inlet inlet, List<String> receipts) {

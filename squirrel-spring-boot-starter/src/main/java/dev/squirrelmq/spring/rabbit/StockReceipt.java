@@ -6,11 +6,9 @@ import dev.squirrelmq.Futures;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.client.listener.DoNotRetryException;
-import dev.squirrelmq.client.listener.Listener;
+import dev.squirrelmq.client.listener.Failures;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.amqp.ImmediateAcknowledgeAmqpException;
@@ -18,8 +16,7 @@ import org.springframework.amqp.ImmediateAcknowledgeAmqpException;
 /** The receipt that came with a stock listener's message. Each call waits until Squirrel has it. */
 record StockReceipt(Inlet inlet, String receipt) {
   private static final Logger log = LoggerFactory.getLogger(StockReceipt.class);
-  private static final int LONGEST_CAUSE_CHAIN = 16;
-  private static final List<Class<?>> HOPELESS =
+  private static final List<Class<? extends Throwable>> HOPELESS =
       List.of(
           DoNotRetryException.class,
           org.springframework.amqp.support.converter.MessageConversionException.class,
@@ -35,20 +32,14 @@ record StockReceipt(Inlet inlet, String receipt) {
 
   /** Settles by what the listener threw, which its container's adapter has wrapped. */
   void fail(Exception wrapper) {
-    String error = Listener.describe(requireNonNullElse(wrapper.getCause(), wrapper));
-    if (isCausedBy(wrapper, ImmediateAcknowledgeAmqpException.class)) {
+    String error = Failures.describe(requireNonNullElse(wrapper.getCause(), wrapper));
+    if (Failures.involves(wrapper, List.of(ImmediateAcknowledgeAmqpException.class))) {
       ack();
-    } else if (HOPELESS.stream().anyMatch(type -> isCausedBy(wrapper, type))) {
+    } else if (Failures.involves(wrapper, HOPELESS)) {
       await(inlet.reject(List.of(receipt), error));
     } else {
       nack(error);
     }
-  }
-
-  private static boolean isCausedBy(Throwable failure, Class<?> type) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-        .limit(LONGEST_CAUSE_CHAIN)
-        .anyMatch(type::isInstance);
   }
 
   /** An outage is thrown, so that the broker keeps the message. A refusal would only come again. */
