@@ -1,6 +1,5 @@
 package dev.squirrelmq.client.listener;
 
-
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Limits;
