@@ -6,10 +6,13 @@ import dev.squirrelmq.spring.setup.Link;
 import dev.squirrelmq.spring.setup.SetupException;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
 import java.time.InstantSource;
+import java.util.List;
 import javax.sql.DataSource;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.AutoConfigureOrder;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -60,14 +63,22 @@ public final class TransactionAutoConfiguration {
         ObjectProvider<DataSource> dataSources,
         SquirrelProperties settings,
         Environment environment,
+        BeanFactory beans,
         @Qualifier(SquirrelProperties.CLOCK) ObjectProvider<InstantSource> clock) {
       SpringTransactions transactions = SpringTransactions.of(dataSources);
       return Outbox.builder(sender.squirrel(), transactions.dataSource())
-          .name(environment.getProperty("spring.application.name", "application"))
+          .name(environment.getProperty("spring.application.name", mainPackage(beans)))
           .transactions(transactions)
           .createTables(settings.outbox().createTables())
           .clock(clock.getIfAvailable(InstantSource::system))
           .start();
+    }
+
+    /** Unnamed services on one database must not relay each other's rows under their own keys. */
+    private static String mainPackage(BeanFactory beans) {
+      List<String> packages =
+          AutoConfigurationPackages.has(beans) ? AutoConfigurationPackages.get(beans) : List.of();
+      return packages.isEmpty() ? "application" : packages.get(0);
     }
 
     @Bean

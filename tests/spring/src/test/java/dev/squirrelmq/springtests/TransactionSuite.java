@@ -43,8 +43,8 @@ public interface TransactionSuite extends Running {
           publish("committed");
           assertThat(
                   bean(JdbcTemplate.class)
-                      .queryForObject("SELECT count(*) FROM squirrel_outbox", Integer.class))
-              .isPositive();
+                      .queryForList("SELECT DISTINCT name FROM squirrel_outbox", String.class))
+              .containsExactly(Application.class.getPackageName());
           assertThat(sent("committed")).isEmpty();
         });
 
