@@ -141,6 +141,12 @@ CREATE TABLE public.ownership (
     subscription_id bigint NOT NULL,
     node_id bigint NOT NULL
 );
+CREATE TABLE public.schedule (
+    app_id bigint NOT NULL,
+    message_id bigint NOT NULL,
+    due_at bigint NOT NULL
+)
+WITH (autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='10000', autovacuum_vacuum_cost_delay='0', vacuum_truncate='false');
 CREATE TABLE public.source (
     app_id bigint NOT NULL,
     name text NOT NULL,
@@ -175,53 +181,54 @@ CREATE TABLE public.subscription (
     old_secret_until bigint NOT NULL,
     deleted boolean NOT NULL
 );
-INSERT INTO public.access_key VALUES (1588346014924802049, 1588346014924800001, 'partner', '{"role":"client","publish":["order.#"],"subscribe":["order.#"],"tenants":["acme"],"ratePerSecond":50,"privateTargets":false}', 1588346014924802049, 1798761600000, 'aa2a08686c74bb50697bd130f54660d96e93fddc232d3fa6215d3040bf60505c', NULL, 0, false);
+INSERT INTO public.access_key VALUES (1588346014924802051, 1588346014924800001, 'partner', '{"role":"client","publish":["order.#"],"subscribe":["order.#"],"tenants":["acme"],"ratePerSecond":50,"privateTargets":false}', 1588346014924802051, 1798761600000, '77eaccb9de058494c32574cb73dbd09dcf71026251b640040f5ca8225ac77181', NULL, 0, false);
 INSERT INTO public.allowance VALUES (1588346014924800001, 1798761601006000);
-INSERT INTO public.app VALUES (1, 'default', '{}', 1, 1588346014924801025, 0, 1588346014924801025, 0, 0, 0, false);
-INSERT INTO public.app VALUES (1588346014924800001, 'shop', '{"ratePerSecond":1000,"maxPending":1000,"maxSubscriptions":10}', 1588346014924800001, 1588346014924807169, 0, 1588346023313413121, 0, 16, 1, false);
-INSERT INTO public.attempt VALUES (1588346014924809217, 1588346014924803073, 0, 1798761600000, 0, NULL, 'first try', NULL);
-INSERT INTO public.attempt VALUES (1588346014924810241, 1588346014924803073, 0, 1798761600000, 0, NULL, 'no', NULL);
-INSERT INTO public.attempt VALUES (1588346014924810241, 1588346014924803073, 1, 1798761600000, 0, NULL, 'no', NULL);
-INSERT INTO public.attempt VALUES (1588346014924811265, 1588346014924803073, 0, 1798761600000, 0, NULL, 'never', NULL);
-INSERT INTO public.attempt VALUES (1588346014924814337, 1588346014924803073, 0, 1798761600000, 0, NULL, 'later', NULL);
-INSERT INTO public.counter VALUES (1588346014924805121, 1588346014924800001, 1, 0, 1, 2, 0, false, NULL, 0, 0);
-INSERT INTO public.counter VALUES (1588346014924803073, 1588346014924800001, 4, 3, 1, 9, 5, false, 'later', 0, 1798761602000);
-INSERT INTO public.counter VALUES (1588346014924804097, 1588346014924800001, 1, 1, 0, 2, 0, false, NULL, 0, 1798761602000);
-INSERT INTO public.delivery VALUES (1588346014924805121, 1588346014924808193, 'ready', 0, 1798761600000, NULL, 0, 0, 0, 0, NULL, 0, 11, NULL, 0, NULL);
-INSERT INTO public.delivery VALUES (1588346014924803073, 1588346014924812289, 'blocked', 0, 1798761600000, NULL, 0, 0, 0, 0, 'k', 1, 7, NULL, NULL, NULL);
-INSERT INTO public.delivery VALUES (1588346014924803073, 1588346014924814337, 'retry', 1798762281069, 1798761600000, NULL, 1, 1, 0, 1798761600000, NULL, 0, 8, 'later', 1798762281069, NULL);
-INSERT INTO public.delivery VALUES (1588346014924803073, 1588346014924815361, 'leased', 1798765200000, 1798761600000, NULL, 0, 0, 0, 1798761600000, NULL, 0, 6, NULL, NULL, 1798765200000);
-INSERT INTO public.delivery VALUES (1588346014924803073, 1588346023313408001, 'ready', 0, 1798761602000, NULL, 0, 0, 0, 0, NULL, 0, 5, NULL, 0, NULL);
-INSERT INTO public.delivery VALUES (1588346014924804097, 1588346023313413121, 'ready', 0, 1798761602000, NULL, 0, 0, 0, 0, NULL, 0, 8, NULL, 0, NULL);
-INSERT INTO public.finished VALUES (1588346014924806145, 1588346014924805121, 'handed-off', NULL, 1798761600000, 1, 0, 0, 1798761600000, 367, NULL, NULL, 10, NULL, false);
-INSERT INTO public.finished VALUES (1588346014924809217, 1588346014924803073, 'delivered', NULL, 1798761600000, 2, 1, 0, 1798761600000, 0, NULL, NULL, 9, 'first try', false);
-INSERT INTO public.finished VALUES (1588346014924810241, 1588346014924803073, 'dead', 'exhausted', 1798761600000, 2, 2, 0, NULL, NULL, NULL, NULL, 9, 'no', true);
-INSERT INTO public.finished VALUES (1588346014924811265, 1588346014924803073, 'dead', 'rejected', 1798761600000, 1, 1, 0, NULL, NULL, NULL, 'k', 8, 'never', true);
-INSERT INTO public.finished VALUES (1588346014924813313, 1588346014924803073, 'discarded', NULL, 1798761600000, 0, 0, 0, NULL, NULL, NULL, NULL, 9, NULL, false);
-INSERT INTO public.finished VALUES (1588346014924816385, 1588346014924803073, 'dead', 'expired', 1798761602000, 0, 0, 0, NULL, NULL, NULL, NULL, 7, NULL, true);
-INSERT INTO public.finished VALUES (1588346023313412097, 1588346014924804097, 'dead', 'overflow', 1798761602000, 0, 0, 0, NULL, NULL, NULL, NULL, 8, NULL, true);
-INSERT INTO public.installation VALUES ('4fa49263-17a9-48ec-9425-1823ccf8c40d', 'sq__R6jBGX3KhYX0f5F3S2NNKoe1IXOQ371XHHBDONPuxA');
-INSERT INTO public.message VALUES (1588346014924806145, 1588346014924800001, 'hook', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 10, NULL, NULL, 'handed-off', NULL, NULL, NULL, NULL, '\x68616e6465642d6f6666');
-INSERT INTO public.message VALUES (1588346014924808193, 1588346014924800001, 'hook', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'application/octet-stream', 4, 'acme', NULL, 'paused', NULL, '\x526567696f6e00e58c9700', '00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01', NULL, '\x00ff800a');
-INSERT INTO public.message VALUES (1588346014924809217, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 9, NULL, NULL, 'delivered', NULL, NULL, NULL, NULL, '\x64656c697665726564');
-INSERT INTO public.message VALUES (1588346014924810241, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 9, NULL, NULL, 'exhausted', NULL, NULL, NULL, NULL, '\x657868617573746564');
-INSERT INTO public.message VALUES (1588346014924811265, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 8, NULL, 'k', 'rejected', NULL, NULL, NULL, NULL, '\x72656a6563746564');
-INSERT INTO public.message VALUES (1588346014924812289, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 7, NULL, 'k', 'blocked', NULL, NULL, NULL, NULL, '\x626c6f636b6564');
-INSERT INTO public.message VALUES (1588346014924813313, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 9, NULL, NULL, 'discarded', NULL, NULL, NULL, NULL, '\x646973636172646564');
-INSERT INTO public.message VALUES (1588346014924814337, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 8, NULL, NULL, 'retrying', NULL, NULL, NULL, NULL, '\x7265747279696e67');
-INSERT INTO public.message VALUES (1588346014924815361, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 6, NULL, NULL, 'leased', NULL, NULL, NULL, NULL, '\x6c6561736564');
-INSERT INTO public.message VALUES (1588346014924816385, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 7, NULL, NULL, 'expired', 1000, NULL, NULL, NULL, '\x65787069726564');
+INSERT INTO public.app VALUES (1, 'default', '{}', 1, 1588346014924801026, 0, 1588346014924801026, 0, 0, 0, false);
+INSERT INTO public.app VALUES (1588346014924800001, 'shop', '{"ratePerSecond":1000,"maxPending":1000,"maxSubscriptions":10}', 1588346014924800001, 1588346014924807176, 0, 1588346023313413126, 0, 16, 1, false);
+INSERT INTO public.attempt VALUES (1588346014924809226, 1588346014924803076, 0, 1798761600000, 0, NULL, 'first try', NULL);
+INSERT INTO public.attempt VALUES (1588346014924810251, 1588346014924803076, 0, 1798761600000, 0, NULL, 'no', NULL);
+INSERT INTO public.attempt VALUES (1588346014924810251, 1588346014924803076, 1, 1798761600000, 0, NULL, 'no', NULL);
+INSERT INTO public.attempt VALUES (1588346014924811276, 1588346014924803076, 0, 1798761600000, 0, NULL, 'never', NULL);
+INSERT INTO public.attempt VALUES (1588346014924814351, 1588346014924803076, 0, 1798761600000, 0, NULL, 'later', NULL);
+INSERT INTO public.counter VALUES (1588346014924805126, 1588346014924800001, 1, 0, 1, 2, 0, false, NULL, 0, 0);
+INSERT INTO public.counter VALUES (1588346014924803076, 1588346014924800001, 4, 3, 1, 9, 5, false, 'later', 0, 1798761602000);
+INSERT INTO public.counter VALUES (1588346014924804101, 1588346014924800001, 1, 1, 0, 2, 0, false, NULL, 0, 1798761602000);
+INSERT INTO public.delivery VALUES (1588346014924805126, 1588346014924808201, 'ready', 0, 1798761600000, NULL, 0, 0, 0, 0, NULL, 0, 139, NULL, 0, NULL);
+INSERT INTO public.delivery VALUES (1588346014924803076, 1588346014924812301, 'blocked', 0, 1798761600000, NULL, 0, 0, 0, 0, 'k', 1, 7, NULL, NULL, NULL);
+INSERT INTO public.delivery VALUES (1588346014924803076, 1588346014924814351, 'retry', 1798762279176, 1798761600000, NULL, 1, 1, 0, 1798761600000, NULL, 0, 8, 'later', 1798762279176, NULL);
+INSERT INTO public.delivery VALUES (1588346014924803076, 1588346014924815376, 'leased', 1798765200000, 1798761600000, NULL, 0, 0, 0, 1798761600000, NULL, 0, 6, NULL, NULL, 1798765200000);
+INSERT INTO public.delivery VALUES (1588346014924803076, 1588346023313408001, 'ready', 0, 1798761602000, NULL, 0, 0, 0, 0, NULL, 0, 5, NULL, 0, NULL);
+INSERT INTO public.delivery VALUES (1588346014924804101, 1588346023313413126, 'ready', 0, 1798761602000, NULL, 0, 0, 0, 0, NULL, 0, 8, NULL, 0, NULL);
+INSERT INTO public.finished VALUES (1588346014924806151, 1588346014924805126, 'handed-off', NULL, 1798761600000, 1, 0, 0, 1798761600000, 98, NULL, NULL, 10, NULL, false);
+INSERT INTO public.finished VALUES (1588346014924809226, 1588346014924803076, 'delivered', NULL, 1798761600000, 2, 1, 0, 1798761600000, 0, NULL, NULL, 9, 'first try', false);
+INSERT INTO public.finished VALUES (1588346014924810251, 1588346014924803076, 'dead', 'exhausted', 1798761600000, 2, 2, 0, NULL, NULL, NULL, NULL, 9, 'no', true);
+INSERT INTO public.finished VALUES (1588346014924811276, 1588346014924803076, 'dead', 'rejected', 1798761600000, 1, 1, 0, NULL, NULL, NULL, 'k', 8, 'never', true);
+INSERT INTO public.finished VALUES (1588346014924813326, 1588346014924803076, 'discarded', NULL, 1798761600000, 0, 0, 0, NULL, NULL, NULL, NULL, 9, NULL, false);
+INSERT INTO public.finished VALUES (1588346014924816401, 1588346014924803076, 'dead', 'expired', 1798761602000, 0, 0, 0, NULL, NULL, NULL, NULL, 7, NULL, true);
+INSERT INTO public.finished VALUES (1588346023313412101, 1588346014924804101, 'dead', 'overflow', 1798761602000, 0, 0, 0, NULL, NULL, NULL, NULL, 8, NULL, true);
+INSERT INTO public.installation VALUES ('6af323d5-8898-4294-8b98-95f76d57b6b9', 'sq_FE9lXdFcqXNhO9gQax1ac_XXCDjFcjQExxz_u0oKEHk');
+INSERT INTO public.message VALUES (1588346014924806151, 1588346014924800001, 'hook', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 10, NULL, NULL, 'handed-off', NULL, NULL, NULL, NULL, '\x68616e6465642d6f6666');
+INSERT INTO public.message VALUES (1588346014924808201, 1588346014924800001, 'hook', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'application/octet-stream', 4, 'acme', NULL, 'paused', NULL, '\x526567696f6e00e58c9700', '00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01', NULL, '\x00ff800a');
+INSERT INTO public.message VALUES (1588346014924809226, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 9, NULL, NULL, 'delivered', NULL, NULL, NULL, NULL, '\x64656c697665726564');
+INSERT INTO public.message VALUES (1588346014924810251, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 9, NULL, NULL, 'exhausted', NULL, NULL, NULL, NULL, '\x657868617573746564');
+INSERT INTO public.message VALUES (1588346014924811276, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 8, NULL, 'k', 'rejected', NULL, NULL, NULL, NULL, '\x72656a6563746564');
+INSERT INTO public.message VALUES (1588346014924812301, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 7, NULL, 'k', 'blocked', NULL, NULL, NULL, NULL, '\x626c6f636b6564');
+INSERT INTO public.message VALUES (1588346014924813326, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 9, NULL, NULL, 'discarded', NULL, NULL, NULL, NULL, '\x646973636172646564');
+INSERT INTO public.message VALUES (1588346014924814351, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 8, NULL, NULL, 'retrying', NULL, NULL, NULL, NULL, '\x7265747279696e67');
+INSERT INTO public.message VALUES (1588346014924815376, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 6, NULL, NULL, 'leased', NULL, NULL, NULL, NULL, '\x6c6561736564');
+INSERT INTO public.message VALUES (1588346014924816401, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 7, NULL, NULL, 'expired', 1000, NULL, NULL, NULL, '\x65787069726564');
 INSERT INTO public.message VALUES (1588346023313408001, 1588346014924800001, 'order.add', 'routed', 'published', 1798761602000, 1798761602000, 0, 'admin', false, 'text/plain; charset=utf-8', 5, NULL, NULL, 'ready', NULL, NULL, NULL, NULL, '\x7265616479');
-INSERT INTO public.message VALUES (1588346023313409025, 1588346014924800001, 'order.add', 'scheduled', 'published', 1798761602000, 1798763402000, 0, 'admin', false, 'text/plain; charset=utf-8', 9, NULL, NULL, 'scheduled', NULL, NULL, NULL, NULL, '\x7363686564756c6564');
-INSERT INTO public.message VALUES (1588346023313410049, 1588346014924800001, 'order.add', 'cancelled', 'published', 1798761602000, 1798763402000, 0, 'admin', false, 'text/plain; charset=utf-8', 9, NULL, NULL, 'cancelled', NULL, NULL, NULL, 1798761602000, '\x63616e63656c6c6564');
-INSERT INTO public.message VALUES (1588346023313411073, 1588346014924800001, 'nobody', 'unrouted', 'published', 1798761602000, 1798761602000, 0, 'admin', false, 'text/plain; charset=utf-8', 8, NULL, NULL, 'unrouted', NULL, NULL, NULL, NULL, '\x756e726f75746564');
-INSERT INTO public.message VALUES (1588346023313412097, 1588346014924800001, 'tiny', 'routed', 'published', 1798761602000, 1798761602000, 0, 'admin', false, 'text/plain; charset=utf-8', 8, NULL, NULL, 'overflow', NULL, NULL, NULL, NULL, '\x6f766572666c6f77');
-INSERT INTO public.message VALUES (1588346023313413121, 1588346014924800001, 'tiny', 'routed', 'published', 1798761602000, 1798761602000, 0, 'admin', false, 'text/plain; charset=utf-8', 8, NULL, NULL, 'survivor', NULL, NULL, NULL, NULL, '\x7375727669766f72');
-INSERT INTO public.order_key VALUES (1588346014924803073, 'k', 1588346014924811265, 1);
-INSERT INTO public.squirrel_schema_history VALUES (1, '1', 'schema', 'SQL', 'V1__schema.sql', -418756164, 'postgres', '2026-12-31 02:12:26.155207', 613, true);
-INSERT INTO public.subscription VALUES (1588346014924803073, 1588346014924800001, 'work', '{"topics":["order.*"],"target":{"type":"pull"},"retry":{"maxAttempts":2,"initialDelay":"10m","multiplier":1,"maxDelay":"10m"},"concurrency":32,"ratePerSecond":null,"filter":null,"ttl":null,"maxBacklog":null,"deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"owner":null,"description":"订单"}', NULL, 1588346014924803073, 0, 0, 0, false, 'whsec_d+/0+8EDc6uvChTuI8pcxlAQas+/t+Gt35j2yh9U9JE=', NULL, 0, false);
-INSERT INTO public.subscription VALUES (1588346014924804097, 1588346014924800001, 'tiny', '{"topics":["tiny"],"target":{"type":"pull"},"retry":{"maxAttempts":20,"initialDelay":"5s","multiplier":2,"maxDelay":"20m"},"concurrency":32,"ratePerSecond":null,"filter":null,"ttl":null,"maxBacklog":1,"deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"owner":null,"description":null}', NULL, 1588346014924804097, 0, 0, 0, false, 'whsec_PiciVwK4sATuZSIet7D9FpQbaxGfF3aRHy+oSyQtlIw=', NULL, 0, false);
-INSERT INTO public.subscription VALUES (1588346014924805121, 1588346014924800001, 'hook', '{"topics":["hook"],"target":{"type":"http","url":"https://receiver.example/hook","headers":{"X-Door":"open"},"timeout":"30s","format":"raw","successWhen":null},"retry":{"maxAttempts":20,"initialDelay":"5s","multiplier":2,"maxDelay":"20m"},"concurrency":32,"ratePerSecond":null,"filter":null,"ttl":null,"maxBacklog":null,"deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"owner":null,"description":null}', NULL, 1588346014924807169, 0, 0, 0, true, 'whsec_LoSr5eevvjDDWEHOHWTxcPvVbr9X1iNioAbvOuXkJZ8=', NULL, 0, false);
+INSERT INTO public.message VALUES (1588346023313409026, 1588346014924800001, 'order.add', 'scheduled', 'published', 1798761602000, 1798763402000, 0, 'admin', false, 'text/plain; charset=utf-8', 9, NULL, NULL, 'scheduled', NULL, NULL, NULL, NULL, '\x7363686564756c6564');
+INSERT INTO public.message VALUES (1588346023313410051, 1588346014924800001, 'order.add', 'cancelled', 'published', 1798761602000, 1798763402000, 0, 'admin', false, 'text/plain; charset=utf-8', 9, NULL, NULL, 'cancelled', NULL, NULL, NULL, 1798761602000, '\x63616e63656c6c6564');
+INSERT INTO public.message VALUES (1588346023313411076, 1588346014924800001, 'nobody', 'unrouted', 'published', 1798761602000, 1798761602000, 0, 'admin', false, 'text/plain; charset=utf-8', 8, NULL, NULL, 'unrouted', NULL, NULL, NULL, NULL, '\x756e726f75746564');
+INSERT INTO public.message VALUES (1588346023313412101, 1588346014924800001, 'tiny', 'routed', 'published', 1798761602000, 1798761602000, 0, 'admin', false, 'text/plain; charset=utf-8', 8, NULL, NULL, 'overflow', NULL, NULL, NULL, NULL, '\x6f766572666c6f77');
+INSERT INTO public.message VALUES (1588346023313413126, 1588346014924800001, 'tiny', 'routed', 'published', 1798761602000, 1798761602000, 0, 'admin', false, 'text/plain; charset=utf-8', 8, NULL, NULL, 'survivor', NULL, NULL, NULL, NULL, '\x7375727669766f72');
+INSERT INTO public.order_key VALUES (1588346014924803076, 'k', 1588346014924811276, 1);
+INSERT INTO public.schedule VALUES (1588346014924800001, 1588346023313409026, 1798763402000);
+INSERT INTO public.squirrel_schema_history VALUES (1, '1', 'schema', 'SQL', 'V1__schema.sql', -810036986, 'postgres', '2026-12-31 04:29:21.528311', 311, true);
+INSERT INTO public.subscription VALUES (1588346014924803076, 1588346014924800001, 'work', '{"topics":["order.*"],"target":{"type":"pull"},"retry":{"maxAttempts":2,"initialDelay":"10m","multiplier":1,"maxDelay":"10m"},"concurrency":32,"ratePerSecond":null,"filter":null,"ttl":null,"maxBacklog":null,"deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"owner":null,"description":"订单"}', NULL, 1588346014924803076, 0, 0, 0, false, 'whsec_ntzj5JEpY2fVMFMZbrigADl77JnFhJli2UruQywyWHQ=', NULL, 0, false);
+INSERT INTO public.subscription VALUES (1588346014924804101, 1588346014924800001, 'tiny', '{"topics":["tiny"],"target":{"type":"pull"},"retry":{"maxAttempts":20,"initialDelay":"5s","multiplier":2,"maxDelay":"20m"},"concurrency":32,"ratePerSecond":null,"filter":null,"ttl":null,"maxBacklog":1,"deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"owner":null,"description":null}', NULL, 1588346014924804101, 0, 0, 0, false, 'whsec_m6w/4FDZ/lTD6S033dHo7635+Km6YpNSH1QJYE0881E=', NULL, 0, false);
+INSERT INTO public.subscription VALUES (1588346014924805126, 1588346014924800001, 'hook', '{"topics":["hook"],"target":{"type":"http","url":"https://receiver.example/hook","headers":{"X-Door":"open"},"timeout":"30s","format":"raw","successWhen":null},"retry":{"maxAttempts":20,"initialDelay":"5s","multiplier":2,"maxDelay":"20m"},"concurrency":32,"ratePerSecond":null,"filter":null,"ttl":null,"maxBacklog":null,"deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"owner":null,"description":null}', NULL, 1588346014924807176, 0, 0, 0, true, 'whsec_pLL7Um6viERrCPgGd98PrmT+au/adq5fxW1Qzn9fqak=', NULL, 0, false);
 SELECT pg_catalog.setval('public.node_id_seq', 1, true);
 ALTER TABLE ONLY public.access_key
     ADD CONSTRAINT access_key_pkey PRIMARY KEY (id);
@@ -245,6 +252,8 @@ ALTER TABLE ONLY public.order_key
     ADD CONSTRAINT order_key_pkey PRIMARY KEY (subscription_id, order_key);
 ALTER TABLE ONLY public.ownership
     ADD CONSTRAINT ownership_pkey PRIMARY KEY (subscription_id);
+ALTER TABLE ONLY public.schedule
+    ADD CONSTRAINT schedule_pkey PRIMARY KEY (app_id, message_id);
 ALTER TABLE ONLY public.source
     ADD CONSTRAINT source_pkey PRIMARY KEY (app_id, name);
 ALTER TABLE ONLY public.squirrel_schema_history
@@ -263,10 +272,10 @@ CREATE INDEX message_by_app ON public.message USING btree (app_id, id);
 CREATE UNIQUE INDEX message_by_idempotency_key ON public.message USING btree (app_id, idempotency_key, publisher_id) WHERE (idempotency_key IS NOT NULL);
 CREATE INDEX message_by_order_key ON public.message USING btree (app_id, order_key, id) WHERE (order_key IS NOT NULL);
 CREATE INDEX message_by_publisher ON public.message USING btree (publisher_id, id) WHERE from_client;
-CREATE INDEX message_by_state ON public.message USING btree (app_id, state, id) WHERE (state <> 'routed'::text);
+CREATE INDEX message_by_state ON public.message USING btree (app_id, state, id) WHERE (state = ANY (ARRAY['unrouted'::text, 'cancelled'::text]));
 CREATE INDEX message_by_tenant ON public.message USING btree (app_id, tenant, id) WHERE (tenant IS NOT NULL);
 CREATE INDEX message_by_topic ON public.message USING btree (app_id, topic, id);
-CREATE INDEX message_scheduled ON public.message USING btree (app_id, deliver_at, id) WHERE (state = 'scheduled'::text);
+CREATE INDEX schedule_by_time ON public.schedule USING btree (app_id, due_at, message_id) WHERE (due_at > 0);
 CREATE INDEX squirrel_schema_history_s_idx ON public.squirrel_schema_history USING btree (success);
 CREATE INDEX subscription_by_version ON public.subscription USING btree (app_id, version);
 CREATE INDEX subscription_deleted ON public.subscription USING btree (id) WHERE deleted;

@@ -33,8 +33,8 @@ final class Printer {
       out.writeEndObject();
     } else if (value instanceof Enum<?> constant) {
       out.writeString(Scalars.name(constant));
-    } else if (value instanceof Instant) {
-      out.writeString(value.toString());
+    } else if (value instanceof Instant instant) {
+      out.writeString(Scalars.text(instant));
     } else if (value instanceof Duration duration) {
       out.writeString(Durations.format(duration));
     } else if (value instanceof Boolean truth) {

@@ -17,10 +17,33 @@ public final class Scalars {
           "(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d:\\d\\d)(?:(\\.\\d{1,9})\\d*)?(Z|[+-]\\d\\d:\\d\\d)",
           Pattern.CASE_INSENSITIVE);
 
+  /** The messages of a batch share their times, and converting one costs more than all the rest. */
+  private static volatile Converted lastRead = Converted.EPOCH;
+
+  private static volatile Converted lastWritten = Converted.EPOCH;
+
   private Scalars() {}
+
+  static String text(Instant instant) {
+    Converted last = lastWritten;
+    if (!last.instant().equals(instant)) {
+      last = new Converted(instant.toString(), instant);
+      lastWritten = last;
+    }
+    return last.text();
+  }
 
   /** Reads an RFC 3339 instant, or refuses it in the name of {@code field}. */
   public static Instant instant(String field, String text) {
+    Converted last = lastRead;
+    if (!last.text().equals(text)) {
+      last = new Converted(text, parse(field, text));
+      lastRead = last;
+    }
+    return last.instant();
+  }
+
+  private static Instant parse(String field, String text) {
     Matcher parts = RFC_3339.matcher(text);
     if (!parts.matches()) {
       throw Rules.broken(
@@ -50,5 +73,9 @@ public final class Scalars {
   /** An enum value in lower case with hyphens, such as {@code handed-off}. */
   public static String name(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  private record Converted(String text, Instant instant) {
+    static final Converted EPOCH = new Converted(Instant.EPOCH.toString(), Instant.EPOCH);
   }
 }

@@ -6,7 +6,6 @@ import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.transport.Outcome;
 import dev.squirrelmq.engine.transport.Pusher;
 import dev.squirrelmq.engine.transport.Target;
-import io.netty.channel.EventLoop;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.vertx.core.Vertx;
 import io.vertx.core.internal.VertxInternal;
@@ -23,6 +22,7 @@ import java.util.function.UnaryOperator;
 public final class HttpPusher implements Pusher {
   private final VertxInternal vertx;
   private final Dialer dialer;
+  private final ConnectionPools pools = new ConnectionPools();
 
   /** Verifies {@code https} receivers against the JVM's trust store. */
   public HttpPusher(Vertx vertx) {
@@ -56,8 +56,8 @@ public final class HttpPusher implements Pusher {
       return new Unusable(refusal.detail());
     }
     PushUrl url = PushUrl.parse(endpoint.target().url());
-    EventLoop loop = vertx.eventLoopGroup().next();
-    return new PushTarget(endpoint, url, loop, dialer);
+    return new PushTarget(
+        endpoint, url, pools.join(endpoint, url, vertx.eventLoopGroup().next()), dialer);
   }
 
   /** A target that was saved under other rules, such as an {@code lb://} URL from merged mode. */

@@ -6,7 +6,7 @@ import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One subscription's kept-alive connections. With none, it has no timer. For one event loop. */
+/** Kept-alive connections to one server. With none, it has no timer. For one event loop. */
 final class IdleConnections {
   private static final long KEEP_NANOS = TimeUnit.SECONDS.toNanos(15);
 

@@ -14,14 +14,12 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * One push subscription. It shares no connection with another, so it can hold up none, and all its
- * state lives on one event loop, so it takes no lock.
- */
+/** One push subscription. All its state lives on one event loop, so it takes no lock. */
 final class PushTarget implements Target {
   private static final Logger log = LoggerFactory.getLogger(PushTarget.class);
 
@@ -33,15 +31,16 @@ final class PushTarget implements Target {
   private final EventLoop loop;
   private final Dialer dialer;
   private final PushRequests requests;
-  private final IdleConnections idle;
+  private final ConnectionPools.Pool pool;
+  private final AtomicBoolean closed = new AtomicBoolean();
 
-  PushTarget(Pusher.Endpoint endpoint, PushUrl url, EventLoop loop, Dialer dialer) {
+  PushTarget(Pusher.Endpoint endpoint, PushUrl url, ConnectionPools.Pool pool, Dialer dialer) {
     this.endpoint = endpoint;
     this.url = url;
-    this.loop = loop;
+    this.loop = pool.loop();
     this.dialer = dialer;
     this.requests = new PushRequests(endpoint, url);
-    this.idle = new IdleConnections(loop);
+    this.pool = pool;
   }
 
   @Override
@@ -57,8 +56,11 @@ final class PushTarget implements Target {
 
   @Override
   public void close() {
+    if (closed.getAndSet(true)) {
+      return;
+    }
     try {
-      loop.execute(idle::close);
+      loop.execute(pool::leave);
     } catch (RejectedExecutionException e) {
       log.debug("The event loop has stopped, and closed its connections", e);
     }
@@ -80,7 +82,7 @@ final class PushTarget implements Target {
 
     void start() {
       deadline = giveUpAfter(endpoint.target().timeout().toMillis());
-      PushConnection kept = idle.take();
+      PushConnection kept = pool.idle().take();
       if (kept == null) {
         dial();
       } else {
@@ -98,7 +100,7 @@ final class PushTarget implements Target {
 
     @Override
     public void replyEnded() {
-      idle.keep(requireNonNull(connection));
+      pool.idle().keep(requireNonNull(connection));
       connection = null;
       if (!reply.isSilent()) {
         conclude("the reply is not HTTP");

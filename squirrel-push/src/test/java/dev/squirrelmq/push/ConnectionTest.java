@@ -8,7 +8,10 @@ import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.transport.Outcome;
+import dev.squirrelmq.engine.transport.Pusher;
 import dev.squirrelmq.engine.transport.Target;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -38,6 +41,27 @@ class ConnectionTest extends PushFixture {
 
     assertThat(receiver.accepted).hasValue(1);
     await().atMost(PATIENCE).until(receiver.open::isEmpty);
+  }
+
+  @Test
+  void oneOwnersSubscriptionsShareIdleConnectionsAndOtherOwnersGetTheirOwn() throws IOException {
+    RawReceiver receiver = answering(OK);
+    Vertx oneLoop = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+    try {
+      HttpPusher sharing = new HttpPusher(oneLoop);
+      Target first = sharing.open(ownedBy(1, receiver));
+      Target second = sharing.open(ownedBy(1, receiver));
+
+      assertThat(push(first, MESSAGE)).isEqualTo(DELIVERED);
+      first.close();
+      assertThat(push(second, MESSAGE)).isEqualTo(DELIVERED);
+      assertThat(receiver.accepted).hasValue(1);
+
+      assertThat(push(sharing.open(ownedBy(2, receiver)), MESSAGE)).isEqualTo(DELIVERED);
+      assertThat(receiver.accepted).hasValue(2);
+    } finally {
+      oneLoop.close().await();
+    }
   }
 
   @Test
@@ -184,5 +208,10 @@ class ConnectionTest extends PushFixture {
 
   private static Outcome down(String error) {
     return new Outcome.Failed(Outcome.Kind.DOWN, error);
+  }
+
+  private static Pusher.Endpoint ownedBy(long ownerId, RawReceiver receiver) {
+    return new Pusher.Endpoint(
+        "store", "credit", http(receiver.url(), NEVER), ownerId, true, () -> List.of(SECRET));
   }
 }

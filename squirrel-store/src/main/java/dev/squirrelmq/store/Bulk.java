@@ -23,7 +23,8 @@ final class Bulk {
   private static final Pattern UPDATE = Pattern.compile("UPDATE (\\w+) SET (.*?) WHERE (.*)");
   private static final Pattern DELETE =
       Pattern.compile("DELETE FROM (\\w+) WHERE (.*?)( RETURNING .*)?");
-  private static final Pattern SELECT = Pattern.compile("(SELECT .*? FROM) ((?!.* LIMIT ).*)");
+  private static final Pattern SELECT =
+      Pattern.compile("(SELECT (?:[^(]|\\([^)]*\\))*? FROM) ((?!.* LIMIT ).*)");
 
   /** How many rows SQLite is given at once, as long as that many are left. */
   private static final int[] GROUPS = {32, 8, 2};

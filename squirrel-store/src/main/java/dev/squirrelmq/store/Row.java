@@ -46,8 +46,10 @@ final class Row {
     return requireNonNull(textOrNull());
   }
 
+  /** By way of bytes, which SQLite's driver hands over in a third of the time. */
   @Nullable String textOrNull() throws SQLException {
-    return result.getString(++column);
+    byte[] text = result.getBytes(++column);
+    return text == null ? null : new String(text, UTF_8);
   }
 
   /** A NULL reads as no bytes. */

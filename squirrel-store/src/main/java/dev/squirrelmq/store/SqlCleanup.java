@@ -12,11 +12,12 @@ record SqlCleanup(Sql sql) implements Cleanup {
   private static final Bulk AT_REST =
       new Bulk(
           """
-      SELECT id, size FROM message m
-      WHERE id = :long AND state <> 'scheduled' AND coalesce(moved_at, published_at) <= :long
-        AND NOT EXISTS (SELECT 1 FROM delivery WHERE message_id + 0 = m.id + 0)
-        AND NOT EXISTS (SELECT 1 FROM finished WHERE message_id = m.id AND (pinned OR finished_at > :long))
-      """);
+      SELECT id, size FROM message
+      WHERE id = :long AND %s <> 'scheduled' AND coalesce(moved_at, deliver_at) <= :long
+        AND NOT EXISTS (SELECT 1 FROM delivery WHERE message_id + 0 = message.id + 0)
+        AND NOT EXISTS (SELECT 1 FROM finished WHERE message_id = message.id AND (pinned OR finished_at > :long))
+      """
+              .formatted(SqlMessages.STATE));
   private static final Bulk DEAD =
       new Bulk(
           "SELECT subscription_id FROM finished WHERE message_id = :long AND dead_reason IS NOT NULL");

@@ -9,27 +9,37 @@ import dev.squirrelmq.engine.store.MessageTable;
 import dev.squirrelmq.engine.store.StoredMessage;
 import dev.squirrelmq.engine.store.WholeMessage;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The table {@code message}. */
+/** The table {@code message}. It keeps {@code schedule} in step. */
 record SqlMessages(Sql sql) implements MessageTable {
   private static final Words<MessageState> STATES = new Words<>(MessageState.class);
   private static final Words<StoredMessage.Origin> ORIGINS =
       new Words<>(StoredMessage.Origin.class);
-  private static final String HEAD =
+
+  /** A message's present state, for a query on its row. */
+  static final String STATE =
+      """
+      CASE WHEN state <> 'scheduled'
+        OR (SELECT TRUE FROM schedule s WHERE s.app_id = message.app_id AND s.message_id = message.id)
+      THEN state ELSE 'routed' END""";
+
+  private static final String COLUMNS =
       """
       id, app_id, topic, state, origin, published_at, deliver_at, publisher_id, publisher, from_client,
       content_type, size, tenant, order_key, idempotency_key, ttl, headers, traceparent""";
+  private static final String HEAD = COLUMNS.replace("state", STATE);
   private static final String INSERT =
       "INSERT INTO message ("
-          + HEAD
+          + COLUMNS
           + """
       , body) VALUES (:long, :long, :text, :text, :text, :long, :long, :long, :text, :bool,
                       :text, :int, :text, :text, :text, :long, :bytes, :text,
@@ -52,6 +62,14 @@ record SqlMessages(Sql sql) implements MessageTable {
   @Override
   public void add(List<WholeMessage> messages) {
     sql.updateEach(ADD, messages, message -> values(message.head(), message.body().bytes()));
+    List<SqlSchedule.Entry> scheduled = new ArrayList<>();
+    for (WholeMessage message : messages) {
+      StoredMessage head = message.head();
+      if (head.state() == MessageState.SCHEDULED) {
+        scheduled.add(new SqlSchedule.Entry(head.appId(), head.id(), head.deliverAt()));
+      }
+    }
+    new SqlSchedule(sql).add(scheduled);
   }
 
   @Override
@@ -79,37 +97,31 @@ record SqlMessages(Sql sql) implements MessageTable {
   }
 
   @Override
-  public void move(List<Move> moves, long now) {
+  public void move(long appId, List<Move> moves, long now) {
+    Predicate<Move> waits = move -> move.state() == MessageState.SCHEDULED;
     sql.updateEach(
-        MOVE, moves, move -> Sql.row(STATES.write(move.state()), move.deliverAt(), now, move.id()));
-  }
-
-  @Override
-  public List<StoredMessage> due(long appId, long now, int limit) {
-    return sql.query(
-        "SELECT "
-            + HEAD
-            + " FROM message WHERE app_id = ? AND state = 'scheduled' AND deliver_at <= ? ORDER BY deliver_at, id LIMIT ? + 0",
-        SqlMessages::read,
-        appId,
-        now,
-        limit);
-  }
-
-  @Override
-  public OptionalLong nextDue(long appId) {
-    return sql
-        .query(
-            "SELECT deliver_at FROM message WHERE app_id = ? AND state = 'scheduled' ORDER BY deliver_at LIMIT 1",
-            Row::number,
-            appId)
-        .stream()
-        .mapToLong(Long::longValue)
-        .findFirst();
+        MOVE,
+        moves,
+        move ->
+            Sql.row(
+                STATES.write(move.state()),
+                move.deliverAt(),
+                waits.test(move) ? null : now,
+                move.id()));
+    SqlSchedule schedule = new SqlSchedule(sql);
+    schedule.remove(appId, moves.stream().map(Move::id).toList());
+    schedule.add(
+        moves.stream()
+            .filter(waits)
+            .map(move -> new SqlSchedule.Entry(appId, move.id(), move.deliverAt()))
+            .toList());
   }
 
   @Override
   public List<Long> ids(long appId, Lookup lookup, IdRange range) {
+    if (lookup.value() == MessageState.SCHEDULED) {
+      return new SqlSchedule(sql).ids(appId, range);
+    }
     String select = "SELECT id FROM message WHERE ";
     String order = SqlTables.within("id", range);
     String condition =
@@ -119,7 +131,7 @@ record SqlMessages(Sql sql) implements MessageTable {
           case TENANT -> "app_id = ? AND tenant = ?";
           case ORDER_KEY -> "app_id = ? AND order_key = ?";
           case IDEMPOTENCY_KEY -> "app_id = ? AND idempotency_key = ?";
-          case STATE -> "app_id = ? AND state <> 'routed' AND state = ?";
+          case STATE -> "app_id = ? AND state IN ('unrouted', 'cancelled') AND state = ?";
           case PUBLISHER -> "app_id + 0 = ? AND from_client AND publisher_id = ?";
         };
     if (lookup.field() == Field.NONE) {

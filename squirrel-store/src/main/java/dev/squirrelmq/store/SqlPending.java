@@ -30,7 +30,7 @@ record SqlPending(Sql sql) implements PendingTable {
       new Bulk(
           "DELETE FROM delivery"
               + BY_KEY
-              + " AND turn = :int RETURNING subscription_id, message_id");
+              + " AND turn = :int AND wait_until = :long RETURNING subscription_id, message_id");
   private static final Bulk ADD =
       new Bulk(
           """
@@ -73,12 +73,14 @@ record SqlPending(Sql sql) implements PendingTable {
   }
 
   @Override
-  public List<DeliveryKey> removeIfSameTurn(List<Pending> rows) {
+  public List<DeliveryKey> removeIfUnchanged(List<Pending> rows) {
     return sql.deleteEach(
         TAKE,
         row -> new DeliveryKey(row.number(), row.number()),
         rows,
-        row -> Sql.row(row.key().subscriptionId(), row.key().messageId(), row.tries().turn()),
+        row ->
+            Sql.row(
+                row.key().subscriptionId(), row.key().messageId(), row.tries().turn(), row.until()),
         Pending::key);
   }
 

@@ -11,6 +11,7 @@ import dev.squirrelmq.engine.store.KeyedTable;
 import dev.squirrelmq.engine.store.MessageTable;
 import dev.squirrelmq.engine.store.OrderKey;
 import dev.squirrelmq.engine.store.PendingTable;
+import dev.squirrelmq.engine.store.ScheduleTable;
 import dev.squirrelmq.engine.store.SourceTable;
 import dev.squirrelmq.engine.store.SubscriptionTable;
 import dev.squirrelmq.engine.store.Tables;
@@ -40,6 +41,11 @@ record SqlTables(Sql sql) implements Tables {
   @Override
   public MessageTable messages() {
     return new SqlMessages(sql);
+  }
+
+  @Override
+  public ScheduleTable schedule() {
+    return new SqlSchedule(sql);
   }
 
   @Override

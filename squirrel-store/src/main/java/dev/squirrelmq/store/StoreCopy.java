@@ -35,6 +35,7 @@ public final class StoreCopy {
           "counter",
           "allowance",
           "message",
+          "schedule",
           "delivery",
           "order_key",
           "finished",

@@ -4,7 +4,6 @@ import dev.squirrelmq.engine.store.DeliveryKey;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.Base64;
-import java.util.regex.Pattern;
 import javax.crypto.Mac;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 public final class Receipts {
   private static final int CLAIM_BYTES = 2 * Long.BYTES + Integer.BYTES;
   private static final int RECEIPT_BYTES = CLAIM_BYTES + 16;
-  private static final Pattern FORM =
-      Pattern.compile("[A-Za-z0-9_-]{" + RECEIPT_BYTES / 3 * 4 + "}");
 
   private final Mac mac;
 
@@ -33,11 +30,13 @@ public final class Receipts {
 
   /** What a receipt is for, or null if this store never issued it. */
   public @Nullable Claim read(String receipt) {
-    if (!FORM.matcher(receipt).matches()) {
+    byte[] given;
+    try {
+      given = Base64.getUrlDecoder().decode(receipt);
+    } catch (IllegalArgumentException notBase64) {
       return null;
     }
-    byte[] given = Base64.getUrlDecoder().decode(receipt);
-    if (!MessageDigest.isEqual(given, sign(given.clone()))) {
+    if (given.length != RECEIPT_BYTES || !MessageDigest.isEqual(given, sign(given.clone()))) {
       return null;
     }
     ByteBuffer fields = ByteBuffer.wrap(given);

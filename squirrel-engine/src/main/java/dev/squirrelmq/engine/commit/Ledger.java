@@ -145,7 +145,14 @@ public final class Ledger {
   /** Changes the states and due times of messages. */
   public void move(List<MessageTable.Move> moves) {
     messages.flush();
-    tables.messages().move(moves, now);
+    tables.messages().move(app.id(), moves, now);
+    messages.forget();
+  }
+
+  /** Makes scheduled messages routed, without touching their rows. */
+  public void unschedule(List<Long> messageIds) {
+    messages.flush();
+    tables.schedule().remove(app.id(), messageIds);
     messages.forget();
   }
 
@@ -194,8 +201,8 @@ public final class Ledger {
   }
 
   /**
-   * Announces the outcome of a delivery as its sender knows it. Within a turn a row's facts do not
-   * change, and an outcome nearly always ends it; so it is removed without being read.
+   * Announces the outcome of a delivery as this node handed it out. Its row has hardly ever changed
+   * since, and an outcome nearly always ends it; so it is removed without being read.
    */
   public void expectOutcome(Pending sent) {
     sentDeliveries.put(sent.key(), sent);
@@ -205,8 +212,9 @@ public final class Ledger {
   void open() {
     tables
         .pending()
-        .removeIfSameTurn(List.copyOf(sentDeliveries.values()))
-        .forEach(key -> pending.taken(requireNonNull(sentDeliveries.get(key))));
+        .removeIfUnchanged(List.copyOf(sentDeliveries.values()))
+        // Each is now as if new: it goes back into the table unless its outcome ends it.
+        .forEach(key -> pending.set(key, requireNonNull(sentDeliveries.get(key))));
   }
 
   public void addAttempt(Attempt attempt) {

@@ -57,13 +57,6 @@ public final class Rows<K, R extends Keyed<K>> {
     return before;
   }
 
-  /**
-   * Takes note of a row that has been taken out of the table, and goes back unless it is removed.
-   */
-  void taken(R row) {
-    set(row.key(), row);
-  }
-
   void flush() {
     if (dirty.isEmpty()) {
       return;

@@ -23,7 +23,7 @@ public record Targets(Pusher pusher, @Nullable Broker broker, Core core) {
               destination.app(),
               destination.subscription(),
               http,
-              destination.concurrency(),
+              destination.ownerId(),
               destination.privateAddresses(),
               () -> destination.secrets().at(core.store().now())));
     }
@@ -38,7 +38,7 @@ public record Targets(Pusher pusher, @Nullable Broker broker, Core core) {
       String app,
       String subscription,
       TargetSettings target,
-      int concurrency,
+      long ownerId,
       boolean privateAddresses,
       boolean client,
       SubscriptionRow.Secrets secrets) {
@@ -47,7 +47,7 @@ public record Targets(Pusher pusher, @Nullable Broker broker, Core core) {
           app.name(),
           subscription.name(),
           subscription.settings().target(),
-          subscription.settings().concurrency(),
+          subscription.ownerId(),
           Access.mayReachPrivate(app, subscription.targetSetBy()),
           Access.isClients(app, subscription),
           subscription.secrets());

@@ -28,6 +28,7 @@ public final class Pulls implements Catalog.Listener {
   private final Core core;
   private final Map<Long, WaitingRoom> rooms = new ConcurrentHashMap<>();
   private final RecentMessages recent = new RecentMessages();
+  private final RecentLeases leases = new RecentLeases();
   private volatile boolean stopping;
 
   public Pulls(Core core) {
@@ -48,7 +49,8 @@ public final class Pulls implements Catalog.Listener {
                   }
                   rooms
                       .computeIfAbsent(
-                          subscription.id(), id -> new WaitingRoom(core, recent, subscription))
+                          subscription.id(),
+                          id -> new WaitingRoom(core, recent, leases, subscription))
                       .enter(new Waiter(access, subscription, request, answer));
                   return CompletableFuture.completedFuture(subscription);
                 }),
@@ -83,7 +85,8 @@ public final class Pulls implements Catalog.Listener {
                   .submit(
                       subscription.appId(),
                       caller,
-                      new Settle(List.copyOf(claims.values()), verdict))
+                      new Settle(
+                          List.copyOf(claims.values()), verdict, leases.take(claims.values())))
                   .thenApply(
                       stale ->
                           receipts.stream()

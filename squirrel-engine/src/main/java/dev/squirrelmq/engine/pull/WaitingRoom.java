@@ -31,6 +31,7 @@ final class WaitingRoom {
 
   private final Core core;
   private final RecentMessages recent;
+  private final RecentLeases leases;
   private final long appId;
   private final long subscriptionId;
   private final Timeline.Alarm alarm;
@@ -42,9 +43,10 @@ final class WaitingRoom {
   private boolean leasing;
   private boolean again;
 
-  WaitingRoom(Core core, RecentMessages recent, SubscriptionRow subscription) {
-    this.recent = recent;
+  WaitingRoom(Core core, RecentMessages recent, RecentLeases leases, SubscriptionRow subscription) {
     this.core = core;
+    this.recent = recent;
+    this.leases = leases;
     this.appId = subscription.appId();
     this.subscriptionId = subscription.id();
     this.alarm = core.timeline().alarm(this::lease);
@@ -142,6 +144,7 @@ final class WaitingRoom {
    * Reads the bodies, which the writer is spared. What reaches nobody is handed back at no cost.
    */
   private void answer(Waiter waiter, List<Pending> share) {
+    leases.keep(share);
     boolean received = false;
     try {
       Map<Long, WholeMessage> messages = recent.takeOrRead(share, core.store());

@@ -81,6 +81,7 @@ final class Purge {
     } else {
       List<Long> ids = Retention.withinOneStep(sizes);
       tables.pending().remove(tables.pending().ofMessages(ids).stream().map(Pending::key).toList());
+      tables.schedule().remove(appId, ids);
       tables.cleanup().removeMessages(ids);
     }
   }

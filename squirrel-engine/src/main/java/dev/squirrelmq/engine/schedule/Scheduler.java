@@ -1,5 +1,7 @@
 package dev.squirrelmq.engine.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.engine.access.Access;
@@ -13,6 +15,7 @@ import dev.squirrelmq.engine.store.MessageTable;
 import dev.squirrelmq.engine.store.Pending;
 import dev.squirrelmq.engine.store.StoredMessage;
 import dev.squirrelmq.engine.store.SubscriptionRow;
+import dev.squirrelmq.engine.store.Tables;
 import dev.squirrelmq.engine.time.Errand;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +56,7 @@ public final class Scheduler implements Catalog.Listener {
     for (AppState app : apps) {
       if (app.scheduled() > 0) {
         core.store()
-            .read(tables -> tables.messages().nextDue(app.id()))
+            .read(tables -> tables.schedule().nextDue(app.id()))
             .ifPresent(time -> noLaterThan(app.id(), time));
       }
     }
@@ -61,27 +64,33 @@ public final class Scheduler implements Catalog.Listener {
 
   private static long routeDue(Ledger ledger) {
     long appId = ledger.app().id();
-    List<MessageTable.Move> moves = new ArrayList<>();
+    Tables tables = ledger.tables();
+    List<Long> due = tables.schedule().due(appId, ledger.now(), CHUNK);
+    Map<Long, StoredMessage> messages = tables.messages().byId(due);
+    List<Long> routed = new ArrayList<>();
+    List<MessageTable.Move> unrouted = new ArrayList<>();
     long deliveries = 0;
     // A database may rewrite the whole row, body and all, to change its state.
-    long bytes = 0;
-    for (StoredMessage message : ledger.tables().messages().due(appId, ledger.now(), CHUNK)) {
+    long rewritten = 0;
+    for (long id : due) {
+      StoredMessage message = requireNonNull(messages.get(id));
       List<SubscriptionRow> receivers =
           Access.receivers(ledger.app(), message.topic(), message.tenant(), message.headers());
-      Routing.of(ledger).route(message, null, receivers);
-      moves.add(
-          new MessageTable.Move(
-              message.id(),
-              receivers.isEmpty() ? MessageState.UNROUTED : MessageState.ROUTED,
-              message.deliverAt()));
-      deliveries += receivers.size();
-      bytes += message.size();
-      if (deliveries >= CHUNK || bytes >= Limits.BATCH_BYTES) {
+      if (receivers.isEmpty()) {
+        unrouted.add(new MessageTable.Move(id, MessageState.UNROUTED, message.deliverAt()));
+        rewritten += message.size();
+      } else {
+        Routing.of(ledger).route(message, null, receivers);
+        routed.add(id);
+        deliveries += receivers.size();
+      }
+      if (deliveries >= CHUNK || rewritten >= Limits.BATCH_BYTES) {
         break;
       }
     }
-    ledger.move(moves);
-    ledger.countScheduled(-moves.size());
-    return ledger.tables().messages().nextDue(appId).orElse(Pending.NEVER);
+    ledger.unschedule(routed);
+    ledger.move(unrouted);
+    ledger.countScheduled(-(routed.size() + unrouted.size()));
+    return tables.schedule().nextDue(appId).orElse(Pending.NEVER);
   }
 }

@@ -13,28 +13,29 @@ import dev.squirrelmq.engine.transport.Outcome;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Applies one verdict to turns of deliveries, and answers with those for which it came too late.
  * Applying it again changes nothing more, so it can be repeated when a commit's fate is unknown.
+ *
+ * @param handedOut the rows as this node handed them out, as far as it still knows them
  */
-public record Settle(List<Receipts.Claim> claims, Verdict verdict, @Nullable Pending sent)
+public record Settle(List<Receipts.Claim> claims, Verdict verdict, List<Pending> handedOut)
     implements Work<Set<Receipts.Claim>> {
   /** What a consumer says of its receipts. */
   public Settle(List<Receipts.Claim> claims, Verdict verdict) {
-    this(claims, verdict, null);
+    this(claims, verdict, List.of());
   }
 
   /** The outcome of a delivery that this node has sent. */
   public Settle(Pending sent, Verdict.Sent verdict) {
-    this(List.of(new Receipts.Claim(sent.key(), sent.tries().turn())), verdict, sent);
+    this(List.of(new Receipts.Claim(sent.key(), sent.tries().turn())), verdict, List.of(sent));
   }
 
   @Override
   public void prepare(Ledger ledger) {
-    if (sent != null && isSuccess()) {
-      ledger.expectOutcome(sent);
+    if (isSuccess()) {
+      handedOut.forEach(ledger::expectOutcome);
     }
     for (Receipts.Claim claim : claims) {
       ledger.pending().expect(claim.key());

@@ -4,7 +4,6 @@ import dev.squirrelmq.MessageState;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.stream.Collectors;
 
 /** Messages. A body is written once, however many subscriptions get it. */
@@ -26,13 +25,8 @@ public interface MessageTable {
 
   List<StoredMessage> findByKey(long appId, Collection<IdempotencyKey> keys);
 
-  /** Changes states and due times. Retention counts from {@code now}. */
-  void move(List<Move> moves, long now);
-
-  /** Scheduled messages that are due, earliest first. */
-  List<StoredMessage> due(long appId, long now, int limit);
-
-  OptionalLong nextDue(long appId);
+  /** Changes states and due times. Retention counts from {@code now}, or from a new due time. */
+  void move(long appId, List<Move> moves, long now);
 
   List<Long> ids(long appId, Lookup lookup, IdRange range);
 

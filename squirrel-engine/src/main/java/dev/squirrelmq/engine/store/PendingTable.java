@@ -6,8 +6,8 @@ import java.util.Set;
 
 /** Pending deliveries: a small, hot table, kept apart from the finished ones. */
 public interface PendingTable extends KeyedTable<DeliveryKey, Pending> {
-  /** Removes those that are still at the turn of the given rows, and returns their keys. */
-  List<DeliveryKey> removeIfSameTurn(List<Pending> rows);
+  /** Removes those whose turn and deadline are still as given, and returns their keys. */
+  List<DeliveryKey> removeIfUnchanged(List<Pending> rows);
 
   /** What may be handed out now: retries that are due, and then ready ones, oldest first. */
   List<Pending> due(long subscriptionId, long now, int limit);

@@ -35,6 +35,14 @@ public record SubscriptionRow(
   }
 
   public SubscriptionRow withPaused(boolean nowPaused, long newVersion) {
+    return with(nowPaused, secrets, newVersion);
+  }
+
+  public SubscriptionRow withSecrets(Secrets rotated, long newVersion) {
+    return with(paused, rotated, newVersion);
+  }
+
+  private SubscriptionRow with(boolean nowPaused, Secrets nowSecrets, long newVersion) {
     return new SubscriptionRow(
         id,
         appId,
@@ -46,23 +54,7 @@ public record SubscriptionRow(
         targetSetBy,
         deadLetterSetBy,
         nowPaused,
-        secrets,
-        deleted);
-  }
-
-  public SubscriptionRow withSecrets(Secrets rotated, long newVersion) {
-    return new SubscriptionRow(
-        id,
-        appId,
-        name,
-        settings,
-        declared,
-        newVersion,
-        ownerId,
-        targetSetBy,
-        deadLetterSetBy,
-        paused,
-        rotated,
+        nowSecrets,
         deleted);
   }
 

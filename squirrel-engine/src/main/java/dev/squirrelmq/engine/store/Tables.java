@@ -12,6 +12,8 @@ public interface Tables {
 
   MessageTable messages();
 
+  ScheduleTable schedule();
+
   PendingTable pending();
 
   FinishedTable finished();

@@ -30,7 +30,10 @@ public final class Ids {
   /** An id above {@code floor} and above all earlier ones of this node. */
   public synchronized long next(long now, long floor) {
     long following = ((Math.max(last, floor) >> WORKER_BITS) + 1) << WORKER_BITS;
-    last = Math.max(following, firstAt(now)) | worker;
+    long slot = Math.max(following, firstAt(now));
+    // Turning the worker number by the sequence keeps nodes apart just as well, and lets successive
+    // ids differ in their low bits, which hash tables go by.
+    last = slot | ((worker + (slot >> WORKER_BITS)) % Cluster.WORKERS);
     return last;
   }
 

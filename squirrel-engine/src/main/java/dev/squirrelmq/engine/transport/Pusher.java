@@ -18,6 +18,7 @@ public interface Pusher {
   /**
    * One push subscription.
    *
+   * @param ownerId stands for the key that owns it
    * @param privateAddresses whether it may connect to non-public addresses
    * @param secrets the {@code whsec_} secrets that sign now: two during a rotation's grace
    */
@@ -25,7 +26,7 @@ public interface Pusher {
       String app,
       String subscription,
       TargetSettings.Http target,
-      int concurrency,
+      long ownerId,
       boolean privateAddresses,
       Supplier<List<String>> secrets) {}
 }

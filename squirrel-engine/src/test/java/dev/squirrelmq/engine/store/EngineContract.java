@@ -15,6 +15,7 @@ import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.MessageQuery;
+import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.RetryPolicy;
@@ -32,6 +33,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -242,6 +244,21 @@ public abstract class EngineContract {
   }
 
   @Test
+  void aMessageThatFellDueIsListedAsRoutedAndThenRemovedLikeAnyOther() {
+    subscribe(SubscriptionSettings.builder(TargetSettings.pull(), "t"));
+    String id = squirrel.publish("t", "late", message -> message.delay(Duration.ofDays(30))).id();
+    String waiting =
+        squirrel.publish("t", "later", message -> message.delay(Duration.ofDays(90))).id();
+    rig.move(Duration.ofDays(31));
+    eventually(() -> assertThat(inState(MessageState.ROUTED)).containsExactly(id));
+    assertThat(inState(MessageState.SCHEDULED)).containsExactly(waiting);
+    squirrel.subscriptions().discard("s", DeliveryState.PENDING, Selection.everything());
+    rig.move(Duration.ofDays(8));
+    eventually(() -> assertThat(inState(MessageState.ROUTED)).isEmpty());
+    assertThat(inState(MessageState.SCHEDULED)).containsExactly(waiting);
+  }
+
+  @Test
   void aDeletedAppAndSubscriptionLeaveNothingBehind() {
     String app = rig.newApp();
     for (Squirrel each : List.of(squirrel, rig.engine().admin(app))) {
@@ -254,6 +271,8 @@ public abstract class EngineContract {
         rig.engine().admin(app).messages().list(MessageQuery.ALL, Paging.FIRST).items().stream()
             .map(trace -> Long.valueOf(trace.id()))
             .toList();
+    rig.engine().admin(app).publish("t", "x", message -> message.delay(Duration.ofDays(1)));
+    long appId = rig.store().read(tables -> tables.apps().state(app)).orElseThrow().id();
     squirrel.apps().delete(app, true, null);
     squirrel.subscriptions().delete("s", true, null);
     eventually(
@@ -266,6 +285,8 @@ public abstract class EngineContract {
                                     && tables.cleanup().deletedSubscriptions(1).isEmpty()))
                 .isTrue());
     assertThat(rig.store().<List<StoredMessage>>read(tables -> tables.messages().find(inApp)))
+        .isEmpty();
+    assertThat(rig.store().<OptionalLong>read(tables -> tables.schedule().nextDue(appId)))
         .isEmpty();
     assertThat(squirrel.messages().list(MessageQuery.ALL, Paging.FIRST).items().get(0).deliveries())
         .extracting(Trace.Leg::subscription, Trace.Leg::state)
@@ -416,6 +437,11 @@ public abstract class EngineContract {
           throw new StoreException("the reply was lost", null, true);
         };
     return commits;
+  }
+
+  private List<String> inState(MessageState state) {
+    MessageQuery query = new MessageQuery(null, state, null, null, null, null, null);
+    return squirrel.messages().list(query, Paging.FIRST).items().stream().map(Trace::id).toList();
   }
 
   private void subscribe(SubscriptionSettings.Builder settings) {

@@ -13,6 +13,7 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -132,6 +133,21 @@ public abstract class StoreContract {
         .containsExactly(6L);
     assertThat(read(tables -> tables.pending().nextAlarm(SUBSCRIPTION, 100)).longValue())
         .isEqualTo(Pending.NEVER);
+  }
+
+  @Test
+  void aDeliveryIsRemovedUnreadOnlyWhileItsTurnAndDeadlineStand() {
+    List<Pending> leased =
+        Stream.of(1, 2, 3)
+            .map(id -> pending(id).asHandedOut(Pending.Stage.LEASED, 10, 50))
+            .toList();
+    Pending extended = leased.get(1).asHandedOut(Pending.Stage.LEASED, 10, 90);
+    Pending leasedAgain = leased.get(2).asReleased().asHandedOut(Pending.Stage.LEASED, 10, 50);
+    write(tables -> tables.pending().add(List.of(leased.get(0), extended, leasedAgain)));
+
+    List<DeliveryKey> removed = store.write(tables -> tables.pending().removeIfUnchanged(leased));
+
+    assertThat(removed).containsExactly(leased.get(0).key());
   }
 
   @Test

@@ -41,6 +41,13 @@ class IdsTest {
   }
 
   @Test
+  void successiveIdsSpreadOverAHashTable() {
+    Ids ids = new Ids();
+
+    assertThat(IntStream.range(0, 64).mapToLong(i -> ids.next(NOW, 0) % 64).distinct()).hasSize(64);
+  }
+
+  @Test
   void nodesNeverShareAnIdInTheSameMillisecond() {
     Ids one = new Ids();
     Ids other = new Ids();

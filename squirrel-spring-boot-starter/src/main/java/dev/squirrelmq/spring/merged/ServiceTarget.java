@@ -77,7 +77,7 @@ final class ServiceTarget implements Target {
             endpoint.app(),
             endpoint.subscription(),
             at(instance.getScheme() + "://" + instance.getRawAuthority() + path, endpoint.target()),
-            endpoint.concurrency(),
+            endpoint.ownerId(),
             endpoint.privateAddresses(),
             endpoint.secrets()));
   }

@@ -84,7 +84,9 @@ CREATE TABLE allowance (
   empty_at  BIGINT NOT NULL
 );
 
--- headers holds names and values in UTF-8, each ended by a NUL. moved_at is the last change of state.
+-- headers holds names and values in UTF-8, each ended by a NUL. Retention counts from moved_at, or
+-- else from deliver_at. A message whose state is 'scheduled' and that is not in schedule has been
+-- routed: so falling due does not rewrite its row, body and all.
 CREATE TABLE message (
   id              INTEGER PRIMARY KEY,
   app_id          BIGINT NOT NULL,
@@ -112,10 +114,19 @@ CREATE INDEX message_by_topic ON message (app_id, topic, id);
 CREATE INDEX message_by_publisher ON message (publisher_id, id) WHERE from_client;
 CREATE INDEX message_by_tenant ON message (app_id, tenant, id) WHERE tenant IS NOT NULL;
 CREATE INDEX message_by_order_key ON message (app_id, order_key, id) WHERE order_key IS NOT NULL;
-CREATE INDEX message_by_state ON message (app_id, state, id) WHERE state <> 'routed';
-CREATE INDEX message_scheduled ON message (app_id, deliver_at, id) WHERE state = 'scheduled';
+CREATE INDEX message_by_state ON message (app_id, state, id) WHERE state IN ('unrouted', 'cancelled');
 CREATE UNIQUE INDEX message_by_idempotency_key ON message (app_id, idempotency_key, publisher_id)
   WHERE idempotency_key IS NOT NULL;
+
+-- The messages that wait for their time.
+CREATE TABLE schedule (
+  app_id     BIGINT NOT NULL,
+  message_id BIGINT NOT NULL,
+  due_at     BIGINT NOT NULL,
+  PRIMARY KEY (app_id, message_id)
+) WITHOUT ROWID;
+-- Partial, so that the planner never takes it to look a message up.
+CREATE INDEX schedule_by_time ON schedule (app_id, due_at, message_id) WHERE due_at > 0;
 
 -- Pending deliveries only. due_at and alarm_at follow from the other columns, and exist to be indexed.
 CREATE TABLE delivery (
