@@ -23,6 +23,9 @@ import java.util.concurrent.locks.LockSupport;
 final class JavaClient {
   static final int DUE = 100_000;
 
+  /** How often as many are worked off before the clock runs, by Squirrel and by db-scheduler. */
+  static final int WARM_UP_ROUNDS = 3;
+
   private static final int UNANSWERED = 5000;
   private static final String BODY = Stamp.blank(Stamp.KILOBYTE);
 
@@ -74,8 +77,11 @@ final class JavaClient {
             .start((delivery, ack) -> ledger.arrive(delivery.message().body().bytes()));
     try (client;
         listener) {
-      Duration lead = schedule(rig, app, ledger, count, "\"delay\":\"100ms\"");
-      ledger.settle();
+      Duration lead = Duration.ZERO;
+      for (int round = 0; round < rig.options.size(WARM_UP_ROUNDS, 1); round++) {
+        lead = schedule(rig, app, ledger, count, "\"delay\":\"100ms\"");
+        ledger.settle();
+      }
       Instant due;
       do {
         // Time enough, going by the warm-up, to publish them all before they fall due.
@@ -143,7 +149,7 @@ final class JavaClient {
     CompletableFuture<Void> calling =
         CompletableFuture.runAsync(caller, task -> new Thread(task).start());
     try {
-      meter.warmUp(ledger::accepted, 0);
+      meter.warmUp(ledger::accepted);
       meter.count(figure, ledger::accepted, 4);
     } finally {
       stopped.set(true);

@@ -6,16 +6,16 @@ import dev.squirrelmq.bench.load.Publishers;
 import dev.squirrelmq.bench.load.Request;
 import dev.squirrelmq.testbed.Wait;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.LongSupplier;
 import org.HdrHistogram.Histogram;
 
 /** Takes rates and latencies of one process, once it is warm. */
 final class Meter {
-  /** The JIT compiler needs about this long on a machine that the load keeps busy. */
-  static final int WARM_UP_SECONDS = 10;
-
-  private static final int LONGEST_FURTHER_WARM_UP_SECONDS = 24;
+  private static final int LONGEST_WARM_UP_SECONDS = 90;
+  private static final int LONGEST_SETTLING_SECONDS = 14;
   private static final int PROBE_SECONDS = 3;
   private static final double STEADY = 1.04;
 
@@ -36,12 +36,7 @@ final class Meter {
 
   /** Records the rate of arrivals under a flood, and finishes the load. */
   double rate(Figure figure, Load load, Ledger ledger) throws InterruptedException {
-    return rate(figure, load, ledger, WARM_UP_SECONDS);
-  }
-
-  double rate(Figure figure, Load load, Ledger ledger, int leastWarmUp)
-      throws InterruptedException {
-    warmUp(ledger::arrived, leastWarmUp);
+    warmUp(ledger::arrived);
     double rate = count(figure, ledger::arrived, 8);
     load.finish();
     if (ledger.refused() > 0) {
@@ -53,7 +48,7 @@ final class Meter {
   /** Floods for a while, so that what follows finds the code compiled. */
   void warmUp(Request request, Ledger ledger) throws InterruptedException {
     Load load = Publishers.flood(rig.wire, request, ledger);
-    warmUp(ledger::accepted, WARM_UP_SECONDS);
+    warmUp(ledger::accepted);
     load.finish();
   }
 
@@ -75,11 +70,11 @@ final class Meter {
         });
   }
 
-  /** The times from due to arrived at a fixed rate, after two seconds to settle. */
+  /** The times from due to arrived at a fixed rate, after time to settle. */
   Histogram latency(Request request, Ledger ledger, int perSecond, int seconds)
       throws InterruptedException {
     Load load = Publishers.paced(rig.wire, request, ledger, perSecond);
-    Wait.sleep(rig.options.seconds(2));
+    awaitCompilers();
     ledger.arrivalTimes();
     Wait.sleep(rig.options.seconds(seconds));
     load.finish();
@@ -90,7 +85,7 @@ final class Meter {
     if (!profiled) {
       return rig.record(figure, work.run());
     }
-    Profile profile = Profile.start(process.pid(), figure.name().toLowerCase(Locale.ROOT));
+    Profile profile = Profile.begin(process.pid(), figure.name().toLowerCase(Locale.ROOT));
     double value = rig.record(figure, work.run());
     rig.say(profile.finish());
     return value;
@@ -104,23 +99,40 @@ final class Meter {
     return micros.getValueAtPercentile(percentile) / 1000.0;
   }
 
-  /** Waits until the rate has stopped rising. */
-  void warmUp(LongSupplier counter, int leastSeconds) {
+  /** Waits until the compilers have gone quiet and the rate has stopped rising. */
+  void warmUp(LongSupplier counter) {
     long before = counter.getAsLong();
     Wait.until(() -> counter.getAsLong() > before, () -> "the first message");
     if (rig.options.quick()) {
       return;
     }
-    Wait.sleep(Duration.ofSeconds(Math.max(0, leastSeconds - 2 * PROBE_SECONDS)));
-    double best = 0;
-    for (int spent = 0; spent < LONGEST_FURTHER_WARM_UP_SECONDS; spent += PROBE_SECONDS) {
+    Compilers compilers = new Compilers(process.pid());
+    List<String> rates = new ArrayList<>();
+    double last = 0;
+    boolean warm = false;
+    while (!warm && rates.size() < LONGEST_WARM_UP_SECONDS / PROBE_SECONDS) {
       double rate = perSecond(counter, PROBE_SECONDS);
-      if (rate <= best * STEADY) {
-        return;
-      }
-      best = rate;
+      rates.add("%.0f".formatted(rate));
+      warm = compilers.wereQuiet() && rate <= last * STEADY;
+      last = rate;
     }
-    rig.note("the rate was still rising when the warm-up ended");
+    rig.note(
+        "%s after %d s, with %d s of compiling; rates on the way: %s"
+            .formatted(
+                warm ? "warm" : "still not warm",
+                rates.size() * PROBE_SECONDS,
+                compilers.used().toSeconds(),
+                String.join(" ", rates)));
+  }
+
+  /** A change of load makes the compilers start over on part of the code. */
+  private void awaitCompilers() {
+    Compilers compilers = new Compilers(process.pid());
+    int seconds = 0;
+    do {
+      Wait.sleep(rig.options.seconds(2));
+      seconds += 2;
+    } while (!rig.options.quick() && !compilers.wereQuiet() && seconds < LONGEST_SETTLING_SECONDS);
   }
 
   private double perSecond(LongSupplier counter, int seconds) {

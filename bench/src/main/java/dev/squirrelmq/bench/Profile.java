@@ -1,11 +1,10 @@
 package dev.squirrelmq.bench;
 
 import dev.squirrelmq.testbed.ChildProcess;
-import dev.squirrelmq.testbed.Wait;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,15 +15,18 @@ import jdk.jfr.consumer.RecordedFrame;
 import jdk.jfr.consumer.RecordingFile;
 
 /** A JFR recording of a node, over one measurement. */
-record Profile(long pid, Path file) {
+record Profile(long pid, Path file, Instant since) {
+  /** Records from the JVM's start, since starting later would throw compiled code away. */
+  static final List<String> JVM_FLAGS =
+      List.of(
+          "-XX:StartFlightRecording=name=bench,settings=profile",
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:+DebugNonSafepoints");
+
   private static final int LINES = 20;
 
-  static Profile start(long pid, String name) {
-    var profile = new Profile(pid, Options.output(name + ".jfr"));
-    jcmd(pid, "JFR.start", "name=bench", "settings=profile");
-    // Starting a recording throws compiled code away.
-    Wait.sleep(Duration.ofSeconds(3));
-    return profile;
+  static Profile begin(long pid, String name) {
+    return new Profile(pid, Options.output(name + ".jfr"), Instant.now());
   }
 
   static String jcmd(long pid, String... arguments) {
@@ -34,11 +36,14 @@ record Profile(long pid, Path file) {
     return ChildProcess.run(new ProcessBuilder(command));
   }
 
-  /** Ends the recording, and sums it up. */
+  /** Saves the recording, and sums up the time since the profile began. */
   String finish() {
-    jcmd(pid, "JFR.stop", "name=bench", "filename=" + file);
+    jcmd(pid, "JFR.dump", "name=bench", "filename=" + file);
     try {
-      List<RecordedEvent> events = RecordingFile.readAllEvents(file);
+      List<RecordedEvent> events =
+          RecordingFile.readAllEvents(file).stream()
+              .filter(event -> event.getStartTime().isAfter(since))
+              .toList();
       List<RecordedEvent> java = samples(events, "jdk.ExecutionSample");
       return "profile in "
           + file

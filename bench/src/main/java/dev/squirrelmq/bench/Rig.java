@@ -42,7 +42,10 @@ final class Rig implements AutoCloseable {
     return NodeProcess.builder()
         .fullSpeed()
         .heap("256m")
-        .jvmOptions(jvmFlags().toArray(String[]::new))
+        .jvmOptions("@" + Project.path("squirrel-server/src/dist/conf/jvm.options"))
+        .jvmOptions(quickFlags().toArray(String[]::new))
+        .jvmOptions(
+            (options.profile() ? Profile.JVM_FLAGS : List.<String>of()).toArray(String[]::new))
         .jvmOptions(options.jvmFlags().toArray(String[]::new));
   }
 
@@ -56,7 +59,7 @@ final class Rig implements AutoCloseable {
   /** Runs a yardstick in a JVM of its own, and waits until it answers on the port. */
   Meter startYardstick(Class<?> main, int port, List<String> flags, List<String> arguments) {
     var command = new ArrayList<>(List.of(NodeProcess.java()));
-    command.addAll(jvmFlags());
+    command.addAll(quickFlags());
     command.addAll(flags);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(arguments);
@@ -122,11 +125,8 @@ final class Rig implements AutoCloseable {
     wire.close();
   }
 
-  private List<String> jvmFlags() {
-    var flags = new ArrayList<String>();
-    flags.add("@" + Project.path("squirrel-server/src/dist/conf/jvm.options"));
-    flags.addAll(options.quick() ? QUICK_START : List.of());
-    return flags;
+  private List<String> quickFlags() {
+    return options.quick() ? QUICK_START : List.of();
   }
 
   private static boolean accepts(int port) {

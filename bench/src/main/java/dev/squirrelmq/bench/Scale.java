@@ -73,7 +73,7 @@ final class Scale {
         });
 
     Request inTurn = app.door().single("many." + (count == MANY ? Door.ROTATING : "0000"));
-    meter.rate(Figure.ALL_OF_MANY, Publishers.flood(rig.wire, inTurn, ledger), ledger, 0);
+    meter.rate(Figure.ALL_OF_MANY, Publishers.flood(rig.wire, inTurn, ledger), ledger);
   }
 
   /** The load goes round 10,000 keys, while another subscription holds as many open. */

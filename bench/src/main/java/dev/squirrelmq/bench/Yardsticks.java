@@ -27,9 +27,6 @@ import org.HdrHistogram.Histogram;
 
 /** The trials in which Squirrel has no part. */
 final class Yardsticks {
-  /** Spring's long call paths take far longer to compile than the others'. */
-  private static final int RECIPE_WARM_UP_SECONDS = 50;
-
   private Yardsticks() {}
 
   static void relayInMemory(Rig rig) throws InterruptedException {
@@ -65,12 +62,12 @@ final class Yardsticks {
     Request request = new Door(port, "unused").single("bench");
 
     Load flood = Publishers.flood(rig.wire, request, ledger);
-    double usual = meter.rate(Figure.RECIPE_USUAL, flood, ledger, RECIPE_WARM_UP_SECONDS);
+    double usual = meter.rate(Figure.RECIPE_USUAL, flood, ledger);
     Histogram usualTimes = Timeliness.at500(meter, request, ledger);
 
     new Api("http://127.0.0.1:" + port).post("/tune").expect(200);
     flood = Publishers.flood(rig.wire, request, ledger);
-    double tuned = meter.rate(Figure.RECIPE_TUNED, flood, ledger, 0);
+    double tuned = meter.rate(Figure.RECIPE_TUNED, flood, ledger);
     Histogram tunedTimes = Timeliness.at500(meter, request, ledger);
 
     rig.record(Figure.RECIPE, Math.max(usual, tuned));
@@ -89,13 +86,16 @@ final class Yardsticks {
     // As many unconfirmed as 64 publishers have with a batch of 100 each.
     int window = Publishers.CONNECTIONS * rig.options.size(100, 1);
     Load load = AmqpPublisher.flood(rig.connect(url).createChannel(), "", "bench", window, ledger);
-    new Meter(rig, ProcessHandle.current().pid(), false).rate(Figure.RABBITMQ, load, ledger, 0);
+    new Meter(rig, ProcessHandle.current().pid(), false).rate(Figure.RABBITMQ, load, ledger);
   }
 
   static void dbScheduler(Rig rig) throws InterruptedException {
     try (HikariDataSource pool = pool(rig.database(), rig.options.size(32, 4))) {
       int tasks = rig.options.size(JavaClient.DUE, 100);
-      DbScheduler.drain(pool, DbScheduler.Polling.LOCK_AND_FETCH, tasks / 4);
+      // The slower mode is measured first, and so is the faster one's last round of warm-up.
+      for (int round = 1; round < rig.options.size(JavaClient.WARM_UP_ROUNDS, 2); round++) {
+        DbScheduler.drain(pool, DbScheduler.Polling.LOCK_AND_FETCH, tasks);
+      }
       double fetch = DbScheduler.drain(pool, DbScheduler.Polling.FETCH, tasks);
       rig.record(Figure.DB_SCHEDULER_FETCH, fetch);
       double lock = DbScheduler.drain(pool, DbScheduler.Polling.LOCK_AND_FETCH, tasks);
