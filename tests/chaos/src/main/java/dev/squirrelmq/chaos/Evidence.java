@@ -6,6 +6,7 @@ import dev.squirrelmq.chaos.history.History.Disturbance;
 import dev.squirrelmq.chaos.history.Rule;
 import dev.squirrelmq.chaos.history.Verdict;
 import dev.squirrelmq.chaos.history.Violation;
+import dev.squirrelmq.chaos.system.Backing;
 import dev.squirrelmq.chaos.system.Deployment;
 import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.Project;
@@ -33,6 +34,11 @@ final class Evidence {
         history.disturbances().stream().map(Evidence::line).sorted().toList());
     for (int i = 0; i < deployment.members().size(); i++) {
       Files.writeString(folder.resolve("node" + i + ".log"), deployment.members().get(i).log());
+    }
+    if (deployment.backing().isPresent()) {
+      Backing backing = deployment.backing().get();
+      Files.writeString(folder.resolve("postgres.log"), backing.postgres().log());
+      Files.writeString(folder.resolve("rabbitmq.log"), backing.rabbitMq().log());
     }
     Files.write(
         folder.resolve("violations.txt"),

@@ -9,6 +9,7 @@ import dev.squirrelmq.chaos.system.Nemesis;
 import dev.squirrelmq.chaos.workload.Workload;
 import dev.squirrelmq.testbed.Wait;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,9 +23,6 @@ import java.util.logging.LogManager;
 
 /** Plays one plan: a calm opening, the faults, and then a wait until all is delivered. */
 final class Run {
-  /** How long the last deliveries may fail to move before they count as lost. */
-  private static final Duration PATIENCE = Duration.ofSeconds(90);
-
   private static final Duration PROGRESS_EVERY = Duration.ofSeconds(30);
 
   private final Plan plan;
@@ -53,8 +51,8 @@ final class Run {
       // In the opening no fault can excuse a duplicate.
       Duration opening = Collections.min(List.of(plan.time().dividedBy(5), Duration.ofSeconds(30)));
       Wait.sleep(opening);
-      nemesis.strike(plan.seed(), plan.faults(), plan.time().minus(opening));
-      awaitZero("messages to publish", () -> plan.messages() - recorder.accepted());
+      nemesis.strike(plan.seed(), plan.faults(), plan.time().minus(opening), this::awaitPublished);
+      awaitPublished(1);
       workload.stopPublishing();
       if (awaitZero("deliveries to be taken", recorder::outstanding)) {
         awaitZero("messages that the nodes count as open", workload::open);
@@ -64,8 +62,11 @@ final class Run {
       History history = recorder.history(workload.effects());
       Verdict verdict = Checker.check(history);
       Path evidence = Evidence.keep(plan, deployment, history, verdict);
-      return new Result(
-          plan, elapsed(), nemesis.struck(), history, workload.redriven(), verdict, evidence);
+      var result =
+          new Result(
+              plan, elapsed(), nemesis.struck(), history, workload.redriven(), verdict, evidence);
+      Files.writeString(evidence.resolve("report.txt"), result.report() + "\n");
+      return result;
     } finally {
       progress.shutdownNow();
     }
@@ -78,10 +79,16 @@ final class Run {
     };
   }
 
+  private boolean awaitPublished(double share) throws InterruptedException {
+    long messages = Math.round(plan.messages() * share);
+    return awaitZero("messages to publish", () -> messages - recorder.accepted());
+  }
+
   private interface Count {
     long get() throws InterruptedException;
   }
 
+  /** Patient, since RabbitMQ may take three minutes to try a dead letter again. */
   private boolean awaitZero(String what, Count count) throws InterruptedException {
     long least = Long.MAX_VALUE;
     long fellAt = 0;
@@ -89,8 +96,8 @@ final class Run {
       if (now < least) {
         least = now;
         fellAt = System.nanoTime();
-      } else if (System.nanoTime() - fellAt > PATIENCE.toNanos()) {
-        recorder.surprise("after the last fault, " + what + " stayed at " + now);
+      } else if (System.nanoTime() - fellAt > Wait.PATIENCE.toNanos()) {
+        recorder.surprise("with every fault lifted, " + what + " stayed at " + now);
         return false;
       }
       Thread.sleep(200);
@@ -107,6 +114,7 @@ final class Run {
         nemesis.struck().values().stream().mapToInt(Integer::intValue).sum(),
         recorder.accepted(),
         recorder.outstanding());
+    recorder.surprises().stream().findFirst().ifPresent(first -> System.out.println("  " + first));
   }
 
   private Duration elapsed() {

@@ -69,6 +69,10 @@ public final class Recorder {
     surprises.add(Instant.now() + " " + what);
   }
 
+  public synchronized List<String> surprises() {
+    return List.copyOf(surprises);
+  }
+
   public synchronized int accepted() {
     return accepted;
   }

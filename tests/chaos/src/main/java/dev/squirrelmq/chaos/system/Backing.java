@@ -16,7 +16,8 @@ public record Backing(
 
   static Backing start() {
     CompletableFuture<RabbitMq> starting = CompletableFuture.supplyAsync(RabbitMq::start);
-    Postgres postgres = Postgres.start();
+    // Crashes come more often than the default of a minute, so nothing would ever be vacuumed.
+    Postgres postgres = Postgres.start("-c", "autovacuum_naptime=10s");
     RabbitMq rabbitMq = starting.join();
     return new Backing(
         postgres, TcpProxy.to(postgres.port()), rabbitMq, TcpProxy.to(rabbitMq.port()));

@@ -4,6 +4,7 @@ import com.rabbitmq.client.Connection;
 import dev.squirrelmq.testbed.ChildProcess;
 import dev.squirrelmq.testbed.Postgres;
 import dev.squirrelmq.testbed.RabbitMq;
+import dev.squirrelmq.testbed.Server;
 import dev.squirrelmq.testbed.TcpProxy;
 import dev.squirrelmq.testbed.Wait;
 import java.io.IOException;
@@ -77,12 +78,7 @@ final class Faults {
   private static List<Fault> ofRabbitMq(Backing on) {
     RabbitMq broker = on.rabbitMq();
     return List.of(
-        new Fault(
-            "RabbitMQ killed",
-            random -> {
-              broker.kill();
-              broker.resume();
-            }),
+        new Fault("RabbitMQ killed", random -> crash(broker)),
         new Fault(
             "broker alarm",
             random -> {
@@ -176,9 +172,9 @@ final class Faults {
     proxy.restore();
   }
 
-  private static void crash(Postgres postgres) {
-    postgres.kill();
-    postgres.resume();
+  private static void crash(Server server) {
+    server.kill();
+    Supervisor.insistOn(server::resume);
   }
 
   private static void fillDisk(Member member, Random random) {

@@ -6,18 +6,16 @@ import dev.squirrelmq.testbed.ChildProcess;
 import dev.squirrelmq.testbed.Cleanup;
 import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.TcpProxy;
-import dev.squirrelmq.testbed.Wait;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
+import java.util.List;
 
 /** One node, with a proxy in front of it and a wall clock that can be stepped. */
 public final class Member implements AutoCloseable {
-  private static final int START_TRIES = 60;
-
   final NodeProcess node;
   final TcpProxy front;
 
@@ -65,19 +63,13 @@ public final class Member implements AutoCloseable {
     }
   }
 
-  /** Starts it again, as a supervisor would: a node does not start while its store is away. */
   void restart() {
-    for (int tries = 1; ; tries++) {
-      try {
-        node.restart();
-        return;
-      } catch (AssertionError refused) {
-        if (tries == START_TRIES || node.process().isAlive()) {
-          throw refused;
-        }
-        Wait.sleep(Duration.ofMillis(500));
-      }
-    }
+    Supervisor.insistOn(
+        () -> {
+          node.stop();
+          clearFaketime();
+          node.restart();
+        });
   }
 
   /** Reports and restarts a node that ended though no fault ended it. */
@@ -92,5 +84,13 @@ public final class Member implements AutoCloseable {
   public void close() {
     front.close();
     node.close();
+    clearFaketime();
+  }
+
+  /** Left behind, these would fail a later faketime that gets the same process id. */
+  private void clearFaketime() {
+    for (String prefix : List.of("faketime_shm_", "sem.faketime_sem_")) {
+      new File("/dev/shm", prefix + node.process().pid()).delete();
+    }
   }
 }

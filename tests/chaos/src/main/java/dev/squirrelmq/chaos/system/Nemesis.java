@@ -25,24 +25,35 @@ public final class Nemesis {
     this.recorder = recorder;
   }
 
+  /** Holds a round of faults back until the traffic has caught up. */
+  public interface Traffic {
+    /** Waits for this share of all messages; false if they stopped coming. */
+    boolean reaches(double share) throws InterruptedException;
+  }
+
   /**
-   * Spreads at least this many faults, and every kind, over the given time. With no count, every
-   * kind comes about once a minute. Where they do not fit, it takes longer. Everything is up again
-   * when it returns.
+   * Spreads at least this many faults over the given time and over the traffic, in rounds that each
+   * hold every kind. With no count, there is about one round a minute. Where they do not fit, it
+   * takes longer. Everything is up again when it returns.
    */
-  public void strike(long seed, int leastFaults, Duration time) {
+  public void strike(long seed, int leastFaults, Duration time, Traffic traffic)
+      throws InterruptedException {
     List<List<Fault>> lanes = Faults.lanes(deployment);
     int kinds = lanes.stream().mapToInt(List::size).sum();
     int rounds = leastFaults > 0 ? (leastFaults + kinds - 1) / kinds : (int) time.toMinutes() + 1;
+    long end = System.currentTimeMillis() + time.toMillis();
     var seeds = new Random(seed);
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
-      List<CompletableFuture<Void>> running = new ArrayList<>();
-      for (List<Fault> lane : lanes) {
-        var random = new Random(seeds.nextLong());
-        running.add(CompletableFuture.runAsync(() -> deal(lane, rounds, time, random), threads));
+      for (int round = 0; round < rounds && traffic.reaches((double) round / rounds); round++) {
+        long millis = Math.max(0, end - System.currentTimeMillis()) / (rounds - round);
+        List<CompletableFuture<Void>> running = new ArrayList<>();
+        for (List<Fault> lane : lanes) {
+          var random = new Random(seeds.nextLong());
+          running.add(CompletableFuture.runAsync(() -> deal(lane, millis, random), threads));
+        }
+        running.forEach(CompletableFuture::join);
       }
-      running.forEach(CompletableFuture::join);
     } finally {
       threads.shutdownNow();
     }
@@ -58,17 +69,15 @@ public final class Nemesis {
     return new TreeMap<>(struck);
   }
 
-  private void deal(List<Fault> lane, int rounds, Duration time, Random random) {
+  private void deal(List<Fault> lane, long millis, Random random) {
     long start = System.currentTimeMillis();
-    long slot = time.toMillis() / ((long) rounds * lane.size());
+    long slot = millis / lane.size();
     var deck = new ArrayList<>(lane);
-    for (int turn = 0; turn < rounds * lane.size(); turn++) {
-      if (turn % deck.size() == 0) {
-        Collections.shuffle(deck, random);
-      }
+    Collections.shuffle(deck, random);
+    for (int turn = 0; turn < deck.size(); turn++) {
       long due = start + turn * slot + (long) (random.nextDouble() * slot / 2);
       Wait.sleep(Duration.ofMillis(due - System.currentTimeMillis()));
-      apply(deck.get(turn % deck.size()), random);
+      apply(deck.get(turn), random);
     }
   }
 

@@ -4,7 +4,8 @@ import dev.squirrelmq.chaos.history.Recorder;
 
 /** Spreads messages over time. It catches up after an outage, but lets no great backlog form. */
 final class Pace {
-  private static final int MOST_OUTSTANDING = 50_000;
+  /** Gone within seconds, so that waiting behind it is never taken for starving. */
+  private static final int MOST_OUTSTANDING = 15_000;
 
   private final long start = System.nanoTime();
   private final double perSecond;
@@ -17,11 +18,15 @@ final class Pace {
 
   /** Whether more may be sent now. If not, it has waited a little. */
   boolean admits() throws InterruptedException {
-    if (recorder.accepted() > perSecond * (System.nanoTime() - start) / 1e9
-        || recorder.outstanding() > MOST_OUTSTANDING) {
+    if (behind() < 0 || recorder.outstanding() > MOST_OUTSTANDING) {
       Thread.sleep(20);
       return false;
     }
     return true;
+  }
+
+  /** How many more messages should have been accepted by now. */
+  int behind() {
+    return (int) (perSecond * (System.nanoTime() - start) / 1e9) - recorder.accepted();
   }
 }

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 
 /** Publishes every kind of message to one app, one request at a time. */
 final class Publisher {
-  private static final int LARGEST_BATCH = 100;
+  private static final int USUAL_BATCH = 100;
+  private static final int LARGEST_BATCH = 600;
   private static final int ORDER_KEYS = 200;
 
   /** A message that is on its way. Its envelope is as {@code POST /v1/messages} takes it. */
@@ -56,7 +57,9 @@ final class Publisher {
       publishRaw(draft(false));
     } else {
       boolean keyed = random.nextInt(4) > 0;
-      int size = random.nextInt(2, LARGEST_BATCH);
+      // Like a real client, it sends more at once when more has piled up.
+      int most = Math.min(Math.max(USUAL_BATCH, pace.behind() / 4), LARGEST_BATCH);
+      int size = random.nextInt(2, most);
       publishBatch(Stream.generate(() -> draft(keyed)).limit(size).toList(), keyed);
     }
   }

@@ -21,7 +21,7 @@ record PullConsumer(Sink sink, Caller caller, Random random, Recorder recorder) 
 
   void step() throws InterruptedException {
     long askedAt = System.currentTimeMillis();
-    var request = Map.of("max", 500, "wait", "500ms", "lease", LEASE.toString());
+    var request = Map.of("max", 1000, "wait", "500ms", "lease", LEASE.toString());
     var reply = caller.once("POST", "/v1/subscriptions/" + sink.name() + "/pull", request);
     if (reply.isEmpty()) {
       return;
@@ -42,7 +42,7 @@ record PullConsumer(Sink sink, Caller caller, Random random, Recorder recorder) 
       recorder.add(new Disturbance("a consumer outlasted its lease", askedAt, now, 0));
     }
     // Lets a batch gather, which spares the processor that the nodes share.
-    Thread.sleep(attempts.size() < 100 ? 20 : 0);
+    Thread.sleep(attempts.size() < 250 ? 50 : 0);
   }
 
   private static Body body(JsonNode message) {

@@ -52,7 +52,7 @@ record QueueConsumer(
     channel.basicConsume(
         sink.name(), false, (tag, delivery) -> waiting.add(delivery), tag -> cancelled.set(true));
     while (channel.isOpen() && !cancelled.get()) {
-      Thread.sleep(30);
+      Thread.sleep(50);
       List<Delivery> batch = new ArrayList<>();
       waiting.drainTo(batch);
       handle(channel, batch);
@@ -66,13 +66,17 @@ record QueueConsumer(
     if (caller != null) {
       Attempt.settle(caller, attempts);
     }
+    long lastTaken = 0;
     for (int i = 0; i < batch.size(); i++) {
       long tag = batch.get(i).getEnvelope().getDeliveryTag();
       if (caller != null || attempts.get(i).mood() == Mood.TAKE) {
-        channel.basicAck(tag, false);
+        lastTaken = tag;
       } else {
         channel.basicReject(tag, false);
       }
+    }
+    if (lastTaken > 0) {
+      channel.basicAck(lastTaken, /* multiple= */ true);
     }
   }
 
