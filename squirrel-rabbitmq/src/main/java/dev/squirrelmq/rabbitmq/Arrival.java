@@ -14,17 +14,34 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A message as the broker has delivered it. */
-record Arrival(String exchange, String routingKey, AMQP.BasicProperties properties, Body body) {
+/**
+ * A message as the broker has delivered it.
+ *
+ * @param spool has the bytes if they are too many to be accepted; {@code body} is then empty
+ */
+record Arrival(
+    String exchange,
+    String routingKey,
+    AMQP.BasicProperties properties,
+    Body body,
+    @Nullable Spool spool) {
   static Arrival of(
-      String exchange, String routingKey, AMQP.BasicProperties properties, byte[] bytes) {
+      String exchange,
+      String routingKey,
+      AMQP.BasicProperties properties,
+      byte[] bytes,
+      @Nullable Spool spool) {
     String type = properties.getContentType();
     Body body = Body.of(bytes, type == null || type.isEmpty() ? Body.BINARY : type);
-    return new Arrival(exchange, routingKey, properties, body);
+    return new Arrival(exchange, routingKey, properties, body, spool);
   }
 
   Arrival withoutProperties() {
-    return new Arrival(exchange, routingKey, new AMQP.BasicProperties(), body);
+    return new Arrival(exchange, routingKey, new AMQP.BasicProperties(), body, spool);
+  }
+
+  long size() {
+    return spool == null ? body.size() : spool.size();
   }
 
   Map<String, Object> headers() {

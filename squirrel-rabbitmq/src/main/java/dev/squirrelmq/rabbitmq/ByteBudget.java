@@ -20,10 +20,10 @@ final class ByteBudget {
   }
 
   /** Waits for room while it is still wanted. What exceeds the whole budget goes alone. */
-  boolean take(int bytes, BooleanSupplier wanted) {
+  boolean take(long bytes, BooleanSupplier wanted) {
     try {
       while (wanted.getAsBoolean()) {
-        if (free.tryAcquire(Math.min(bytes, size), GLANCE_MILLIS, TimeUnit.MILLISECONDS)) {
+        if (free.tryAcquire((int) Math.min(bytes, size), GLANCE_MILLIS, TimeUnit.MILLISECONDS)) {
           return true;
         }
       }
@@ -33,7 +33,7 @@ final class ByteBudget {
     return false;
   }
 
-  void giveBack(int bytes) {
-    free.release(Math.min(bytes, size));
+  void giveBack(long bytes) {
+    free.release((int) Math.min(bytes, size));
   }
 }

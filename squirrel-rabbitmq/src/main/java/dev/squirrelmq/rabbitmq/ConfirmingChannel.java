@@ -4,7 +4,6 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Return;
 import com.rabbitmq.client.ShutdownSignalException;
-import dev.squirrelmq.Body;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.NavigableMap;
@@ -22,19 +21,21 @@ final class ConfirmingChannel {
       Pattern.compile("message size \\d+ is larger than (?:configured )?max size (\\d{1,9})");
 
   private final Channel channel;
+  private final Wire wire;
   private final IntConsumer onSizeLimit;
   private final NavigableMap<Long, Pending> unconfirmed = new ConcurrentSkipListMap<>();
 
   private record Pending(
-      @Nullable String messageId, int size, CompletableFuture<Confirmation> confirmation) {}
+      @Nullable String messageId, long size, CompletableFuture<Confirmation> confirmation) {}
 
   /**
-   * Puts a channel into confirm mode.
+   * Opens a channel in confirm mode.
    *
    * @param onSizeLimit told the broker's largest body, which shows only when one exceeds it
    */
-  ConfirmingChannel(Channel channel, IntConsumer onSizeLimit) throws IOException {
-    this.channel = channel;
+  ConfirmingChannel(Link link, IntConsumer onSizeLimit) throws IOException {
+    this.channel = link.newChannel();
+    this.wire = link.wire();
     this.onSizeLimit = onSizeLimit;
     Confirmation confirmed = new Confirmation.Confirmed();
     Confirmation nacked = new Confirmation.Refused("a queue is full or has failed (nack)");
@@ -58,12 +59,11 @@ final class ConfirmingChannel {
               "the headers exceed its frame_max of " + frameMax + " bytes"));
       return;
     }
-    Body body = message.body();
-    Pending pending = new Pending(message.properties().getMessageId(), body.size(), confirmation);
+    Pending pending =
+        new Pending(message.properties().getMessageId(), message.size(), confirmation);
     unconfirmed.put(channel.getNextPublishSeqNo(), pending);
     try {
-      channel.basicPublish(
-          message.to().exchange(), message.routingKey(), true, message.properties(), body.bytes());
+      wire.publish(channel, message);
     } catch (ShutdownSignalException signal) {
       closed(signal);
     }

@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.MetricsCollector;
+import com.rabbitmq.client.impl.AMQConnection;
+import com.rabbitmq.client.impl.ConnectionParams;
 import com.rabbitmq.client.impl.ForgivingExceptionHandler;
+import com.rabbitmq.client.impl.FrameHandler;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URISyntaxException;
@@ -20,6 +24,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,13 +36,14 @@ final class Connector implements AutoCloseable {
   private static final int HEARTBEAT_SECONDS = 15;
 
   private final BrokerUrl url;
-  private final ConnectionFactory template = new ConnectionFactory();
+  private final Factory template;
   private final ExecutorService errands = Executors.newCachedThreadPool(threads("errand"));
   private final ScheduledExecutorService heartbeats =
       Executors.newSingleThreadScheduledExecutor(threads("heartbeat"));
 
-  Connector(BrokerUrl url) {
+  Connector(BrokerUrl url, int maxBodySize) {
     this.url = url;
+    this.template = new Factory(maxBodySize);
     template.setConnectionTimeout(CONNECT_MILLIS);
     template.setChannelRpcTimeout(REPLY_MILLIS);
     template.setRequestedHeartbeat(HEARTBEAT_SECONDS);
@@ -46,7 +52,7 @@ final class Connector implements AutoCloseable {
     template.setPassword(url.password());
     // Recovery by the client covers neither the first connect nor a closed channel.
     template.setAutomaticRecoveryEnabled(false);
-    // Past this limit the client drops the connection, and would get the message again for ever.
+    // The wire bounds bodies. The client would drop the connection, and get the message again.
     template.setMaxInboundMessageBodySize(Integer.MAX_VALUE);
     template.setShutdownExecutor(errands);
     template.setThreadFactory(threads("connection"));
@@ -76,14 +82,14 @@ final class Connector implements AutoCloseable {
 
   /** A connection that never publishes, and so stays usable during an alarm. */
   Link connect(String virtualHost, String role) throws IOException {
-    ConnectionFactory factory = template.clone();
+    Factory factory = (Factory) template.clone();
     factory.setHeartbeatExecutor(heartbeats);
     return connect(factory, virtualHost, role);
   }
 
   /** Its writes can hang, so it gets a heartbeat thread of its own. */
   Link connectToPublish(String virtualHost) throws IOException {
-    return connect(template.clone(), virtualHost, "publish");
+    return connect((Factory) template.clone(), virtualHost, "publish");
   }
 
   @Override
@@ -92,15 +98,15 @@ final class Connector implements AutoCloseable {
     errands.shutdown();
   }
 
-  private Link connect(ConnectionFactory factory, String virtualHost, String role)
-      throws IOException {
+  private Link connect(Factory factory, String virtualHost, String role) throws IOException {
     AtomicReference<Socket> socket = new AtomicReference<>();
     factory.setVirtualHost(virtualHost);
     factory.setSocketConfigurator(factory.getSocketConfigurator().andThen(socket::set));
     try {
       Connection connection =
           factory.newConnection(new OnReadingThread(), url.hosts(), "squirrel " + role);
-      return new Link(connection, requireNonNull(socket.get()), this::errand);
+      return new Link(
+          connection, requireNonNull(socket.get()), requireNonNull(factory.wire), this::errand);
     } catch (TimeoutException e) {
       throw new IOException("no answer to the AMQP handshake", e);
     }
@@ -117,6 +123,23 @@ final class Connector implements AutoCloseable {
       throw BrokerUrl.refusal("has an option after '?' that the RabbitMQ client refuses");
     } catch (GeneralSecurityException e) {
       throw BrokerUrl.refusal("needs TLS, which cannot be set up: " + e.getMessage());
+    }
+  }
+
+  /** Puts a {@link Wire} under its connection. Each connection has a clone to itself. */
+  private static final class Factory extends ConnectionFactory {
+    private final int maxBodySize;
+    private @Nullable Wire wire;
+
+    Factory(int maxBodySize) {
+      this.maxBodySize = maxBodySize;
+    }
+
+    @Override
+    protected AMQConnection createConnection(
+        ConnectionParams params, FrameHandler socket, MetricsCollector metrics) {
+      wire = new Wire(socket, maxBodySize);
+      return super.createConnection(params, wire.forClient(), metrics);
     }
   }
 

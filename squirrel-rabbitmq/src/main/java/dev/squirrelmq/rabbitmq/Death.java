@@ -39,7 +39,8 @@ record Death(Map<?, ?> entry) {
         text(entry.get("exchange"), arrival.exchange()),
         text(first(entry.get("routing-keys")), arrival.routingKey()),
         arrival.properties(),
-        arrival.body());
+        arrival.body(),
+        arrival.spool());
   }
 
   private static @Nullable Object first(@Nullable Object value) {

@@ -62,17 +62,16 @@ final class Envelopes {
       throw new SquirrelException.Invalid(
           "the message has passed through Squirrel "
               + hops
-              + " times: a target and a source"
-              + " form a loop");
+              + " times: a target and a source form a loop");
     }
     if (arrival.exchange().equals(Names.INTAKE_EXCHANGE)
         && arrival.properties().getExpiration() != null) {
       throw expirationRefusal();
     }
-    if (arrival.body().size() > maxBodySize) {
+    if (arrival.size() > maxBodySize) {
       throw SquirrelException.Invalid.tooLarge(
           "the body is too large: it has %d bytes, and squirrel.max-body-size allows %d"
-              .formatted(arrival.body().size(), maxBodySize));
+              .formatted(arrival.size(), maxBodySize));
     }
   }
 

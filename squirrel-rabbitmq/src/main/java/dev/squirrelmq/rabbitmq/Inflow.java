@@ -89,17 +89,21 @@ final class Inflow extends DefaultConsumer {
       String consumer, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
     long tag = envelope.getDeliveryTag();
     acknowledgements.expect(tag);
+    Spool spool = link.wire().takeSpool();
     Job job =
         reader.apply(
-            Arrival.of(envelope.getExchange(), envelope.getRoutingKey(), properties, body));
-    if (!budget.take(job.bytes(), this::isTaking)) {
+            Arrival.of(envelope.getExchange(), envelope.getRoutingKey(), properties, body, spool));
+    if (!admit(job)) {
+      Spool.discard(spool);
       return;
     }
-    if (unfinished.getAndUpdate(count -> count == 0 ? 0 : count + 1) == 0) {
-      budget.giveBack(job.bytes());
-      return;
-    }
-    var unused = inTurn(job).thenAccept(done -> ended(tag, job, done));
+    var unused =
+        inTurn(job)
+            .thenAccept(
+                done -> {
+                  Spool.discard(spool);
+                  ended(tag, job, done);
+                });
   }
 
   /** The queue was deleted, or from RabbitMQ 4.3 on the consumer has timed out. */
@@ -111,6 +115,18 @@ final class Inflow extends DefaultConsumer {
   @Override
   public void handleShutdownSignal(String consumer, ShutdownSignalException signal) {
     lost();
+  }
+
+  /** Waits for room in the budget. It is false if no more is taken by then. */
+  private boolean admit(Job job) {
+    if (!budget.take(job.bytes(), this::isTaking)) {
+      return false;
+    }
+    if (unfinished.getAndUpdate(count -> count == 0 ? 0 : count + 1) == 0) {
+      budget.giveBack(job.bytes());
+      return false;
+    }
+    return true;
   }
 
   private void lost() {

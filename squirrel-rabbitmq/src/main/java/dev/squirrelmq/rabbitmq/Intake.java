@@ -18,7 +18,7 @@ final class Intake {
   private static final int PREFETCH = 512;
   private static final int BUDGET_BYTES = 8 * 1024 * 1024;
 
-  /** Low, since a return brings its whole body, and nothing else bounds those. */
+  /** Low, since a return brings its whole body, and takes nothing from the budget. */
   private static final int RETURNS_PREFETCH = 16;
 
   private static final long SETTLE_SECONDS = 5;

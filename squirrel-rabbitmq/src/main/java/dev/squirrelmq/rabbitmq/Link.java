@@ -17,16 +17,22 @@ final class Link implements AutoCloseable {
 
   private final Connection connection;
   private final Socket socket;
+  private final Wire wire;
   private final Executor errands;
 
-  Link(Connection connection, Socket socket, Executor errands) {
+  Link(Connection connection, Socket socket, Wire wire, Executor errands) {
     this.connection = connection;
     this.socket = socket;
+    this.wire = wire;
     this.errands = errands;
   }
 
   Connection connection() {
     return connection;
+  }
+
+  Wire wire() {
+    return wire;
   }
 
   boolean isOpen() {

@@ -11,8 +11,17 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A message on its way to the broker. */
-record Outgoing(Destination to, String routingKey, AMQP.BasicProperties properties, Body body) {
+/**
+ * A message on its way to the broker.
+ *
+ * @param spool has the bytes in place of {@code body}
+ */
+record Outgoing(
+    Destination to,
+    String routingKey,
+    AMQP.BasicProperties properties,
+    Body body,
+    @Nullable Spool spool) {
   private static final int PERSISTENT = 2;
 
   /** An exchange, or with the default exchange a queue. */
@@ -46,7 +55,8 @@ record Outgoing(Destination to, String routingKey, AMQP.BasicProperties properti
         new Destination(requireNonNullElse(target.exchange(), ""), target.queue()),
         requireNonNullElse(target.queue(), message.topic()),
         properties,
-        message.body());
+        message.body(),
+        null);
   }
 
   /**
@@ -69,6 +79,14 @@ record Outgoing(Destination to, String routingKey, AMQP.BasicProperties properti
             .headers(headers)
             .build();
     return new Outgoing(
-        new Destination("", Names.INVALID_QUEUE), Names.INVALID_QUEUE, properties, arrival.body());
+        new Destination("", Names.INVALID_QUEUE),
+        Names.INVALID_QUEUE,
+        properties,
+        arrival.body(),
+        arrival.spool());
+  }
+
+  long size() {
+    return spool == null ? body.size() : spool.size();
   }
 }

@@ -76,6 +76,20 @@ final class Publisher implements AutoCloseable {
       }
     } catch (IOException | ShutdownSignalException e) {
       confirmation.complete(new Confirmation.Unknown(Reasons.text(e)));
+    } finally {
+      flushUnlessMoreFollows();
+    }
+  }
+
+  private void flushUnlessMoreFollows() {
+    Session current = session;
+    if (current != null && writer.getQueue().isEmpty()) {
+      try {
+        current.link.wire().flush();
+      } catch (IOException broken) {
+        // Its channels then answer for what they await.
+        current.link.close();
+      }
     }
   }
 
@@ -116,7 +130,7 @@ final class Publisher implements AutoCloseable {
 
     void publish(Outgoing message, CompletableFuture<Confirmation> confirmation)
         throws IOException {
-      if (message.body().size() > largestBody) {
+      if (message.size() > largestBody) {
         confirmation.complete(ConfirmingChannel.bodyTooLarge(largestBody));
       } else {
         channel(message.to()).publish(message, confirmation);
@@ -130,7 +144,7 @@ final class Publisher implements AutoCloseable {
         if (channelMax > 0 && channels.size() >= channelMax) {
           channels.values().removeIf(ConfirmingChannel::closeIfIdle);
         }
-        channel = new ConfirmingChannel(link.newChannel(), limit -> largestBody = limit);
+        channel = new ConfirmingChannel(link, limit -> largestBody = limit);
         channels.put(destination, channel);
       }
       return channel;

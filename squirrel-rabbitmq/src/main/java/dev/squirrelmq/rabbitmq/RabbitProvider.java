@@ -32,6 +32,6 @@ public final class RabbitProvider implements BrokerProvider {
     String managementUrl = settings.get(MANAGEMENT_URL);
     Management management =
         managementUrl == null ? null : new Management(managementUrl, url, names);
-    return new RabbitBroker(new Connector(url), names, management, host);
+    return new RabbitBroker(new Connector(url, host.maxBodySize()), names, management, host);
   }
 }

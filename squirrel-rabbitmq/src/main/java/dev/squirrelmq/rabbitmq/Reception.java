@@ -15,7 +15,7 @@ final class Reception {
   private static final Logger log = LoggerFactory.getLogger(Reception.class);
 
   /** Allows for the parsed headers, which a frame bounds but which are costly to measure. */
-  private static final int BYTES_PER_HEADER = 256;
+  private static final long BYTES_PER_HEADER = 256;
 
   private final String app;
   private final BrokerHost host;
@@ -30,7 +30,7 @@ final class Reception {
 
   /** For what was sent to the exchange {@code squirrel}, or to one that a source taps. */
   Job publish(Arrival arrival, String publishedBy, @Nullable String fallbackTopic) {
-    int bytes = arrival.body().size() + BYTES_PER_HEADER * arrival.headers().size();
+    long bytes = arrival.size() + BYTES_PER_HEADER * arrival.headers().size();
     try {
       Envelope envelope = Envelopes.of(arrival, fallbackTopic, host.maxBodySize());
       return new Job(envelope.orderKey(), bytes, () -> store(arrival, publishedBy, envelope));

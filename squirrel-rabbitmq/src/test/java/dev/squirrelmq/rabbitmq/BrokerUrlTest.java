@@ -47,7 +47,7 @@ class BrokerUrlTest {
         "amqp://me:hunter2@a/one,amqp://me:hunter2@b/other"
       })
   void aBadUrlIsRefusedByItsSettingAndKeepsItsPassword(String text) {
-    assertThatThrownBy(() -> new Connector(BrokerUrl.parse(text)).close())
+    assertThatThrownBy(() -> new Connector(BrokerUrl.parse(text), 1).close())
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageStartingWith("squirrel.rabbitmq.url")
         .hasMessageNotContaining("hunter2")

@@ -134,6 +134,6 @@ class EnvelopesTest {
     AMQP.BasicProperties properties =
         new AMQP.BasicProperties.Builder().messageId(id).headers(onTheWire).build();
     return Envelopes.of(
-        Arrival.of("squirrel", key, properties, body.getBytes(UTF_8)), null, MAX_BODY_SIZE);
+        Arrival.of("squirrel", key, properties, body.getBytes(UTF_8), null), null, MAX_BODY_SIZE);
   }
 }

@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.GetResponse;
 import dev.squirrelmq.testbed.Api;
+import dev.squirrelmq.testbed.NodeProcess;
+import dev.squirrelmq.testbed.RabbitMq;
 import dev.squirrelmq.testbed.Request;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -84,9 +88,6 @@ class IntakeTest extends SharedNode {
       assertThat(Peer.header(expiring, "squirrel-error")).contains("x-delay");
       assertThat(expiring.getProps().getExpiration()).isNull();
 
-      app.send("squirrel", "a", Peer.properties().build(), new byte[(9 << 20) + 1]);
-      assertThat(nextError(app)).contains("too large");
-
       AMQP.BasicProperties sameKey = Peer.headers(Map.of("squirrel-idempotency-key", "once"));
       app.send("squirrel", "a", sameKey, body);
       app.send("squirrel", "b", sameKey, body);
@@ -94,6 +95,30 @@ class IntakeTest extends SharedNode {
 
       app.send("squirrel.returns", "", "a stranger's");
       assertThat(nextError(app)).contains("no delivery of Squirrel's");
+    }
+  }
+
+  @Test
+  void aBodyThatTheHeapCannotHoldIsSetAsideWhole() {
+    String url = RabbitMq.shared().newVirtualHost();
+    byte[] body = new byte[(15 << 20) + 1];
+    new Random(1).nextBytes(body);
+    var cramped = NodeProcess.builder().rabbitMq(RabbitMq.shared()).heap("40m");
+    try (NodeProcess node = cramped.setting("squirrel.rabbitmq.url", url).start();
+        Peer app = new Peer(url)) {
+      new Calls(node.admin()).subscribe(name, Calls.push(receiver));
+
+      for (String exchange : List.of("squirrel", "squirrel.returns")) {
+        app.send(exchange, name, Peer.headers(Map.of("mine", "too")), body);
+        GetResponse invalid = app.take("squirrel.invalid");
+        assertThat(Arrays.mismatch(invalid.getBody(), body)).isEqualTo(-1);
+        assertThat(Peer.header(invalid, "mine")).isEqualTo("too");
+        assertThat(Peer.header(invalid, "squirrel-error"))
+            .contains(exchange.equals("squirrel") ? body.length + " bytes" : "no delivery");
+      }
+
+      app.send("squirrel", name, "next");
+      assertThat(receiver.await(1).get(0).text()).isEqualTo("next");
     }
   }
 
