@@ -29,8 +29,17 @@ record Outgoing(
 
   static Outgoing delivery(String subscription, TargetSettings.Amqp target, Delivery delivery) {
     Message message = delivery.message();
-    Map<String, Object> headers = new HashMap<>(message.headers());
-    headers.keySet().removeIf(name -> !Headers.isPlain(name));
+    AMQP.BasicProperties.Builder properties = new AMQP.BasicProperties.Builder();
+    Map<String, Object> headers = new HashMap<>();
+    message
+        .headers()
+        .forEach(
+            (name, value) -> {
+              if (Headers.isPlain(name)) {
+                headers.put(name, value);
+                PropertyHeaders.restore(name, value, properties);
+              }
+            });
     headers.put(Headers.TOPIC, message.topic());
     headers.put(Headers.SUBSCRIPTION, subscription);
     headers.put(Headers.ATTEMPT, delivery.attempt());
@@ -44,17 +53,15 @@ record Outgoing(
     if (target.receipts()) {
       headers.put(Headers.AWAITS_RECEIPT, true);
     }
-    AMQP.BasicProperties properties =
-        new AMQP.BasicProperties.Builder()
-            .messageId(message.id())
-            .contentType(message.body().contentType())
-            .deliveryMode(PERSISTENT)
-            .headers(headers)
-            .build();
+    properties
+        .messageId(message.id())
+        .contentType(message.body().contentType())
+        .deliveryMode(PERSISTENT)
+        .headers(headers);
     return new Outgoing(
         new Destination(requireNonNullElse(target.exchange(), ""), target.queue()),
         requireNonNullElse(target.queue(), message.topic()),
-        properties,
+        properties.build(),
         message.body(),
         null);
   }

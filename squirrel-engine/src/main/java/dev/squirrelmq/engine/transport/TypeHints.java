@@ -8,11 +8,14 @@ import java.util.regex.Pattern;
 
 /**
  * Headers such as {@code __TypeId__}, which tell a Spring AMQP consumer what class to make of a
- * body. A third party must not get to choose that.
+ * body. A third party must not get to choose that, nor the AMQP properties that pick a handler,
+ * send its reply somewhere, jump the queue or vouch for the sender.
  */
 public final class TypeHints {
   private static final Pattern NAME =
-      Pattern.compile("(json)?__\\w*TypeId__|json_resolvableType", Pattern.CASE_INSENSITIVE);
+      Pattern.compile(
+          "(json)?__\\w*TypeId__|json_resolvableType|amqp-(type|reply-to|priority|app-id|user-id)",
+          Pattern.CASE_INSENSITIVE);
 
   private TypeHints() {}
 

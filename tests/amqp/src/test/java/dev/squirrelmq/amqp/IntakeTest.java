@@ -11,6 +11,7 @@ import dev.squirrelmq.testbed.RabbitMq;
 import dev.squirrelmq.testbed.Request;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -38,6 +39,45 @@ class IntakeTest extends SharedNode {
     assertThat(push.header("Squirrel-Header-tries")).isEqualTo("3");
     assertThat(admin.get("/v1/messages?state=scheduled&topic=" + name + ".long").ok().get("items"))
         .hasSize(1);
+  }
+
+  @Test
+  void propertiesTravelAsHeadersAndArePropertiesAgainInAQueue() {
+    squirrel.subscribe(name, Calls.queue(name, false));
+    AMQP.BasicProperties sent =
+        Peer.properties()
+            .contentEncoding("gzip")
+            .correlationId("请求-7")
+            .replyTo("answers")
+            .type("order")
+            .appId("shop")
+            .priority(200)
+            .timestamp(Date.from(Instant.ofEpochSecond(1_700_000_000)))
+            .userId("guest")
+            .build();
+
+    peer.send("squirrel", name, sent, new byte[] {31, -117});
+
+    GetResponse received = peer.take(name);
+    assertThat(received.getProps())
+        .usingRecursiveComparison()
+        .comparingOnlyFields(
+            "contentEncoding", "correlationId", "replyTo", "type", "appId", "priority", "timestamp")
+        .isEqualTo(sent);
+    assertThat(Peer.header(received, "amqp-user-id")).isEqualTo("guest");
+    assertThat(admin.get("/v1/messages/" + received.getProps().getMessageId()).text())
+        .contains("\"amqp-content-encoding\":\"gzip\"");
+  }
+
+  @Test
+  void aHeaderThatCannotBeItsPropertyStaysAHeader() {
+    squirrel.subscribe(name, Calls.queue(name, false));
+    var headers =
+        Map.of("amqp-type", "é".repeat(128), "amqp-priority", "256", "amqp-timestamp", "now");
+
+    squirrel.publish(Map.of("topic", name, "body", "x", "headers", headers));
+
+    assertThat(Peer.headerTexts(peer.take(name))).containsAllEntriesOf(headers);
   }
 
   @Test

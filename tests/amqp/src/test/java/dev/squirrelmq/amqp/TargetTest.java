@@ -50,13 +50,14 @@ class TargetTest extends SharedNode {
   void aClientKeyCannotChooseTheConsumersClass() {
     squirrel.subscribe(name, Calls.queue(name, false));
     JsonNode key = admin.put("/v1/keys/" + name, Api.json("{publish: ['%s']}", name)).ok();
-    Map<String, String> hints = Map.of("__TypeId__", "a.B", "__KeyTypeId__", "a.C", "kept", "yes");
+    Map<String, String> hints =
+        Map.of("amqp-reply-to", "q", "__TypeId__", "a.B", "__KeyTypeId__", "a.C", "kept", "yes");
     var envelope = Map.of("topic", name, "body", "x", "headers", hints);
 
     new Calls(admin.token(key.get("token").asText())).publish(envelope);
     assertThat(Peer.headerTexts(peer.take(name)))
         .containsKey("kept")
-        .doesNotContainKeys("__TypeId__", "__KeyTypeId__");
+        .doesNotContainKeys("amqp-reply-to", "__TypeId__", "__KeyTypeId__");
 
     squirrel.publish(envelope);
     assertThat(Peer.headerTexts(peer.take(name))).containsAllEntriesOf(hints);
