@@ -12,6 +12,8 @@ import dev.squirrelmq.engine.access.Receipts;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.commit.Core;
+import dev.squirrelmq.engine.commit.Work;
+import dev.squirrelmq.engine.manage.FormerSources;
 import dev.squirrelmq.engine.publish.Publisher;
 import dev.squirrelmq.engine.settle.Hasten;
 import dev.squirrelmq.engine.settle.Settle;
@@ -61,6 +63,16 @@ record BrokerLink(Core core, Publisher publisher, int maxBodySize) implements Br
   }
 
   @Override
+  public CompletableFuture<Void> undone(String app, Source former) {
+    AppView view = core.catalog().app(app);
+    return view == null
+        ? CompletableFuture.completedFuture(null)
+        : core.writer()
+            .submit(view.id(), Work.onRows(1, ledger -> FormerSources.forget(ledger, former)))
+            .thenRun(() -> {});
+  }
+
+  @Override
   public String installation() {
     return core.store().installation().id();
   }
@@ -97,12 +109,12 @@ record BrokerLink(Core core, Publisher publisher, int maxBodySize) implements Br
               }
             });
     Map<String, Source.Settings> sources = new TreeMap<>();
-    app.sources().forEach((name, source) -> sources.put(name, source.settings()));
+    FormerSources.current(app).forEach((name, source) -> sources.put(name, source.settings()));
     Set<Long> owners =
         app.keys().values().stream()
             .filter(key -> key.settings().role() == Key.Role.OWNER)
             .map(KeyRow::id)
             .collect(Collectors.toSet());
-    return new Broker.AppLayout(app.name(), targets, sources, owners);
+    return new Broker.AppLayout(app.name(), targets, sources, FormerSources.of(app), owners);
   }
 }

@@ -33,6 +33,7 @@ final class Intake {
   private final List<Tap> fixed;
   private final Map<String, Tap> sources = new ConcurrentHashMap<>();
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
+  private volatile List<Source> formerSources = List.of();
   private volatile boolean stopped;
 
   Intake(
@@ -54,7 +55,7 @@ final class Intake {
   }
 
   /** Notes what is wanted. Every layout passes through here, also while the broker is away. */
-  void want(Map<String, Source.Settings> wanted) {
+  void want(Map<String, Source.Settings> wanted, List<Source> former) {
     sources.forEach(
         (name, tap) -> {
           if (!wanted.containsKey(name)) {
@@ -67,11 +68,15 @@ final class Intake {
                 name,
                 (same, tap) -> {
                   if (tap == null) {
-                    return tap(names.sourceQueue(name), settings, PUBLISHER + ":" + name);
+                    return sourceTap(name, settings);
                   }
                   tap.want(settings);
                   return tap;
                 }));
+    for (Source source : former) {
+      sources.computeIfAbsent(source.name(), name -> retiredTap(source)).undo(source.settings());
+    }
+    formerSources = former;
   }
 
   void arrange(Topology topology, boolean inspect) throws IOException {
@@ -89,9 +94,16 @@ final class Intake {
     for (Tap tap : fixed) {
       tap.arrange(topology, inspect);
     }
+    List<Source> former = formerSources;
     for (Map.Entry<String, Tap> source : sources.entrySet()) {
       if (source.getValue().arrange(topology, inspect)) {
         sources.computeIfPresent(source.getKey(), (name, tap) -> tap.isRetired() ? null : tap);
+      }
+    }
+    for (Source source : former) {
+      Tap tap = sources.get(source.name());
+      if (tap == null || tap.isTidy()) {
+        reception.undone(source);
       }
     }
   }
@@ -119,6 +131,16 @@ final class Intake {
 
   private Stream<Tap> taps() {
     return Stream.concat(fixed.stream(), sources.values().stream());
+  }
+
+  private Tap sourceTap(String name, Source.Settings settings) {
+    return tap(names.sourceQueue(name), settings, PUBLISHER + ":" + name);
+  }
+
+  private Tap retiredTap(Source former) {
+    Tap tap = sourceTap(former.name(), former.settings());
+    tap.retire();
+    return tap;
   }
 
   private Tap tap(String queue, Source.Settings settings, String publishedBy) {

@@ -2,6 +2,7 @@ package dev.squirrelmq.rabbitmq;
 
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Futures;
+import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.transport.BrokerHost;
 import java.util.concurrent.CompletableFuture;
@@ -52,6 +53,11 @@ final class Reception {
             ? Envelopes.expirationRefusal().detail()
             : "it is no delivery of Squirrel's, and " + death.describe();
     return new Job(null, 0, () -> setAside(original, error));
+  }
+
+  /** If this is lost, the source stays in the layout, and a later round says it again. */
+  void undone(Source former) {
+    var unused = host.undone(app, former);
   }
 
   private CompletableFuture<Void> store(Arrival arrival, String publishedBy, Envelope envelope) {

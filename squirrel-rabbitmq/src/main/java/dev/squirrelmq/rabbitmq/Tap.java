@@ -60,6 +60,16 @@ final class Tap {
     asked.addAll(bindings(wanted));
   }
 
+  /** Notes bindings that may be left from an earlier time. */
+  void undo(Source.Settings former) {
+    asked.addAll(bindings(former));
+  }
+
+  /** Whether it is wanted, and has no other bindings than the wanted ones. */
+  boolean isTidy() {
+    return !retired && asked.equals(bindings(settings));
+  }
+
   /** Has it unbound, read to the end and deleted. */
   void retire() {
     retired = true;
@@ -88,7 +98,7 @@ final class Tap {
         return dismantle(topology);
       }
       Set<Topology.Binding> wanted = bindings(settings);
-      if (inspect || !isTaking() || !wanted.equals(inPlace)) {
+      if (inspect || !isTaking() || !wanted.equals(inPlace) || !isTidy()) {
         build(topology, wanted);
       }
       if (isTaking()) {

@@ -74,7 +74,7 @@ final class VirtualHost {
 
   void want(Broker.AppLayout layout) {
     targets = layout.targets();
-    intake.want(layout.sources());
+    intake.want(layout.sources(), layout.formerSources());
     rounds.nudge();
   }
 

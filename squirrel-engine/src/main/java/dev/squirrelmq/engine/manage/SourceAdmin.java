@@ -6,8 +6,10 @@ import dev.squirrelmq.Rules;
 import dev.squirrelmq.Saved;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Sources;
+import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.access.Acting;
 import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.commit.Ledger;
 import org.jspecify.annotations.Nullable;
 
 /** An app's sources, for the admin and owners. */
@@ -25,18 +27,8 @@ public record SourceAdmin(Acting acting, Transports transports) implements Sourc
             (ledger, access) -> {
               Source before = access.requireOwner(ACTION).app().sources().get(name);
               Named.requireVersion(before == null ? null : before.version(), ifVersion);
-              if (before == null) {
-                Named.requireRoom(ledger.app().sources().size(), MOST_SOURCES, "sources");
-              } else if (!before.settings().equals(settings)) {
-                transports.requireBrokerToUndo("changing a source");
-              }
               if (before == null || !before.settings().equals(settings)) {
-                ledger.reconfigure(
-                    (tables, version) ->
-                        tables
-                            .sources()
-                            .put(
-                                ledger.app().id(), new Source(name, settings, version.toString())));
+                save(ledger, name, settings, before);
               }
               return new Saved<>(find(ledger.app(), name), before == null);
             });
@@ -53,7 +45,7 @@ public record SourceAdmin(Acting acting, Transports transports) implements Sourc
   @Override
   public Page<Source> list(Paging paging) {
     return Named.page(
-        acting.access().requireOwner(ACTION).app().sources(),
+        FormerSources.current(acting.access().requireOwner(ACTION).app()),
         paging,
         source -> true,
         sources -> sources);
@@ -65,15 +57,38 @@ public record SourceAdmin(Acting acting, Transports transports) implements Sourc
         (ledger, access) -> {
           Source source = find(access.requireOwner(ACTION).app(), name);
           Named.requireVersion(source.version(), ifVersion);
-          transports.requireBrokerToUndo("deleting a source");
-          ledger.reconfigure((tables, version) -> tables.sources().remove(ledger.app().id(), name));
+          ledger.reconfigure(
+              (tables, version) -> {
+                FormerSources.remember(tables, ledger.app().id(), source);
+                tables.sources().remove(ledger.app().id(), name);
+              });
           return source;
         });
     transports.awaitArranged(acting.caller().app());
     acting.audit("deleted the source", name);
   }
 
+  private static void save(
+      Ledger ledger, String name, Source.Settings settings, @Nullable Source before) {
+    long appId = ledger.app().id();
+    int former = FormerSources.of(ledger.app()).size();
+    if (before == null) {
+      Named.requireRoom(ledger.app().sources().size() - former, MOST_SOURCES, "sources");
+    }
+    if (former >= MOST_SOURCES) {
+      throw new SquirrelException.Unavailable(
+          "broker-away", former + " changes of sources wait for the broker: try again later", null);
+    }
+    ledger.reconfigure(
+        (tables, version) -> {
+          if (before != null) {
+            FormerSources.remember(tables, appId, before);
+          }
+          tables.sources().put(appId, new Source(name, settings, version.toString()));
+        });
+  }
+
   private static Source find(AppView app, String name) {
-    return Named.find(app.sources(), "source", name);
+    return Named.find(FormerSources.current(app), "source", name);
   }
 }

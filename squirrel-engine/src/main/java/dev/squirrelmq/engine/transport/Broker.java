@@ -49,11 +49,14 @@ public interface Broker extends AutoCloseable {
    *
    * @param targets by subscription name
    * @param sources by name
+   * @param formerSources what sources were before they were changed or deleted, the latest first;
+   *     each stays until it is passed to {@link BrokerHost#undone}
    * @param ownerKeyIds the keys that may have a broker user; ids are never used twice
    */
   record AppLayout(
       String app,
       Map<String, TargetSettings.Amqp> targets,
       Map<String, Source.Settings> sources,
+      List<Source> formerSources,
       Set<Long> ownerKeyIds) {}
 }

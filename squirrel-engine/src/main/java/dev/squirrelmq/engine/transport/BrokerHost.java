@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.transport;
 
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Published;
+import dev.squirrelmq.Source;
 import java.util.concurrent.CompletableFuture;
 
 /** What the engine offers a broker. No method blocks; failures are {@code SquirrelException}s. */
@@ -24,6 +25,9 @@ public interface BrokerHost {
 
   /** Sends again what awaits a receipt, because the queue that held it is gone. */
   CompletableFuture<Void> resend(String app, String subscription);
+
+  /** Takes a former source out of the layout, now that the broker has undone it. */
+  CompletableFuture<Void> undone(String app, Source former);
 
   /** The same for every node on one store, and different for each store. */
   String installation();

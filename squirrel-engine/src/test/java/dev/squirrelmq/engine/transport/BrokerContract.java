@@ -263,7 +263,9 @@ public abstract class BrokerContract {
     Broker broker = provider.start(settings(), host);
     started.add(broker);
     broker.arrange(
-        List.of(new Broker.AppLayout(APP, Map.of(SUBSCRIPTION, TARGET), Map.of(), Set.of())));
+        List.of(
+            new Broker.AppLayout(
+                APP, Map.of(SUBSCRIPTION, TARGET), Map.of(), List.of(), Set.of())));
     broker.awaitArranged(APP);
     return broker;
   }

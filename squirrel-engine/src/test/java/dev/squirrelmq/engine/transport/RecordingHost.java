@@ -3,6 +3,7 @@ package dev.squirrelmq.engine.transport;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Published;
+import dev.squirrelmq.Source;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -63,6 +64,11 @@ public final class RecordingHost implements BrokerHost {
   @Override
   public CompletableFuture<Void> resend(String app, String subscription) {
     resent.add(subscription);
+    return stored();
+  }
+
+  @Override
+  public CompletableFuture<Void> undone(String app, Source former) {
     return stored();
   }
 

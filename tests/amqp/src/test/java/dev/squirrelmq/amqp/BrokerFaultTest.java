@@ -3,6 +3,7 @@ package dev.squirrelmq.amqp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.rabbitmq.client.GetResponse;
 import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.NodeProcess;
@@ -52,29 +53,39 @@ class BrokerFaultTest {
   }
 
   @Test
-  void whatMustBeUndoneOnTheBrokerIsRefusedWhileItIsAway() {
+  void sourcesChangedWhileTheBrokerIsAwayAreUndoneAfterARestart() {
     Api admin = node.admin();
-    var first = Api.json("{exchange: 'amq.topic', keys: ['first']}");
-    var second = Api.json("{exchange: 'amq.topic', keys: ['second']}");
-    admin.put("/v1/sources/kept", first).expect(201);
+    squirrel.subscribe("tap", Calls.queue("tap", false));
+    admin.put("/v1/sources/changed", source("tap.old")).expect(201);
+    admin.put("/v1/sources/deleted", source("tap.left")).expect(201);
     admin.put("/v1/apps/kept", Map.of()).expect(201);
 
-    network.down();
-    try {
-      Wait.until(() -> admin.get("/readyz").text().contains("down"), node::log);
-      assertThat(admin.put("/v1/sources/kept", second).expect(503).text()).contains("broker-away");
-      admin.delete("/v1/sources/kept").expect(503);
-      admin.delete("/v1/apps/kept").expect(503);
-      admin.put("/v1/sources/kept", first).expect(200);
-      admin.put("/v1/sources/added", second).expect(201);
-    } finally {
-      network.restore();
-    }
+    try (Peer peer = new Peer(broker.url())) {
+      network.down();
+      try {
+        Wait.until(() -> admin.get("/readyz").text().contains("down"), node::log);
+        peer.send("amq.topic", "tap.left", "left");
+        admin.put("/v1/sources/changed", source("tap.new")).expect(200);
+        admin.delete("/v1/sources/deleted").expect(204);
+        assertThat(admin.delete("/v1/apps/kept").expect(503).text()).contains("broker-away");
+        node.restart();
+        assertThat(admin.get("/v1/sources").ok().findValuesAsText("name"))
+            .containsExactly("changed");
+      } finally {
+        network.restore();
+      }
 
-    Wait.until(() -> !admin.get("/readyz").text().contains("down"), node::log);
-    admin.delete("/v1/sources/kept").expect(204);
-    admin.delete("/v1/sources/added").expect(204);
+      assertThat(Peer.text(peer.take("tap"))).isEqualTo("left");
+      Wait.until(() -> !admin.get("/readyz").text().contains("down"), node::log);
+      peer.send("amq.topic", "tap.old", "old");
+      peer.send("amq.topic", "tap.new", "new");
+      assertThat(Peer.text(peer.take("tap"))).isEqualTo("new");
+    }
+    admin.delete("/v1/sources/changed").expect(204);
     admin.delete("/v1/apps/kept").expect(204);
+    Wait.until(
+        () -> broker.management().get("/api/queues?columns=name").text(),
+        queues -> !queues.contains(".source."));
   }
 
   @Test
@@ -167,6 +178,10 @@ class BrokerFaultTest {
       assertThat(invalid.getBody()).containsExactly(7);
       assertThat(Peer.header(invalid, "squirrel-error")).contains("topic", "no room");
     }
+  }
+
+  private static JsonNode source(String key) {
+    return Api.json("{exchange: 'amq.topic', keys: ['%s']}", key);
   }
 
   private static void assertAllArrive(String queue, List<String> ids) {

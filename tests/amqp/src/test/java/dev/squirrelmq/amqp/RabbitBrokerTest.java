@@ -68,7 +68,7 @@ class RabbitBrokerTest extends BrokerContract {
 
     var sources = Map.of("orders", new Source.Settings("orders", List.of("key"), null));
     var targets = Map.of("late", TargetSettings.queue("late", false));
-    broker.arrange(List.of(new Broker.AppLayout(APP, targets, sources, Set.of())));
+    broker.arrange(List.of(new Broker.AppLayout(APP, targets, sources, List.of(), Set.of())));
     until(() -> hasQueue("late"));
     peer.send("orders", "key", "tapped");
     store.complete(null);
@@ -94,11 +94,13 @@ class RabbitBrokerTest extends BrokerContract {
     peer.send("orders", "key", "prefetched");
     until(() -> held.get() == 1);
 
-    first.arrange(List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), Set.of())));
+    first.arrange(List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), List.of(), Set.of())));
     first.awaitArranged(APP);
     first.close();
     host.storeWith(envelope -> RecordingHost.stored());
-    tap(start(), "key");
+    var former =
+        List.of(new Source("orders", new Source.Settings("orders", List.of("key"), null), "1"));
+    start().arrange(List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), former, Set.of())));
 
     until(() -> !host.bodies().isEmpty());
     assertThat(host.bodies()).containsExactly("prefetched");
@@ -135,27 +137,10 @@ class RabbitBrokerTest extends BrokerContract {
   }
 
   @Test
-  void aSourceThatIsChangedWhileTheBrokerIsAwayLosesItsOldKeys() {
-    peer.declareExchange("orders", "direct");
-    Broker broker = start();
-    tap(broker, "old");
-
-    cutOff();
-    until(() -> !broker.connected());
-    tap(broker, "new");
-    reconnect();
-    until(broker::connected);
-    peer.send("orders", "old", "old");
-    peer.send("orders", "new", "new");
-
-    until(() -> !host.bodies().isEmpty());
-    assertThat(host.bodies()).containsExactly("new");
-  }
-
-  @Test
   void withoutTheManagementApiAnotherAppIsToldWhatToSet() {
     Broker broker = start();
-    broker.arrange(List.of(new Broker.AppLayout("nowhere", Map.of(), Map.of(), Set.of(1L))));
+    broker.arrange(
+        List.of(new Broker.AppLayout("nowhere", Map.of(), Map.of(), List.of(), Set.of(1L))));
 
     until(() -> refusalOfTarget(broker).contains("squirrel.rabbitmq.management-url"));
     assertThatThrownBy(() -> broker.credentials("nowhere", 1))
@@ -169,14 +154,15 @@ class RabbitBrokerTest extends BrokerContract {
     String kept;
     String gone;
     try (Broker before = new RabbitProvider().start(settings, host)) {
-      before.arrange(List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), Set.of(1L, 2L))));
+      before.arrange(
+          List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), List.of(), Set.of(1L, 2L))));
       kept = before.credentials(APP, 1);
       gone = before.credentials(APP, 2);
     }
     assertThat(signsIn(gone)).isTrue();
 
     try (Broker after = new RabbitProvider().start(settings, host)) {
-      after.arrange(List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), Set.of(1L))));
+      after.arrange(List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), List.of(), Set.of(1L))));
 
       until(() -> !signsIn(gone));
       assertThat(signsIn(kept)).isTrue();
@@ -210,7 +196,7 @@ class RabbitBrokerTest extends BrokerContract {
 
   private static void tap(Broker broker, String key) {
     var sources = Map.of("orders", new Source.Settings("orders", List.of(key), null));
-    broker.arrange(List.of(new Broker.AppLayout(APP, Map.of(), sources, Set.of())));
+    broker.arrange(List.of(new Broker.AppLayout(APP, Map.of(), sources, List.of(), Set.of())));
     broker.awaitArranged(APP);
   }
 
