@@ -24,6 +24,7 @@ import dev.squirrelmq.engine.store.SubscriptionRow;
 import dev.squirrelmq.engine.transport.Broker;
 import dev.squirrelmq.engine.transport.BrokerHost;
 import dev.squirrelmq.engine.transport.Outcome;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,12 +55,16 @@ record BrokerLink(Core core, Publisher publisher, int maxBodySize) implements Br
   }
 
   @Override
-  public CompletableFuture<Void> resend(String app, String name) {
+  public CompletableFuture<Void> resend(String app, String name, Duration age) {
     AppView view = core.catalog().app(app);
     SubscriptionRow subscription = view == null ? null : view.subscriptions().get(name);
     return subscription == null
         ? CompletableFuture.completedFuture(null)
-        : Hasten.all(core, subscription, Pending.Stage.AWAITING_RECEIPT, core.store().now());
+        : Hasten.all(
+            core,
+            subscription,
+            Pending.Stage.AWAITING_RECEIPT,
+            core.store().now() - age.toMillis());
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.squirrelmq.rabbitmq;
 import dev.squirrelmq.engine.transport.Broker;
 import dev.squirrelmq.engine.transport.BrokerHost;
 import dev.squirrelmq.engine.transport.BrokerProvider;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 
@@ -12,8 +13,19 @@ public final class RabbitProvider implements BrokerProvider {
   private static final String MANAGEMENT_URL = "management-url";
   private static final String DEFAULT_URL = "amqp://guest:guest@localhost:5672";
 
+  /** By default RabbitMQ takes a message back from a consumer that has held it for this long. */
+  private static final Duration CONSUMER_TIMEOUT = Duration.ofMinutes(30);
+
+  private final Duration consumerTimeout;
+
   /** For {@link java.util.ServiceLoader}. */
-  public RabbitProvider() {}
+  public RabbitProvider() {
+    this(CONSUMER_TIMEOUT);
+  }
+
+  RabbitProvider(Duration consumerTimeout) {
+    this.consumerTimeout = consumerTimeout;
+  }
 
   @Override
   public String name() {
@@ -32,6 +44,7 @@ public final class RabbitProvider implements BrokerProvider {
     String managementUrl = settings.get(MANAGEMENT_URL);
     Management management =
         managementUrl == null ? null : new Management(managementUrl, url, names);
-    return new RabbitBroker(new Connector(url, host.maxBodySize()), names, management, host);
+    return new RabbitBroker(
+        new Connector(url, host.maxBodySize()), names, management, host, consumerTimeout);
   }
 }

@@ -8,10 +8,12 @@ import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.transport.BrokerHost;
 import dev.squirrelmq.engine.transport.Outcome;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,19 +22,22 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sees to it that the queues of one app's targets exist. */
+/** Sees to it that the queues of one app's targets exist, and has what they lost sent again. */
 final class TargetQueues {
   private static final Logger log = LoggerFactory.getLogger(TargetQueues.class);
   private static final long RESEND_SECONDS = 60;
 
   private final String app;
   private final BrokerHost host;
+  private final Duration consumerTimeout;
+  private final Map<String, Long> seenEmptyAt = new HashMap<>();
   private final Set<String> ready = ConcurrentHashMap.newKeySet();
   private final Map<String, String> refusals = new ConcurrentHashMap<>();
 
-  TargetQueues(String app, BrokerHost host) {
+  TargetQueues(String app, BrokerHost host, Duration consumerTimeout) {
     this.app = app;
     this.host = host;
+    this.consumerTimeout = consumerTimeout;
   }
 
   /** The outcome of a send to a queue that cannot take one now; null if it can. */
@@ -74,6 +79,7 @@ final class TargetQueues {
           }
         });
     ready.retainAll(awaitingReceipts.keySet());
+    seenEmptyAt.keySet().retainAll(awaitingReceipts.keySet());
     refusals.keySet().retainAll(awaitingReceipts.keySet());
     for (Map.Entry<String, List<String>> queue : awaitingReceipts.entrySet()) {
       if (!ready.contains(queue.getKey()) || (inspect && !queue.getValue().isEmpty())) {
@@ -85,13 +91,16 @@ final class TargetQueues {
   private void arrange(Topology topology, String queue, List<String> subscriptions)
       throws IOException {
     try {
-      if (!topology.hasQueue(queue)) {
+      Optional<Topology.Load> load = topology.load(queue);
+      if (load.isEmpty()) {
         missing(queue);
         // In this order, a node that dies in between leaves the missing queue as a reminder.
-        if (!resend(subscriptions)) {
+        if (!resend(subscriptions, Duration.ZERO)) {
           return;
         }
         topology.ensureQueue(queue, QueueArguments.TARGET);
+      } else if (load.get().ready() == 0) {
+        resendVanished(queue, subscriptions);
       }
       ready.add(queue);
       refusals.remove(queue);
@@ -106,10 +115,23 @@ final class TargetQueues {
     }
   }
 
-  private boolean resend(List<String> subscriptions) {
+  /**
+   * AMQP tells of no purge, and does not count what consumers hold. But what was sent before the
+   * queue was seen empty can only be with a consumer, and not for longer than the broker allows.
+   */
+  private void resendVanished(String queue, List<String> subscriptions) {
+    long now = System.nanoTime();
+    Duration since = Duration.ofNanos(now - seenEmptyAt.computeIfAbsent(queue, first -> now));
+    if (since.compareTo(consumerTimeout) >= 0 && resend(subscriptions, since)) {
+      seenEmptyAt.put(queue, now);
+    }
+  }
+
+  private boolean resend(List<String> subscriptions, Duration age) {
     try {
       for (String subscription : subscriptions) {
-        Futures.await(host.resend(app, subscription).orTimeout(RESEND_SECONDS, TimeUnit.SECONDS));
+        Futures.await(
+            host.resend(app, subscription, age).orTimeout(RESEND_SECONDS, TimeUnit.SECONDS));
       }
       return true;
     } catch (SquirrelException | CompletionException e) {

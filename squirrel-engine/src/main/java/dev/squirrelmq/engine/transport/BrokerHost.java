@@ -3,6 +3,7 @@ package dev.squirrelmq.engine.transport;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Source;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /** What the engine offers a broker. No method blocks; failures are {@code SquirrelException}s. */
@@ -23,8 +24,11 @@ public interface BrokerHost {
    */
   CompletableFuture<Void> returned(String app, String receipt, String error);
 
-  /** Sends again what awaits a receipt, because the queue that held it is gone. */
-  CompletableFuture<Void> resend(String app, String subscription);
+  /**
+   * Sends again what has awaited a receipt for at least {@code age}, because the broker has lost
+   * it.
+   */
+  CompletableFuture<Void> resend(String app, String subscription, Duration age);
 
   /** Takes a former source out of the layout, now that the broker has undone it. */
   CompletableFuture<Void> undone(String app, Source former);

@@ -4,6 +4,7 @@ import dev.squirrelmq.Envelope;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Source;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -62,7 +63,7 @@ public final class RecordingHost implements BrokerHost {
   }
 
   @Override
-  public CompletableFuture<Void> resend(String app, String subscription) {
+  public CompletableFuture<Void> resend(String app, String subscription, Duration age) {
     resent.add(subscription);
     return stored();
   }

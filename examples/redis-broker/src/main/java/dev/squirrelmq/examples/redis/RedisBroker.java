@@ -12,6 +12,7 @@ import dev.squirrelmq.engine.transport.Broker;
 import dev.squirrelmq.engine.transport.BrokerHost;
 import dev.squirrelmq.engine.transport.Outcome;
 import dev.squirrelmq.engine.transport.Target;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -170,7 +171,8 @@ final class RedisBroker implements Broker {
     subscriptionsByStream.forEach(
         (stream, subscriptions) -> {
           if (!redis.exists(stream)) {
-            subscriptions.forEach(name -> Futures.await(host.resend(layout.app(), name)));
+            subscriptions.forEach(
+                name -> Futures.await(host.resend(layout.app(), name, Duration.ZERO)));
             redis.xgroupCreate(stream, GROUP, new StreamEntryID(), true);
           }
         });
