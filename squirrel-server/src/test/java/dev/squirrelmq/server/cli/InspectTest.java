@@ -1,8 +1,12 @@
 package dev.squirrelmq.server.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.json.Json;
@@ -12,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class InspectTest extends OnANode {
@@ -33,6 +38,37 @@ class InspectTest extends OnANode {
     assertThat(Page.all(squirrel.subscriptions()::list))
         .extracting(Subscription::name)
         .containsExactly("worker");
+  }
+
+  @Test
+  void tailIsNoReceiverOfWhatItShows() {
+    squirrel.publish("order.add", "earlier");
+    Shell.Run tail = shell.start("tail", "order.#", "-n", "2").awaitText("Watching");
+
+    assertThatThrownBy(() -> squirrel.publish("order.add", "refused", it -> it.mandatory(true)))
+        .hasMessageContaining("no subscription matches");
+    assertThat(squirrel.publish("order.add", "now").state()).isEqualTo(MessageState.UNROUTED);
+    squirrel.publish("order.add", "later", it -> it.delay(Duration.ofDays(1)));
+
+    assertThat(tail.exitCode()).isZero();
+    assertThat(tail.out().lines())
+        .satisfiesExactly(
+            line -> assertThat(line).endsWith("now"),
+            line -> assertThat(line).contains("later  (due "));
+  }
+
+  @Test
+  void tailShowsABurstOfManyPagesWholeAndInOrder() {
+    Shell.Run tail = shell.start("tail", "t0", "t1", "-n", "160").awaitText("Watching");
+
+    squirrel.publishAll(
+        IntStream.range(0, 240)
+            .mapToObj(n -> Envelope.builder("t" + n % 3, Body.text("" + n)).build())
+            .toList());
+
+    assertThat(tail.exitCode()).isZero();
+    assertThat(tail.out().lines().map(line -> Integer.valueOf(line.replaceAll(".* ", ""))))
+        .isEqualTo(IntStream.range(0, 240).filter(n -> n % 3 < 2).boxed().toList());
   }
 
   @Test
