@@ -26,7 +26,11 @@ public final class PublishAndPull {
 
     Target pull = new Target(new PullTarget().type(PullTarget.TypeEnum.PULL));
     subscriptions.putSubscription(
-        "credit", null, app, new SubscriptionSettings().topics(List.of("order.*")).target(pull));
+        "credit",
+        null,
+        "*",
+        app,
+        new SubscriptionSettings().topics(List.of("order.*")).target(pull));
     Envelope order = new Envelope().topic("order.add").data(Map.of("order", 7));
     new MessagesApi(client).publish(null, null, app, new PublishRequest(order));
 

@@ -23,11 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The five routes that apps, keys, subscriptions and sources have alike. */
 final class ResourceRoutes<S, R extends Resource<S>> {
-  private static final List<Parameter> IF_MATCH =
-      List.of(new Parameter("If-Match", String.class, "The `ETag` that it must still have."));
+  private static final Parameter IF_MATCH =
+      new Parameter("If-Match", String.class, "The `ETag` that it must still have.");
+  private static final Parameter IF_NONE_MATCH =
+      new Parameter("If-None-Match", String.class, "`*`: only create it, and replace nothing.");
   private static final Parameter FORCE =
       new Parameter("force", Boolean.class, "Also if messages would go undelivered.");
   private static final String ANY_VERSION = "*";
+  private static final String NO_VERSION = "none";
 
   private final Class<S> settings;
   private final Class<R> type;
@@ -61,28 +64,33 @@ final class ResourceRoutes<S, R extends Resource<S>> {
             .answers(200, type)
             .blocking(call -> reply(200, of(call).get(call.subject()))),
         new Route(PUT, one, "put" + kind, "Create the " + noun + ", or replace its settings")
-            .headers(IF_MATCH)
+            .headers(List.of(IF_MATCH, IF_NONE_MATCH))
             .takes(settings)
             .answers(200, type)
             .answers(201, type)
             .blocking(this::put),
         new Route(PATCH, one, "patch" + kind, "Change some of the " + noun + "'s settings")
-            .headers(IF_MATCH)
+            .headers(List.of(IF_MATCH))
             .takes("application/merge-patch+json", schemas -> Map.of("type", "object"))
             .answers(200, type)
             .blocking(this::patch),
         new Route(DELETE, one, "delete" + kind, "Delete the " + noun)
-            .headers(IF_MATCH)
+            .headers(List.of(IF_MATCH))
             .query(FORCE)
             .answers(204, "", null)
             .bulk(this::delete));
   }
 
   private Reply put(Call call) {
-    if (call.head().header(HttpHeaders.IF_NONE_MATCH) != null) {
-      throw PublishHeaders.unknown("If-None-Match", "use If-Match");
+    String ifNoneMatch = call.head().header(HttpHeaders.IF_NONE_MATCH);
+    String version = requiredVersion(call);
+    if (ifNoneMatch != null) {
+      if (!ifNoneMatch.equals(ANY_VERSION) || version != null) {
+        throw Rules.broken(IF_NONE_MATCH.name(), ifNoneMatch, "must be *, and without If-Match");
+      }
+      version = NO_VERSION;
     }
-    return reply(of(call).put(call.subject(), call.json(settings), requiredVersion(call)));
+    return reply(of(call).put(call.subject(), call.json(settings), version));
   }
 
   private Reply patch(Call call) {

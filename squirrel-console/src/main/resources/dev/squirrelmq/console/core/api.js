@@ -30,6 +30,7 @@ export function refusedWith(error, ...statuses) {
  * @property {Query} [query]
  * @property {unknown} [body]
  * @property {string} [version] that the resource must still have
+ * @property {boolean} [onlyNew] if nothing may have the name yet
  * @property {string} [token] in place of the session's
  * @property {string} [app] in place of the one on screen
  * @property {AbortSignal} [signal]
@@ -48,6 +49,7 @@ export async function request(method, path, call = {}) {
   const headers = new Headers({ Authorization: `Bearer ${bearer}` });
   if (app) headers.set('Squirrel-App', encodeURIComponent(app));
   if (call.version) headers.set('If-Match', `"${call.version}"`);
+  if (call.onlyNew) headers.set('If-None-Match', '*');
   if (call.body) headers.set('Content-Type', 'application/json');
 
   const reply = await fetch(`v1/${path}${queryString(call.query ?? {})}`, {
@@ -98,22 +100,6 @@ export async function change(method, path, call) {
 }
 
 /**
- * Refuses a name that is in use. A PUT alone would replace what is there.
- *
- * @param {string} collection
- * @param {string} name
- */
-export async function requireUnused(collection, name) {
-  try {
-    await get(`${collection}/${encodeURIComponent(name)}`);
-  } catch (error) {
-    if (refusedWith(error, 404)) return;
-    throw error;
-  }
-  throw new Error(t('error.nameTaken', { name }));
-}
-
-/**
  * Creates a resource, or edits one without undoing what somebody else has changed meanwhile.
  *
  * @template {Api.Resource} T
@@ -124,6 +110,11 @@ export async function requireUnused(collection, name) {
  * @returns {Promise<T>}
  */
 export async function save(collection, name, settings, edited) {
-  if (!edited) await requireUnused(collection, name);
-  return change('PUT', `${collection}/${encodeURIComponent(name)}`, { body: settings, version: edited?.version });
+  const path = `${collection}/${encodeURIComponent(name)}`;
+  if (edited) return change('PUT', path, { body: settings, version: edited.version });
+  try {
+    return await change('PUT', path, { body: settings, onlyNew: true });
+  } catch (error) {
+    throw refusedWith(error, 412) ? new Error(t('error.nameTaken', { name })) : error;
+  }
 }

@@ -30,15 +30,17 @@ public record AppAdmin(Acting acting, Transports transports) implements Apps {
     Access.requireAdmin(acting.caller());
     Rules.name("app", name);
     Optional<App> created = Optional.empty();
-    if (!apps().containsKey(name)) {
+    if (acting.read(tables -> tables.apps().state(name)).isEmpty()) {
       Named.requireVersion(null, ifVersion);
       // Apps that do not exist have no lock of their own, so they are made under the default's.
       created = in(App.DEFAULT).change((ledger, access) -> create(ledger, name, settings));
     }
+    if (created.isPresent() || acting.core().catalog().app(name) == null) {
+      refreshed();
+    }
     App app =
         created.orElseGet(
             () -> in(name).change((ledger, access) -> replace(ledger, settings, ifVersion)));
-    apps();
     transports.awaitArranged(name);
     acting.audit(created.isPresent() ? "created the app" : "changed the app", name);
     return new Saved<>(app, created.isPresent());
@@ -115,11 +117,15 @@ public record AppAdmin(Acting acting, Transports transports) implements Apps {
   }
 
   private NavigableMap<String, AppRow> apps() {
+    NavigableMap<String, AppRow> apps = new TreeMap<>();
+    refreshed().apps().forEach(app -> apps.put(app.name(), app.row()));
+    return apps;
+  }
+
+  private Catalog refreshed() {
     Catalog catalog = acting.core().catalog();
     Futures.await(catalog.refreshSoon().copy());
-    NavigableMap<String, AppRow> apps = new TreeMap<>();
-    catalog.apps().forEach(app -> apps.put(app.name(), app.row()));
-    return apps;
+    return catalog;
   }
 
   private Acting in(String app) {

@@ -15,13 +15,20 @@ import org.jspecify.annotations.Nullable;
 
 /** What apps, keys, subscriptions and sources have in common: versions, and lists by name. */
 final class Named {
+  /** As a condition: nothing may have the name yet. */
+  private static final String NO_VERSION = "none";
+
   private Named() {}
 
   /**
    * Refuses a change whose condition does not hold; {@code present} is null if nothing is there.
    */
   static void requireVersion(@Nullable Object present, @Nullable String ifVersion) {
-    if (ifVersion != null
+    if (NO_VERSION.equals(ifVersion)) {
+      if (present != null) {
+        throw new SquirrelException.Outdated("name-taken", "the name is in use already");
+      }
+    } else if (ifVersion != null
         && (present == null || !(ifVersion.equals("*") || ifVersion.equals(present.toString())))) {
       throw new SquirrelException.Outdated(
           "outdated",

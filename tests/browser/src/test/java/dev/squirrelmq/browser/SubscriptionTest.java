@@ -19,11 +19,11 @@ class SubscriptionTest extends ConsoleCase {
     tab.fill("Topics", "order.add\norder.re*");
     tab.fill("URL", receiver.url());
     tab.press("Create");
-    expect(tab.dialog().getByRole(AriaRole.ALERT)).containsText("The name statistics is taken.");
-    tab.fill("Name", "credit");
-    tab.press("Create");
     expect(tab.dialog().getByRole(AriaRole.ALERT)).containsText("order.re*");
     tab.fill("Topics", "order.add, order.*.refund\n");
+    tab.press("Create");
+    expect(tab.dialog().getByRole(AriaRole.ALERT)).containsText("The name statistics is taken.");
+    tab.fill("Name", "credit");
     tab.confirm("Create");
 
     expect(tab.title()).hasText("credit");

@@ -11,6 +11,7 @@ import dev.squirrelmq.testbed.Receiver;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -137,6 +138,19 @@ class ConventionsTest extends OnANode {
     assertProblem(outdated.delete(SUBSCRIPTION), 412);
     assertProblem(api.header("If-Match", "*").put("/v1/subscriptions/absent", PULL), 412);
     api.header("If-Match", old + ", W/" + now).delete(SUBSCRIPTION).expect(204);
+  }
+
+  @Test
+  void ifNoneMatchCreatesAndNeverReplaces() {
+    Api creating = api.header("If-None-Match", "*");
+    Map.of(SUBSCRIPTION, PULL, "/v1/keys/once", "{}", "/v1/apps/made-once", "{}")
+        .forEach(
+            (path, settings) -> {
+              creating.put(path, settings).expect(201);
+              assertProblem(creating.put(path, settings), 412, "in use");
+              api.delete(path).expect(204);
+            });
+    assertProblem(api.header("If-None-Match", "\"1\"").put(SUBSCRIPTION, PULL), 400, "must be *");
   }
 
   @Test
