@@ -1,9 +1,8 @@
 import { get, refusedWith } from '../core/api.js';
-import { collect } from '../core/lists.js';
+import { collect, everything } from '../core/lists.js';
 
 const FIELDS = /** @type {const} */ (['idempotencyKey', 'topic', 'tenant', 'orderKey']);
 const SHOWN_PER_FIELD = 10;
-const APPS_TRIED = 25;
 
 /** @typedef {Api.Page<Api.Trace> & { field: (typeof FIELDS)[number] }} Finding */
 
@@ -41,9 +40,9 @@ export async function search(text, call) {
  * @param {AbortSignal} signal
  */
 export async function appThatHas(text, searched, signal) {
-  /** @type {Api.Page<Api.App>} */
-  const apps = await get('apps', { query: { limit: APPS_TRIED }, signal });
-  for (const { name } of apps.items.filter((app) => app.name !== searched)) {
+  /** @type {Api.App[]} */
+  const apps = await everything('apps', signal);
+  for (const { name } of apps.filter((app) => app.name !== searched)) {
     const { only, findings } = await search(text, { signal, app: name });
     if (only || findings[0]?.items.length) return name;
   }
