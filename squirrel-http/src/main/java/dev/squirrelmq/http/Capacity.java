@@ -5,6 +5,7 @@ final class Capacity implements AutoCloseable {
   private static final int WAITING_CALLS = 1000;
 
   final int connections;
+  final int handshakes;
   final long unfinishedHeadBytes;
 
   /** Open requests and their small bodies; apart, so that large bodies never crowd them out. */
@@ -22,9 +23,10 @@ final class Capacity implements AutoCloseable {
   /** For large or compressed bodies. Reading one briefly takes twice its size on top. */
   final FairPool parsing;
 
-  Capacity(long heap) {
+  Capacity(long heap, boolean tls) {
     long bounded = Math.min(heap, 2L << 30);
-    connections = (int) (bounded / (16 * 1024));
+    connections = (int) (bounded / ((tls ? 64L : 16L) * 1024));
+    handshakes = (int) (bounded / (128 * 1024));
     unfinishedHeadBytes = bounded / 256;
     small = new Budget(bounded / 8, bounded / 10);
     large = new Budget(bounded / 4, bounded / 8);

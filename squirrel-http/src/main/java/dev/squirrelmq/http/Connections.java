@@ -18,6 +18,7 @@ import org.slf4j.LoggerFactory;
 final class Connections {
   private static final Logger LOG = LoggerFactory.getLogger(Connections.class);
 
+  private final Entrance entrance;
   private final int most;
   private final long mostHeadBytes;
   private final Map<HttpConnection, Link> links = new HashMap<>();
@@ -30,13 +31,15 @@ final class Connections {
 
   private long headBytes;
 
-  Connections(int most, long mostHeadBytes) {
-    this.most = most;
-    this.mostHeadBytes = mostHeadBytes;
+  Connections(Entrance entrance, Capacity capacity, int loops) {
+    this.entrance = entrance;
+    this.most = capacity.connections / loops;
+    this.mostHeadBytes = capacity.unfinishedHeadBytes / loops;
   }
 
   void accept(HttpConnection connection) {
     Link link = new Link(connection, this);
+    entrance.handshakeEnded(link.channel());
     links.put(connection, link);
     expendable.add(link);
     connection.exceptionHandler(failure -> LOG.debug("A connection failed", failure));

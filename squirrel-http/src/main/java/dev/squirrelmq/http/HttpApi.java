@@ -27,14 +27,20 @@ public final class HttpApi implements AutoCloseable {
   private static final AtomicInteger FREE_PORTS = new AtomicInteger();
 
   private final Vertx vertx;
+  private final Entrance entrance;
   private final Capacity capacity;
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final String deployment;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private HttpApi(Vertx vertx, Gateway gateway, Options options) {
-    this.vertx = vertx;
-    this.capacity = new Capacity(Runtime.getRuntime().maxMemory());
+  private HttpApi(Network network, Gateway gateway, Options options) {
+    this.vertx = network.vertx();
+    this.entrance = network.entrance();
+    boolean tls = options.tlsCert() != null;
+    this.capacity = new Capacity(Runtime.getRuntime().maxMemory(), tls);
+    if (tls) {
+      entrance.expectHandshakes(capacity.handshakes);
+    }
     // The other half of the cores is left to the store and to pushes.
     int loops = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
     Routes routes = new Routes(gateway, options);
@@ -46,7 +52,14 @@ public final class HttpApi implements AutoCloseable {
     Future<String> deployed =
         vertx.deployVerticle(
             () -> {
-              Listener listener = new Listener(settings, address, gateway, routes, capacity, loops);
+              Listener listener =
+                  new Listener(
+                      settings,
+                      address,
+                      gateway,
+                      routes,
+                      capacity,
+                      new Connections(entrance, capacity, loops));
               listeners.add(listener);
               return listener;
             },
@@ -68,8 +81,8 @@ public final class HttpApi implements AutoCloseable {
    * @throws UncheckedIOException with a message of one line, if the address or the TLS files cannot
    *     be used
    */
-  public static HttpApi start(Vertx vertx, Gateway gateway, Options options) {
-    return new HttpApi(vertx, gateway, options);
+  public static HttpApi start(Network network, Gateway gateway, Options options) {
+    return new HttpApi(network, gateway, options);
   }
 
   public int port() {
@@ -80,6 +93,7 @@ public final class HttpApi implements AutoCloseable {
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
+      entrance.close();
       await(Future.join(listeners.stream().map(each -> each.shutdown(CLOSING_TIME)).toList()));
       await(vertx.undeploy(deployment));
       capacity.close();

@@ -1,6 +1,7 @@
 package dev.squirrelmq.http;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.DuplexChannel;
@@ -42,6 +43,10 @@ final class Link {
 
   HttpConnection connection() {
     return connection;
+  }
+
+  Channel channel() {
+    return channel.channel();
   }
 
   void requestBegan() {

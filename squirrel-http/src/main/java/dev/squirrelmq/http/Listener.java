@@ -35,14 +35,13 @@ final class Listener extends VerticleBase {
       Gateway gateway,
       Routes routes,
       Capacity capacity,
-      int loops) {
+      Connections connections) {
     this.settings = settings;
     this.address = address;
     this.gateway = gateway;
     this.routes = routes;
     this.capacity = capacity;
-    this.connections =
-        new Connections(capacity.connections / loops, capacity.unfinishedHeadBytes / loops);
+    this.connections = connections;
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.squirrelmq.engine.store.StoreException;
 import dev.squirrelmq.engine.transport.BrokerProvider;
 import dev.squirrelmq.engine.transport.Pusher;
 import dev.squirrelmq.http.HttpApi;
+import dev.squirrelmq.http.Network;
 import dev.squirrelmq.json.JsonCodec;
 import dev.squirrelmq.push.HttpPusher;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -172,8 +173,8 @@ public final class Node implements AutoCloseable {
 
     private Node assemble(Deque<AutoCloseable> parts) {
       // Vert.x, the meters and the store each load hundreds of classes, and none needs another.
-      CompletableFuture<Vertx> network = inBackground(Vertx::vertx);
-      parts.push(() -> network.join().close().await(LONGEST_NETWORK_STOP));
+      CompletableFuture<Network> network = inBackground(Network::new);
+      parts.push(() -> network.join().vertx().close().await(LONGEST_NETWORK_STOP));
       CompletableFuture<Metrics> prometheus = inBackground(Metrics::new);
       parts.push(() -> prometheus.join().close());
       Spans spans = spans(parts);
@@ -182,7 +183,7 @@ public final class Node implements AutoCloseable {
 
       String given = settings.adminToken();
       String adminToken = given != null ? given : settings.dataFolder().adminToken();
-      Vertx vertx = Futures.await(network);
+      Vertx vertx = Futures.await(network).vertx();
       Metrics metrics = Futures.await(prometheus);
       Engine.Builder builder =
           Engine.builder(store, codec, pusher.apply(new HttpPusher(vertx)))
@@ -201,7 +202,7 @@ public final class Node implements AutoCloseable {
 
       String url = null;
       if (http) {
-        HttpApi api = listen(vertx, engine, metrics);
+        HttpApi api = listen(network.join(), engine, metrics);
         parts.push(api);
         url = url(api.port());
       }
@@ -226,9 +227,9 @@ public final class Node implements AutoCloseable {
       }
     }
 
-    private HttpApi listen(Vertx vertx, Engine engine, Metrics metrics) {
+    private HttpApi listen(Network network, Engine engine, Metrics metrics) {
       return HttpApi.start(
-          vertx,
+          network,
           engine,
           new HttpApi.Options(
               settings.host(),

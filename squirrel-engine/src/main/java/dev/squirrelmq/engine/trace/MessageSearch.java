@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class MessageSearch {
   private static final int MOST_EXAMINED = 5000;
   private static final int MOST_LEGS_AND_ATTEMPTS = 10_000;
+  private static final int TEXT_PER_ATTEMPT = 100;
   private static final int MOST_TOPICS_SCANNED = 1000;
   private static final int MOST_TOPICS_MERGED = 50;
   private static final int TRACED_AT_ONCE = 25;
@@ -78,7 +79,7 @@ final class MessageSearch {
           }
           Trace trace = traces.trace(message);
           items.add(trace);
-          bulk += trace.deliveries().stream().mapToInt(leg -> 1 + leg.attempts().size()).sum();
+          bulk += bulk(trace);
         }
       }
       if (ids.size() < range.limit()) {
@@ -87,6 +88,15 @@ final class MessageSearch {
       range = range.past(ids.get(ids.size() - 1));
     }
     return new Page<>(items, Long.toString(range.before()));
+  }
+
+  /** In deliveries and attempts, of which one with much text counts as several. */
+  private static int bulk(Trace trace) {
+    return trace.deliveries().size()
+        + trace.deliveries().stream()
+            .flatMap(leg -> leg.attempts().stream())
+            .mapToInt(it -> 1 + Histories.textLength(it.error(), it.response()) / TEXT_PER_ATTEMPT)
+            .sum();
   }
 
   private Function<IdRange, List<Long>> candidates() {

@@ -4,7 +4,6 @@ import dev.squirrelmq.DeadReason;
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.engine.access.Access;
-import dev.squirrelmq.engine.store.Attempt;
 import dev.squirrelmq.engine.store.DeliveryKey;
 import dev.squirrelmq.engine.store.Finished;
 import dev.squirrelmq.engine.store.Keyed;
@@ -23,11 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts traces together, with only the deliveries that the caller may see. */
 final class Traces {
-  /** A trace shows the latest attempts: this many, shared evenly by its deliveries. */
-  private static final int MOST_ATTEMPTS = 5000;
-
-  private static final int LEAST_ATTEMPTS_EACH = 20;
-
   private final Tables tables;
   private final Access access;
   private final Map<Long, List<Pending>> pending;
@@ -65,10 +59,7 @@ final class Traces {
                     .filter(delivery -> delivery.tries().turn() > 0 || delivery.success() == null)
                     .map(Finished::key))
             .toList();
-    int limitEach = Math.max(LEAST_ATTEMPTS_EACH, MOST_ATTEMPTS / Math.max(1, eventful.size()));
-    Map<DeliveryKey, List<Attempt>> attempts =
-        tables.finished().attempts(eventful, limitEach).stream()
-            .collect(Collectors.groupingBy(Attempt::key));
+    Histories histories = new Histories(tables.finished(), eventful);
     List<Trace.Leg> legs = new ArrayList<>();
     open.forEach(
         delivery ->
@@ -78,7 +69,7 @@ final class Traces {
                     DeliveryState.PENDING,
                     null,
                     Deliveries.nextAttemptAt(delivery),
-                    history(attempts.get(delivery.key()), null))));
+                    histories.of(delivery.key(), null))));
     closed.forEach(
         delivery ->
             legs.add(
@@ -87,7 +78,7 @@ final class Traces {
                     delivery.state(),
                     delivery.deadReason(),
                     null,
-                    history(attempts.get(delivery.key()), delivery.success()))));
+                    histories.of(delivery.key(), delivery.success()))));
     legs.sort(Comparator.comparing(Trace.Leg::subscription));
     return new Trace(
         Long.toString(message.id()),
@@ -123,25 +114,6 @@ final class Traces {
         null,
         null,
         attempts);
-  }
-
-  private static List<Trace.Attempt> history(
-      @Nullable List<Attempt> earlier, @Nullable Attempt success) {
-    return Stream.concat(
-            earlier == null
-                ? Stream.empty()
-                : earlier.stream().sorted(Comparator.comparingInt(Attempt::turn)),
-            Stream.ofNullable(success))
-        .map(
-            attempt ->
-                new Trace.Attempt(
-                    Instant.ofEpochMilli(attempt.startedAt()),
-                    attempt.durationMs(),
-                    attempt.error() == null ? Trace.Outcome.SUCCESS : Trace.Outcome.FAILURE,
-                    attempt.status(),
-                    attempt.error(),
-                    attempt.response()))
-        .toList();
   }
 
   private List<Long> routedTo(long messageId) {

@@ -1,0 +1,35 @@
+package dev.squirrelmq.http;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.vertx.core.Vertx;
+import io.vertx.core.impl.transports.NioTransport;
+import io.vertx.core.impl.transports.TransportInternal;
+import io.vertx.core.net.TcpConfig;
+
+/** The event loops of a node, for one {@link HttpApi} and any clients. */
+public final class Network {
+  private final Entrance entrance = new Entrance();
+  private final Vertx vertx;
+
+  public Network() {
+    // Vert.x shows nothing of a connection before its TLS handshake is complete; Netty does.
+    NioTransport watched =
+        new NioTransport() {
+          @Override
+          public void configure(TcpConfig config, boolean domainSocket, ServerBootstrap server) {
+            super.configure(config, domainSocket, server);
+            server.handler(entrance);
+          }
+        };
+    vertx =
+        Vertx.builder().withTransport(new TransportInternal("nio", true, null, watched)).build();
+  }
+
+  public Vertx vertx() {
+    return vertx;
+  }
+
+  Entrance entrance() {
+    return entrance;
+  }
+}
