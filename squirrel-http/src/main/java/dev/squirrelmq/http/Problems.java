@@ -8,6 +8,7 @@ import dev.squirrelmq.json.Replies;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,6 +16,7 @@ import org.slf4j.LoggerFactory;
 final class Problems {
   static final String TYPE = "application/problem+json";
   private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
+  private static final AtomicReference<String> LAST_STORE_FAILURE = new AtomicReference<>("");
 
   private Problems() {}
 
@@ -26,6 +28,9 @@ final class Problems {
     if (!(failure instanceof SquirrelException refusal)) {
       log(failure);
       return reply(500, "internal", "the node failed; its log has the cause");
+    }
+    if (refusal.code().equals("store-unavailable") && refusal.getCause() != null) {
+      logOnce(String.valueOf(refusal.getCause().getMessage()));
     }
     Reply reply = reply(refusal.status(), refusal.code(), refusal.detail());
     Duration wait = refusal.retryAfter();
@@ -42,6 +47,13 @@ final class Problems {
 
   static void log(Throwable unexpected) {
     LOG.error("A request failed", unexpected);
+  }
+
+  /** The caller is not told the database's own words, which name a damaged file, for one. */
+  private static void logOnce(String storeFailure) {
+    if (!storeFailure.equals(LAST_STORE_FAILURE.getAndSet(storeFailure))) {
+      LOG.warn("The store failed a request: {}", storeFailure);
+    }
   }
 
   static SquirrelException callerBusy(String detail) {

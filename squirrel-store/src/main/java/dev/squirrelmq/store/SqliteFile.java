@@ -1,23 +1,38 @@
 package dev.squirrelmq.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.squirrelmq.engine.store.StoreException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
 import org.sqlite.SQLiteOpenMode;
 
-/** A SQLite database file, held against other processes for as long as this is open. */
+/**
+ * A SQLite database file, held against other processes for as long as this is open.
+ *
+ * <p>Checking a large file whole would slow every start. So the lock file records how the database
+ * was left, and a large one is checked whole only if something else has written it since.
+ */
 final class SqliteFile implements AutoCloseable {
-  /** A larger file would take too long to check whole at each start. */
-  private static final long LARGEST_CHECKED = 64L * 1024 * 1024;
+  private static final Logger LOG = LoggerFactory.getLogger(SqliteFile.class);
+  private static final long LARGEST_ALWAYS_CHECKED = 64L * 1024 * 1024;
+
+  /** Found after a crash, which SQLite recovers from by itself. */
+  private static final String IN_USE = "in use";
 
   private final Path path;
   private final FileChannel lock;
@@ -30,15 +45,15 @@ final class SqliteFile implements AutoCloseable {
   static SqliteFile hold(Path file) {
     Path path = file.toAbsolutePath().normalize();
     try {
-      FileChannel lock =
-          FileChannel.open(
-              Path.of(path + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-      if (!tryLock(lock)) {
+      FileChannel lock = FileChannel.open(Path.of(path + ".lock"), CREATE, READ, WRITE);
+      try {
+        SqliteFile held = new SqliteFile(path, lock);
+        held.claim();
+        return held;
+      } catch (IOException | RuntimeException e) {
         lock.close();
-        throw new StoreException(
-            "the data folder " + path.getParent() + " is in use by another Squirrel", null, true);
+        throw e;
       }
-      return new SqliteFile(path, lock);
     } catch (IOException e) {
       throw new StoreException(
           "the data folder " + path.getParent() + " cannot be written to: " + e, e, true);
@@ -65,6 +80,10 @@ final class SqliteFile implements AutoCloseable {
    * Reads the format version without writing, and refuses a file that is damaged or not Squirrel's.
    */
   static int inspect(Path path) {
+    return inspect(path, !isLarge(path));
+  }
+
+  private static int inspect(Path path, boolean whole) {
     if (path.toFile().length() == 0) {
       return 0;
     }
@@ -79,10 +98,7 @@ final class SqliteFile implements AutoCloseable {
         throw Schema.foreign(place);
       }
       int version = Schema.version(sql, place);
-      String check =
-          path.toFile().length() <= LARGEST_CHECKED
-              ? "PRAGMA quick_check(1)"
-              : "PRAGMA quick_check(subscription)";
+      String check = whole ? "PRAGMA quick_check(1)" : "PRAGMA quick_check(subscription)";
       if (!sql.query(check, Row::text).equals(List.of("ok"))) {
         throw damaged(place, "its pages do not fit together", null);
       }
@@ -100,11 +116,44 @@ final class SqliteFile implements AutoCloseable {
 
   @Override
   public void close() {
+    note(fingerprint());
     try {
       lock.close();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private void claim() throws IOException {
+    if (!tryLock(lock)) {
+      throw new StoreException(
+          "the data folder " + path.getParent() + " is in use by another Squirrel", null, true);
+    }
+    ByteBuffer noted = ByteBuffer.allocate(64);
+    lock.read(noted, 0);
+    String left = UTF_8.decode(noted.flip()).toString();
+    if (isLarge(path) && !left.equals(IN_USE) && !left.equals(fingerprint())) {
+      LOG.info("Checking all of {}, which is not as a node left it", path);
+      inspect(path, true);
+    }
+    note(IN_USE);
+  }
+
+  private String fingerprint() {
+    return path.toFile().length() + " bytes at " + path.toFile().lastModified();
+  }
+
+  /** A full disk must not stop the node here: a missing note only costs a check. */
+  private void note(String state) {
+    try {
+      lock.truncate(0).write(UTF_8.encode(state), 0);
+    } catch (IOException e) {
+      LOG.debug("The state of {} could not be noted", path, e);
+    }
+  }
+
+  private static boolean isLarge(Path path) {
+    return path.toFile().length() > LARGEST_ALWAYS_CHECKED;
   }
 
   private static StoreException damaged(String place, String reason, @Nullable Throwable cause) {

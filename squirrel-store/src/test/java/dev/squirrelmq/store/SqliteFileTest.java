@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.squirrelmq.App;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.store.Rig;
 import dev.squirrelmq.engine.store.Store;
 import dev.squirrelmq.engine.store.StoreException;
@@ -13,11 +14,13 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.InstantSource;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -51,11 +54,38 @@ class SqliteFileTest {
   @Test
   void aFileWithOverwrittenPagesIsRefusedUntouched() throws IOException {
     fill();
-    try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "rw")) {
-      bytes.seek(bytes.length() * 3 / 4);
-      bytes.write(new byte[32 * 1024]);
-    }
+    overwritePages();
     assertRefusedUntouched("is damaged");
+  }
+
+  @Test
+  void aLargeFileIsCheckedWholeOnlyIfSomethingElseHasWrittenIt() throws Exception {
+    open().close();
+    execute("CREATE TABLE ballast AS SELECT zeroblob(65 * 1024 * 1024)");
+    open().close();
+    FileTime asLeft = Files.getLastModifiedTime(file);
+    overwritePages();
+
+    Files.setLastModifiedTime(file, asLeft);
+    open().close();
+
+    Files.setLastModifiedTime(file, FileTime.from(asLeft.toInstant().plusSeconds(1)));
+    assertRefusedUntouched("is damaged");
+    assertRefusedUntouched("is damaged");
+  }
+
+  @Test
+  void damageThatIsMetLaterIsRefusedAndNeverRead() throws IOException {
+    try (Rig rig = new Rig(Databases.sqlite(file))) {
+      String id = rig.engine().admin(App.DEFAULT).publish("t", "x".repeat(1024 * 1024)).id();
+      rig.restart();
+      overwritePages();
+
+      assertThatThrownBy(() -> rig.engine().admin(App.DEFAULT).messages().body(id))
+          .isInstanceOf(SquirrelException.Unavailable.class)
+          .rootCause()
+          .hasMessageContaining("malformed");
+    }
   }
 
   @Test
@@ -123,6 +153,13 @@ class SqliteFileTest {
     }
   }
 
+  private void overwritePages() throws IOException {
+    try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "rw")) {
+      bytes.seek(bytes.length() * 3 / 4);
+      bytes.write(new byte[32 * 1024]);
+    }
+  }
+
   private void execute(String sql) throws SQLException {
     try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
         Statement statement = connection.createStatement()) {
@@ -136,6 +173,6 @@ class SqliteFileTest {
         .isInstanceOf(StoreException.class)
         .hasMessageContaining(reason)
         .hasMessageNotContaining("\n");
-    assertThat(Files.readAllBytes(file)).isEqualTo(before);
+    assertThat(Arrays.mismatch(Files.readAllBytes(file), before)).isEqualTo(-1);
   }
 }
