@@ -1,9 +1,11 @@
 package dev.squirrelmq.engine.retention;
 
 import dev.squirrelmq.Futures;
+import dev.squirrelmq.engine.access.Caller;
 import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.commit.Core;
 import dev.squirrelmq.engine.commit.Ledger;
+import dev.squirrelmq.engine.observe.Audit;
 import dev.squirrelmq.engine.store.Counter;
 import dev.squirrelmq.engine.store.Pending;
 import dev.squirrelmq.engine.store.SubscriptionRow;
@@ -37,21 +39,28 @@ final class IdleSubscriptions implements Catalog.Listener {
     for (Candidate candidate : List.copyOf(candidates.values())) {
       if (candidate.checkAt() <= now) {
         SubscriptionRow subscription = candidate.subscription();
-        long idleAt =
+        Look look =
             Futures.await(
                 core.writer()
                     .submit(
                         subscription.appId(), ledger -> deleteIfIdle(ledger, subscription.id())));
-        candidates.replace(subscription.id(), candidate, new Candidate(subscription, idleAt));
+        if (look instanceof Look.Deleted deleted) {
+          Audit.log(
+              new Caller(deleted.app(), Caller.ADMIN_ID, "the node"),
+              "deleted the idle subscription",
+              subscription.name());
+        } else if (look instanceof Look.Kept kept) {
+          candidates.replace(
+              subscription.id(), candidate, new Candidate(subscription, kept.idleAt()));
+        }
       }
     }
   }
 
-  /** Returns when it will be idle, if it is not yet. */
-  private static long deleteIfIdle(Ledger ledger, long subscriptionId) {
+  private static Look deleteIfIdle(Ledger ledger, long subscriptionId) {
     SubscriptionRow subscription = ledger.app().subscription(subscriptionId);
     if (subscription == null || subscription.settings().expiresAfterIdle() == null) {
-      return Pending.NEVER;
+      return new Look.Kept(Pending.NEVER);
     }
     long stored =
         ledger.openingCounters().find(List.of(subscriptionId)).stream()
@@ -61,11 +70,18 @@ final class IdleSubscriptions implements Catalog.Listener {
     long idleAt =
         Math.max(stored, ledger.tally(subscriptionId).pulledAt())
             + subscription.settings().expiresAfterIdle().toMillis();
-    if (idleAt <= ledger.now()) {
-      ledger.reconfigure(
-          (tables, version) -> tables.subscriptions().put(subscription.asDeleted(version)));
+    if (idleAt > ledger.now()) {
+      return new Look.Kept(idleAt);
     }
-    return idleAt;
+    ledger.reconfigure(
+        (tables, version) -> tables.subscriptions().put(subscription.asDeleted(version)));
+    return new Look.Deleted(ledger.app().name());
+  }
+
+  private sealed interface Look {
+    record Kept(long idleAt) implements Look {}
+
+    record Deleted(String app) implements Look {}
   }
 
   private record Candidate(SubscriptionRow subscription, long checkAt) {}

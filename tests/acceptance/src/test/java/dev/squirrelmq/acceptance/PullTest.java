@@ -182,6 +182,7 @@ class PullTest extends Scenario {
     idle.patch("expiresAfterIdle: '7s'");
 
     Wait.until(() -> app.get(idle.path()), reply -> reply.status() == 404);
+    Wait.until(node::log, log -> log.contains("deleted the idle subscription \"idle\""));
 
     String id = app.publish("b", "x");
     assertThat(poll.join()).extracting(Pulled::id).containsExactly(id);
