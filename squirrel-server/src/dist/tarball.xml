@@ -30,6 +30,8 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
+        <include>SECURITY.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
         <include>deploy/alerts.yml</include>
         <include>deploy/squirrel.service</include>
