@@ -43,7 +43,7 @@ class DocsTest {
   }
 
   @Test
-  void theReadmesCurlLinesPublishAMessage() {
+  void theReadmesCurlLinesDeliverAMessage() {
     String script =
         DocSnippets.of("README.md").blocks("sh").stream()
             .map(DocSnippets.Block::code)
@@ -53,7 +53,8 @@ class DocsTest {
 
     Launch.script(folder, "curl() { command curl --fail-with-body \"$@\"; }\n" + script, Map.of());
 
-    assertThat(admin.get("/v1/messages").ok().get("items")).isNotEmpty();
+    assertThat(admin.get("/v1/messages").ok().at("/items/0/deliveries/0/state").asText())
+        .isEqualTo("delivered");
   }
 
   @Test
