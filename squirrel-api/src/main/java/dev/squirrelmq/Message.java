@@ -17,7 +17,9 @@ public record Message(
     Map<String, String> headers,
     @Nullable String traceparent) {
 
-  /** The header for a publisher's logging context. Client keys are never shown it. */
+  /**
+   * The header for a publisher's logging context. It is never pushed, nor shown to a client key.
+   */
   public static final String LOG_CONTEXT = "squirrel.mdc";
 
   /** A header's value, by its name in any letter case. */
