@@ -37,7 +37,14 @@ final class Bulk {
 
   Bulk(String statement) {
     String sql = statement.strip().replaceAll("\\s+", " ");
-    forOneRow = PARAMETER.matcher(sql).replaceAll("?").replaceFirst(" RETURNING .*", "");
+    // A failure ends the whole transaction anyway; OR FAIL spares SQLite an undo log for the
+    // statement.
+    forOneRow =
+        PARAMETER
+            .matcher(sql)
+            .replaceAll("?")
+            .replaceFirst("^INSERT|^UPDATE", "$0 OR FAIL")
+            .replaceFirst(" RETURNING .*", "");
     String named =
         PARAMETER
             .matcher(sql)
@@ -124,14 +131,9 @@ final class Bulk {
 
     Matcher insert = INSERT.matcher(forOneRow);
     if (insert.matches()) {
-      // A failure ends the whole transaction anyway; OR FAIL spares SQLite an undo log for the
-      // statement.
       return Optional.of(
           "%s VALUES %s%s"
-              .formatted(
-                  insert.group(1).replaceFirst("INSERT", "INSERT OR FAIL"),
-                  repeated(insert.group(2), rows),
-                  insert.group(3)));
+              .formatted(insert.group(1), repeated(insert.group(2), rows), insert.group(3)));
     }
     Matcher select = SELECT.matcher(named);
     return select.matches()

@@ -9,10 +9,12 @@ import dev.squirrelmq.engine.store.Pending;
 import dev.squirrelmq.engine.store.PendingTable;
 import dev.squirrelmq.engine.store.Tries;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The table {@code delivery}. */
@@ -24,6 +26,8 @@ record SqlPending(Sql sql) implements PendingTable {
       started_at, order_key, place, weight, last_error""";
   private static final String SELECT = "SELECT " + COLUMNS + " FROM delivery";
   private static final String BY_KEY = " WHERE subscription_id = :long AND message_id = :long";
+  private static final String IN_RUN =
+      " WHERE subscription_id = :long AND message_id BETWEEN :long AND :long";
   private static final Bulk FIND = new Bulk(SELECT + BY_KEY);
   private static final Bulk REMOVE = new Bulk("DELETE FROM delivery" + BY_KEY);
   private static final Bulk TAKE =
@@ -46,6 +50,11 @@ record SqlPending(Sql sql) implements PendingTable {
         last_error = :text, due_at = :long, alarm_at = :long
       """
               + BY_KEY);
+  private static final Bulk REMOVE_RUN = new Bulk("DELETE FROM delivery" + IN_RUN);
+  private static final Bulk LEASE_RUN =
+      new Bulk(
+          "UPDATE delivery SET stage = 'leased', wait_until = :long, started_at = :long, due_at = NULL, alarm_at = :long"
+              + IN_RUN);
   private static final Bulk NEXT_IN_LINE =
       new Bulk(
           SELECT
@@ -73,15 +82,34 @@ record SqlPending(Sql sql) implements PendingTable {
   }
 
   @Override
+  public void lease(List<Pending> rows, long since, long until) {
+    Runs runs = Runs.among(sql, rows);
+    sql.updateEach(
+        LEASE_RUN,
+        Stream.concat(runs.found().stream(), runs.others().stream().map(Runs.Run::of)).toList(),
+        run -> Sql.row(until, since, until, run.subscriptionId(), run.first(), run.last()));
+  }
+
+  @Override
   public List<DeliveryKey> removeIfUnchanged(List<Pending> rows) {
-    return sql.deleteEach(
-        TAKE,
-        row -> new DeliveryKey(row.number(), row.number()),
-        rows,
-        row ->
-            Sql.row(
-                row.key().subscriptionId(), row.key().messageId(), row.tries().turn(), row.until()),
-        Pending::key);
+    Runs runs = Runs.among(sql, rows);
+    sql.updateEach(
+        REMOVE_RUN, runs.found(), run -> Sql.row(run.subscriptionId(), run.first(), run.last()));
+    List<DeliveryKey> removed =
+        new ArrayList<>(
+            sql.deleteEach(
+                TAKE,
+                row -> new DeliveryKey(row.number(), row.number()),
+                runs.others(),
+                row ->
+                    Sql.row(
+                        row.key().subscriptionId(),
+                        row.key().messageId(),
+                        row.tries().turn(),
+                        row.until()),
+                Pending::key));
+    runs.inRuns().forEach(row -> removed.add(row.key()));
+    return removed;
   }
 
   @Override

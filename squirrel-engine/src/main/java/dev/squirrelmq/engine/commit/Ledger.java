@@ -200,6 +200,20 @@ public final class Ledger {
     setPending(delivery.key(), delivery, null);
   }
 
+  /** Leases deliveries that have just been read, and returns them as they now are. */
+  public List<Pending> lease(List<Pending> due, long until) {
+    pending.flush();
+    tables.pending().lease(due, now, until);
+    List<Pending> leases = new ArrayList<>(due.size());
+    for (Pending before : due) {
+      Pending leased = before.asHandedOut(Pending.Stage.LEASED, now, until);
+      pending.written(leased);
+      tally(leased.key().subscriptionId()).record(leased.key().messageId(), before, leased, null);
+      leases.add(leased);
+    }
+    return leases;
+  }
+
   /**
    * Announces the outcome of a delivery as this node handed it out. Its row has hardly ever changed
    * since, and an outcome nearly always ends it; so it is removed without being read.

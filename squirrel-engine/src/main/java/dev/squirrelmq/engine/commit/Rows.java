@@ -57,6 +57,11 @@ public final class Rows<K, R extends Keyed<K>> {
     return before;
   }
 
+  /** Takes note of a change that has been made in the table itself. */
+  void written(R row) {
+    slots.put(row.key(), new Slot<>(row.key(), row));
+  }
+
   void flush() {
     if (dirty.isEmpty()) {
       return;

@@ -16,9 +16,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Leases due deliveries to the consumers that wait, first come first served. */
 record Lease(long subscriptionId, List<Waiter> waiters) implements Work<Lease.Result> {
@@ -75,7 +77,8 @@ record Lease(long subscriptionId, List<Waiter> waiters) implements Work<Lease.Re
         transitions.kill(delivery, DeadReason.EXPIRED);
       }
     }
-    Map<Waiter, List<Pending>> shares = share(ledger, allowed, due);
+    Map<Waiter, List<Pending>> shares = share(allowed, due);
+    grant(ledger, shares);
     if (bucket != null && !shares.isEmpty()) {
       bucket.take(shares.values().stream().mapToInt(List::size).sum());
     }
@@ -84,8 +87,7 @@ record Lease(long subscriptionId, List<Waiter> waiters) implements Work<Lease.Re
   }
 
   /** Takes deliveries from {@code due}, up to one reply's worth of bytes in all. */
-  private static Map<Waiter, List<Pending>> share(
-      Ledger ledger, List<Waiter> allowed, Deque<Pending> due) {
+  private static Map<Waiter, List<Pending>> share(List<Waiter> allowed, Deque<Pending> due) {
     Map<Waiter, List<Pending>> shares = new LinkedHashMap<>();
     long bytes = 0;
     for (Waiter waiter : allowed) {
@@ -94,17 +96,24 @@ record Lease(long subscriptionId, List<Waiter> waiters) implements Work<Lease.Re
         if (bytes > Limits.BATCH_BYTES && !shares.isEmpty()) {
           return shares;
         }
-        Pending leased =
-            due.remove()
-                .asHandedOut(
-                    Pending.Stage.LEASED,
-                    ledger.now(),
-                    ledger.now() + waiter.request().lease().toMillis());
-        ledger.setPending(leased);
-        shares.computeIfAbsent(waiter, first -> new ArrayList<>()).add(leased);
+        shares.computeIfAbsent(waiter, first -> new ArrayList<>()).add(due.remove());
       }
     }
     return shares;
+  }
+
+  /** Leases the shares, those of one duration together, and replaces their rows by the leased. */
+  private static void grant(Ledger ledger, Map<Waiter, List<Pending>> shares) {
+    shares.entrySet().stream()
+        .collect(Collectors.groupingBy(share -> share.getKey().request().lease()))
+        .forEach(
+            (duration, alike) -> {
+              List<Pending> due =
+                  alike.stream().flatMap(share -> share.getValue().stream()).toList();
+              Iterator<Pending> leased =
+                  ledger.lease(due, ledger.now() + duration.toMillis()).iterator();
+              alike.forEach(share -> share.getValue().replaceAll(before -> leased.next()));
+            });
   }
 
   /** A consumer that waits is not idle, so this is noted ahead and renewed at the returned time. */

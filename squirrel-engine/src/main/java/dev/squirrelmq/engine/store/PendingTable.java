@@ -6,6 +6,9 @@ import java.util.Set;
 
 /** Pending deliveries: a small, hot table, kept apart from the finished ones. */
 public interface PendingTable extends KeyedTable<DeliveryKey, Pending> {
+  /** Makes stored rows leased, and leaves the rest of them as it is. */
+  void lease(List<Pending> rows, long since, long until);
+
   /** Removes those whose turn and deadline are still as given, and returns their keys. */
   List<DeliveryKey> removeIfUnchanged(List<Pending> rows);
 

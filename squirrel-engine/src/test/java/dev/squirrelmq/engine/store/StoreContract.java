@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -148,6 +150,36 @@ public abstract class StoreContract {
     List<DeliveryKey> removed = store.write(tables -> tables.pending().removeIfUnchanged(leased));
 
     assertThat(removed).containsExactly(leased.get(0).key());
+  }
+
+  @Test
+  void leasingAndRemovingManyDeliveriesSparesThoseBetweenThem() {
+    List<Pending> all = IntStream.rangeClosed(1, 1000).mapToObj(id -> pending(id)).toList();
+    Predicate<Pending> chosen =
+        row ->
+            row.key().messageId() % 50 != 0
+                && (row.key().messageId() < 200 || row.key().messageId() > 950);
+    write(tables -> tables.pending().add(all));
+
+    write(tables -> tables.pending().lease(all.stream().filter(chosen).toList(), 10, 50));
+
+    List<Pending> leased = list(tables -> tables.pending().alarmed(SUBSCRIPTION, 50, 1000));
+    assertThat(leased)
+        .containsExactlyInAnyOrderElementsOf(
+            all.stream()
+                .filter(chosen)
+                .map(row -> row.asHandedOut(Pending.Stage.LEASED, 10, 50))
+                .toList());
+    Pending released = pending(77).asReleased();
+    write(tables -> tables.pending().update(List.of(released)));
+
+    List<DeliveryKey> removed = store.write(tables -> tables.pending().removeIfUnchanged(leased));
+
+    assertThat(removed).hasSize(leased.size() - 1).doesNotContain(released.key());
+    assertThat(list(tables -> tables.pending().due(SUBSCRIPTION, 100, 1000)))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.concat(Stream.of(released), all.stream().filter(chosen.negate())).toList());
+    assertThat(list(tables -> tables.pending().alarmed(SUBSCRIPTION, 50, 1000))).isEmpty();
   }
 
   @Test
