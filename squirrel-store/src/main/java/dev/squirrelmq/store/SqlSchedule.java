@@ -2,6 +2,7 @@ package dev.squirrelmq.store;
 
 import dev.squirrelmq.engine.store.IdRange;
 import dev.squirrelmq.engine.store.ScheduleTable;
+import dev.squirrelmq.engine.store.StoredMessage;
 import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
@@ -11,6 +12,9 @@ record SqlSchedule(Sql sql) implements ScheduleTable {
   private static final String BY_TIME = " FROM schedule WHERE app_id = ? AND due_at > 0";
   private static final Bulk ADD =
       new Bulk("INSERT INTO schedule (app_id, message_id, due_at) VALUES (:long, :long, :long)");
+  private static final Bulk TAKE =
+      new Bulk(
+          "DELETE FROM schedule WHERE app_id = :long AND message_id = :long AND due_at = :long RETURNING message_id");
   private static final Bulk REMOVE =
       new Bulk("DELETE FROM schedule WHERE app_id = :long AND message_id = :long");
 
@@ -25,12 +29,26 @@ record SqlSchedule(Sql sql) implements ScheduleTable {
   }
 
   @Override
-  public OptionalLong nextDue(long appId) {
+  public OptionalLong nextDue(long appId, long after) {
     return sql
-        .query("SELECT due_at" + BY_TIME + " ORDER BY due_at LIMIT 1", Row::number, appId)
+        .query(
+            "SELECT due_at" + BY_TIME + " AND due_at > ? ORDER BY due_at LIMIT 1",
+            Row::number,
+            appId,
+            after)
         .stream()
         .mapToLong(Long::longValue)
         .findFirst();
+  }
+
+  @Override
+  public List<Long> take(long appId, List<StoredMessage> messages) {
+    return sql.deleteEach(
+        TAKE,
+        Row::number,
+        messages,
+        message -> Sql.row(appId, message.id(), message.deliverAt()),
+        StoredMessage::id);
   }
 
   @Override

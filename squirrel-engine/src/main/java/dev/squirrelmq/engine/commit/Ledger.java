@@ -14,6 +14,7 @@ import dev.squirrelmq.engine.store.Finished;
 import dev.squirrelmq.engine.store.MessageTable;
 import dev.squirrelmq.engine.store.OrderKey;
 import dev.squirrelmq.engine.store.Pending;
+import dev.squirrelmq.engine.store.StoredMessage;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import dev.squirrelmq.engine.store.Tables;
 import dev.squirrelmq.engine.store.WholeMessage;
@@ -21,10 +22,12 @@ import dev.squirrelmq.engine.time.Ids;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -149,11 +152,10 @@ public final class Ledger {
     messages.forget();
   }
 
-  /** Makes scheduled messages routed, without touching their rows. */
-  public void unschedule(List<Long> messageIds) {
-    messages.flush();
-    tables.schedule().remove(app.id(), messageIds);
+  /** Makes those routed that are still scheduled as given, and returns their ids. */
+  public Set<Long> unschedule(List<StoredMessage> due) {
     messages.forget();
+    return new HashSet<>(tables.schedule().take(app.id(), due));
   }
 
   /** The one instance of a rule's state for this transaction. */

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * bodies.
  */
 final class RecentMessages {
-  private static final long CAPACITY = Math.min(Runtime.getRuntime().maxMemory() / 16, 32L * 1024 * 1024);
+  private static final long CAPACITY =
+      Math.min(Runtime.getRuntime().maxMemory() / 16, 32L * 1024 * 1024);
   private static final int OVERHEAD = 512;
   private static final int LARGEST = 64 * 1024;
 

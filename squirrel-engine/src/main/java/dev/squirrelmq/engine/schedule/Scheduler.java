@@ -1,32 +1,19 @@
 package dev.squirrelmq.engine.schedule;
 
-import static java.util.Objects.requireNonNull;
 
-import dev.squirrelmq.Limits;
-import dev.squirrelmq.MessageState;
-import dev.squirrelmq.engine.access.Access;
 import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.commit.Core;
-import dev.squirrelmq.engine.commit.Ledger;
-import dev.squirrelmq.engine.commit.Work;
-import dev.squirrelmq.engine.settle.Routing;
 import dev.squirrelmq.engine.store.AppState;
-import dev.squirrelmq.engine.store.MessageTable;
-import dev.squirrelmq.engine.store.Pending;
-import dev.squirrelmq.engine.store.StoredMessage;
-import dev.squirrelmq.engine.store.SubscriptionRow;
-import dev.squirrelmq.engine.store.Tables;
+import dev.squirrelmq.engine.store.StoreException;
 import dev.squirrelmq.engine.time.Errand;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Routes scheduled messages as they fall due. Each app has one alarm, set to its earliest. */
 public final class Scheduler implements Catalog.Listener {
-  private static final int CHUNK = 1000;
-
   private final Core core;
   private final Map<Long, Errand> byApp = new ConcurrentHashMap<>();
 
@@ -38,7 +25,8 @@ public final class Scheduler implements Catalog.Listener {
   public void changed(Catalog.Change change) {
     if (change.after() != null) {
       byApp.computeIfAbsent(
-          change.after().id(), id -> core.errand(id, Work.onRows(CHUNK / 4, Scheduler::routeDue)));
+          change.after().id(),
+          id -> new Errand(core.timeline(), core.threads(), () -> routeDue(id)));
     } else if (change.before() != null) {
       Optional.ofNullable(byApp.remove(change.before().id())).ifPresent(Errand::cancel);
     }
@@ -56,41 +44,28 @@ public final class Scheduler implements Catalog.Listener {
     for (AppState app : apps) {
       if (app.scheduled() > 0) {
         core.store()
-            .read(tables -> tables.schedule().nextDue(app.id()))
+            .read(tables -> tables.schedule().nextDue(app.id(), 0))
             .ifPresent(time -> noLaterThan(app.id(), time));
       }
     }
   }
 
-  private static long routeDue(Ledger ledger) {
-    long appId = ledger.app().id();
-    Tables tables = ledger.tables();
-    List<Long> due = tables.schedule().due(appId, ledger.now(), CHUNK);
-    Map<Long, StoredMessage> messages = tables.messages().byId(due);
-    List<Long> routed = new ArrayList<>();
-    List<MessageTable.Move> unrouted = new ArrayList<>();
-    long deliveries = 0;
-    // A database may rewrite the whole row, body and all, to change its state.
-    long rewritten = 0;
-    for (long id : due) {
-      StoredMessage message = requireNonNull(messages.get(id));
-      List<SubscriptionRow> receivers =
-          Access.receivers(ledger.app(), message.topic(), message.tenant(), message.headers());
-      if (receivers.isEmpty()) {
-        unrouted.add(new MessageTable.Move(id, MessageState.UNROUTED, message.deliverAt()));
-        rewritten += message.size();
-      } else {
-        Routing.of(ledger).route(message, null, receivers);
-        routed.add(id);
-        deliveries += receivers.size();
-      }
-      if (deliveries >= CHUNK || rewritten >= Limits.BATCH_BYTES) {
-        break;
-      }
+  /** Reads on another thread, so that the writer is left only what needs the lock. */
+  private CompletableFuture<Long> routeDue(long appId) {
+    return CompletableFuture.supplyAsync(() -> readDue(appId), core.threads().readers())
+        .thenCompose(
+            work ->
+                work.due().isEmpty()
+                    ? CompletableFuture.completedFuture(work.nextDue())
+                    : core.writer().submit(appId, work));
+  }
+
+  private RouteDue readDue(long appId) {
+    try {
+      return core.store().read(tables -> RouteDue.read(tables, appId, core.store().now()));
+    } catch (StoreException e) {
+      // As a refusal, it makes the errand try again.
+      throw e.refusal();
     }
-    ledger.unschedule(routed);
-    ledger.move(unrouted);
-    ledger.countScheduled(-(routed.size() + unrouted.size()));
-    return tables.schedule().nextDue(appId).orElse(Pending.NEVER);
   }
 }

@@ -286,7 +286,7 @@ public abstract class EngineContract {
                 .isTrue());
     assertThat(rig.store().<List<StoredMessage>>read(tables -> tables.messages().find(inApp)))
         .isEmpty();
-    assertThat(rig.store().<OptionalLong>read(tables -> tables.schedule().nextDue(appId)))
+    assertThat(rig.store().<OptionalLong>read(tables -> tables.schedule().nextDue(appId, 0)))
         .isEmpty();
     assertThat(squirrel.messages().list(MessageQuery.ALL, Paging.FIRST).items().get(0).deliveries())
         .extracting(Trace.Leg::subscription, Trace.Leg::state)

@@ -99,6 +99,28 @@ public abstract class StoreContract {
   }
 
   @Test
+  void aMessageIsTakenOffTheScheduleOnceAndNotIfItWasMovedMeanwhile() {
+    List<WholeMessage> messages =
+        Stream.of(1, 2, 3).map(id -> message(id, "a", MessageState.SCHEDULED)).toList();
+    List<StoredMessage> due = messages.stream().map(WholeMessage::head).toList();
+    long app = due.get(0).appId();
+    long dueAt = due.get(0).deliverAt();
+    write(tables -> tables.messages().add(messages));
+    List<MessageTable.Move> moves =
+        List.of(
+            new MessageTable.Move(2, MessageState.CANCELLED, dueAt),
+            new MessageTable.Move(3, MessageState.SCHEDULED, dueAt + 1));
+    write(tables -> tables.messages().move(app, moves, dueAt));
+
+    assertThat(store.<List<Long>>write(tables -> tables.schedule().take(app, due)))
+        .containsExactly(1L);
+    assertThat(store.<List<Long>>write(tables -> tables.schedule().take(app, due))).isEmpty();
+    assertThat(list(tables -> tables.messages().find(List.of(1L, 2L, 3L))))
+        .extracting(StoredMessage::state)
+        .containsExactly(MessageState.ROUTED, MessageState.CANCELLED, MessageState.SCHEDULED);
+  }
+
+  @Test
   void aReadSeesOneSnapshot() {
     List<Integer> seen =
         store.read(

@@ -130,6 +130,7 @@ CREATE TABLE schedule (
 CREATE INDEX schedule_by_time ON schedule (app_id, due_at, message_id) WHERE due_at > 0;
 
 -- Pending deliveries only. due_at and alarm_at follow from the other columns, and exist to be indexed.
+-- A lease adds an index entry beside the row's first, and the fill factor leaves room for it.
 CREATE TABLE delivery (
   subscription_id BIGINT NOT NULL,
   message_id      BIGINT NOT NULL,
@@ -147,14 +148,14 @@ CREATE TABLE delivery (
   last_error      TEXT,
   due_at          BIGINT,
   alarm_at        BIGINT,
-  PRIMARY KEY (subscription_id, message_id)
+  PRIMARY KEY (subscription_id, message_id) WITH (fillfactor = 45)
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 10000,
         autovacuum_vacuum_cost_delay = 0, vacuum_truncate = false);
 CREATE INDEX delivery_due ON delivery (subscription_id, due_at, message_id) WHERE due_at IS NOT NULL;
 CREATE INDEX delivery_alarm ON delivery (subscription_id, alarm_at) WHERE alarm_at IS NOT NULL;
 CREATE INDEX delivery_in_line ON delivery (subscription_id, order_key, place) WHERE stage = 'blocked';
 -- On an expression, so that the planner takes it only where a query asks for it.
-CREATE INDEX delivery_by_message ON delivery ((message_id + 0));
+CREATE INDEX delivery_by_message ON delivery ((message_id + 0)) WITH (fillfactor = 45);
 
 CREATE TABLE order_key (
   subscription_id BIGINT NOT NULL,
