@@ -7,6 +7,7 @@ import dev.squirrelmq.bench.load.Pullers;
 import dev.squirrelmq.bench.load.Receivers;
 import dev.squirrelmq.bench.load.Request;
 import dev.squirrelmq.bench.load.Stamp;
+import dev.squirrelmq.bench.load.Wire;
 import dev.squirrelmq.testbed.Wait;
 import java.time.Duration;
 import java.util.Map;
@@ -28,8 +29,10 @@ final class Isolation {
 
     Account noisy = subject.app("noisy");
     int subscriptions = rig.options.size(20, 1);
+    // On the measuring thread, the receivers' own work would count as Squirrel's delay.
+    Wire theirs = rig.anotherWire();
     for (int i = 0; i < subscriptions; i++) {
-      noisy.push("stuck" + i, "stuck", Receivers.hanging(rig.wire, HANG));
+      noisy.push("stuck" + i, "stuck", Receivers.hanging(theirs, HANG));
     }
     Request batch = noisy.door().batch("stuck", 100, Stamp.KILOBYTE);
     Publishers.fill(rig.wire, batch, new Ledger(0), rig.options.size(100_000 / subscriptions, 100));

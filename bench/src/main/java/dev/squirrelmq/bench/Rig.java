@@ -78,6 +78,12 @@ final class Rig implements AutoCloseable {
     return database;
   }
 
+  Wire anotherWire() {
+    Wire another = new Wire();
+    endings.push(another::close);
+    return another;
+  }
+
   Connection connect(String amqpUrl) throws Exception {
     var factory = new ConnectionFactory();
     factory.setUri(amqpUrl);

@@ -20,9 +20,9 @@ import java.util.function.UnaryOperator;
  * once all headers have parsed, and will not close a connection that has bytes left to write.
  */
 public final class HttpPusher implements Pusher {
-  private final VertxInternal vertx;
   private final Dialer dialer;
-  private final ConnectionPools pools = new ConnectionPools();
+  private final Stagger silences = new Stagger(System.nanoTime());
+  private final ConnectionPools pools;
 
   /** Verifies {@code https} receivers against the JVM's trust store. */
   public HttpPusher(Vertx vertx) {
@@ -30,8 +30,9 @@ public final class HttpPusher implements Pusher {
   }
 
   HttpPusher(Vertx vertx, UnaryOperator<SslContextBuilder> trust) {
-    this.vertx = (VertxInternal) vertx;
-    this.dialer = new Dialer(this.vertx, trust);
+    VertxInternal internal = (VertxInternal) vertx;
+    this.dialer = new Dialer(internal, trust);
+    this.pools = new ConnectionPools(internal.eventLoopGroup());
   }
 
   @Override
@@ -56,8 +57,7 @@ public final class HttpPusher implements Pusher {
       return new Unusable(refusal.detail());
     }
     PushUrl url = PushUrl.parse(endpoint.target().url());
-    return new PushTarget(
-        endpoint, url, pools.join(endpoint, url, vertx.eventLoopGroup().next()), dialer);
+    return new PushTarget(endpoint, url, pools.join(endpoint, url), dialer, silences);
   }
 
   /** A target that was saved under other rules, such as an {@code lb://} URL from merged mode. */

@@ -30,15 +30,22 @@ final class PushTarget implements Target {
   private final PushUrl url;
   private final EventLoop loop;
   private final Dialer dialer;
+  private final Stagger silences;
   private final PushRequests requests;
   private final ConnectionPools.Pool pool;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  PushTarget(Pusher.Endpoint endpoint, PushUrl url, ConnectionPools.Pool pool, Dialer dialer) {
+  PushTarget(
+      Pusher.Endpoint endpoint,
+      PushUrl url,
+      ConnectionPools.Pool pool,
+      Dialer dialer,
+      Stagger silences) {
     this.endpoint = endpoint;
     this.url = url;
     this.loop = pool.loop();
     this.dialer = dialer;
+    this.silences = silences;
     this.requests = new PushRequests(endpoint, url);
     this.pool = pool;
   }
@@ -159,7 +166,12 @@ final class PushTarget implements Target {
       cancel(deadline);
       cancel(linger);
       cancel(dialing);
-      outcome.complete(result);
+      long wait = reply.head() == null ? silences.take(System.nanoTime()) : 0;
+      if (wait == 0) {
+        outcome.complete(result);
+      } else {
+        var unused = loop.schedule(() -> outcome.complete(result), wait, TimeUnit.NANOSECONDS);
+      }
     }
 
     private void cancel(@Nullable Future<?> task) {

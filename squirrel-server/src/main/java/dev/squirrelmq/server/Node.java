@@ -183,10 +183,12 @@ public final class Node implements AutoCloseable {
 
       String given = settings.adminToken();
       String adminToken = given != null ? given : settings.dataFolder().adminToken();
-      Vertx vertx = Futures.await(network).vertx();
+      // Event loops of their own, so that no trouble with receivers holds up the API.
+      Vertx pushing = Vertx.vertx();
+      parts.push(() -> pushing.close().await(LONGEST_NETWORK_STOP));
       Metrics metrics = Futures.await(prometheus);
       Engine.Builder builder =
-          Engine.builder(store, codec, pusher.apply(new HttpPusher(vertx)))
+          Engine.builder(store, codec, pusher.apply(new HttpPusher(pushing)))
               .adminToken(adminToken)
               .retention(settings.retention())
               .maxBodySize(settings.maxBodySize())
@@ -202,7 +204,7 @@ public final class Node implements AutoCloseable {
 
       String url = null;
       if (http) {
-        HttpApi api = listen(network.join(), engine, metrics);
+        HttpApi api = listen(Futures.await(network), engine, metrics);
         parts.push(api);
         url = url(api.port());
       }

@@ -1,6 +1,5 @@
 package dev.squirrelmq.engine.schedule;
 
-
 import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.commit.Core;
 import dev.squirrelmq.engine.store.AppState;
