@@ -181,7 +181,7 @@ CREATE TABLE public.subscription (
     old_secret_until bigint NOT NULL,
     deleted boolean NOT NULL
 );
-INSERT INTO public.access_key VALUES (1588346014924802051, 1588346014924800001, 'partner', '{"role":"client","publish":["order.#"],"subscribe":["order.#"],"tenants":["acme"],"ratePerSecond":50,"privateTargets":false}', 1588346014924802051, 1798761600000, '77eaccb9de058494c32574cb73dbd09dcf71026251b640040f5ca8225ac77181', NULL, 0, false);
+INSERT INTO public.access_key VALUES (1588346014924802051, 1588346014924800001, 'partner', '{"role":"client","publish":["order.#"],"subscribe":["order.#"],"tenants":["acme"],"ratePerSecond":50,"privateTargets":false}', 1588346014924802051, 1798761600000, '2334cb62d1326cf3cbaab9d9fa28be2d12711bdcb37dd9e9c888381a36657bd0', NULL, 0, false);
 INSERT INTO public.allowance VALUES (1588346014924800001, 1798761601006000);
 INSERT INTO public.app VALUES (1, 'default', '{}', 1, 1588346014924801026, 0, 1588346014924801026, 0, 0, 0, false);
 INSERT INTO public.app VALUES (1588346014924800001, 'shop', '{"ratePerSecond":1000,"maxPending":1000,"maxSubscriptions":10}', 1588346014924800001, 1588346014924807176, 0, 1588346023313413126, 0, 16, 1, false);
@@ -195,18 +195,18 @@ INSERT INTO public.counter VALUES (1588346014924803076, 1588346014924800001, 4, 
 INSERT INTO public.counter VALUES (1588346014924804101, 1588346014924800001, 1, 1, 0, 2, 0, false, NULL, 0, 1798761602000);
 INSERT INTO public.delivery VALUES (1588346014924805126, 1588346014924808201, 'ready', 0, 1798761600000, NULL, 0, 0, 0, 0, NULL, 0, 139, NULL, 0, NULL);
 INSERT INTO public.delivery VALUES (1588346014924803076, 1588346014924812301, 'blocked', 0, 1798761600000, NULL, 0, 0, 0, 0, 'k', 1, 7, NULL, NULL, NULL);
-INSERT INTO public.delivery VALUES (1588346014924803076, 1588346014924814351, 'retry', 1798762279176, 1798761600000, NULL, 1, 1, 0, 1798761600000, NULL, 0, 8, 'later', 1798762279176, NULL);
+INSERT INTO public.delivery VALUES (1588346014924803076, 1588346014924814351, 'retry', 1798762245664, 1798761600000, NULL, 1, 1, 0, 1798761600000, NULL, 0, 8, 'later', 1798762245664, NULL);
 INSERT INTO public.delivery VALUES (1588346014924803076, 1588346014924815376, 'leased', 1798765200000, 1798761600000, NULL, 0, 0, 0, 1798761600000, NULL, 0, 6, NULL, NULL, 1798765200000);
 INSERT INTO public.delivery VALUES (1588346014924803076, 1588346023313408001, 'ready', 0, 1798761602000, NULL, 0, 0, 0, 0, NULL, 0, 5, NULL, 0, NULL);
 INSERT INTO public.delivery VALUES (1588346014924804101, 1588346023313413126, 'ready', 0, 1798761602000, NULL, 0, 0, 0, 0, NULL, 0, 8, NULL, 0, NULL);
-INSERT INTO public.finished VALUES (1588346014924806151, 1588346014924805126, 'handed-off', NULL, 1798761600000, 1, 0, 0, 1798761600000, 98, NULL, NULL, 10, NULL, false);
+INSERT INTO public.finished VALUES (1588346014924806151, 1588346014924805126, 'handed-off', NULL, 1798761600000, 1, 0, 0, 1798761600000, 80, NULL, NULL, 10, NULL, false);
 INSERT INTO public.finished VALUES (1588346014924809226, 1588346014924803076, 'delivered', NULL, 1798761600000, 2, 1, 0, 1798761600000, 0, NULL, NULL, 9, 'first try', false);
 INSERT INTO public.finished VALUES (1588346014924810251, 1588346014924803076, 'dead', 'exhausted', 1798761600000, 2, 2, 0, NULL, NULL, NULL, NULL, 9, 'no', true);
 INSERT INTO public.finished VALUES (1588346014924811276, 1588346014924803076, 'dead', 'rejected', 1798761600000, 1, 1, 0, NULL, NULL, NULL, 'k', 8, 'never', true);
 INSERT INTO public.finished VALUES (1588346014924813326, 1588346014924803076, 'discarded', NULL, 1798761600000, 0, 0, 0, NULL, NULL, NULL, NULL, 9, NULL, false);
 INSERT INTO public.finished VALUES (1588346014924816401, 1588346014924803076, 'dead', 'expired', 1798761602000, 0, 0, 0, NULL, NULL, NULL, NULL, 7, NULL, true);
 INSERT INTO public.finished VALUES (1588346023313412101, 1588346014924804101, 'dead', 'overflow', 1798761602000, 0, 0, 0, NULL, NULL, NULL, NULL, 8, NULL, true);
-INSERT INTO public.installation VALUES ('6af323d5-8898-4294-8b98-95f76d57b6b9', 'sq_FE9lXdFcqXNhO9gQax1ac_XXCDjFcjQExxz_u0oKEHk');
+INSERT INTO public.installation VALUES ('f49eb832-7a30-4fcb-a926-90636ec3cac4', 'sq_y6n9zYJK311Q80a-4o7ODod3QdamsiA8gpx45Vz6V3s');
 INSERT INTO public.message VALUES (1588346014924806151, 1588346014924800001, 'hook', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 10, NULL, NULL, 'handed-off', NULL, NULL, NULL, NULL, '\x68616e6465642d6f6666');
 INSERT INTO public.message VALUES (1588346014924808201, 1588346014924800001, 'hook', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'application/octet-stream', 4, 'acme', NULL, 'paused', NULL, '\x526567696f6e00e58c9700', '00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01', NULL, '\x00ff800a');
 INSERT INTO public.message VALUES (1588346014924809226, 1588346014924800001, 'order.add', 'routed', 'published', 1798761600000, 1798761600000, 0, 'admin', false, 'text/plain; charset=utf-8', 9, NULL, NULL, 'delivered', NULL, NULL, NULL, NULL, '\x64656c697665726564');
@@ -225,10 +225,10 @@ INSERT INTO public.message VALUES (1588346023313412101, 1588346014924800001, 'ti
 INSERT INTO public.message VALUES (1588346023313413126, 1588346014924800001, 'tiny', 'routed', 'published', 1798761602000, 1798761602000, 0, 'admin', false, 'text/plain; charset=utf-8', 8, NULL, NULL, 'survivor', NULL, NULL, NULL, NULL, '\x7375727669766f72');
 INSERT INTO public.order_key VALUES (1588346014924803076, 'k', 1588346014924811276, 1);
 INSERT INTO public.schedule VALUES (1588346014924800001, 1588346023313409026, 1798763402000);
-INSERT INTO public.squirrel_schema_history VALUES (1, '1', 'schema', 'SQL', 'V1__schema.sql', -810036986, 'postgres', '2026-12-31 04:29:21.528311', 311, true);
-INSERT INTO public.subscription VALUES (1588346014924803076, 1588346014924800001, 'work', '{"topics":["order.*"],"target":{"type":"pull"},"retry":{"maxAttempts":2,"initialDelay":"10m","multiplier":1,"maxDelay":"10m"},"concurrency":32,"ratePerSecond":null,"filter":null,"ttl":null,"maxBacklog":null,"deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"owner":null,"description":"订单"}', NULL, 1588346014924803076, 0, 0, 0, false, 'whsec_ntzj5JEpY2fVMFMZbrigADl77JnFhJli2UruQywyWHQ=', NULL, 0, false);
-INSERT INTO public.subscription VALUES (1588346014924804101, 1588346014924800001, 'tiny', '{"topics":["tiny"],"target":{"type":"pull"},"retry":{"maxAttempts":20,"initialDelay":"5s","multiplier":2,"maxDelay":"20m"},"concurrency":32,"ratePerSecond":null,"filter":null,"ttl":null,"maxBacklog":1,"deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"owner":null,"description":null}', NULL, 1588346014924804101, 0, 0, 0, false, 'whsec_m6w/4FDZ/lTD6S033dHo7635+Km6YpNSH1QJYE0881E=', NULL, 0, false);
-INSERT INTO public.subscription VALUES (1588346014924805126, 1588346014924800001, 'hook', '{"topics":["hook"],"target":{"type":"http","url":"https://receiver.example/hook","headers":{"X-Door":"open"},"timeout":"30s","format":"raw","successWhen":null},"retry":{"maxAttempts":20,"initialDelay":"5s","multiplier":2,"maxDelay":"20m"},"concurrency":32,"ratePerSecond":null,"filter":null,"ttl":null,"maxBacklog":null,"deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"owner":null,"description":null}', NULL, 1588346014924807176, 0, 0, 0, true, 'whsec_pLL7Um6viERrCPgGd98PrmT+au/adq5fxW1Qzn9fqak=', NULL, 0, false);
+INSERT INTO public.squirrel_schema_history VALUES (1, '1', 'schema', 'SQL', 'V1__schema.sql', 545367856, 'postgres', '2026-12-31 05:12:44.616597', 60, true);
+INSERT INTO public.subscription VALUES (1588346014924803076, 1588346014924800001, 'work', '{"topics":["order.*"],"target":{"type":"pull"},"retry":{"maxAttempts":2,"initialDelay":"10m","multiplier":1,"maxDelay":"10m"},"concurrency":32,"ratePerSecond":null,"filter":null,"ttl":null,"maxBacklog":null,"deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"owner":null,"description":"订单"}', NULL, 1588346014924803076, 0, 0, 0, false, 'whsec_4PZvq6OraBcZga7TjkZxMYLef7391vkdIyUEdqyMfdw=', NULL, 0, false);
+INSERT INTO public.subscription VALUES (1588346014924804101, 1588346014924800001, 'tiny', '{"topics":["tiny"],"target":{"type":"pull"},"retry":{"maxAttempts":20,"initialDelay":"5s","multiplier":2,"maxDelay":"20m"},"concurrency":32,"ratePerSecond":null,"filter":null,"ttl":null,"maxBacklog":1,"deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"owner":null,"description":null}', NULL, 1588346014924804101, 0, 0, 0, false, 'whsec_bZIzeL9GyvHvjfc7+kgMwBK2Vqk2telxsuUNg8AkMOg=', NULL, 0, false);
+INSERT INTO public.subscription VALUES (1588346014924805126, 1588346014924800001, 'hook', '{"topics":["hook"],"target":{"type":"http","url":"https://receiver.example/hook","headers":{"X-Door":"open"},"timeout":"30s","format":"raw","successWhen":null},"retry":{"maxAttempts":20,"initialDelay":"5s","multiplier":2,"maxDelay":"20m"},"concurrency":32,"ratePerSecond":null,"filter":null,"ttl":null,"maxBacklog":null,"deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"owner":null,"description":null}', NULL, 1588346014924807176, 0, 0, 0, true, 'whsec_H6gYvkiw1Hcupo29mQjoUE47eW6eUAX8TVvhCOyQT3A=', NULL, 0, false);
 SELECT pg_catalog.setval('public.node_id_seq', 1, true);
 ALTER TABLE ONLY public.access_key
     ADD CONSTRAINT access_key_pkey PRIMARY KEY (id);
@@ -241,7 +241,7 @@ ALTER TABLE ONLY public.attempt
 ALTER TABLE ONLY public.counter
     ADD CONSTRAINT counter_pkey PRIMARY KEY (subscription_id);
 ALTER TABLE ONLY public.delivery
-    ADD CONSTRAINT delivery_pkey PRIMARY KEY (subscription_id, message_id);
+    ADD CONSTRAINT delivery_pkey PRIMARY KEY (subscription_id, message_id) WITH (fillfactor='45');
 ALTER TABLE ONLY public.finished
     ADD CONSTRAINT finished_pkey PRIMARY KEY (message_id, subscription_id);
 ALTER TABLE ONLY public.message
@@ -264,7 +264,7 @@ CREATE INDEX access_key_by_app ON public.access_key USING btree (app_id);
 CREATE UNIQUE INDEX app_by_name ON public.app USING btree (name) WHERE (NOT deleted);
 CREATE INDEX counter_by_app ON public.counter USING btree (app_id);
 CREATE INDEX delivery_alarm ON public.delivery USING btree (subscription_id, alarm_at) WHERE (alarm_at IS NOT NULL);
-CREATE INDEX delivery_by_message ON public.delivery USING btree (((message_id + 0)));
+CREATE INDEX delivery_by_message ON public.delivery USING btree (((message_id + 0))) WITH (fillfactor='45');
 CREATE INDEX delivery_due ON public.delivery USING btree (subscription_id, due_at, message_id) WHERE (due_at IS NOT NULL);
 CREATE INDEX delivery_in_line ON public.delivery USING btree (subscription_id, order_key, place) WHERE (stage = 'blocked'::text);
 CREATE INDEX finished_by_state ON public.finished USING btree (subscription_id, state, message_id);

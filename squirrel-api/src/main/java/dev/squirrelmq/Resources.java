@@ -13,7 +13,8 @@ public interface Resources<S, R extends Resource<S>> {
   /**
    * Creates the resource, or replaces its settings.
    *
-   * @param ifVersion the version that it must have now, {@code *} for any, or null for no condition
+   * @param ifVersion the version that it must have now, {@code *} for any, {@code none} if it must
+   *     not exist yet, or null for no condition
    */
   Saved<R> put(String name, S settings, @Nullable String ifVersion);
 

@@ -22,6 +22,8 @@ public final class StoreException extends RuntimeException {
   /** What a caller is told. The database's own words stay in the log. */
   public SquirrelException.Unavailable refusal() {
     return new SquirrelException.Unavailable(
-        "store-unavailable", "the store is unavailable or full; try again", this);
+        "store-unavailable",
+        "the store is away, full or damaged; try again, and if it lasts, see the node's log",
+        this);
   }
 }
