@@ -42,6 +42,7 @@ final class ConnectionPools {
   private final class Share {
     final Owner owner;
     final Map<Route, Pool> pools = new HashMap<>();
+    final Stagger silences = new Stagger(System.nanoTime());
     private final List<EventLoop> loops = Stream.generate(group::next).limit(loopsEach).toList();
     private int last;
 
@@ -74,6 +75,11 @@ final class ConnectionPools {
 
     IdleConnections idle() {
       return idle;
+    }
+
+    /** For the owner's pushes that end without a reply. */
+    Stagger silences() {
+      return share.silences;
     }
 
     /** The last to leave closes the connections. For the pool's event loop. */

@@ -21,7 +21,6 @@ import java.util.function.UnaryOperator;
  */
 public final class HttpPusher implements Pusher {
   private final Dialer dialer;
-  private final Stagger silences = new Stagger(System.nanoTime());
   private final ConnectionPools pools;
 
   /** Verifies {@code https} receivers against the JVM's trust store. */
@@ -57,7 +56,7 @@ public final class HttpPusher implements Pusher {
       return new Unusable(refusal.detail());
     }
     PushUrl url = PushUrl.parse(endpoint.target().url());
-    return new PushTarget(endpoint, url, pools.join(endpoint, url), dialer, silences);
+    return new PushTarget(endpoint, url, pools.join(endpoint, url), dialer);
   }
 
   /** A target that was saved under other rules, such as an {@code lb://} URL from merged mode. */

@@ -30,22 +30,15 @@ final class PushTarget implements Target {
   private final PushUrl url;
   private final EventLoop loop;
   private final Dialer dialer;
-  private final Stagger silences;
   private final PushRequests requests;
   private final ConnectionPools.Pool pool;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  PushTarget(
-      Pusher.Endpoint endpoint,
-      PushUrl url,
-      ConnectionPools.Pool pool,
-      Dialer dialer,
-      Stagger silences) {
+  PushTarget(Pusher.Endpoint endpoint, PushUrl url, ConnectionPools.Pool pool, Dialer dialer) {
     this.endpoint = endpoint;
     this.url = url;
     this.loop = pool.loop();
     this.dialer = dialer;
-    this.silences = silences;
     this.requests = new PushRequests(endpoint, url);
     this.pool = pool;
   }
@@ -166,7 +159,7 @@ final class PushTarget implements Target {
       cancel(deadline);
       cancel(linger);
       cancel(dialing);
-      long wait = reply.head() == null ? silences.take(System.nanoTime()) : 0;
+      long wait = reply.head() == null ? pool.silences().take(System.nanoTime()) : 0;
       if (wait == 0) {
         outcome.complete(result);
       } else {
