@@ -24,12 +24,32 @@ import java.util.Set;
  */
 record RouteDue(List<StoredMessage> due, long nextDue) implements Work<Long> {
   private static final int CHUNK = 1000;
+  private static final int HEADS_AT_ONCE = 125;
+
+  /** Each app may have a chunk waiting for the writer, and headers can be large. */
+  private static final long MOST_HEADER_BYTES = 256 * 1024;
 
   static RouteDue read(Tables tables, long appId, long now) {
     List<Long> ids = tables.schedule().due(appId, now, CHUNK);
-    Map<Long, StoredMessage> messages = tables.messages().byId(ids);
+    List<StoredMessage> due = new ArrayList<>();
+    long headerBytes = 0;
+    Map<Long, StoredMessage> loaded = Map.of();
+    for (long id : ids) {
+      if (headerBytes > MOST_HEADER_BYTES) {
+        return new RouteDue(due, now);
+      }
+      if (!loaded.containsKey(id)) {
+        loaded =
+            tables
+                .messages()
+                .byId(ids.subList(due.size(), Math.min(ids.size(), due.size() + HEADS_AT_ONCE)));
+      }
+      StoredMessage message = requireNonNull(loaded.get(id));
+      due.add(message);
+      headerBytes += message.weight() - message.size();
+    }
     return new RouteDue(
-        ids.stream().map(id -> requireNonNull(messages.get(id))).toList(),
+        due,
         ids.size() == CHUNK ? now : tables.schedule().nextDue(appId, now).orElse(Pending.NEVER));
   }
 
