@@ -5,23 +5,24 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A JVM's compiler threads. While they work, they take up to half of a machine with two cores. */
 final class Compilers {
   private static final double QUIET_SHARE = 0.08;
 
-  private final List<Path> threads;
+  private final Path threads;
+
+  /** Threads come and go, and one that has gone keeps its last figure. */
+  private final Map<Path, Long> nanosByThread = new HashMap<>();
+
   private long lookedAt = System.nanoTime();
   private long usedBefore;
 
   Compilers(long pid) {
-    try (Stream<Path> all = Files.list(Path.of("/proc", Long.toString(pid), "task"))) {
-      threads = all.filter(thread -> read(thread, "comm").contains("CompilerThre")).toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    threads = Path.of("/proc", Long.toString(pid), "task");
     usedBefore = used().toNanos();
   }
 
@@ -37,19 +38,22 @@ final class Compilers {
 
   /** Their processor time since the JVM started. */
   Duration used() {
-    return Duration.ofNanos(
-        threads.stream()
-            .map(thread -> read(thread, "schedstat"))
-            .filter(figures -> !figures.isEmpty())
-            .mapToLong(figures -> Long.parseLong(figures.substring(0, figures.indexOf(' '))))
-            .sum());
+    try (Stream<Path> all = Files.list(threads)) {
+      all.forEach(this::look);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Duration.ofNanos(nanosByThread.values().stream().mapToLong(Long::longValue).sum());
   }
 
-  private static String read(Path thread, String file) {
+  private void look(Path thread) {
     try {
-      return Files.readString(thread.resolve(file));
+      if (Files.readString(thread.resolve("comm")).contains("CompilerThre")) {
+        String figures = Files.readString(thread.resolve("schedstat"));
+        nanosByThread.put(thread, Long.parseLong(figures.substring(0, figures.indexOf(' '))));
+      }
     } catch (IOException ended) {
-      return "";
+      // It has gone since it was listed.
     }
   }
 }

@@ -14,7 +14,7 @@ import org.HdrHistogram.Histogram;
 
 /** Takes rates and latencies of one process, once it is warm. */
 final class Meter {
-  private static final int LONGEST_WARM_UP_SECONDS = 90;
+  private static final int LONGEST_WARM_UP_SECONDS = 240;
   private static final int LONGEST_SETTLING_SECONDS = 14;
   private static final int PROBE_SECONDS = 3;
   private static final double STEADY = 1.04;
