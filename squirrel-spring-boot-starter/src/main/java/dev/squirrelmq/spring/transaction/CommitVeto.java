@@ -1,5 +1,6 @@
 package dev.squirrelmq.spring.transaction;
 
+import org.slf4j.LoggerFactory;
 import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -30,5 +31,12 @@ final class CommitVeto implements TransactionSynchronization {
   @Override
   public void beforeCommit(boolean readOnly) {
     throw refusal;
+  }
+
+  /** Reached only by a call from another {@code beforeCommit}, when Spring takes no more vetoes. */
+  @Override
+  public void afterCommit() {
+    LoggerFactory.getLogger(CommitVeto.class)
+        .error("A call came too late to stop its transaction", refusal);
   }
 }
