@@ -45,10 +45,10 @@ final class Envelopes {
             .traceparent(headers.get(Headers.TRACEPARENT))
             .delay(delay(arrival, headers.remove(Headers.DELAY)));
     headers.keySet().removeIf(name -> !Headers.isPlain(name));
-    PropertyHeaders.keep(arrival.properties(), headers);
     if (hops > 0) {
       headers.put(Headers.HOPS, Integer.toString(hops));
     }
+    PropertyHeaders.keep(arrival.properties(), headers);
     return envelope.headers(headers).build();
   }
 

@@ -3,6 +3,7 @@ package dev.squirrelmq.rabbitmq;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.rabbitmq.client.AMQP;
+import dev.squirrelmq.Limits;
 import java.time.Instant;
 import java.util.Date;
 import java.util.Locale;
@@ -30,7 +31,12 @@ final class PropertyHeaders {
   private PropertyHeaders() {}
 
   static void keep(AMQP.BasicProperties from, Map<String, String> headers) {
-    keep(CONTENT_ENCODING, from.getContentEncoding(), headers);
+    // Only the broker may vouch for a user.
+    headers.keySet().removeIf(USER_ID::equalsIgnoreCase);
+    // Spring sets this on all text, for which UTF-8 is taken for granted.
+    if (!"UTF-8".equalsIgnoreCase(from.getContentEncoding())) {
+      keep(CONTENT_ENCODING, from.getContentEncoding(), headers);
+    }
     keep(CORRELATION_ID, from.getCorrelationId(), headers);
     keep(REPLY_TO, from.getReplyTo(), headers);
     keep(TYPE, from.getType(), headers);
@@ -38,10 +44,10 @@ final class PropertyHeaders {
     keep(USER_ID, from.getUserId(), headers);
     // Some clients always send the priority 0, which means the same as none.
     if (from.getPriority() != null && from.getPriority() != 0) {
-      headers.put(PRIORITY, from.getPriority().toString());
+      keep(PRIORITY, from.getPriority().toString(), headers);
     }
     if (from.getTimestamp() != null) {
-      headers.put(TIMESTAMP, Long.toString(from.getTimestamp().toInstant().getEpochSecond()));
+      keep(TIMESTAMP, Long.toString(from.getTimestamp().toInstant().getEpochSecond()), headers);
     }
   }
 
@@ -66,8 +72,18 @@ final class PropertyHeaders {
   /** A header cannot hold a NUL, and the client has garbled a binary property already. */
   private static void keep(String name, @Nullable String value, Map<String, String> headers) {
     if (value != null && !value.isEmpty() && value.indexOf('\0') < 0) {
-      headers.put(name, value);
+      headers.keySet().removeIf(name::equalsIgnoreCase);
+      if (headers.size() < Limits.HEADERS
+          && bytes(headers) + bytes(Map.of(name, value)) <= Limits.HEADER_BYTES) {
+        headers.put(name, value);
+      }
     }
+  }
+
+  private static int bytes(Map<String, String> headers) {
+    return headers.entrySet().stream()
+        .mapToInt(header -> header.getKey().length() + header.getValue().getBytes(UTF_8).length)
+        .sum();
   }
 
   private static void text(String value, Consumer<String> property) {

@@ -13,7 +13,6 @@ import dev.squirrelmq.engine.transport.Outcome;
 import dev.squirrelmq.engine.transport.Target;
 import java.io.IOException;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -38,24 +37,17 @@ final class RabbitBroker implements Broker {
   private final @Nullable Management management;
   private final @Nullable Janitor janitor;
   private final BrokerHost host;
-  private final Duration consumerTimeout;
   private final Map<String, VirtualHost> virtualHosts = new ConcurrentHashMap<>();
   private Map<String, AppLayout> layouts = Map.of();
   private boolean started;
   private boolean stopping;
 
-  RabbitBroker(
-      Connector connector,
-      Names names,
-      @Nullable Management management,
-      BrokerHost host,
-      Duration consumerTimeout) {
+  RabbitBroker(Connector connector, Names names, @Nullable Management management, BrokerHost host) {
     this.connector = connector;
     this.names = names;
     this.management = management;
     this.janitor = management == null ? null : new Janitor(management);
     this.host = host;
-    this.consumerTimeout = consumerTimeout;
   }
 
   @Override
@@ -194,8 +186,7 @@ final class RabbitBroker implements Broker {
       known.want(layout);
       return;
     }
-    VirtualHost added =
-        new VirtualHost(layout.app(), connector, names, management, host, consumerTimeout);
+    VirtualHost added = new VirtualHost(layout.app(), connector, names, management, host);
     if (janitor != null) {
       janitor.keepVirtualHost(added.name());
     }

@@ -3,7 +3,6 @@ package dev.squirrelmq.rabbitmq;
 import dev.squirrelmq.engine.transport.Broker;
 import dev.squirrelmq.engine.transport.BrokerHost;
 import dev.squirrelmq.engine.transport.BrokerProvider;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 
@@ -13,19 +12,8 @@ public final class RabbitProvider implements BrokerProvider {
   private static final String MANAGEMENT_URL = "management-url";
   private static final String DEFAULT_URL = "amqp://guest:guest@localhost:5672";
 
-  /** By default RabbitMQ takes a message back from a consumer that has held it for this long. */
-  private static final Duration CONSUMER_TIMEOUT = Duration.ofMinutes(30);
-
-  private final Duration consumerTimeout;
-
   /** For {@link java.util.ServiceLoader}. */
-  public RabbitProvider() {
-    this(CONSUMER_TIMEOUT);
-  }
-
-  RabbitProvider(Duration consumerTimeout) {
-    this.consumerTimeout = consumerTimeout;
-  }
+  public RabbitProvider() {}
 
   @Override
   public String name() {
@@ -44,7 +32,6 @@ public final class RabbitProvider implements BrokerProvider {
     String managementUrl = settings.get(MANAGEMENT_URL);
     Management management =
         managementUrl == null ? null : new Management(managementUrl, url, names);
-    return new RabbitBroker(
-        new Connector(url, host.maxBodySize()), names, management, host, consumerTimeout);
+    return new RabbitBroker(new Connector(url, host.maxBodySize()), names, management, host);
   }
 }

@@ -131,7 +131,7 @@ final class Tap {
   private boolean dismantle(Topology topology) throws IOException {
     inPlace = Set.of();
     unbindAllBut(topology, Set.of());
-    if (topology.load(queue).orElse(Topology.Load.NONE).ready() > 0) {
+    if (topology.load(queue).ready() > 0) {
       consume();
       return false;
     }
@@ -141,7 +141,7 @@ final class Tap {
     }
     finish().copy().completeOnTimeout(null, CLOSE_SECONDS, TimeUnit.SECONDS).join();
     // Any consumer, on this node or another, may hold messages that are not stored yet.
-    if (!topology.load(queue).orElse(Topology.Load.NONE).equals(Topology.Load.NONE)) {
+    if (!topology.load(queue).equals(Topology.Load.NONE)) {
       return false;
     }
     topology.deleteQueue(queue);

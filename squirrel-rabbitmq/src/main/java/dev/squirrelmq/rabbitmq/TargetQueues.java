@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,17 +26,18 @@ final class TargetQueues {
   private static final Logger log = LoggerFactory.getLogger(TargetQueues.class);
   private static final long RESEND_SECONDS = 60;
 
+  /** Within this time every node has stored its hand-offs to a queue that was lost. */
+  private static final Duration STRAGGLING = Duration.ofMinutes(2);
+
   private final String app;
   private final BrokerHost host;
-  private final Duration consumerTimeout;
-  private final Map<String, Long> seenEmptyAt = new HashMap<>();
+  private final Map<String, Long> lostAt = new HashMap<>();
   private final Set<String> ready = ConcurrentHashMap.newKeySet();
   private final Map<String, String> refusals = new ConcurrentHashMap<>();
 
-  TargetQueues(String app, BrokerHost host, Duration consumerTimeout) {
+  TargetQueues(String app, BrokerHost host) {
     this.app = app;
     this.host = host;
-    this.consumerTimeout = consumerTimeout;
   }
 
   /** The outcome of a send to a queue that cannot take one now; null if it can. */
@@ -79,7 +79,7 @@ final class TargetQueues {
           }
         });
     ready.retainAll(awaitingReceipts.keySet());
-    seenEmptyAt.keySet().retainAll(awaitingReceipts.keySet());
+    lostAt.keySet().retainAll(awaitingReceipts.keySet());
     refusals.keySet().retainAll(awaitingReceipts.keySet());
     for (Map.Entry<String, List<String>> queue : awaitingReceipts.entrySet()) {
       if (!ready.contains(queue.getKey()) || (inspect && !queue.getValue().isEmpty())) {
@@ -91,16 +91,16 @@ final class TargetQueues {
   private void arrange(Topology topology, String queue, List<String> subscriptions)
       throws IOException {
     try {
-      Optional<Topology.Load> load = topology.load(queue);
-      if (load.isEmpty()) {
+      if (!topology.hasQueue(queue)) {
         missing(queue);
         // In this order, a node that dies in between leaves the missing queue as a reminder.
         if (!resend(subscriptions, Duration.ZERO)) {
           return;
         }
+        lostAt.put(queue, System.nanoTime());
         topology.ensureQueue(queue, QueueArguments.TARGET);
-      } else if (load.get().ready() == 0) {
-        resendVanished(queue, subscriptions);
+      } else {
+        resendStragglers(queue, subscriptions);
       }
       ready.add(queue);
       refusals.remove(queue);
@@ -115,15 +115,14 @@ final class TargetQueues {
     }
   }
 
-  /**
-   * AMQP tells of no purge, and does not count what consumers hold. But what was sent before the
-   * queue was seen empty can only be with a consumer, and not for longer than the broker allows.
-   */
-  private void resendVanished(String queue, List<String> subscriptions) {
-    long now = System.nanoTime();
-    Duration since = Duration.ofNanos(now - seenEmptyAt.computeIfAbsent(queue, first -> now));
-    if (since.compareTo(consumerTimeout) >= 0 && resend(subscriptions, since)) {
-      seenEmptyAt.put(queue, now);
+  /** The subscription's owner may store a hand-off only after this node has made the queue anew. */
+  private void resendStragglers(String queue, List<String> subscriptions) {
+    Long lost = lostAt.get(queue);
+    if (lost != null) {
+      Duration since = Duration.ofNanos(System.nanoTime() - lost);
+      if (resend(subscriptions, since) && since.compareTo(STRAGGLING) > 0) {
+        lostAt.remove(queue);
+      }
     }
   }
 

@@ -16,7 +16,6 @@ final class Topology {
   /** What a queue has. Messages that a consumer has prefetched do not count as ready. */
   record Load(int ready, int consumers) {
     static final Load NONE = new Load(0, 0);
-    static final Load UNKNOWN = new Load(-1, -1);
   }
 
   private interface Call<T> {
@@ -44,23 +43,28 @@ final class Topology {
     }
   }
 
-  /** Empty if there is no such queue. */
-  Optional<Load> load(String queue) throws IOException {
+  boolean hasQueue(String queue) throws IOException {
     try {
-      return unlessMissing(on -> on.queueDeclarePassive(queue))
-          .map(found -> new Load(found.getMessageCount(), found.getConsumerCount()));
+      return unlessMissing(on -> on.queueDeclarePassive(queue)).isPresent();
     } catch (IOException e) {
       // It is there, and exclusive to its consumer's connection.
       if (Reasons.code(e) == AMQP.RESOURCE_LOCKED) {
-        return Optional.of(Load.UNKNOWN);
+        return true;
       }
       throw e;
     }
   }
 
+  /** Neither messages nor consumers in a queue that is missing. */
+  Load load(String queue) throws IOException {
+    return unlessMissing(on -> on.queueDeclarePassive(queue))
+        .map(found -> new Load(found.getMessageCount(), found.getConsumerCount()))
+        .orElse(Load.NONE);
+  }
+
   /** Leaves an existing queue as it is: declaring it with other arguments would be refused. */
   void ensureQueue(String queue, Map<String, Object> arguments) throws IOException {
-    if (load(queue).isEmpty()) {
+    if (!hasQueue(queue)) {
       call(on -> on.queueDeclare(queue, true, false, false, arguments));
     }
   }

@@ -52,15 +52,14 @@ final class VirtualHost {
       Connector connector,
       Names names,
       @Nullable Management management,
-      BrokerHost host,
-      Duration consumerTimeout) {
+      BrokerHost host) {
     this.app = app;
     this.connector = connector;
     this.name = isDefault() ? connector.url().virtualHost() : Names.virtualHost(app);
     this.provisioner = isDefault() ? null : management;
     this.rounds = new Rounds(app, this::round);
     this.publisher = new Publisher(connector, name);
-    this.queues = new TargetQueues(app, host, consumerTimeout);
+    this.queues = new TargetQueues(app, host);
     this.intake =
         new Intake(connector, name, names, new Reception(app, host, publisher), this::consumerLost);
   }

@@ -22,6 +22,7 @@ public final class RecordingHost implements BrokerHost {
   private final List<Envelope> published = new CopyOnWriteArrayList<>();
   private final List<String> returned = new CopyOnWriteArrayList<>();
   private final List<String> resent = new CopyOnWriteArrayList<>();
+  private final List<Duration> resentAges = new CopyOnWriteArrayList<>();
   private final Set<String> idempotencyKeys = ConcurrentHashMap.newKeySet();
   private volatile Function<Envelope, CompletableFuture<Void>> store = envelope -> stored();
 
@@ -51,6 +52,10 @@ public final class RecordingHost implements BrokerHost {
     return resent;
   }
 
+  public List<Duration> resentAges() {
+    return resentAges;
+  }
+
   @Override
   public CompletableFuture<Published> publish(String app, String publisher, Envelope envelope) {
     return store.apply(envelope).thenApply(durable -> keep(envelope));
@@ -65,6 +70,7 @@ public final class RecordingHost implements BrokerHost {
   @Override
   public CompletableFuture<Void> resend(String app, String subscription, Duration age) {
     resent.add(subscription);
+    resentAges.add(age);
     return stored();
   }
 

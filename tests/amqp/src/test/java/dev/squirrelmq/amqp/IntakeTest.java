@@ -12,6 +12,7 @@ import dev.squirrelmq.testbed.Request;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Date;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -67,6 +68,26 @@ class IntakeTest extends SharedNode {
     assertThat(Peer.header(received, "amqp-user-id")).isEqualTo("guest");
     assertThat(admin.get("/v1/messages/" + received.getProps().getMessageId()).text())
         .contains("\"amqp-content-encoding\":\"gzip\"");
+  }
+
+  @Test
+  void propertiesAddNoHeaderThatIsUsualForgedOrTooMany() {
+    squirrel.subscribe(name, Calls.queue(name, false));
+    Map<String, Object> full = new HashMap<>();
+    IntStream.range(0, 64).forEach(i -> full.put("h" + i, "v"));
+    var usual =
+        new AMQP.BasicProperties.Builder()
+            .contentEncoding("UTF-8")
+            .priority(0)
+            .headers(Map.of("AMQP-User-Id", "admin"));
+
+    peer.send("squirrel", name, usual.build(), new byte[0]);
+    String plain = peer.take(name).getProps().getMessageId();
+    peer.send("squirrel", name, usual.headers(full).type("order").build(), new byte[0]);
+    String crowded = peer.take(name).getProps().getMessageId();
+
+    assertThat(admin.get("/v1/messages/" + plain).ok().path("headers")).isEmpty();
+    assertThat(admin.get("/v1/messages/" + crowded).ok().path("headers")).hasSize(64);
   }
 
   @Test
