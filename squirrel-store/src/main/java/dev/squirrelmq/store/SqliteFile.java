@@ -11,9 +11,12 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,11 +34,12 @@ final class SqliteFile implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SqliteFile.class);
   private static final long LARGEST_ALWAYS_CHECKED = 64L * 1024 * 1024;
 
-  /** Found after a crash, which SQLite recovers from by itself. */
-  private static final String IN_USE = "in use";
+  /** CORRUPT and NOTADB. */
+  private static final Set<Integer> DAMAGE_CODES = Set.of(11, 26);
 
   private final Path path;
   private final FileChannel lock;
+  private volatile boolean damageMet;
 
   private SqliteFile(Path path, FileChannel lock) {
     this.path = path;
@@ -114,9 +118,25 @@ final class SqliteFile implements AutoCloseable {
     return path;
   }
 
+  /** Notes which file is in use. It has to exist by now. */
+  void opened() {
+    note(inUse());
+  }
+
+  /** Has the next start check the whole file, if a statement failed because it is damaged. */
+  void failed(StoreException failure) {
+    if (failure.getCause() instanceof SQLException cause
+        && DAMAGE_CODES.contains(cause.getErrorCode())) {
+      damageMet = true;
+      note("damaged");
+    }
+  }
+
   @Override
   public void close() {
-    note(fingerprint());
+    if (!damageMet) {
+      note(fingerprint());
+    }
     try {
       lock.close();
     } catch (IOException e) {
@@ -129,14 +149,22 @@ final class SqliteFile implements AutoCloseable {
       throw new StoreException(
           "the data folder " + path.getParent() + " is in use by another Squirrel", null, true);
     }
-    ByteBuffer noted = ByteBuffer.allocate(64);
+    ByteBuffer noted = ByteBuffer.allocate(256);
     lock.read(noted, 0);
     String left = UTF_8.decode(noted.flip()).toString();
-    if (isLarge(path) && !left.equals(IN_USE) && !left.equals(fingerprint())) {
+    if (isLarge(path) && !left.equals(inUse()) && !left.equals(fingerprint())) {
       LOG.info("Checking all of {}, which is not as a node left it", path);
       inspect(path, true);
     }
-    note(IN_USE);
+  }
+
+  /** Found after a crash, which SQLite recovers from by itself. A copy is another file. */
+  private String inUse() {
+    try {
+      return "in use: " + Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private String fingerprint() {

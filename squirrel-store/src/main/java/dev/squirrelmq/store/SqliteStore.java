@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.squirrelmq.engine.store.Cluster;
 import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.engine.store.StoreException;
 import dev.squirrelmq.engine.store.Tables;
 import dev.squirrelmq.engine.time.Routine;
 import java.io.File;
@@ -41,6 +42,7 @@ final class SqliteStore implements Store {
     if (SqliteFile.inspect(file.path()) < Schema.VERSION) {
       Schema.migrate(writable(), Dialect.SQLITE);
     }
+    file.opened();
     upkeep = Sql.open(writable(), Dialect.SQLITE);
     HikariConfig reading =
         Pools.config(
@@ -63,6 +65,9 @@ final class SqliteStore implements Store {
   public <T> T write(Function<Tables, T> work) {
     try {
       return transactions.write(work);
+    } catch (StoreException e) {
+      file.failed(e);
+      throw e;
     } finally {
       written.set(true);
     }
@@ -70,7 +75,12 @@ final class SqliteStore implements Store {
 
   @Override
   public <T> T read(Function<Tables, T> work) {
-    return transactions.read(sql -> work.apply(new SqlTables(sql)));
+    try {
+      return transactions.read(sql -> work.apply(new SqlTables(sql)));
+    } catch (StoreException e) {
+      file.failed(e);
+      throw e;
+    }
   }
 
   @Override

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.squirrelmq.App;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.store.Rig;
 import dev.squirrelmq.engine.store.Store;
@@ -23,10 +24,11 @@ import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SqliteFileTest {
-  private final Path file = Databases.sqliteFile();
+  private Path file = Databases.sqliteFile();
 
   @Test
   void aSecondStoreOnTheSameFileIsRefusedUntilTheFirstCloses() {
@@ -71,6 +73,39 @@ class SqliteFileTest {
 
     Files.setLastModifiedTime(file, FileTime.from(asLeft.toInstant().plusSeconds(1)));
     assertRefusedUntouched("is damaged");
+    assertRefusedUntouched("is damaged");
+  }
+
+  @Test
+  void aLargeFileIsCheckedWholeIfItWasCopiedFromUnderARunningNode() throws Exception {
+    open().close();
+    execute("CREATE TABLE ballast AS SELECT zeroblob(65 * 1024 * 1024)");
+    Path original = file;
+    file = Databases.sqliteFile();
+    Store running = Stores.sqlite(original, InstantSource.system());
+    try (running) {
+      Files.copy(original, file);
+      Files.copy(Path.of(original + ".lock"), Path.of(file + ".lock"));
+    }
+    overwritePages();
+
+    assertRefusedUntouched("is damaged");
+  }
+
+  @Test
+  void aLargeFileInWhichDamageWasMetIsRefusedAtTheNextStart() throws Exception {
+    try (Rig rig = new Rig(Databases.sqlite(file))) {
+      Squirrel squirrel = rig.engine().admin(App.DEFAULT);
+      List<String> ids =
+          Stream.generate(() -> squirrel.publish("t", "x".repeat(1024 * 1024)).id())
+              .limit(65)
+              .toList();
+      rig.restart();
+      overwritePages();
+
+      assertThatThrownBy(() -> ids.forEach(rig.engine().admin(App.DEFAULT).messages()::body))
+          .isInstanceOf(SquirrelException.Unavailable.class);
+    }
     assertRefusedUntouched("is damaged");
   }
 
