@@ -123,6 +123,8 @@ final class ResourceRoutes<S, R extends Resource<S>> {
         call.head().headers().getAll(HttpHeaders.IF_MATCH).stream()
             .flatMap(header -> Stream.of(header.split(",", -1)))
             .map(tag -> WireText.unquote(tag.strip().replaceFirst("^W/", "")))
+            // Only If-None-Match may ask for that; with its quotes it is just a wrong version.
+            .map(version -> version.equals(NO_VERSION) ? '"' + version + '"' : version)
             .toList();
     if (versions.size() > 1) {
       String present = of(call).get(call.subject()).version();

@@ -137,6 +137,7 @@ class ConventionsTest extends OnANode {
     assertProblem(outdated.patch(SUBSCRIPTION, "{}"), 412);
     assertProblem(outdated.delete(SUBSCRIPTION), 412);
     assertProblem(api.header("If-Match", "*").put("/v1/subscriptions/absent", PULL), 412);
+    assertProblem(api.header("If-Match", "\"none\"").put("/v1/subscriptions/absent", PULL), 412);
     api.header("If-Match", old + ", W/" + now).delete(SUBSCRIPTION).expect(204);
   }
 
