@@ -97,6 +97,7 @@ declare namespace Api {
     deadLetterTopic?: string | null;
     onDead: 'block' | 'skip';
     expiresAfterIdle?: string | null;
+    passive?: boolean;
     owner?: string | null;
     description?: string | null;
     paused: boolean;

@@ -21,6 +21,7 @@ public record SubscriptionSettings(
     @Nullable String deadLetterTopic,
     OnDead onDead,
     @Nullable Duration expiresAfterIdle,
+    @Nullable Boolean passive,
     @Nullable String owner,
     @Nullable String description) {
 
@@ -38,6 +39,7 @@ public record SubscriptionSettings(
       @Nullable String deadLetterTopic,
       @Nullable OnDead onDead,
       @Nullable Duration expiresAfterIdle,
+      @Nullable Boolean passive,
       @Nullable String owner,
       @Nullable String description) {
     this.topics =
@@ -73,6 +75,7 @@ public record SubscriptionSettings(
     this.deadLetterTopic = deadLetterTopic;
     this.onDead = onDead == null ? OnDead.BLOCK : onDead;
     this.expiresAfterIdle = expiresAfterIdle;
+    this.passive = Boolean.TRUE.equals(passive) ? passive : null;
     this.owner = owner;
     this.description = description;
   }
@@ -92,6 +95,7 @@ public record SubscriptionSettings(
         .deadLetterTopic(deadLetterTopic)
         .onDead(onDead)
         .expiresAfterIdle(expiresAfterIdle)
+        .passive(passive)
         .owner(owner)
         .description(description);
   }
@@ -124,6 +128,7 @@ public record SubscriptionSettings(
     private @Nullable String deadLetterTopic;
     private @Nullable OnDead onDead;
     private @Nullable Duration expiresAfterIdle;
+    private @Nullable Boolean passive;
     private @Nullable String owner;
     private @Nullable String description;
 
@@ -195,6 +200,12 @@ public record SubscriptionSettings(
       return this;
     }
 
+    /** Makes it a mere watcher: it satisfies neither {@code mandatory} nor a dead-letter topic. */
+    public Builder passive(@Nullable Boolean passive) {
+      this.passive = passive;
+      return this;
+    }
+
     /** The key that owns it; by default the one that made it. */
     public Builder owner(@Nullable String owner) {
       this.owner = owner;
@@ -219,6 +230,7 @@ public record SubscriptionSettings(
           deadLetterTopic,
           onDead,
           expiresAfterIdle,
+          passive,
           owner,
           description);
     }

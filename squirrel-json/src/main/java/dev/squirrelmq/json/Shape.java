@@ -35,7 +35,8 @@ final class Shape {
           SubscriptionSettings.class, Subscription.class);
 
   /** Fields that only some values of their record have; the rest are written even when null. */
-  private static final Set<String> OCCASIONAL = Set.of("token", "secret", "queue", "exchange");
+  private static final Set<String> OCCASIONAL =
+      Set.of("token", "secret", "queue", "exchange", "passive");
 
   private static final ClassValue<Shape> SHAPES =
       new ClassValue<>() {

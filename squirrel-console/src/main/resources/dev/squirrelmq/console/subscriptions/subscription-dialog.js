@@ -178,6 +178,7 @@ function settingsFrom(values, edited) {
     deadLetterTopic: asText(values.deadLetterTopic),
     onDead: values.onDead,
     expiresAfterIdle: asText(values.expiresAfterIdle),
+    passive: edited?.passive,
     owner: asText(values.owner),
     description: asText(values.description),
   };

@@ -39,6 +39,7 @@ record Declaration(SubscriptionSettings settings, SubscriptionSettings declared)
             target instanceof TargetSettings.Pull
                 ? fields.source(SubscriptionSettings::expiresAfterIdle).expiresAfterIdle()
                 : null,
+            fields.source(SubscriptionSettings::passive).passive(),
             null,
             fields.source(SubscriptionSettings::description).description());
     return new Declaration(merged, now.toBuilder().topics(union(earlierTopics, newTopics)).build());

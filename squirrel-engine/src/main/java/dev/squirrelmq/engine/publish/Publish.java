@@ -110,7 +110,7 @@ final class Publish implements Work<List<Published>> {
         return new Plan(first, envelope.body(), receivers, true);
       }
     }
-    if (envelope.mandatory() && receivers.isEmpty()) {
+    if (envelope.mandatory() && receivers.stream().noneMatch(SubscriptionRow::consumes)) {
       throw new SquirrelException.Invalid(
           422,
           "unroutable",

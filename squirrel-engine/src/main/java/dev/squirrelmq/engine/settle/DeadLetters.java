@@ -100,7 +100,7 @@ final class DeadLetters implements Ledger.Deferred {
     ledger.countPublished();
     Routing.of(ledger).route(copy, null, receivers);
     Finished dead = death.dead();
-    if (!receivers.isEmpty()
+    if (receivers.stream().anyMatch(SubscriptionRow::consumes)
         && !death.holdsKey()
         && dead.equals(ledger.finished().get(dead.key()))) {
       ledger.finished().set(dead.key(), dead.unpinned());

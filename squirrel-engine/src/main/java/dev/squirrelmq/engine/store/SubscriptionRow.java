@@ -30,6 +30,11 @@ public record SubscriptionRow(
     return settings.target() instanceof TargetSettings.Pull;
   }
 
+  /** Whether a message that is routed to it has reached somebody, and is not merely watched. */
+  public boolean consumes() {
+    return settings.passive() == null;
+  }
+
   public boolean dependsOn(long keyId) {
     return ownerId == keyId || targetSetBy == keyId || deadLetterSetBy == keyId;
   }

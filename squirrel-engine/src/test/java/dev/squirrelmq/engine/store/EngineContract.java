@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.squirrelmq.App;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.DeadReason;
+import dev.squirrelmq.Delivery;
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Futures;
@@ -256,6 +257,28 @@ public abstract class EngineContract {
     rig.move(Duration.ofDays(8));
     eventually(() -> assertThat(inState(MessageState.ROUTED)).isEmpty());
     assertThat(inState(MessageState.SCHEDULED)).containsExactly(waiting);
+  }
+
+  @Test
+  void aDeadLetterWhoseCopyWasOnlyWatchedIsKept() {
+    subscribe(SubscriptionSettings.builder(TargetSettings.pull(), "t").deadLetterTopic("dead"));
+    squirrel
+        .subscriptions()
+        .put(
+            "watcher",
+            SubscriptionSettings.builder(TargetSettings.pull(), "dead").passive(true).build());
+    String id = squirrel.publish("t", "x").id();
+    Delivery delivery = Futures.await(squirrel.inlet("s").pull(Inlet.Request.DEFAULT)).get(0);
+    Futures.await(squirrel.inlet("s").reject(List.of(delivery.receipt()), "no"));
+    assertThat(
+            squirrel
+                .subscriptions()
+                .discard("watcher", DeliveryState.PENDING, Selection.everything()))
+        .isOne();
+
+    rig.move(Duration.ofDays(8));
+
+    eventually(() -> assertThat(inState(MessageState.ROUTED)).containsExactly(id));
   }
 
   @Test

@@ -1,27 +1,31 @@
 package dev.squirrelmq.server.cli;
 
-import dev.squirrelmq.Body;
+import dev.squirrelmq.Delivery;
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Message;
-import dev.squirrelmq.MessageState;
-import dev.squirrelmq.Rules;
-import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.Trace;
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.Subscriptions;
+import dev.squirrelmq.TargetSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Only reads. A subscription of its own would count as a receiver of what it watches. */
 @Command(
     name = "tail",
-    description = "Show messages as they are published, taking nothing from subscribers.")
+    description = "Show messages as they are routed, taking nothing from other subscribers.")
 final class Tail extends ClientTask {
-  private static final Duration POLL = Duration.ofMillis(200);
+  private static final Inlet.Request PULL =
+      new Inlet.Request(100, Duration.ofSeconds(20), Duration.ofMinutes(5));
+
+  /** If this process is killed, its subscription goes after this long. */
+  private static final Duration ABANDONED = Duration.ofMinutes(1);
 
   @Parameters(arity = "1..*", paramLabel = "PATTERN", description = "Such as 'order.#'.")
   private List<String> patterns = new ArrayList<>();
@@ -37,41 +41,51 @@ final class Tail extends ClientTask {
 
   @Override
   void run() {
-    patterns.forEach(pattern -> Rules.pattern("PATTERN", pattern));
-    Rules.label("--tenant", tenant);
+    String name = "tail-" + UUID.randomUUID();
+    Subscriptions subscriptions = squirrel().subscriptions();
     CompletableFuture<Void> stop = terminal().stopRequest();
-    MessageFeed feed = new MessageFeed(squirrel().messages(), patterns, tenant);
-    terminal().note("Watching " + Words.of(patterns) + "; Ctrl-C stops.");
-    while (left > 0 && !stop.isDone() && !terminal().outputClosed()) {
-      feed.next().ifPresentOrElse(this::print, () -> LockSupport.parkNanos(POLL.toNanos()));
+    subscriptions.put(
+        name,
+        SubscriptionSettings.builder(TargetSettings.pull())
+            .topics(patterns)
+            .filter(tenant == null ? null : new SubscriptionSettings.Filter(tenant, null))
+            .expiresAfterIdle(ABANDONED)
+            .passive(true)
+            .description("A running `squirrel tail`")
+            .build());
+    try {
+      terminal().note("Watching " + Words.of(patterns) + "; Ctrl-C stops.");
+      follow(squirrel().inlet(name), stop);
+    } finally {
+      subscriptions.delete(name, true, null);
     }
   }
 
-  private void print(Trace trace) {
-    Body body;
-    try {
-      body = squirrel().messages().body(trace.id());
-    } catch (SquirrelException.NotFound e) {
-      terminal().note("Retention removed " + trace.id() + " before it could be shown.");
-      return;
+  private void follow(Inlet inlet, CompletableFuture<Void> stop) {
+    while (left > 0 && !terminal().outputClosed()) {
+      CompletableFuture<List<Delivery>> pull = inlet.pull(PULL);
+      Futures.await(CompletableFuture.anyOf(stop, pull));
+      if (stop.isDone()) {
+        pull.cancel(false);
+        return;
+      }
+      List<Delivery> deliveries = pull.join();
+      deliveries.stream().limit(left).map(Delivery::message).forEach(this::print);
+      left -= deliveries.size();
+      if (!deliveries.isEmpty()) {
+        Futures.await(inlet.ack(deliveries.stream().map(Delivery::receipt).toList()));
+      }
     }
-    left--;
-    String line =
-        String.join(
-            "  ", Words.of(trace.publishedAt()), trace.id(), trace.topic(), Bodies.forPeople(body));
+  }
+
+  private void print(Message message) {
     show(
-        new Message(
-            trace.id(),
-            trace.topic(),
-            body,
-            trace.publishedAt(),
-            trace.publishedBy(),
-            trace.tenant(),
-            trace.orderKey(),
-            trace.headers(),
-            null),
-        trace.state() == MessageState.SCHEDULED
-            ? line + "  (due " + Words.of(trace.deliverAt()) + ")"
-            : line);
+        message,
+        String.join(
+            "  ",
+            Words.of(message.publishedAt()),
+            message.id(),
+            message.topic(),
+            Bodies.forPeople(message.body())));
   }
 }
