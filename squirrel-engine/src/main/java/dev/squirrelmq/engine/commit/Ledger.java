@@ -1,6 +1,5 @@
 package dev.squirrelmq.engine.commit;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.engine.catalog.AppView;
@@ -48,7 +47,7 @@ public final class Ledger {
   private final Rows<DeliveryKey, Finished> finished;
   private final Rows<OrderKey.Name, OrderKey> orderKeys;
   private final Rows<Long, Allowance> allowances;
-  private final Map<DeliveryKey, Pending> sentDeliveries = new LinkedHashMap<>();
+  private final HandOuts handOuts;
   private final List<Attempt> attempts = new ArrayList<>();
   private final Map<Long, Tally> tallies = new HashMap<>();
   private final Map<Class<?>, Object> parts = new LinkedHashMap<>();
@@ -71,6 +70,7 @@ public final class Ledger {
     this.lastId = state.lastId();
     this.messages = new NewMessages(tables.messages(), state.id());
     this.pending = new Rows<>(tables.pending());
+    this.handOuts = new HandOuts(tables.pending(), pending, this::tally, now);
     this.finished = new Rows<>(tables.finished());
     this.orderKeys = new Rows<>(tables.orderKeys());
     this.allowances = new Rows<>(tables.allowances());
@@ -202,35 +202,8 @@ public final class Ledger {
     setPending(delivery.key(), delivery, null);
   }
 
-  /** Leases deliveries that have just been read, and returns them as they now are. */
-  public List<Pending> lease(List<Pending> due, long until) {
-    pending.flush();
-    tables.pending().lease(due, now, until);
-    List<Pending> leases = new ArrayList<>(due.size());
-    for (Pending before : due) {
-      Pending leased = before.asHandedOut(Pending.Stage.LEASED, now, until);
-      pending.written(leased);
-      tally(leased.key().subscriptionId()).record(leased.key().messageId(), before, leased, null);
-      leases.add(leased);
-    }
-    return leases;
-  }
-
-  /**
-   * Announces the outcome of a delivery as this node handed it out. Its row has hardly ever changed
-   * since, and an outcome nearly always ends it; so it is removed without being read.
-   */
-  public void expectOutcome(Pending sent) {
-    sentDeliveries.put(sent.key(), sent);
-  }
-
-  /** Runs once all work has been prepared. */
-  void open() {
-    tables
-        .pending()
-        .removeIfUnchanged(List.copyOf(sentDeliveries.values()))
-        // Each is now as if new: it goes back into the table unless its outcome ends it.
-        .forEach(key -> pending.set(key, requireNonNull(sentDeliveries.get(key))));
+  public HandOuts handOuts() {
+    return handOuts;
   }
 
   public void addAttempt(Attempt attempt) {

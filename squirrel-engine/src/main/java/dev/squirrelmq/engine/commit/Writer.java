@@ -155,7 +155,7 @@ public final class Writer implements AutoCloseable {
       List<Job<?>> jobs = requireNonNull(byApp.remove(state.id()));
       Ledger ledger = new Ledger(tables, state, view(tables, state), store.now(), ids, observer);
       jobs.forEach(job -> job.prepare(ledger));
-      ledger.open();
+      ledger.handOuts().removeExpected();
       for (Job<?> job : jobs) {
         if (ledger.appDeleted()) {
           job.refuse(appDeleted());

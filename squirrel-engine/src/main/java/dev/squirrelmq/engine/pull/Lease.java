@@ -111,7 +111,7 @@ record Lease(long subscriptionId, List<Waiter> waiters) implements Work<Lease.Re
               List<Pending> due =
                   alike.stream().flatMap(share -> share.getValue().stream()).toList();
               Iterator<Pending> leased =
-                  ledger.lease(due, ledger.now() + duration.toMillis()).iterator();
+                  ledger.handOuts().lease(due, ledger.now() + duration.toMillis()).iterator();
               alike.forEach(share -> share.getValue().replaceAll(before -> leased.next()));
             });
   }

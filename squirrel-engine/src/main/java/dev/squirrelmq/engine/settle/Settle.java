@@ -35,7 +35,7 @@ public record Settle(List<Receipts.Claim> claims, Verdict verdict, List<Pending>
   @Override
   public void prepare(Ledger ledger) {
     if (isSuccess()) {
-      handedOut.forEach(ledger::expectOutcome);
+      handedOut.forEach(ledger.handOuts()::expectOutcome);
     }
     for (Receipts.Claim claim : claims) {
       ledger.pending().expect(claim.key());
