@@ -1,6 +1,5 @@
 package dev.squirrelmq.engine.commit;
 
-
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.store.Allowance;
