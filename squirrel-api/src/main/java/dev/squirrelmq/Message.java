@@ -18,7 +18,7 @@ public record Message(
     @Nullable String traceparent) {
 
   /**
-   * The header for a publisher's logging context. It is never pushed, nor shown to a client key.
+   * The header for a publisher's logging context. Client keys and public addresses never get it.
    */
   public static final String LOG_CONTEXT = "squirrel.mdc";
 

@@ -109,7 +109,7 @@ final class Dialer {
       }
       // An address that swallows packets must leave time for the others.
       int patience = (int) (endpoint.target().timeout().toMillis() / candidates.size()) + 1;
-      PushConnection connection = new PushConnection();
+      PushConnection connection = new PushConnection(candidates.get(0));
       ChannelFuture connecting =
           new Bootstrap()
               .group(loop)

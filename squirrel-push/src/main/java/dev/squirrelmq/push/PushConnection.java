@@ -14,6 +14,7 @@ import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequestEncoder;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseDecoder;
+import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to a receiver, which carries one exchange at a time. For its event loop only. */
@@ -28,11 +29,20 @@ final class PushConnection extends SimpleChannelInboundHandler<HttpObject> {
   }
 
   private final ReplyDecoder decoder = new ReplyDecoder();
+  private final InetAddress address;
   private @Nullable Channel channel;
   private @Nullable Exchange exchange;
   private long idleSince;
 
   private record Exchange(ChannelFuture written, Reply reply, Observer observer) {}
+
+  PushConnection(InetAddress address) {
+    this.address = address;
+  }
+
+  InetAddress address() {
+    return address;
+  }
 
   void send(FullHttpRequest request, Reply reply, Observer observer) {
     exchange = new Exchange(requireNonNull(channel).writeAndFlush(request), reply, observer);

@@ -17,6 +17,7 @@ import io.netty.handler.codec.http.HttpHeadersFactory;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.util.AsciiString;
+import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one subscription's deliveries into signed requests. For one thread. */
@@ -25,6 +26,7 @@ final class PushRequests {
   private static final HttpHeadersFactory UNCHECKED =
       DefaultHttpHeadersFactory.headersFactory().withValidation(false);
 
+  private static final String OWN_HEADER = "Squirrel-Header-";
   private static final AsciiString HOST = cached("Host");
   private static final AsciiString USER_AGENT = cached("User-Agent");
   private static final AsciiString SQUIRREL = cached("Squirrel");
@@ -53,7 +55,7 @@ final class PushRequests {
     this.signer = new Signer(endpoint.secrets());
   }
 
-  FullHttpRequest of(Delivery delivery) {
+  FullHttpRequest of(Delivery delivery, InetAddress receiver) {
     Message message = delivery.message();
     byte[] body = message.body().bytes();
     String timestamp = Long.toString(System.currentTimeMillis() / 1000);
@@ -69,6 +71,10 @@ final class PushRequests {
             .add(SUBSCRIPTION, endpoint.subscription())
             .addInt(ATTEMPT, delivery.attempt());
     describe(message, headers);
+    // Whoever owns the subscription, a public address may be a third party's.
+    if (AddressGuard.allows(receiver, false)) {
+      headers.remove(OWN_HEADER + Message.LOG_CONTEXT);
+    }
     if (endpoint.target().format() == TargetSettings.Format.CLOUDEVENTS) {
       CloudEventHeaders.add(headers, endpoint.app(), message);
     }
@@ -91,7 +97,7 @@ final class PushRequests {
     addText(headers, TENANT, message.tenant());
     addText(headers, ORDER_KEY, message.orderKey());
     addText(headers, TRACEPARENT, message.traceparent());
-    message.headers().forEach((name, value) -> addText(headers, "Squirrel-Header-" + name, value));
+    message.headers().forEach((name, value) -> addText(headers, OWN_HEADER + name, value));
   }
 
   private static void addText(HttpHeaders headers, CharSequence name, @Nullable String text) {

@@ -127,7 +127,7 @@ final class PushTarget implements Target {
 
     private void sendOn(PushConnection chosen) {
       connection = chosen;
-      chosen.send(requests.of(delivery), reply, this);
+      chosen.send(requests.of(delivery, chosen.address()), reply, this);
     }
 
     private boolean bodyDecides(HttpResponse head) {

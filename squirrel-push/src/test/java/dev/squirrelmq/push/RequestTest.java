@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.standardwebhooks.Webhook;
 import com.standardwebhooks.exceptions.WebhookVerificationException;
 import dev.squirrelmq.Body;
+import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.transport.Pusher;
@@ -15,6 +16,7 @@ import dev.squirrelmq.engine.transport.Target;
 import io.cloudevents.CloudEvent;
 import io.cloudevents.http.HttpMessageFactory;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.URLDecoder;
 import java.net.http.HttpHeaders;
 import java.util.HashMap;
@@ -47,6 +49,25 @@ class RequestTest extends PushFixture {
                       request.line(), request.headers(), Body.of(request.readBody(), Body.BINARY)));
               request.write(OK);
             });
+  }
+
+  @Test
+  void theLoggingContextIsLeftOutOfARequestForAPublicAddress() throws IOException {
+    TargetSettings.Http target = http("http://receiver.example/hook", NEVER);
+    PushRequests requests = new PushRequests(endpoint(target, true), PushUrl.parse(target.url()));
+    Delivery delivery =
+        new Delivery(
+            "", 1, message(Body.text("x"), Map.of("Squirrel.MDC", "user=ann", "region", "north")));
+
+    // Only the requests are made; nothing is sent.
+    var outside =
+        requests.of(delivery, InetAddress.getByAddress(new byte[] {8, 8, 8, 8})).headers();
+    var inside = requests.of(delivery, InetAddress.getLoopbackAddress()).headers();
+
+    assertThat(outside.names())
+        .contains("Squirrel-Header-region")
+        .doesNotContain("Squirrel-Header-Squirrel.MDC");
+    assertThat(inside.get("Squirrel-Header-squirrel.mdc")).isEqualTo("user=ann");
   }
 
   @Test

@@ -71,9 +71,9 @@ public final class Access {
     return ofKey(app, subscription.ownerId()).isClient();
   }
 
-  /** A message's headers, without what a third party must not see if it may be for one. */
-  public static Map<String, String> shownHeaders(StoredMessage message, boolean toOutsider) {
-    if (!toOutsider
+  /** A message's headers, without what a third party must not see if it is for one. */
+  public static Map<String, String> shownHeaders(StoredMessage message, boolean toClient) {
+    if (!toClient
         || message.headers().keySet().stream().noneMatch(Message.LOG_CONTEXT::equalsIgnoreCase)) {
       return message.headers();
     }

@@ -58,11 +58,10 @@ final class Sender {
   /** Starts an attempt. The target is opened on first use, so an idle subscription has none. */
   void send(Tally.Offer offer, Consumer<Verdict.Sent> onOutcome) {
     Pending delivery = offer.delivery();
-    // Whoever owns the subscription, its URL may be a third party's.
-    boolean toOutsider =
-        destination.client() || destination.target() instanceof TargetSettings.Http;
     Message message =
-        offer.message().withHeaders(Access.shownHeaders(offer.message().head(), toOutsider));
+        offer
+            .message()
+            .withHeaders(Access.shownHeaders(offer.message().head(), destination.client()));
     long startedAt = core.store().now();
     long began = System.nanoTime();
     Spans.Span span =

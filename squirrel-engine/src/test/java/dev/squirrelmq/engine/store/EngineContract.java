@@ -373,7 +373,7 @@ public abstract class EngineContract {
     String token =
         squirrel.keys().put("partner", Key.Settings.client(List.of(), List.of("t"))).token();
     Squirrel partner = Futures.await(rig.engine().authenticate(token, null));
-    squirrel.subscriptions().put("pushed", SubscriptionSettings.builder(PUSH, "t").build());
+    partner.subscriptions().put("pushed", SubscriptionSettings.builder(PUSH, "t").build());
     partner
         .subscriptions()
         .put("pulled", SubscriptionSettings.builder(TargetSettings.pull(), "t").build());
