@@ -46,7 +46,7 @@ final class Row {
     return requireNonNull(textOrNull());
   }
 
-  /** By way of bytes, which SQLite's driver hands over in a third of the time. */
+  /** By way of bytes, which SQLite's driver hands over without making a buffer first. */
   @Nullable String textOrNull() throws SQLException {
     byte[] text = result.getBytes(++column);
     return text == null ? null : new String(text, UTF_8);
