@@ -1,7 +1,5 @@
 package dev.squirrelmq.bench;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.squirrelmq.testbed.Project;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -98,30 +96,20 @@ public final class Bench implements Callable<Integer> {
     return 0;
   }
 
+  /** Returns the trials that failed. A quick run compares nothing, so each has its own heat. */
   private List<Trial> run(List<Trial> trials, Options options, Map<Figure, Double> figures) {
-    ExecutorService pool = Executors.newFixedThreadPool(quick ? QUICK_TRIALS_AT_ONCE : 1);
-    var outcomes = new LinkedHashMap<Trial, CompletableFuture<Boolean>>();
+    Map<Enum<?>, List<Trial>> heats = new LinkedHashMap<>();
     for (Trial trial : trials) {
-      outcomes.put(
-          trial, CompletableFuture.supplyAsync(() -> passes(trial, options, figures), pool));
+      boolean alone = quick || trial.field == Trial.Field.ALONE;
+      heats.computeIfAbsent(alone ? trial : trial.field, first -> new ArrayList<>()).add(trial);
     }
+    ExecutorService pool = Executors.newFixedThreadPool(quick ? QUICK_TRIALS_AT_ONCE : 1);
+    List<CompletableFuture<List<Trial>>> failures =
+        heats.values().stream()
+            .map(
+                heat -> CompletableFuture.supplyAsync(() -> Heat.run(heat, options, figures), pool))
+            .toList();
     pool.shutdown();
-    return trials.stream().filter(trial -> !requireNonNull(outcomes.get(trial)).join()).toList();
-  }
-
-  private static boolean passes(Trial trial, Options options, Map<Figure, Double> figures) {
-    long start = System.nanoTime();
-    try (var rig = new Rig(trial.toString(), options)) {
-      try {
-        trial.run(rig);
-        figures.putAll(rig.figures());
-        rig.say("done in " + Duration.ofNanos(System.nanoTime() - start).toSeconds() + " s");
-        return true;
-      } catch (Exception | AssertionError e) {
-        rig.say("FAILED\n" + rig.logs());
-        e.printStackTrace(System.out);
-        return false;
-      }
-    }
+    return failures.stream().map(CompletableFuture::join).flatMap(List::stream).toList();
   }
 }

@@ -4,16 +4,10 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.bench.load.Ledger;
-import dev.squirrelmq.bench.load.Publishers;
-import dev.squirrelmq.bench.load.Request;
 import dev.squirrelmq.bench.load.Stamp;
 import dev.squirrelmq.client.SquirrelClient;
-import dev.squirrelmq.client.listener.Listener;
 import dev.squirrelmq.client.outbox.Outbox;
-import dev.squirrelmq.testbed.Wait;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -21,11 +15,6 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Trials in which the Java client publishes or listens. It runs in the benchmark's own JVM. */
 final class JavaClient {
-  static final int DUE = 100_000;
-
-  /** How often as many are worked off before the clock runs, by Squirrel and by db-scheduler. */
-  static final int WARM_UP_ROUNDS = 3;
-
   private static final int UNANSWERED = 5000;
   private static final String BODY = Stamp.blank(Stamp.KILOBYTE);
 
@@ -62,60 +51,6 @@ final class JavaClient {
       rig.note("median %.2f ms directly, %.2f ms through the outbox".formatted(direct, relayed));
       rig.record(Figure.OUTBOX_ADDS, relayed - direct);
     }
-  }
-
-  static void dueAtOnce(Rig rig) throws InterruptedException {
-    Subject subject = rig.start(rig.node().database(rig.database()));
-    Account app = subject.app();
-    app.pull("bench");
-    var ledger = new Ledger();
-    int count = rig.options.size(DUE, 100);
-    SquirrelClient client = app.client();
-    Listener listener =
-        Listener.builder(client, "bench")
-            .concurrency(64, 64)
-            .start((delivery, ack) -> ledger.arrive(delivery.message().body().bytes()));
-    try (client;
-        listener) {
-      Duration lead = Duration.ZERO;
-      for (int round = 0; round < rig.options.size(WARM_UP_ROUNDS, 1); round++) {
-        lead = schedule(rig, app, ledger, count, "\"delay\":\"100ms\"");
-        ledger.settle();
-      }
-      Instant due;
-      do {
-        // Time enough, going by the warm-up, to publish them all before they fall due.
-        due = Instant.now().plus(lead);
-        schedule(rig, app, ledger, count, "\"deliverAt\":\"" + due + "\"");
-        lead = lead.multipliedBy(2);
-      } while (!drain(subject.meter(), ledger, count, due));
-    }
-  }
-
-  /** Publishes without waiting for deliveries, and returns how long that took. */
-  private static Duration schedule(Rig rig, Account app, Ledger ledger, int count, String when)
-      throws InterruptedException {
-    long start = System.nanoTime();
-    Request batch = app.door().batch("bench", 100, Stamp.KILOBYTE, when);
-    Publishers.pile(rig.wire, batch, ledger, count);
-    return Duration.ofNanos(System.nanoTime() - start);
-  }
-
-  /** Waits for the deliveries, and records their rate unless the publishing ran past their time. */
-  private static boolean drain(Meter meter, Ledger ledger, int count, Instant due)
-      throws InterruptedException {
-    if (Instant.now().isAfter(due)) {
-      ledger.settle();
-      return false;
-    }
-    meter.record(
-        Figure.DUE_AT_ONCE,
-        () -> {
-          Wait.sleep(Duration.between(Instant.now(), due));
-          ledger.settle();
-          return count * 1e9 / Duration.between(due, Instant.now()).toNanos();
-        });
-    return true;
   }
 
   private static void publish(

@@ -1,15 +1,20 @@
 package dev.squirrelmq.bench;
 
+import dev.squirrelmq.bench.load.Flood;
 import dev.squirrelmq.bench.load.Ledger;
 import dev.squirrelmq.bench.load.Load;
 import dev.squirrelmq.bench.load.Publishers;
 import dev.squirrelmq.bench.load.Request;
 import dev.squirrelmq.testbed.Wait;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.HdrHistogram.Histogram;
 
 /** Takes rates and latencies of one process, once it is warm. */
@@ -28,21 +33,29 @@ final class Meter {
     double run() throws InterruptedException;
   }
 
+  /** Something to time. */
+  interface Stretch {
+    void run() throws InterruptedException;
+  }
+
   Meter(Rig rig, long pid, boolean profiled) {
     this.rig = rig;
     this.process = ProcessHandle.of(pid).orElseThrow();
     this.profiled = profiled;
   }
 
-  /** Records the rate of arrivals under a flood, and finishes the load. */
-  double rate(Figure figure, Load load, Ledger ledger) throws InterruptedException {
-    warmUp(ledger::arrived);
-    double rate = count(figure, ledger::arrived, 8);
-    load.finish();
-    if (ledger.refused() > 0) {
-      rig.note(ledger.refused() + " requests were refused and sent again");
+  /** Warms the process up under a flood, and enters it for the turns that give its rate. */
+  void enter(Figure figure, Ledger ledger, Callable<Flood> opener) throws Exception {
+    if (!rig.options.quick()) {
+      Flood flood = opener.call();
+      warmUp(ledger::arrived);
+      flood.finish();
     }
-    return rate;
+    rig.entries().add(figure, this, new FloodContender(rig, this, ledger, opener));
+  }
+
+  void enter(Figure figure, Ledger ledger, Request request) throws Exception {
+    enter(figure, ledger, () -> Publishers.flood(rig.wire, request, ledger));
   }
 
   /** Floods for a while, so that what follows finds the code compiled. */
@@ -52,22 +65,38 @@ final class Meter {
     load.finish();
   }
 
-  /** Records how fast a counter rises, and says what that costs in processor time. */
-  double count(Figure figure, LongSupplier counter, int seconds) throws InterruptedException {
-    return record(
-        figure,
-        () -> {
-          Duration subject = cpu();
-          Duration generator = cpu(ProcessHandle.current());
-          double rate = perSecond(counter, seconds);
-          double messages = rate * seconds;
-          rig.note(
-              "processor time a message: %.1f µs in the subject, %.1f µs in the load generator"
-                  .formatted(
-                      cpu().minus(subject).toNanos() / 1e3 / messages,
-                      cpu(ProcessHandle.current()).minus(generator).toNanos() / 1e3 / messages));
-          return rate;
-        });
+  /** Records how fast a counter rises. */
+  void count(Figure figure, LongSupplier counter, int seconds) throws InterruptedException {
+    record(figure, List.of(time(counter, () -> watch(counter, seconds))));
+  }
+
+  Lap time(LongSupplier counter, Stretch stretch) throws InterruptedException {
+    Duration subject = cpu();
+    Duration generator = cpu(ProcessHandle.current());
+    long before = counter.getAsLong();
+    Instant start = Instant.now();
+    long began = System.nanoTime();
+    stretch.run();
+    return new Lap(
+        counter.getAsLong() - before,
+        start,
+        Duration.ofNanos(System.nanoTime() - began),
+        cpu().minus(subject),
+        cpu(ProcessHandle.current()).minus(generator));
+  }
+
+  /** Records the rate over all laps, and says what it cost in processor time. */
+  void record(Figure figure, List<Lap> laps) {
+    rig.record(figure, Lap.rate(laps));
+    rig.note(
+        "  by turn: %s; a message took %.1f µs in the subject, %.1f µs in the load generator"
+            .formatted(
+                laps.stream()
+                    .map(lap -> "%.0f".formatted(Lap.rate(List.of(lap))))
+                    .collect(Collectors.joining(" ")),
+                Lap.microsEach(laps, Lap::subject),
+                Lap.microsEach(laps, Lap::generator)));
+    showProfile(figure, time -> laps.stream().anyMatch(lap -> lap.includes(time)));
   }
 
   /** The times from due to arrived at a fixed rate, after time to settle. */
@@ -81,14 +110,10 @@ final class Meter {
     return ledger.arrivalTimes();
   }
 
-  double record(Figure figure, Work work) throws InterruptedException {
-    if (!profiled) {
-      return rig.record(figure, work.run());
-    }
-    Profile profile = Profile.begin(process.pid(), figure.name().toLowerCase(Locale.ROOT));
-    double value = rig.record(figure, work.run());
-    rig.say(profile.finish());
-    return value;
+  void record(Figure figure, Work work) throws InterruptedException {
+    Instant start = Instant.now();
+    rig.record(figure, work.run());
+    showProfile(figure, start::isBefore);
   }
 
   Duration cpu() {
@@ -100,7 +125,7 @@ final class Meter {
   }
 
   /** Waits until the compilers have gone quiet and the rate has stopped rising. */
-  void warmUp(LongSupplier counter) {
+  void warmUp(LongSupplier counter) throws InterruptedException {
     long before = counter.getAsLong();
     Wait.until(() -> counter.getAsLong() > before, () -> "the first message");
     if (rig.options.quick()) {
@@ -111,7 +136,7 @@ final class Meter {
     double last = 0;
     boolean warm = false;
     while (!warm && rates.size() < LONGEST_WARM_UP_SECONDS / PROBE_SECONDS) {
-      double rate = perSecond(counter, PROBE_SECONDS);
+      double rate = Lap.rate(List.of(time(counter, () -> watch(counter, PROBE_SECONDS))));
       rates.add("%.0f".formatted(rate));
       warm = compilers.wereQuiet() && rate <= last * STEADY;
       last = rate;
@@ -135,12 +160,16 @@ final class Meter {
     } while (!rig.options.quick() && !compilers.wereQuiet() && seconds < LONGEST_SETTLING_SECONDS);
   }
 
-  private double perSecond(LongSupplier counter, int seconds) {
-    long start = System.nanoTime();
+  private void showProfile(Figure figure, Predicate<Instant> measured) {
+    if (profiled) {
+      rig.say(Profile.sumUp(process.pid(), figure.name().toLowerCase(Locale.ROOT), measured));
+    }
+  }
+
+  private void watch(LongSupplier counter, int seconds) {
     long before = counter.getAsLong();
     Wait.sleep(rig.options.seconds(seconds));
     Wait.until(() -> counter.getAsLong() > before, () -> "any progress");
-    return (counter.getAsLong() - before) * 1e9 / (System.nanoTime() - start);
   }
 
   private static Duration cpu(ProcessHandle process) {

@@ -9,13 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedFrame;
 import jdk.jfr.consumer.RecordingFile;
 
 /** A JFR recording of a node, over one measurement. */
-record Profile(long pid, Path file, Instant since) {
+final class Profile {
   /** Records from the JVM's start, since starting later would throw compiled code away. */
   static final List<String> JVM_FLAGS =
       List.of(
@@ -25,9 +26,7 @@ record Profile(long pid, Path file, Instant since) {
 
   private static final int LINES = 20;
 
-  static Profile begin(long pid, String name) {
-    return new Profile(pid, Options.output(name + ".jfr"), Instant.now());
-  }
+  private Profile() {}
 
   static String jcmd(long pid, String... arguments) {
     Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
@@ -36,13 +35,14 @@ record Profile(long pid, Path file, Instant since) {
     return ChildProcess.run(new ProcessBuilder(command));
   }
 
-  /** Saves the recording, and sums up the time since the profile began. */
-  String finish() {
+  /** Saves the recording, and sums up the times that were measured. */
+  static String sumUp(long pid, String name, Predicate<Instant> measured) {
+    Path file = Options.output(name + ".jfr");
     jcmd(pid, "JFR.dump", "name=bench", "filename=" + file);
     try {
       List<RecordedEvent> events =
           RecordingFile.readAllEvents(file).stream()
-              .filter(event -> event.getStartTime().isAfter(since))
+              .filter(event -> measured.test(event.getStartTime()))
               .toList();
       List<RecordedEvent> java = samples(events, "jdk.ExecutionSample");
       return "profile in "

@@ -29,8 +29,11 @@ final class Rig implements AutoCloseable {
 
   private final String name;
   private final Map<Figure, Double> figures = new EnumMap<>(Figure.class);
+  private final Map<Figure, List<Figure>> highest = new EnumMap<>(Figure.class);
   private final Deque<Runnable> endings = new ArrayDeque<>();
   private final List<Supplier<String>> logs = new ArrayList<>();
+
+  private final Entries entries = new Entries();
 
   Rig(String name, Options options) {
     this.name = name;
@@ -70,6 +73,11 @@ final class Rig implements AutoCloseable {
     return new Meter(this, process.pid(), false);
   }
 
+  /** For a yardstick that runs in the benchmark's own JVM. */
+  Meter ownMeter() {
+    return new Meter(this, ProcessHandle.current().pid(), false);
+  }
+
   /** A new database. It is dropped afterwards, so that no vacuum of it disturbs a later trial. */
   Database database() {
     Postgres server = Postgres.shared();
@@ -102,7 +110,23 @@ final class Rig implements AutoCloseable {
     return value;
   }
 
+  /** Has the figure be the highest of others, once they are measured. */
+  void recordHighest(Figure figure, Figure... among) {
+    highest.put(figure, List.of(among));
+  }
+
+  Entries entries() {
+    return entries;
+  }
+
+  void onClose(Runnable ending) {
+    endings.push(ending);
+  }
+
   Map<Figure, Double> figures() {
+    highest.forEach(
+        (figure, among) ->
+            record(figure, among.stream().mapToDouble(figures::get).max().orElseThrow()));
     return figures;
   }
 

@@ -2,7 +2,6 @@ package dev.squirrelmq.bench;
 
 import dev.squirrelmq.bench.load.Door;
 import dev.squirrelmq.bench.load.Ledger;
-import dev.squirrelmq.bench.load.Publishers;
 import dev.squirrelmq.bench.load.Pullers;
 import dev.squirrelmq.bench.load.Receivers;
 import dev.squirrelmq.bench.load.Request;
@@ -22,7 +21,7 @@ final class Scale {
 
   private Scale() {}
 
-  static void keptMessages(Rig rig) throws InterruptedException {
+  static void keptMessages(Rig rig) throws Exception {
     Subject subject = rig.start(rig.node());
     Account app = subject.app();
     app.pull("kept.old");
@@ -51,7 +50,7 @@ final class Scale {
     rig.record(Figure.LIST, slowest);
   }
 
-  static void subscriptions(Rig rig) throws InterruptedException {
+  static void subscriptions(Rig rig) throws Exception {
     Subject subject = rig.start(rig.node());
     Account app = subject.app();
     var ledger = new Ledger();
@@ -73,11 +72,11 @@ final class Scale {
         });
 
     Request inTurn = app.door().single("many." + (count == MANY ? Door.ROTATING : "0000"));
-    meter.rate(Figure.ALL_OF_MANY, Publishers.flood(rig.wire, inTurn, ledger), ledger);
+    meter.enter(Figure.ALL_OF_MANY, ledger, inTurn);
   }
 
   /** The load goes round 10,000 keys, while another subscription holds as many open. */
-  static void orderKeys(Rig rig) throws InterruptedException {
+  static void orderKeys(Rig rig) throws Exception {
     Subject subject = rig.start(rig.node());
     Account app = subject.app();
     app.pull("held");

@@ -1,10 +1,10 @@
 package dev.squirrelmq.bench;
 
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
 import dev.squirrelmq.bench.load.AmqpConsumer;
 import dev.squirrelmq.bench.load.AmqpPublisher;
 import dev.squirrelmq.bench.load.Ledger;
-import dev.squirrelmq.bench.load.Load;
 import dev.squirrelmq.bench.load.Publishers;
 import dev.squirrelmq.bench.load.Pullers;
 import dev.squirrelmq.bench.load.Receivers;
@@ -19,45 +19,43 @@ final class Throughput {
 
   private Throughput() {}
 
-  static void pushOnSqlite(Rig rig) throws InterruptedException {
+  static void pushOnSqlite(Rig rig) throws Exception {
     push(rig, rig.start(rig.node()), Figure.PUSH_SQLITE);
   }
 
-  static void pushOnPostgres(Rig rig) throws InterruptedException {
+  static void pushOnPostgres(Rig rig) throws Exception {
     push(rig, rig.start(rig.node().database(rig.database())), Figure.PUSH_POSTGRES);
   }
 
-  private static void push(Rig rig, Subject subject, Figure figure) throws InterruptedException {
+  private static void push(Rig rig, Subject subject, Figure figure) throws Exception {
     push(rig, subject.meter(), subject.app(), figure);
   }
 
   static void push(Rig rig, Meter meter, Account app, Figure figure, String... headers)
-      throws InterruptedException {
+      throws Exception {
     Ledger ledger = app.receiver(rig.wire, "bench");
     Request request = app.door().single("bench", headers);
-    meter.rate(figure, Publishers.flood(rig.wire, request, ledger), ledger);
+    meter.enter(figure, ledger, request);
   }
 
-  static void fanOut(Rig rig) throws InterruptedException {
+  static void fanOut(Rig rig) throws Exception {
     Subject subject = rig.start(rig.node());
     Account app = subject.app();
     var ledger = new Ledger(FAN);
     for (int lane = 0; lane < FAN; lane++) {
       app.push("lane" + lane, "bench", Receivers.prompt(rig.wire, ledger, lane));
     }
-    Load load = Publishers.flood(rig.wire, app.door().single("bench"), ledger);
-    subject.meter().rate(Figure.FAN_OUT, load, ledger);
+    subject.meter().enter(Figure.FAN_OUT, ledger, app.door().single("bench"));
   }
 
-  static void pull(Rig rig) throws InterruptedException {
+  static void pull(Rig rig) throws Exception {
     Subject subject = rig.start(rig.node());
     Account app = subject.app();
     app.pull("bench");
     var ledger = new Ledger();
-    Pullers pullers = Pullers.start(rig.wire, app.door(), "bench", "ack", ledger);
+    rig.onClose(Pullers.start(rig.wire, app.door(), "bench", "ack", ledger)::dismiss);
     Request batch = app.door().batch("bench", rig.options.size(100, 10), Stamp.KILOBYTE);
-    subject.meter().rate(Figure.PULL, Publishers.flood(rig.wire, batch, ledger), ledger);
-    pullers.stop();
+    subject.meter().enter(Figure.PULL, ledger, batch);
   }
 
   static void amqp(Rig rig) throws Exception {
@@ -75,12 +73,17 @@ final class Throughput {
     consuming.queueDeclare("out", true, false, false, Map.of("x-queue-type", "quorum"));
     AmqpConsumer.start(consuming, "out", out);
     app.subscribe("out", "out", Map.of("type", "amqp", "queue", "out"));
-    Load http = Publishers.flood(rig.wire, app.door().single("out"), out);
-    subject.meter().rate(Figure.AMQP_OUT, http, out);
+    subject.meter().enter(Figure.AMQP_OUT, out, app.door().single("out"));
 
     Ledger in = app.receiver(rig.wire, "in");
-    Channel publishing = rig.connect(url).createChannel();
-    Load amqp = AmqpPublisher.flood(publishing, "squirrel", "in", Publishers.CONNECTIONS, in);
-    subject.meter().rate(Figure.AMQP_IN, amqp, in);
+    Connection publishing = rig.connect(url);
+    subject
+        .meter()
+        .enter(
+            Figure.AMQP_IN,
+            in,
+            () ->
+                AmqpPublisher.flood(
+                    publishing.createChannel(), "squirrel", "in", Publishers.CONNECTIONS, in));
   }
 }

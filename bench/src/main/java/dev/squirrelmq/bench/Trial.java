@@ -6,38 +6,54 @@ import java.util.Locale;
 /** One measurement, on processes of its own. Trials run in this order. */
 enum Trial {
   // First, so that no other server is up while a node starts and idles.
-  START(Footprint::start),
-  RELAY_MEMORY(Yardsticks::relayInMemory),
-  RELAY_SQLITE(Yardsticks::relayOnSqlite),
-  PUSH_SQLITE(Throughput::pushOnSqlite),
-  FAN_OUT(Throughput::fanOut),
-  PULL(Throughput::pull),
-  LATENCY(Timeliness::latency),
-  DELAYS(Timeliness::delays),
-  KEPT(Scale::keptMessages),
-  SUBSCRIPTIONS(Scale::subscriptions),
-  ORDER_KEYS(Scale::orderKeys),
-  NOISY(Isolation::noisyNeighbour),
-  BACKLOG(Isolation::backlog),
-  CLIENT(JavaClient::publishing),
-  SOAK(Soak::run),
-  RELAY_POSTGRES(Yardsticks::relayOnPostgres),
-  PUSH_POSTGRES(Throughput::pushOnPostgres),
-  OUTBOX(JavaClient::outbox),
-  DUE_AT_ONCE(JavaClient::dueAtOnce),
-  DB_SCHEDULER(Yardsticks::dbScheduler),
-  RECIPE(Yardsticks::recipe),
-  AMQP(Throughput::amqp),
-  RABBITMQ(Yardsticks::rabbitMqAlone);
+  START(Field.ALONE, Footprint::start),
+  LATENCY(Field.ALONE, Timeliness::latency),
+  DELAYS(Field.ALONE, Timeliness::delays),
+  NOISY(Field.ALONE, Isolation::noisyNeighbour),
+  BACKLOG(Field.ALONE, Isolation::backlog),
+  CLIENT(Field.ALONE, JavaClient::publishing),
+  SOAK(Field.ALONE, Soak::run),
+  OUTBOX(Field.ALONE, JavaClient::outbox),
+  DUE_AT_ONCE(Field.DRAINS, DueAtOnce::enter),
+  DB_SCHEDULER(Field.DRAINS, Yardsticks::dbScheduler),
+  // First of its field, so that its latencies are taken with no other subject up.
+  RECIPE(Field.FLOODS, Yardsticks::recipe),
+  KEPT(Field.FLOODS, Scale::keptMessages),
+  SUBSCRIPTIONS(Field.FLOODS, Scale::subscriptions),
+  ORDER_KEYS(Field.FLOODS, Scale::orderKeys),
+  PUSH_SQLITE(Field.FLOODS, Throughput::pushOnSqlite),
+  RELAY_SQLITE(Field.FLOODS, Yardsticks::relayOnSqlite),
+  RELAY_MEMORY(Field.FLOODS, Yardsticks::relayInMemory),
+  FAN_OUT(Field.FLOODS, Throughput::fanOut),
+  PULL(Field.FLOODS, Throughput::pull),
+  RABBITMQ(Field.FLOODS, Yardsticks::rabbitMqAlone),
+  AMQP(Field.FLOODS, Throughput::amqp),
+  PUSH_POSTGRES(Field.FLOODS, Throughput::pushOnPostgres),
+  RELAY_POSTGRES(Field.FLOODS, Yardsticks::relayOnPostgres);
+
+  /** The trials that share a {@link Heat}. */
+  enum Field {
+    ALONE(0),
+    DRAINS(3),
+    FLOODS(5);
+
+    final int rounds;
+
+    Field(int rounds) {
+      this.rounds = rounds;
+    }
+  }
 
   @Immutable
   private interface Procedure {
     void run(Rig rig) throws Exception;
   }
 
+  final Field field;
   private final Procedure procedure;
 
-  Trial(Procedure procedure) {
+  Trial(Field field, Procedure procedure) {
+    this.field = field;
     this.procedure = procedure;
   }
 

@@ -1,20 +1,20 @@
 package dev.squirrelmq.bench;
 
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.squirrelmq.bench.load.AmqpConsumer;
 import dev.squirrelmq.bench.load.AmqpPublisher;
 import dev.squirrelmq.bench.load.Door;
 import dev.squirrelmq.bench.load.Ledger;
-import dev.squirrelmq.bench.load.Load;
 import dev.squirrelmq.bench.load.Publishers;
 import dev.squirrelmq.bench.load.Receivers;
 import dev.squirrelmq.bench.load.Request;
 import dev.squirrelmq.bench.yardstick.BareRelay;
 import dev.squirrelmq.bench.yardstick.DbScheduler;
+import dev.squirrelmq.bench.yardstick.DbScheduler.Polling;
 import dev.squirrelmq.bench.yardstick.recipe.Recipe;
-import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.Cleanup;
 import dev.squirrelmq.testbed.Database;
 import dev.squirrelmq.testbed.Ports;
@@ -29,22 +29,22 @@ import org.HdrHistogram.Histogram;
 final class Yardsticks {
   private Yardsticks() {}
 
-  static void relayInMemory(Rig rig) throws InterruptedException {
+  static void relayInMemory(Rig rig) throws Exception {
     relay(rig, Figure.RELAY_MEMORY);
   }
 
-  static void relayOnSqlite(Rig rig) throws InterruptedException {
+  static void relayOnSqlite(Rig rig) throws Exception {
     Path file = Cleanup.temporaryFolder("relay").resolve("relay.db");
     relay(rig, Figure.RELAY_SQLITE, "jdbc:sqlite:" + file);
   }
 
-  static void relayOnPostgres(Rig rig) throws InterruptedException {
+  static void relayOnPostgres(Rig rig) throws Exception {
     Database database = rig.database();
     relay(rig, Figure.RELAY_POSTGRES, database.url() + "?user=" + database.user());
   }
 
   /** Measures both configurations, and keeps the better of each figure as the yardstick. */
-  static void recipe(Rig rig) throws InterruptedException {
+  static void recipe(Rig rig) throws Exception {
     var ledger = new Ledger();
     int port = Ports.reserve();
     Database database = rig.database();
@@ -59,18 +59,15 @@ final class Yardsticks {
                 "--spring.datasource.url=" + database.url(),
                 "--spring.datasource.username=" + database.user(),
                 "--spring.rabbitmq.addresses=" + RabbitMq.shared().newVirtualHost()));
-    Request request = new Door(port, "unused").single("bench");
+    Request usual = new Door(port, "unused").single("usual");
+    meter.enter(Figure.RECIPE_USUAL, ledger, usual);
+    Histogram usualTimes = Timeliness.at500(meter, usual, ledger);
 
-    Load flood = Publishers.flood(rig.wire, request, ledger);
-    double usual = meter.rate(Figure.RECIPE_USUAL, flood, ledger);
-    Histogram usualTimes = Timeliness.at500(meter, request, ledger);
+    Request tuned = new Door(port, "unused").single("tuned");
+    meter.enter(Figure.RECIPE_TUNED, ledger, tuned);
+    Histogram tunedTimes = Timeliness.at500(meter, tuned, ledger);
 
-    new Api("http://127.0.0.1:" + port).post("/tune").expect(200);
-    flood = Publishers.flood(rig.wire, request, ledger);
-    double tuned = meter.rate(Figure.RECIPE_TUNED, flood, ledger);
-    Histogram tunedTimes = Timeliness.at500(meter, request, ledger);
-
-    rig.record(Figure.RECIPE, Math.max(usual, tuned));
+    rig.recordHighest(Figure.RECIPE, Figure.RECIPE_USUAL, Figure.RECIPE_TUNED);
     rig.record(
         Figure.RECIPE_P50, Math.min(Meter.millis(usualTimes, 50), Meter.millis(tunedTimes, 50)));
     rig.record(
@@ -85,22 +82,33 @@ final class Yardsticks {
     AmqpConsumer.start(consuming, "bench", ledger);
     // As many unconfirmed as 64 publishers have with a batch of 100 each.
     int window = Publishers.CONNECTIONS * rig.options.size(100, 1);
-    Load load = AmqpPublisher.flood(rig.connect(url).createChannel(), "", "bench", window, ledger);
-    new Meter(rig, ProcessHandle.current().pid(), false).rate(Figure.RABBITMQ, load, ledger);
+    Connection publishing = rig.connect(url);
+    rig.ownMeter()
+        .enter(
+            Figure.RABBITMQ,
+            ledger,
+            () -> AmqpPublisher.flood(publishing.createChannel(), "", "bench", window, ledger));
   }
 
   static void dbScheduler(Rig rig) throws InterruptedException {
-    try (HikariDataSource pool = pool(rig.database(), rig.options.size(32, 4))) {
-      int tasks = rig.options.size(JavaClient.DUE, 100);
-      // The slower mode is measured first, and so is the faster one's last round of warm-up.
-      for (int round = 1; round < rig.options.size(JavaClient.WARM_UP_ROUNDS, 2); round++) {
-        DbScheduler.drain(pool, DbScheduler.Polling.LOCK_AND_FETCH, tasks);
-      }
-      double fetch = DbScheduler.drain(pool, DbScheduler.Polling.FETCH, tasks);
-      rig.record(Figure.DB_SCHEDULER_FETCH, fetch);
-      double lock = DbScheduler.drain(pool, DbScheduler.Polling.LOCK_AND_FETCH, tasks);
-      rig.record(Figure.DB_SCHEDULER_LOCK, lock);
-      rig.record(Figure.DB_SCHEDULER, Math.max(fetch, lock));
+    HikariDataSource pool = pool(rig.database(), rig.options.size(32, 4));
+    rig.onClose(pool::close);
+    int tasks = rig.options.size(DueAtOnce.MESSAGES, 100);
+    Meter meter = rig.ownMeter();
+    Contender locking = () -> drain(meter, DbScheduler.fill(pool, Polling.LOCK_AND_FETCH, tasks));
+    // The slower mode is measured once, and that is the faster one's last round of warm-up.
+    for (int round = 1; round < rig.options.size(DueAtOnce.WARM_UP_ROUNDS, 2); round++) {
+      locking.takeTurn();
+    }
+    Lap fetching = drain(meter, DbScheduler.fill(pool, Polling.FETCH, tasks));
+    meter.record(Figure.DB_SCHEDULER_FETCH, List.of(fetching));
+    rig.entries().add(Figure.DB_SCHEDULER_LOCK, meter, locking);
+    rig.recordHighest(Figure.DB_SCHEDULER, Figure.DB_SCHEDULER_FETCH, Figure.DB_SCHEDULER_LOCK);
+  }
+
+  private static Lap drain(Meter meter, DbScheduler scheduler) throws InterruptedException {
+    try (scheduler) {
+      return meter.time(scheduler::done, scheduler::drain);
     }
   }
 
@@ -112,7 +120,7 @@ final class Yardsticks {
     return new HikariDataSource(config);
   }
 
-  private static void relay(Rig rig, Figure figure, String... jdbcUrl) throws InterruptedException {
+  private static void relay(Rig rig, Figure figure, String... jdbcUrl) throws Exception {
     var ledger = new Ledger();
     int port = Ports.reserve();
     var arguments =
@@ -120,6 +128,6 @@ final class Yardsticks {
     arguments.addAll(List.of(jdbcUrl));
     Meter meter = rig.startYardstick(BareRelay.class, port, List.of("-Xmx256m"), arguments);
     Request request = new Door(port, "unused").single("bench");
-    meter.rate(figure, Publishers.flood(rig.wire, request, ledger), ledger);
+    meter.enter(figure, ledger, request);
   }
 }

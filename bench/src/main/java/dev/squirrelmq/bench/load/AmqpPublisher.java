@@ -1,5 +1,7 @@
 package dev.squirrelmq.bench.load;
 
+import static java.util.Objects.requireNonNull;
+
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import java.io.IOException;
@@ -7,9 +9,10 @@ import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Floods an exchange with persistent messages, with a bounded number unconfirmed. */
-public final class AmqpPublisher implements Load {
+public final class AmqpPublisher implements Flood {
   private static final String BODY = Stamp.blank(Stamp.KILOBYTE);
   private static final AMQP.BasicProperties PERSISTENT_JSON =
       new AMQP.BasicProperties.Builder().deliveryMode(2).contentType("application/json").build();
@@ -19,7 +22,9 @@ public final class AmqpPublisher implements Load {
   private final int window;
   private final Semaphore room;
   private final NavigableMap<Long, Sent> unconfirmed = new ConcurrentSkipListMap<>();
-  private final Thread thread;
+  private final String exchange;
+  private final String key;
+  private @Nullable Thread thread;
   private volatile boolean stopped;
 
   private record Sent(int sequence, long at) {}
@@ -29,30 +34,43 @@ public final class AmqpPublisher implements Load {
     this.ledger = ledger;
     this.window = window;
     this.room = new Semaphore(window);
-    this.thread = new Thread(() -> run(exchange, key), "amqp-publisher");
+    this.exchange = exchange;
+    this.key = key;
   }
 
-  public static Load flood(Channel channel, String exchange, String key, int window, Ledger ledger)
+  public static Flood flood(Channel channel, String exchange, String key, int window, Ledger ledger)
       throws IOException {
     var publisher = new AmqpPublisher(channel, exchange, key, window, ledger);
     channel.confirmSelect();
     channel.addConfirmListener(
         publisher::confirmed,
         (tag, multiple) -> ledger.fail(new IOException("the broker refused a message")));
-    publisher.thread.setDaemon(true);
-    publisher.thread.start();
+    publisher.resume();
     return publisher;
   }
 
   @Override
   public void finish() throws InterruptedException {
+    pause();
+  }
+
+  @Override
+  public void pause() throws InterruptedException {
     stopped = true;
-    thread.join();
+    requireNonNull(thread).join();
     ledger.awaitAnswers();
     ledger.settle();
   }
 
-  private void run(String exchange, String key) {
+  @Override
+  public void resume() {
+    stopped = false;
+    thread = new Thread(this::run, "amqp-publisher");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private void run() {
     try {
       while (!stopped && channel.isOpen()) {
         if (ledger.owed() >= LEAD + window) {

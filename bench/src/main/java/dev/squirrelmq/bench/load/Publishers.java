@@ -10,7 +10,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
 
 /** Connections that publish one request over and over. Its state belongs to the wire's thread. */
-public final class Publishers implements Load {
+public final class Publishers implements Flood {
   public static final int CONNECTIONS = 64;
 
   private static final int FILL_CONNECTIONS = 4;
@@ -39,7 +39,7 @@ public final class Publishers implements Load {
   }
 
   /** Each of 64 publishers sends again as soon as it has its answer. */
-  public static Load flood(Wire wire, Request request, Ledger ledger) {
+  public static Flood flood(Wire wire, Request request, Ledger ledger) {
     return new Publishers(wire, request, ledger, CONNECTIONS).flood(Long.MAX_VALUE, lead(request));
   }
 
@@ -77,6 +77,18 @@ public final class Publishers implements Load {
   public void finish() throws InterruptedException {
     stop();
     ledger.settle();
+  }
+
+  @Override
+  public void pause() throws InterruptedException {
+    wire.loop().submit(() -> floodLeft = 0).await();
+    ledger.awaitAnswers();
+    ledger.settle();
+  }
+
+  @Override
+  public void resume() {
+    flood(Long.MAX_VALUE, lead(request));
   }
 
   private static long lead(Request request) {

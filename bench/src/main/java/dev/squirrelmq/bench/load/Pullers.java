@@ -47,6 +47,11 @@ public final class Pullers {
     }
   }
 
+  /** Lets the node go away under the open pulls. */
+  public void dismiss() {
+    stopped = true;
+  }
+
   private static String receipts(String reply) {
     var receipts = new StringJoiner(",");
     for (int at = reply.indexOf(RECEIPT); at >= 0; at = reply.indexOf(RECEIPT, at + 1)) {

@@ -16,7 +16,7 @@ import javax.sql.DataSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** db-scheduler with 64 threads, working off tasks that are all due. */
-public final class DbScheduler {
+public final class DbScheduler implements AutoCloseable {
   private static final int BATCH = 1000;
   private static final String BODY = Stamp.blank(Stamp.KILOBYTE);
   private static final String SCHEMA =
@@ -46,11 +46,16 @@ public final class DbScheduler {
     LOCK_AND_FETCH
   }
 
-  private DbScheduler() {}
+  private final Scheduler scheduler;
+  private final Ledger ledger;
 
-  /** Tasks a second. The clock starts with the scheduler, so no polling interval is counted. */
-  public static double drain(DataSource database, Polling polling, int tasks)
-      throws InterruptedException {
+  private DbScheduler(Scheduler scheduler, Ledger ledger) {
+    this.scheduler = scheduler;
+    this.ledger = ledger;
+  }
+
+  /** A new table of tasks, and a scheduler that has not been started. */
+  public static DbScheduler fill(DataSource database, Polling polling, int tasks) {
     var jdbc = new JdbcTemplate(database);
     jdbc.execute(SCHEMA);
     var ledger = new Ledger();
@@ -69,14 +74,22 @@ public final class DbScheduler {
       ledger.accept(first, BATCH, now);
     }
     jdbc.execute("analyze scheduled_tasks");
-    long start = System.nanoTime();
+    return new DbScheduler(scheduler, ledger);
+  }
+
+  /** Starts the scheduler, so no polling interval is counted, and waits for the last task. */
+  public void drain() throws InterruptedException {
     scheduler.start();
-    try {
-      ledger.settle();
-      return ledger.arrived() * 1e9 / (System.nanoTime() - start);
-    } finally {
-      scheduler.stop();
-    }
+    ledger.settle();
+  }
+
+  public long done() {
+    return ledger.arrived();
+  }
+
+  @Override
+  public void close() {
+    scheduler.stop();
   }
 
   private static SchedulerBuilder configure(SchedulerBuilder builder, Polling polling) {

@@ -40,7 +40,7 @@ class Sender {
     jdbc.update("insert into send_log values (?, ?, ?, 'sending', now())", id, topic, body);
     rabbit.send(
         "",
-        Recipe.QUEUE,
+        topic,
         MessageBuilder.withBody(body)
             .setMessageId(Long.toString(id))
             .setDeliveryMode(MessageDeliveryMode.PERSISTENT)

@@ -1,0 +1,34 @@
+package dev.squirrelmq.bench;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** One trial's contenders in a {@link Heat}, and their laps. */
+final class Entries {
+  private final List<Entry> all = new ArrayList<>();
+
+  private record Entry(Figure figure, Meter meter, Contender contender, List<Lap> laps) {}
+
+  void add(Figure figure, Meter meter, Contender contender) {
+    all.add(new Entry(figure, meter, contender, new ArrayList<>()));
+  }
+
+  void lineUp() throws Exception {
+    for (Entry entry : all) {
+      entry.contender().lineUp();
+    }
+  }
+
+  void takeTurns() throws InterruptedException {
+    for (Entry entry : all) {
+      entry.laps().add(entry.contender().takeTurn());
+    }
+  }
+
+  void retire() throws InterruptedException {
+    for (Entry entry : all) {
+      entry.contender().retire();
+      entry.meter().record(entry.figure(), entry.laps());
+    }
+  }
+}
