@@ -1,11 +1,9 @@
 package dev.squirrelmq.store;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -19,20 +17,15 @@ import java.util.stream.IntStream;
  */
 final class Bulk {
   private static final Pattern PARAMETER = Pattern.compile(":(long|int|bool|text|bytes)\\b");
-  private static final Pattern INSERT = Pattern.compile("(INSERT .*?) VALUES \\((.*)\\)(.*)");
+  static final Pattern INSERT = Pattern.compile("(INSERT .*?) VALUES \\((.*)\\)(.*)");
   private static final Pattern UPDATE = Pattern.compile("UPDATE (\\w+) SET (.*?) WHERE (.*)");
   private static final Pattern DELETE =
       Pattern.compile("DELETE FROM (\\w+) WHERE (.*?)( RETURNING .*)?");
-  private static final Pattern SELECT =
-      Pattern.compile("(SELECT (?:[^(]|\\([^)]*\\))*? FROM) ((?!.* LIMIT ).*)");
-
-  /** How many rows SQLite is given at once, as long as that many are left. */
-  private static final int[] GROUPS = {32, 8, 2};
 
   private final String forOneRow;
   private final String forArrays;
   private final boolean hasBytes;
-  private final List<Form> forGroups = new ArrayList<>();
+  private final SqliteForms forSqlite;
   private final List<Type> types = new ArrayList<>();
 
   Bulk(String statement) {
@@ -63,20 +56,11 @@ final class Bulk {
             .map(type -> "?::" + type.postgresName + "[]")
             .collect(Collectors.joining(", "));
     forArrays = overRows(named, "unnest(%s) AS r(%s)".formatted(arrays, names));
-    for (int rows : GROUPS) {
-      overValues(forOneRow, named, names, types.size(), rows)
-          .ifPresent(form -> forGroups.add(new Form(rows, form)));
-    }
+    forSqlite = new SqliteForms(forOneRow, named, names, types.size());
   }
 
-  /** SQLite's form for as many as it can take of the given number of rows. */
-  Form forUpTo(int rows) {
-    for (Form form : forGroups) {
-      if (form.rows() <= rows) {
-        return form;
-      }
-    }
-    return new Form(1, forOneRow);
+  SqliteForms forSqlite() {
+    return forSqlite;
   }
 
   /** SQLite's form for one row. It tells what it did by its count, so it returns nothing. */
@@ -126,38 +110,10 @@ final class Bulk {
     return "SELECT q.* FROM %s, LATERAL (%s OFFSET 0) q".formatted(rows, sql);
   }
 
-  private static Optional<String> overValues(
-      String forOneRow, String named, String names, int parameters, int rows) {
-
-    Matcher insert = INSERT.matcher(forOneRow);
-    if (insert.matches()) {
-      return Optional.of(
-          "%s VALUES %s%s"
-              .formatted(insert.group(1), repeated(insert.group(2), rows), insert.group(3)));
-    }
-    Matcher select = SELECT.matcher(named);
-    return select.matches()
-        ? Optional.of(
-            "WITH r (%s) AS (VALUES %s) %s r CROSS JOIN %s"
-                .formatted(
-                    names,
-                    repeated("?" + ", ?".repeat(parameters - 1), rows),
-                    select.group(1),
-                    select.group(2)))
-        : Optional.empty();
-  }
-
-  private static String repeated(String row, int times) {
-    return String.join(", ", Collections.nCopies(times, "(" + row + ")"));
-  }
-
   private static String located(String rows, String table, String condition) {
     return "%s, LATERAL (SELECT ctid AS tid FROM %s WHERE %s OFFSET 0) q"
         .formatted(rows, table, condition);
   }
-
-  /** A statement that takes the parameters of several rows, one row after the other. */
-  record Form(int rows, String sql) {}
 
   /** A parameter's type. */
   enum Type {

@@ -10,7 +10,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -147,23 +146,25 @@ final class Sql implements AutoCloseable {
   }
 
   private <I> void forEach(Bulk bulk, Collection<I> items, Parameters<I> parameters, Step step) {
+    if (items.isEmpty()) {
+      return;
+    }
+    List<@Nullable Object[]> rows = new ArrayList<>(items.size());
+    for (I item : items) {
+      rows.add(parameters.of(item));
+    }
     try {
-      if (dialect == Dialect.SQLITE) {
-        Iterator<I> rest = items.iterator();
-        for (int left = items.size(); left > 0; ) {
-          Bulk.Form form = bulk.forUpTo(left);
+      if (dialect == Dialect.POSTGRESQL) {
+        run(bulk, bind(bulk.forArrays(), columns(bulk, rows)), step);
+        return;
+      }
+      int done = 0;
+      for (SqliteForms.Form form : bulk.forSqlite().suiting(rows)) {
+        for (; rows.size() - done >= form.rows(); done += form.rows()) {
           PreparedStatement statement = prepare(form.sql());
-          for (int row = 0; row < form.rows(); row++) {
-            bind(statement, row * bulk.types().size(), parameters.of(rest.next()));
-          }
+          form.bind(statement, rows, done);
           run(bulk, statement, step);
-          left -= form.rows();
         }
-      } else if (!items.isEmpty()) {
-        run(
-            bulk,
-            bind(bulk.forArrays(), columns(bulk, items.stream().map(parameters::of).toList())),
-            step);
       }
     } catch (SQLException e) {
       throw dialect.failure(e);
@@ -192,7 +193,11 @@ final class Sql implements AutoCloseable {
   }
 
   private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
-    return bind(prepare(sql), 0, values);
+    PreparedStatement statement = prepare(sql);
+    for (int i = 0; i < values.length; i++) {
+      statement.setObject(i + 1, values[i]);
+    }
+    return statement;
   }
 
   private PreparedStatement prepare(String sql) throws SQLException {
@@ -200,14 +205,6 @@ final class Sql implements AutoCloseable {
     if (statement == null) {
       statement = connection.prepareStatement(sql);
       prepared.put(sql, statement);
-    }
-    return statement;
-  }
-
-  private static PreparedStatement bind(
-      PreparedStatement statement, int offset, @Nullable Object[] values) throws SQLException {
-    for (int i = 0; i < values.length; i++) {
-      statement.setObject(offset + i + 1, values[i]);
     }
     return statement;
   }

@@ -13,6 +13,7 @@ import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
 
@@ -64,10 +65,7 @@ final class SqliteStore implements Store {
   @Override
   public <T> T write(Function<Tables, T> work) {
     try {
-      return transactions.write(work);
-    } catch (StoreException e) {
-      file.failed(e);
-      throw e;
+      return watched(() -> transactions.write(work));
     } finally {
       written.set(true);
     }
@@ -75,12 +73,7 @@ final class SqliteStore implements Store {
 
   @Override
   public <T> T read(Function<Tables, T> work) {
-    try {
-      return transactions.read(sql -> work.apply(new SqlTables(sql)));
-    } catch (StoreException e) {
-      file.failed(e);
-      throw e;
-    }
+    return watched(() -> transactions.read(sql -> work.apply(new SqlTables(sql))));
   }
 
   @Override
@@ -109,6 +102,15 @@ final class SqliteStore implements Store {
     transactions.close();
     upkeep.close();
     file.close();
+  }
+
+  private <T> T watched(Supplier<T> transaction) {
+    try {
+      return transaction.get();
+    } catch (StoreException e) {
+      file.failed(e);
+      throw e;
+    }
   }
 
   /** Copies the log into the file as it grows, which leaves the writer little of that to do. */
