@@ -175,6 +175,8 @@ public final class Node implements AutoCloseable {
       // Vert.x, the meters and the store each load hundreds of classes, and none needs another.
       CompletableFuture<Network> network = inBackground(Network::new);
       parts.push(() -> network.join().vertx().close().await(LONGEST_NETWORK_STOP));
+      CompletableFuture<Vertx> pushing = inBackground(Network::forPushes);
+      parts.push(() -> pushing.join().close().await(LONGEST_NETWORK_STOP));
       CompletableFuture<Metrics> prometheus = inBackground(Metrics::new);
       parts.push(() -> prometheus.join().close());
       Spans spans = spans(parts);
@@ -183,12 +185,9 @@ public final class Node implements AutoCloseable {
 
       String given = settings.adminToken();
       String adminToken = given != null ? given : settings.dataFolder().adminToken();
-      // Event loops of their own, so that no trouble with receivers holds up the API.
-      Vertx pushing = Vertx.vertx();
-      parts.push(() -> pushing.close().await(LONGEST_NETWORK_STOP));
       Metrics metrics = Futures.await(prometheus);
       Engine.Builder builder =
-          Engine.builder(store, codec, pusher.apply(new HttpPusher(pushing)))
+          Engine.builder(store, codec, pusher.apply(new HttpPusher(Futures.await(pushing))))
               .adminToken(adminToken)
               .retention(settings.retention())
               .maxBodySize(settings.maxBodySize())
