@@ -21,6 +21,7 @@ import dev.squirrelmq.engine.time.Ids;
 import dev.squirrelmq.engine.time.Routine;
 import dev.squirrelmq.engine.time.Then;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -75,6 +76,11 @@ final class Wakeups implements Writer.Observer, AutoCloseable {
 
   Optional<Membership> membership() {
     return Optional.ofNullable(peers).map(Peers::membership);
+  }
+
+  @Override
+  public void closing(Collection<Tally> tallies, Writer.Latecomers latecomers) {
+    pulls.closing(tallies, latecomers);
   }
 
   @Override

@@ -72,7 +72,7 @@ final class PushRequests {
             .addInt(ATTEMPT, delivery.attempt());
     describe(message, headers);
     // Whoever owns the subscription, a public address may be a third party's.
-    if (AddressGuard.allows(receiver, false)) {
+    if (!message.headers().isEmpty() && AddressGuard.allows(receiver, false)) {
       headers.remove(OWN_HEADER + Message.LOG_CONTEXT);
     }
     if (endpoint.target().format() == TargetSettings.Format.CLOUDEVENTS) {

@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Consumers that pull a batch, settle it, and pull again. */
 public final class Pullers {
-  private static final int CONNECTIONS = 4;
+  private static final int CONNECTIONS = 8;
   private static final String RECEIPT = "\"receipt\":";
   private static final Duration BACK_OFF = Duration.ofMillis(20);
 

@@ -134,8 +134,7 @@ public final class Catalog {
             refresh();
             fresh.complete(null);
           } catch (RuntimeException e) {
-            fresh.completeExceptionally(
-                e instanceof StoreException failure ? failure.refusal() : e);
+            fresh.completeExceptionally(StoreException.forCaller(e));
           }
         });
     return fresh;

@@ -6,6 +6,7 @@ import dev.squirrelmq.engine.store.DeliveryKey;
 import dev.squirrelmq.engine.store.Pending;
 import dev.squirrelmq.engine.store.PendingTable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,10 @@ import java.util.function.LongFunction;
 
 /** Short cuts for what nearly every delivery goes through: being handed out, and succeeding. */
 public final class HandOuts {
+  private static final Comparator<Pending> DUE_ORDER =
+      Comparator.comparingLong((Pending row) -> row.awaitsRetry() ? row.until() : Pending.NEVER)
+          .thenComparingLong(row -> row.key().messageId());
+
   private final PendingTable table;
   private final Rows<DeliveryKey, Pending> rows;
   private final LongFunction<Tally> tallies;
@@ -27,19 +32,44 @@ public final class HandOuts {
     this.now = now;
   }
 
-  /** Leases deliveries that have just been read, and returns them as they now are. */
+  /**
+   * What may be handed out now, as by {@link PendingTable#due}. Those that this transaction has
+   * opened stay unwritten, so that leasing them costs no second write.
+   */
+  public List<Pending> due(long subscriptionId, int limit) {
+    List<Pending> opened =
+        rows.flushExcept(
+            row ->
+                row.key().subscriptionId() == subscriptionId && row.stage() == Pending.Stage.READY);
+    List<Pending> due = new ArrayList<>(rows.found(table.due(subscriptionId, now, limit)));
+    if (!opened.isEmpty()) {
+      due.addAll(opened);
+      due.sort(DUE_ORDER);
+    }
+    return due.subList(0, Math.min(limit, due.size()));
+  }
+
+  /** When the next retry is due, after a call of {@link #due}. */
+  public long nextDue(long subscriptionId) {
+    return table.nextDue(subscriptionId, now);
+  }
+
+  /** Leases deliveries that {@link #due} has just returned, and returns them as they now are. */
   public List<Pending> lease(List<Pending> due, long until) {
-    rows.flush();
-    table.lease(due, now, until);
+    List<Pending> stored = new ArrayList<>();
     List<Pending> leases = new ArrayList<>(due.size());
     for (Pending before : due) {
       Pending leased = before.asHandedOut(Pending.Stage.LEASED, now, until);
-      rows.written(leased);
-      tallies
-          .apply(leased.key().subscriptionId())
-          .record(leased.key().messageId(), before, leased, null);
+      if (rows.isUnwritten(leased.key())) {
+        rows.set(leased.key(), leased);
+      } else {
+        stored.add(before);
+        rows.written(leased);
+      }
+      tallies.apply(leased.key().subscriptionId()).recordLease(before, leased);
       leases.add(leased);
     }
+    table.lease(stored, now, until);
     return leases;
   }
 

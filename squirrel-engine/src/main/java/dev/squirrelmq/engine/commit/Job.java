@@ -17,11 +17,23 @@ final class Job<T> {
     this.cost = work.cost();
   }
 
+  boolean isPatient() {
+    return work.isPatient();
+  }
+
+  boolean goesLast() {
+    return work.goesLast();
+  }
+
   void prepare(Ledger ledger) {
     work.prepare(ledger);
   }
 
   void run(Ledger ledger) {
+    if (ledger.appDeleted()) {
+      refuse(Writer.appDeleted());
+      return;
+    }
     try {
       T result = work.run(ledger);
       conclusion = () -> answer.complete(result);

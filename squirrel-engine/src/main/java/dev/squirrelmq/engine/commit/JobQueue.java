@@ -5,10 +5,14 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Jobs that wait for the writer. Senders take turns, and each sender's jobs keep their order. */
+/**
+ * Jobs that wait for the writer. Senders take turns, and each sender's jobs keep their order, but
+ * for patient ones.
+ */
 final class JobQueue {
   /** Caps a transaction, so that nobody waits long behind one. */
   private static final long BATCH_COST = 4L * 1024 * 1024;
@@ -16,8 +20,15 @@ final class JobQueue {
   /** Requests are refused once this much is waiting. */
   private static final long CAPACITY = 64L * 1024 * 1024;
 
+  /** Patient jobs go once they are this many, or once this many batches have passed them. */
+  static final int MOST_GATHERED = 256;
+
+  static final int MOST_PASSES = 8;
+
   private final Map<Sender, Line> lines = new HashMap<>();
   private final Deque<Line> turns = new ArrayDeque<>();
+  private final Map<Job<?>, Sender> gathered = new LinkedHashMap<>();
+  private int passes;
   private long queued;
   private boolean closed;
 
@@ -27,31 +38,34 @@ final class JobQueue {
    *
    * @param refusable false for the engine's own jobs, whose number is bounded elsewhere
    */
-  synchronized void add(Job<?> job, long keyId, boolean refusable) {
+  synchronized void add(Job<?> job, Sender sender, boolean refusable) {
     if (closed) {
       throw Writer.stopping();
     }
-    Sender sender = new Sender(job.appId, keyId);
     Line line = lines.get(sender);
     if (refusable && (line == null ? 0 : line.cost) + job.cost > CAPACITY - queued) {
       throw new SquirrelException.Unavailable(
           "overloaded", "more is waiting to be stored than this node may hold; try again", null);
     }
-    if (line == null) {
-      line = new Line(sender);
-      lines.put(sender, line);
-      turns.add(line);
+    if (job.isPatient()) {
+      gathered.put(job, sender);
+    } else {
+      lineUp(job, sender);
     }
-    line.jobs.add(job);
-    line.cost += job.cost;
     queued += job.cost;
     notifyAll();
   }
 
   /** Whatever is queued, up to the cap; it never waits to fill a batch. Empty once closed. */
   synchronized List<Job<?>> take() throws InterruptedException {
-    while (turns.isEmpty() && !closed) {
+    while (turns.isEmpty() && gathered.isEmpty() && !closed) {
       wait();
+    }
+    if (!gathered.isEmpty()
+        && (turns.isEmpty() || gathered.size() >= MOST_GATHERED || ++passes > MOST_PASSES)) {
+      gathered.forEach(this::lineUp);
+      gathered.clear();
+      passes = 0;
     }
     List<Job<?>> batch = new ArrayList<>();
     long cost = 0;
@@ -76,7 +90,19 @@ final class JobQueue {
     notifyAll();
   }
 
-  private record Sender(long appId, long keyId) {}
+  private void lineUp(Job<?> job, Sender sender) {
+    Line line = lines.get(sender);
+    if (line == null) {
+      line = new Line(sender);
+      lines.put(sender, line);
+      turns.add(line);
+    }
+    line.jobs.add(job);
+    line.cost += job.cost;
+  }
+
+  /** A key's receipts have a line apart from its other jobs. */
+  record Sender(long appId, long keyId, boolean receipts) {}
 
   private static final class Line {
     final Sender sender;

@@ -239,7 +239,7 @@ public final class Ledger {
     return appDeleted;
   }
 
-  Commit close() {
+  void finishDeferred() {
     // Finishing one part can give another more to do.
     boolean busy = !appDeleted;
     while (busy) {
@@ -248,6 +248,10 @@ public final class Ledger {
         busy |= part instanceof Deferred deferred && deferred.finish();
       }
     }
+  }
+
+  Commit close() {
+    finishDeferred();
     tables()
         .counters()
         .add(

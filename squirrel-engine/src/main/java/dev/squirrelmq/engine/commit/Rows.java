@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,22 @@ public final class Rows<K, R extends Keyed<K>> {
   /** Takes note of a change that has been made in the table itself. */
   void written(R row) {
     slots.put(row.key(), new Slot<>(row.key(), row));
+  }
+
+  /** Whether a row that has been set is still to be added to the table. */
+  boolean isUnwritten(K key) {
+    Slot<K, R> slot = slots.get(key);
+    return slot != null && !slot.stored;
+  }
+
+  /** Writes all changes but the new rows that are picked, and returns those. */
+  List<R> flushExcept(Predicate<R> picked) {
+    List<Slot<K, R>> held = new ArrayList<>();
+    dirty.removeIf(
+        slot -> !slot.stored && slot.row != null && picked.test(slot.row) && held.add(slot));
+    flush();
+    dirty.addAll(held);
+    return held.stream().map(slot -> requireNonNull(slot.row)).toList();
   }
 
   void flush() {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tally {
   private final long subscriptionId;
   private final Map<Long, Offer> offers = new LinkedHashMap<>();
+  private final List<Offer> leasedOffers = new ArrayList<>();
   private final List<Long> changed = new ArrayList<>();
   private long pending;
   private long dead;
@@ -40,6 +41,11 @@ public final class Tally {
   /** New ready deliveries that can be sent without reading them back. */
   public Collection<Offer> offers() {
     return offers.values();
+  }
+
+  /** Those that would be among the offers, had they not been leased at once. */
+  public List<Offer> leasedOffers() {
+    return leasedOffers;
   }
 
   /** The messages whose deliveries could have been read ahead, and are no longer as they were. */
@@ -131,6 +137,14 @@ public final class Tally {
         dueAt = Math.min(dueAt, after.dueAt());
       }
     }
+  }
+
+  void recordLease(Pending before, Pending leased) {
+    Offer offer = offers.get(leased.key().messageId());
+    if (offer != null) {
+      leasedOffers.add(offer);
+    }
+    record(leased.key().messageId(), before, leased, null);
   }
 
   private boolean makesWork() {

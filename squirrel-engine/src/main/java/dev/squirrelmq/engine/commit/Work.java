@@ -18,6 +18,19 @@ public interface Work<T> {
     return ROW;
   }
 
+  /**
+   * Whether nobody waits for it. A busy writer then gathers such work over a few commits, since
+   * each commit pays for every table that it touches.
+   */
+  default boolean isPatient() {
+    return false;
+  }
+
+  /** Whether it is to see all that the rest of its transaction has done. */
+  default boolean goesLast() {
+    return false;
+  }
+
   /** The cost of one row, apart from any body. */
   long ROW = 2048;
 

@@ -14,6 +14,7 @@ import dev.squirrelmq.engine.time.Ids;
 import dev.squirrelmq.engine.time.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,12 +48,17 @@ public final class Writer implements AutoCloseable {
 
   /** Queues a caller's work, or refuses it if too much is waiting. */
   public <T> CompletableFuture<T> submit(long appId, Caller caller, Work<T> work) {
-    return enqueue(new Job<>(appId, work), caller.keyId(), true);
+    return enqueue(new Job<>(appId, work), new JobQueue.Sender(appId, caller.keyId(), false), true);
+  }
+
+  /** The same for what ends deliveries, which must not wait behind the caller's own publishes. */
+  public <T> CompletableFuture<T> submitReceipts(long appId, Caller caller, Work<T> work) {
+    return enqueue(new Job<>(appId, work), new JobQueue.Sender(appId, caller.keyId(), true), true);
   }
 
   /** Queues the engine's own work, which is never refused for load. */
   public <T> CompletableFuture<T> submit(long appId, Work<T> work) {
-    return enqueue(new Job<>(appId, work), ENGINE_ID, false);
+    return enqueue(new Job<>(appId, work), new JobQueue.Sender(appId, ENGINE_ID, false), false);
   }
 
   /** Whether the latest transaction found the store away or full. */
@@ -73,9 +79,9 @@ public final class Writer implements AutoCloseable {
     }
   }
 
-  private <T> CompletableFuture<T> enqueue(Job<T> job, long keyId, boolean refusable) {
+  private <T> CompletableFuture<T> enqueue(Job<T> job, JobQueue.Sender sender, boolean refusable) {
     try {
-      queue.add(job, keyId, refusable);
+      queue.add(job, sender, refusable);
     } catch (SquirrelException e) {
       job.answer.completeExceptionally(e);
     }
@@ -134,7 +140,7 @@ public final class Writer implements AutoCloseable {
     boolean outage = failure instanceof StoreException e && e.outage();
     if (!outage && batch.size() > 1) {
       // One bad job must not fail its batch mates.
-      batch.forEach(job -> commit(List.of(job), observer));
+      batch.forEach(job -> commit(new ArrayList<>(List.of(job)), observer));
       return;
     }
     if (!outage) {
@@ -154,19 +160,39 @@ public final class Writer implements AutoCloseable {
     for (AppState state : tables.apps().lock(byApp.keySet())) {
       List<Job<?>> jobs = requireNonNull(byApp.remove(state.id()));
       Ledger ledger = new Ledger(tables, state, view(tables, state), store.now(), ids, observer);
-      jobs.forEach(job -> job.prepare(ledger));
-      ledger.handOuts().removeExpected();
-      for (Job<?> job : jobs) {
-        if (ledger.appDeleted()) {
-          job.refuse(appDeleted());
-        } else {
-          job.run(ledger);
-        }
-      }
+      work(ledger, jobs, observer, batch);
       commits.add(ledger.close());
     }
     byApp.values().forEach(jobs -> jobs.forEach(job -> job.refuse(appDeleted())));
     return commits;
+  }
+
+  /** Work that joins late is added to the batch, and so is answered or tried again with it. */
+  private static void work(
+      Ledger ledger, List<Job<?>> jobs, Observer observer, List<Job<?>> batch) {
+    jobs.forEach(job -> job.prepare(ledger));
+    ledger.handOuts().removeExpected();
+    List<Job<?>> last = new ArrayList<>();
+    for (Job<?> job : jobs) {
+      if (job.goesLast()) {
+        last.add(job);
+      } else {
+        job.run(ledger);
+      }
+    }
+    ledger.finishDeferred();
+    last.forEach(job -> job.run(ledger));
+    observer.closing(
+        ledger.tallies(),
+        new Latecomers() {
+          @Override
+          public <T> CompletableFuture<T> admit(Work<T> work) {
+            Job<T> job = new Job<>(ledger.app().id(), work);
+            batch.add(job);
+            job.run(ledger);
+            return job.answer;
+          }
+        });
   }
 
   private AppView view(Tables tables, AppState state) {
@@ -177,12 +203,21 @@ public final class Writer implements AutoCloseable {
     return AppView.read(tables, state.id(), known).orElseThrow();
   }
 
-  private static SquirrelException appDeleted() {
+  static SquirrelException appDeleted() {
     return new SquirrelException.NotFound("app-not-found", "the app has been deleted");
+  }
+
+  /** The way into a transaction that is about to be committed. */
+  public interface Latecomers {
+    /** Runs the work now. It is answered after the commit, as any other. */
+    <T> CompletableFuture<T> admit(Work<T> work);
   }
 
   /** Acts on what the writer does. It is called on the writer's thread and must not block. */
   public interface Observer extends InFlight {
+    /** Called at the end of an app's work in a transaction, which may still fail. */
+    void closing(Collection<Tally> tallies, Latecomers latecomers);
+
     /** Called before the commit's jobs are answered. */
     void committed(Commit commit);
 

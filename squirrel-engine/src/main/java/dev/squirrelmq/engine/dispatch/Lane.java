@@ -6,6 +6,7 @@ import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.commit.Core;
 import dev.squirrelmq.engine.commit.Tally;
 import dev.squirrelmq.engine.settle.Expire;
+import dev.squirrelmq.engine.settle.Settle;
 import dev.squirrelmq.engine.settle.Verdict;
 import dev.squirrelmq.engine.store.Counter;
 import dev.squirrelmq.engine.store.Pending;
@@ -215,7 +216,8 @@ final class Lane {
       window.fallBehind();
       alarmAt(delivery.expiresAt());
     } else {
-      sender.settle(delivery, sent, pump.after(() -> window.end(messageId)));
+      sender.settle(
+          new Settle(subscription, delivery, sent), pump.after(() -> window.end(messageId)));
     }
     if (sentTo.equals(subscription.settings().target())) {
       health.judge(subscription, sent.outcome());

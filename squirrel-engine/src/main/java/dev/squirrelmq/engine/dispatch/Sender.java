@@ -107,8 +107,7 @@ final class Sender {
         });
   }
 
-  void settle(Pending delivery, Verdict.Sent verdict, Runnable onEnd) {
-    Settle settle = new Settle(delivery, verdict);
+  void settle(Settle settle, Runnable onEnd) {
     store(() -> core.writer().submit(appId, settle), onEnd);
   }
 

@@ -9,7 +9,6 @@ import dev.squirrelmq.engine.commit.Work;
 import dev.squirrelmq.engine.publish.Bucket;
 import dev.squirrelmq.engine.settle.Transitions;
 import dev.squirrelmq.engine.store.Pending;
-import dev.squirrelmq.engine.store.PendingTable;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -23,14 +22,15 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Leases due deliveries to the consumers that wait, first come first served. */
-record Lease(long subscriptionId, List<Waiter> waiters) implements Work<Lease.Result> {
-  @Override
-  public long cost() {
-    return ROW * wanted(waiters) / 4;
+record Lease(long subscriptionId, List<Waiter> waiters) {
+  /** For all waiters together. */
+  private static final int MOST = 4 * Limits.BATCH;
+
+  long cost() {
+    return Work.ROW * wanted(waiters) / 4;
   }
 
-  @Override
-  public Result run(Ledger ledger) {
+  Result run(Ledger ledger) {
     SubscriptionRow subscription = ledger.app().subscription(subscriptionId);
     Map<Waiter, SquirrelException> refusals = new HashMap<>();
     List<Waiter> allowed = new ArrayList<>();
@@ -64,10 +64,12 @@ record Lease(long subscriptionId, List<Waiter> waiters) implements Work<Lease.Re
       return new Result(
           Map.of(), refusals, true, Math.min(returnAt, now + bucket.waitFor(1).toMillis()));
     }
-    int limit = Math.min(wanted(allowed), bucket == null ? Limits.BATCH : bucket.available());
-    PendingTable table = ledger.tables().pending();
-    List<Pending> found = ledger.pending().found(table.due(subscriptionId, now, limit));
-    long nextDueAt = found.size() < limit ? table.nextDue(subscriptionId, now) : Pending.NEVER;
+    int limit =
+        Math.min(
+            wanted(allowed), bucket == null ? MOST : Math.min(bucket.available(), Limits.BATCH));
+    List<Pending> found = ledger.handOuts().due(subscriptionId, limit);
+    long nextDueAt =
+        found.size() < limit ? ledger.handOuts().nextDue(subscriptionId) : Pending.NEVER;
     Deque<Pending> due = new ArrayDeque<>();
     Transitions transitions = new Transitions(ledger, subscription);
     for (Pending delivery : found) {
@@ -130,8 +132,7 @@ record Lease(long subscriptionId, List<Waiter> waiters) implements Work<Lease.Re
   }
 
   private static int wanted(List<Waiter> waiters) {
-    return Math.min(
-        Limits.BATCH, waiters.stream().mapToInt(waiter -> waiter.request().max()).sum());
+    return Math.min(MOST, waiters.stream().mapToInt(waiter -> waiter.request().max()).sum());
   }
 
   /**

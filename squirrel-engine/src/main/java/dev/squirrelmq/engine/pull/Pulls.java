@@ -16,6 +16,7 @@ import dev.squirrelmq.engine.settle.Settle;
 import dev.squirrelmq.engine.settle.Verdict;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import dev.squirrelmq.engine.time.Then;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** This node's waiting rooms, and the receipt calls. */
 public final class Pulls implements Catalog.Listener {
+  /** The publishers wait for these leases. Further subscriptions get theirs in the next commit. */
+  private static final int MOST_SERVED_AT_ONCE = 8;
+
   private final Core core;
   private final Map<Long, WaitingRoom> rooms = new ConcurrentHashMap<>();
   private final RecentMessages recent = new RecentMessages();
@@ -82,11 +86,14 @@ public final class Pulls implements Catalog.Listener {
                 }
               }
               return core.writer()
-                  .submit(
+                  .submitReceipts(
                       subscription.appId(),
                       caller,
                       new Settle(
-                          List.copyOf(claims.values()), verdict, leases.take(claims.values())))
+                          List.copyOf(claims.values()),
+                          verdict,
+                          leases.take(claims.values()),
+                          false))
                   .thenApply(
                       stale ->
                           receipts.stream()
@@ -111,10 +118,26 @@ public final class Pulls implements Catalog.Listener {
     }
   }
 
+  /** Serves waiting consumers in the transaction that has made something due for them. */
+  public void closing(Collection<Tally> tallies, Writer.Latecomers latecomers) {
+    if (rooms.isEmpty()) {
+      return;
+    }
+    long now = core.store().now();
+    int served = 0;
+    for (Tally tally : List.copyOf(tallies)) {
+      WaitingRoom room = tally.firstDueAt() <= now ? rooms.get(tally.subscriptionId()) : null;
+      if (room != null && room.serveNow(latecomers) && ++served == MOST_SERVED_AT_ONCE) {
+        return;
+      }
+    }
+  }
+
   public void committed(Tally tally) {
     WaitingRoom room = rooms.get(tally.subscriptionId());
     if (room != null) {
       recent.keep(tally.offers());
+      recent.keep(tally.leasedOffers());
       room.dueAt(tally.firstDueAt());
     }
   }

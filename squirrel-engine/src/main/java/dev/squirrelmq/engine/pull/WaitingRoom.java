@@ -8,6 +8,9 @@ import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.access.Access;
 import dev.squirrelmq.engine.access.Receipts;
 import dev.squirrelmq.engine.commit.Core;
+import dev.squirrelmq.engine.commit.Ledger;
+import dev.squirrelmq.engine.commit.Work;
+import dev.squirrelmq.engine.commit.Writer;
 import dev.squirrelmq.engine.observe.Spans;
 import dev.squirrelmq.engine.settle.Settle;
 import dev.squirrelmq.engine.settle.Verdict;
@@ -23,7 +26,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /** The open pulls of one subscription on this node. One lease at a time serves them all. */
 final class WaitingRoom {
@@ -40,8 +45,10 @@ final class WaitingRoom {
   /** Those whose wait is over, and who only need to hear once more that there is nothing. */
   private final Set<Waiter> impatient = new HashSet<>();
 
-  private boolean leasing;
-  private boolean again;
+  /** The visit that waits for the writer, and the one that has run and waits for its commit. */
+  private @Nullable Visit queued;
+
+  private @Nullable Visit serving;
 
   WaitingRoom(Core core, RecentMessages recent, RecentLeases leases, SubscriptionRow subscription) {
     this.core = core;
@@ -87,14 +94,33 @@ final class WaitingRoom {
     }
   }
 
+  /** On the writer's thread. Tells whether there was anyone to serve. */
+  boolean serveNow(Writer.Latecomers latecomers) {
+    Visit visit;
+    synchronized (this) {
+      if (serving != null || waiters.isEmpty()) {
+        return false;
+      }
+      visit = new Visit();
+    }
+    follow(visit, latecomers.admit(visit));
+    return true;
+  }
+
   synchronized void endAllWaits() {
     List.copyOf(waiters).forEach(this::endWait);
   }
 
   private synchronized void endWait(Waiter waiter) {
-    if (leasing && waiters.contains(waiter)) {
+    if ((queued != null || serving != null) && waiters.contains(waiter)) {
       impatient.add(waiter);
-    } else if (leave(waiter)) {
+    } else {
+      sendAway(waiter);
+    }
+  }
+
+  private void sendAway(Waiter waiter) {
+    if (leave(waiter)) {
       waiter.answer().complete(List.of());
     }
   }
@@ -109,23 +135,36 @@ final class WaitingRoom {
   }
 
   private synchronized void lease() {
-    again = leasing;
-    if (leasing || waiters.isEmpty()) {
-      return;
+    if (queued == null && !waiters.isEmpty()) {
+      Visit visit = new Visit();
+      queued = visit;
+      follow(visit, core.writer().submit(appId, visit));
     }
-    leasing = true;
-    List<Waiter> served = List.copyOf(waiters);
-    Then.handle(
-        core.writer().submit(appId, new Lease(subscriptionId, served)),
-        result -> leased(served, result),
-        failure -> {
-          served.forEach(waiter -> waiter.answer().completeExceptionally(failure));
-          leased(served, new Lease.Result(Map.of(), Map.of(), true, Pending.NEVER));
-        });
   }
 
-  private synchronized void leased(List<Waiter> served, Lease.Result result) {
-    leasing = false;
+  private void follow(Visit visit, CompletableFuture<Lease.Result> committed) {
+    Then.handle(committed, result -> leased(visit, result), failure -> failed(visit, failure));
+  }
+
+  private synchronized Lease begin(Visit visit) {
+    forget(visit);
+    serving = visit;
+    visit.served = List.copyOf(waiters);
+    return new Lease(subscriptionId, visit.served);
+  }
+
+  private void forget(Visit visit) {
+    queued = visit.equals(queued) ? null : queued;
+    serving = visit.equals(serving) ? null : serving;
+  }
+
+  private synchronized void failed(Visit visit, Throwable failure) {
+    forget(visit);
+    List.copyOf(waiters).forEach(waiter -> waiter.answer().completeExceptionally(failure));
+  }
+
+  private synchronized void leased(Visit visit, Lease.Result result) {
+    forget(visit);
     result.refusals().forEach((waiter, refusal) -> waiter.answer().completeExceptionally(refusal));
     result
         .shares()
@@ -135,9 +174,9 @@ final class WaitingRoom {
               core.threads().readers().execute(() -> answer(waiter, share));
             });
     if (result.drained()) {
-      served.stream().filter(impatient::contains).forEach(this::endWait);
+      visit.served.stream().filter(impatient::contains).forEach(this::sendAway);
     }
-    dueAt(again || !result.drained() ? 0 : result.returnAt());
+    dueAt(result.drained() ? result.returnAt() : 0);
   }
 
   /**
@@ -162,9 +201,7 @@ final class WaitingRoom {
                                   requireNonNull(messages.get(leased.key().messageId()))))
                       .toList());
     } catch (RuntimeException e) {
-      waiter
-          .answer()
-          .completeExceptionally(e instanceof StoreException failure ? failure.refusal() : e);
+      waiter.answer().completeExceptionally(StoreException.forCaller(e));
     }
     if (!received) {
       List<Receipts.Claim> claims =
@@ -186,5 +223,25 @@ final class WaitingRoom {
         core.receipts().issue(leased.key(), leased.tries().turn()),
         attempt,
         span.continuing(message));
+  }
+
+  /** Serves those who wait by the time that the writer comes to it. */
+  private final class Visit implements Work<Lease.Result> {
+    private List<Waiter> served = List.copyOf(waiters);
+
+    @Override
+    public long cost() {
+      return new Lease(subscriptionId, served).cost();
+    }
+
+    @Override
+    public boolean goesLast() {
+      return true;
+    }
+
+    @Override
+    public Lease.Result run(Ledger ledger) {
+      return begin(this).run(ledger);
+    }
   }
 }

@@ -12,13 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the subscriptions whose patterns match a topic, for one version of an app's settings. */
 public final class Router {
-  private static final int CACHED_ENTRIES = 8192;
+  /** How many topics are remembered beyond one for each subscription. */
+  private static final int SPARE_ENTRIES = 8192;
 
   private final TopicTrie<SubscriptionRow> trie = new TopicTrie<>();
   private final Map<String, List<SubscriptionRow>> byTopic = new ConcurrentHashMap<>();
   private final AtomicInteger cached = new AtomicInteger();
 
+  private final int mostCached;
+
   public Router(Collection<SubscriptionRow> subscriptions) {
+    mostCached = SPARE_ENTRIES + subscriptions.size();
     for (SubscriptionRow subscription : subscriptions) {
       subscription.settings().topics().forEach(pattern -> trie.add(pattern, subscription));
     }
@@ -32,7 +36,7 @@ public final class Router {
       trie.match(topic).forEach(subscription -> distinct.put(subscription.id(), subscription));
       matches = List.copyOf(distinct.values());
       // Topics may hold ids, and then never repeat.
-      if (cached.addAndGet(1 + matches.size() / 32) > CACHED_ENTRIES) {
+      if (cached.addAndGet(1 + matches.size() / 32) > mostCached) {
         byTopic.clear();
         cached.set(0);
       }

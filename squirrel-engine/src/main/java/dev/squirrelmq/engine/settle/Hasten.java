@@ -53,9 +53,7 @@ public final class Hasten {
             continueAfter(next, rest.past(next.get(next.size() - 1).messageId()));
           }
         },
-        failure ->
-            done.completeExceptionally(
-                failure instanceof StoreException e ? e.refusal() : failure));
+        failure -> done.completeExceptionally(StoreException.forCaller(failure)));
   }
 
   private List<DeliveryKey> find(IdRange range) {

@@ -20,16 +20,29 @@ import java.util.Set;
  *
  * @param handedOut the rows as this node handed them out, as far as it still knows them
  */
-public record Settle(List<Receipts.Claim> claims, Verdict verdict, List<Pending> handedOut)
+public record Settle(
+    List<Receipts.Claim> claims, Verdict verdict, List<Pending> handedOut, boolean isPatient)
     implements Work<Set<Receipts.Claim>> {
   /** What a consumer says of its receipts. */
   public Settle(List<Receipts.Claim> claims, Verdict verdict) {
-    this(claims, verdict, List.of());
+    this(claims, verdict, List.of(), false);
   }
 
   /** The outcome of a delivery that this node has sent. */
-  public Settle(Pending sent, Verdict.Sent verdict) {
-    this(List.of(new Receipts.Claim(sent.key(), sent.tries().turn())), verdict, List.of(sent));
+  public Settle(SubscriptionRow subscription, Pending sent, Verdict.Sent verdict) {
+    this(
+        List.of(new Receipts.Claim(sent.key(), sent.tries().turn())),
+        verdict,
+        List.of(sent),
+        holdsNothingUp(subscription, sent, verdict));
+  }
+
+  /** One that had to wait under its order key is likely to have others waiting for it. */
+  private static boolean holdsNothingUp(
+      SubscriptionRow subscription, Pending sent, Verdict.Sent verdict) {
+    return verdict.outcome() instanceof Outcome.Delivered
+        && sent.sequence() == 0
+        && subscription.settings().maxBacklog() == null;
   }
 
   @Override

@@ -19,6 +19,11 @@ public final class StoreException extends RuntimeException {
     return outage;
   }
 
+  /** The failure as a caller may see it. */
+  public static Throwable forCaller(Throwable failure) {
+    return failure instanceof StoreException e ? e.refusal() : failure;
+  }
+
   /** What a caller is told. The database's own words stay in the log. */
   public SquirrelException.Unavailable refusal() {
     return new SquirrelException.Unavailable(

@@ -15,28 +15,93 @@ class JobQueueTest {
     return new Job<>(appId, Work.onRows(rows, ledger -> true));
   }
 
+  private static Job<Boolean> patient() {
+    return new Job<>(
+        1,
+        new Work<>() {
+          @Override
+          public Boolean run(Ledger ledger) {
+            return true;
+          }
+
+          @Override
+          public boolean isPatient() {
+            return true;
+          }
+        });
+  }
+
+  private Job<?> add(Job<?> job, long keyId) {
+    queue.add(job, new JobQueue.Sender(job.appId, keyId, false), true);
+    return job;
+  }
+
   @Test
   void aQuietSenderIsInTheNextBatchWhateverAnotherHasQueued() throws InterruptedException {
-    IntStream.range(0, 10).forEach(i -> queue.add(job(1, 1000), 0, true));
+    IntStream.range(0, 10).forEach(i -> add(job(1, 1000), 0));
     Job<Boolean> quiet = job(2, 1);
-    queue.add(quiet, 0, true);
+    add(quiet, 0);
     assertThat(queue.take()).contains(quiet).hasSizeLessThan(6);
   }
 
   @Test
   void aSendersJobsKeepTheirOrder() throws InterruptedException {
     List<Job<?>> jobs = IntStream.range(0, 50).<Job<?>>mapToObj(i -> job(1, 1)).toList();
-    jobs.forEach(job -> queue.add(job, 0, true));
+    jobs.forEach(job -> add(job, 0));
     assertThat(queue.take()).isEqualTo(jobs);
   }
 
   @Test
   void aFloodIsRefusedWhileThereIsStillRoomForOthers() throws InterruptedException {
-    assertThatThrownBy(
-            () -> IntStream.range(0, 1000).forEach(i -> queue.add(job(1, 1000), 5, true)))
+    assertThatThrownBy(() -> IntStream.range(0, 1000).forEach(i -> add(job(1, 1000), 5)))
         .isInstanceOf(SquirrelException.Unavailable.class);
     Job<Boolean> other = job(1, 1000);
-    queue.add(other, 6, true);
+    add(other, 6);
     assertThat(queue.take()).contains(other);
+  }
+
+  @Test
+  void receiptsPassTheirKeysOwnPublishes() throws InterruptedException {
+    IntStream.range(0, 10).forEach(i -> add(job(1, 1000), 5));
+    Job<Boolean> receipts = job(1, 1000);
+    queue.add(receipts, new JobQueue.Sender(1, 5, true), true);
+    assertThat(queue.take()).contains(receipts).hasSizeLessThan(6);
+  }
+
+  @Test
+  void aPatientJobGoesAtOnceIfNothingElseWaits() throws InterruptedException {
+    Job<?> patient = add(patient(), 0);
+    assertThat(queue.take()).containsExactly(patient);
+  }
+
+  @Test
+  void aPatientJobLetsOnlySoManyBatchesPass() throws InterruptedException {
+    Job<?> patient = add(patient(), 0);
+    for (int pass = 0; pass < JobQueue.MOST_PASSES; pass++) {
+      Job<?> urgent = add(job(1, 1), 5);
+      assertThat(queue.take()).containsExactly(urgent);
+    }
+    Job<?> urgent = add(job(1, 1), 5);
+    assertThat(queue.take()).containsExactly(urgent, patient);
+  }
+
+  @Test
+  void patientJobsGoOnceTheyAreEnough() throws InterruptedException {
+    List<Job<?>> gathered =
+        IntStream.range(0, JobQueue.MOST_GATHERED)
+            .<Job<?>>mapToObj(i -> add(patient(), 0))
+            .toList();
+    add(job(1, 1), 5);
+    assertThat(queue.take()).containsSubsequence(gathered);
+  }
+
+  @Test
+  void closingLeavesNoPatientJobBehind() throws InterruptedException {
+    Job<?> patient = add(patient(), 0);
+    Job<?> urgent = add(job(1, 1), 5);
+    queue.close();
+    assertThat(queue.take()).containsExactly(urgent);
+    assertThat(queue.take()).containsExactly(patient);
+    assertThat(queue.take()).isEmpty();
   }
 }

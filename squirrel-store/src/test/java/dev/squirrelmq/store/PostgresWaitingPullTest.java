@@ -1,0 +1,15 @@
+package dev.squirrelmq.store;
+
+import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.engine.store.WaitingPullContract;
+import java.time.InstantSource;
+import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
+
+@Tag("servers")
+class PostgresWaitingPullTest extends WaitingPullContract {
+  @Override
+  protected Function<InstantSource, Store> newDatabase() {
+    return Databases.postgres(Databases.postgresDatabase());
+  }
+}
