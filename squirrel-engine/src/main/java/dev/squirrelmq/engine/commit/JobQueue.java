@@ -1,6 +1,7 @@
 package dev.squirrelmq.engine.commit;
 
 import dev.squirrelmq.SquirrelException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -8,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 
 /**
  * Jobs that wait for the writer. Senders take turns, and each sender's jobs keep their order, but
@@ -20,17 +22,20 @@ final class JobQueue {
   /** Requests are refused once this much is waiting. */
   private static final long CAPACITY = 64L * 1024 * 1024;
 
-  /** Patient jobs go once they are this many, or once this many batches have passed them. */
-  static final int MOST_GATHERED = 256;
-
-  static final int MOST_PASSES = 8;
+  /** How long batches may pass a patient job by. */
+  static final Duration PATIENCE = Duration.ofMillis(25);
 
   private final Map<Sender, Line> lines = new HashMap<>();
   private final Deque<Line> turns = new ArrayDeque<>();
   private final Map<Job<?>, Sender> gathered = new LinkedHashMap<>();
-  private int passes;
+  private final LongSupplier nanoTime;
+  private long gatheringSince;
   private long queued;
   private boolean closed;
+
+  JobQueue(LongSupplier nanoTime) {
+    this.nanoTime = nanoTime;
+  }
 
   /**
    * Queues a job. A sender may fill no more than is still free, so there is always room for
@@ -48,6 +53,7 @@ final class JobQueue {
           "overloaded", "more is waiting to be stored than this node may hold; try again", null);
     }
     if (job.isPatient()) {
+      gatheringSince = gathered.isEmpty() ? nanoTime.getAsLong() : gatheringSince;
       gathered.put(job, sender);
     } else {
       lineUp(job, sender);
@@ -61,11 +67,8 @@ final class JobQueue {
     while (turns.isEmpty() && gathered.isEmpty() && !closed) {
       wait();
     }
-    if (!gathered.isEmpty()
-        && (turns.isEmpty() || gathered.size() >= MOST_GATHERED || ++passes > MOST_PASSES)) {
-      gathered.forEach(this::lineUp);
-      gathered.clear();
-      passes = 0;
+    if (turns.isEmpty() || nanoTime.getAsLong() - gatheringSince >= PATIENCE.toNanos()) {
+      hurry();
     }
     List<Job<?>> batch = new ArrayList<>();
     long cost = 0;
@@ -83,6 +86,12 @@ final class JobQueue {
     }
     queued -= cost;
     return batch;
+  }
+
+  /** Lines the patient jobs up, ahead of whatever their senders add later. */
+  synchronized void hurry() {
+    gathered.forEach(this::lineUp);
+    gathered.clear();
   }
 
   synchronized void close() {

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +32,7 @@ public final class Writer implements AutoCloseable {
   private final Store store;
   private final Catalog catalog;
   private final Ids ids;
-  private final JobQueue queue = new JobQueue();
+  private final JobQueue queue = new JobQueue(System::nanoTime);
   private @Nullable Thread thread;
   private volatile boolean failing;
 
@@ -59,6 +60,11 @@ public final class Writer implements AutoCloseable {
   /** Queues the engine's own work, which is never refused for load. */
   public <T> CompletableFuture<T> submit(long appId, Work<T> work) {
     return enqueue(new Job<>(appId, work), new JobQueue.Sender(appId, ENGINE_ID, false), false);
+  }
+
+  /** Has the patient work that is queued go ahead of the engine's later work. */
+  public void hurry() {
+    queue.hurry();
   }
 
   /** Whether the latest transaction found the store away or full. */
@@ -186,11 +192,11 @@ public final class Writer implements AutoCloseable {
         ledger.tallies(),
         new Latecomers() {
           @Override
-          public <T> CompletableFuture<T> admit(Work<T> work) {
+          public <T> void admit(Work<T> work, Consumer<CompletableFuture<T>> follower) {
             Job<T> job = new Job<>(ledger.app().id(), work);
+            follower.accept(job.answer);
             batch.add(job);
             job.run(ledger);
-            return job.answer;
           }
         });
   }
@@ -209,8 +215,8 @@ public final class Writer implements AutoCloseable {
 
   /** The way into a transaction that is about to be committed. */
   public interface Latecomers {
-    /** Runs the work now. It is answered after the commit, as any other. */
-    <T> CompletableFuture<T> admit(Work<T> work);
+    /** Runs the work now. The follower gets its answer beforehand, since running it may throw. */
+    <T> void admit(Work<T> work, Consumer<CompletableFuture<T>> follower);
   }
 
   /** Acts on what the writer does. It is called on the writer's thread and must not block. */

@@ -13,6 +13,7 @@ import dev.squirrelmq.engine.store.Pending;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import dev.squirrelmq.engine.time.Errand;
 import dev.squirrelmq.engine.time.Timeline;
+import dev.squirrelmq.engine.transport.Outcome;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -70,6 +71,8 @@ final class Lane {
   synchronized void configure(AppView app, SubscriptionRow changed) {
     if (!changed.settings().target().equals(subscription.settings().target())) {
       health.recover(changed);
+      // Otherwise a consumer could pull what the old target has received.
+      core.writer().hurry();
     }
     subscription = changed;
     sender.aimAt(app, changed);
@@ -217,12 +220,23 @@ final class Lane {
       alarmAt(delivery.expiresAt());
     } else {
       sender.settle(
-          new Settle(subscription, delivery, sent), pump.after(() -> window.end(messageId)));
+          new Settle(delivery, sent, holdsNothingUp(delivery, sent)),
+          pump.after(() -> window.end(messageId)));
     }
     if (sentTo.equals(subscription.settings().target())) {
       health.judge(subscription, sent.outcome());
     }
     pump.run();
+  }
+
+  /** One that had to wait under its order key is likely to have others waiting for it. */
+  private boolean holdsNothingUp(Pending delivery, Verdict.Sent sent) {
+    AppView app = core.catalog().app(subscription.appId());
+    return sent.outcome() instanceof Outcome.Delivered
+        && delivery.sequence() == 0
+        && subscription.settings().maxBacklog() == null
+        && app != null
+        && app.row().settings().maxPending() == null;
   }
 
   private void read() {

@@ -103,7 +103,7 @@ final class WaitingRoom {
       }
       visit = new Visit();
     }
-    follow(visit, latecomers.admit(visit));
+    latecomers.admit(visit, committed -> follow(visit, committed));
     return true;
   }
 

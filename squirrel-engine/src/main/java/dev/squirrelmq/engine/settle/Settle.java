@@ -29,20 +29,12 @@ public record Settle(
   }
 
   /** The outcome of a delivery that this node has sent. */
-  public Settle(SubscriptionRow subscription, Pending sent, Verdict.Sent verdict) {
+  public Settle(Pending sent, Verdict.Sent verdict, boolean isPatient) {
     this(
         List.of(new Receipts.Claim(sent.key(), sent.tries().turn())),
         verdict,
         List.of(sent),
-        holdsNothingUp(subscription, sent, verdict));
-  }
-
-  /** One that had to wait under its order key is likely to have others waiting for it. */
-  private static boolean holdsNothingUp(
-      SubscriptionRow subscription, Pending sent, Verdict.Sent verdict) {
-    return verdict.outcome() instanceof Outcome.Delivered
-        && sent.sequence() == 0
-        && subscription.settings().maxBacklog() == null;
+        isPatient);
   }
 
   @Override

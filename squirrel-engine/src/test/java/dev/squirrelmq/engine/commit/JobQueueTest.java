@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.squirrelmq.SquirrelException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class JobQueueTest {
-  private final JobQueue queue = new JobQueue();
+  private final AtomicLong nanoTime = new AtomicLong();
+  private final JobQueue queue = new JobQueue(nanoTime::get);
 
   private static Job<Boolean> job(long appId, int rows) {
     return new Job<>(appId, Work.onRows(rows, ledger -> true));
@@ -75,24 +77,24 @@ class JobQueueTest {
   }
 
   @Test
-  void aPatientJobLetsOnlySoManyBatchesPass() throws InterruptedException {
-    Job<?> patient = add(patient(), 0);
-    for (int pass = 0; pass < JobQueue.MOST_PASSES; pass++) {
-      Job<?> urgent = add(job(1, 1), 5);
-      assertThat(queue.take()).containsExactly(urgent);
-    }
+  void batchesPassPatientJobsUntilTheFirstHasWaitedLongEnough() throws InterruptedException {
+    Job<?> first = add(patient(), 0);
+    nanoTime.addAndGet(JobQueue.PATIENCE.toNanos() - 1);
+    Job<?> second = add(patient(), 0);
     Job<?> urgent = add(job(1, 1), 5);
-    assertThat(queue.take()).containsExactly(urgent, patient);
+    assertThat(queue.take()).containsExactly(urgent);
+
+    nanoTime.incrementAndGet();
+    Job<?> later = add(job(1, 1), 5);
+    assertThat(queue.take()).containsExactly(later, first, second);
   }
 
   @Test
-  void patientJobsGoOnceTheyAreEnough() throws InterruptedException {
-    List<Job<?>> gathered =
-        IntStream.range(0, JobQueue.MOST_GATHERED)
-            .<Job<?>>mapToObj(i -> add(patient(), 0))
-            .toList();
-    add(job(1, 1), 5);
-    assertThat(queue.take()).containsSubsequence(gathered);
+  void aPatientJobThatIsHurriedStaysAheadOfLaterOnes() throws InterruptedException {
+    Job<?> patient = add(patient(), 0);
+    queue.hurry();
+    Job<?> later = add(job(1, 1), 0);
+    assertThat(queue.take()).containsExactly(patient, later);
   }
 
   @Test

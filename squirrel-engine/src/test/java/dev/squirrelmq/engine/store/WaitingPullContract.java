@@ -15,11 +15,13 @@ import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -143,6 +145,23 @@ public abstract class WaitingPullContract {
   }
 
   @Test
+  void aLeaseThatFailsOnceStillReachesItsConsumer() {
+    CompletableFuture<List<Delivery>> waiting = waitFor("s", 1);
+    failTheNextLease(new StoreException("refused", null, false));
+    publish("a");
+    assertThat(waiting).succeedsWithin(LEASE);
+    assertThat(texts(Futures.await(waiting))).containsExactly("a");
+  }
+
+  @Test
+  void aLeaseThatMeetsAnOutageEndsTheWait() {
+    CompletableFuture<List<Delivery>> waiting = waitFor("s", 1);
+    failTheNextLease(new StoreException("away", null, true));
+    assertThatThrownBy(() -> publish("a")).isInstanceOf(SquirrelException.Unavailable.class);
+    eventually(() -> assertThat(waiting).isCompletedExceptionally());
+  }
+
+  @Test
   void everySubscriptionOfAWideFanOutIsServed() {
     List<String> names = IntStream.range(0, 20).mapToObj(i -> "s" + i).toList();
     names.forEach(this::subscribe);
@@ -150,6 +169,36 @@ public abstract class WaitingPullContract {
         names.stream().map(name -> waitFor(name, 1)).toList();
     publish("a");
     assertThat(waiting).allSatisfy(it -> assertThat(texts(Futures.await(it))).containsExactly("a"));
+  }
+
+  private void failTheNextLease(StoreException failure) {
+    AtomicBoolean failed = new AtomicBoolean();
+    rig.writing =
+        (store, work) ->
+            store.write(
+                tables ->
+                    work.apply(
+                        (Tables)
+                            Proxy.newProxyInstance(
+                                Tables.class.getClassLoader(),
+                                new Class<?>[] {Tables.class},
+                                (proxy, method, arguments) ->
+                                    method.getName().equals("pending")
+                                        ? failingOnce(tables.pending(), failure, failed)
+                                        : method.invoke(tables, arguments))));
+  }
+
+  private static Object failingOnce(
+      PendingTable table, StoreException failure, AtomicBoolean failed) {
+    return Proxy.newProxyInstance(
+        PendingTable.class.getClassLoader(),
+        new Class<?>[] {PendingTable.class},
+        (proxy, method, arguments) -> {
+          if (method.getName().equals("due") && !failed.getAndSet(true)) {
+            throw failure;
+          }
+          return method.invoke(table, arguments);
+        });
   }
 
   /** Returns once the writer is inside a transaction, so that what follows shares the next. */
