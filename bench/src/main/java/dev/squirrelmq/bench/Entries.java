@@ -6,11 +6,17 @@ import java.util.List;
 /** One trial's contenders in a {@link Heat}, and their laps. */
 final class Entries {
   private final List<Entry> all = new ArrayList<>();
+  private final List<Runnable> afterwards = new ArrayList<>();
 
   private record Entry(Figure figure, Meter meter, Contender contender, List<Lap> laps) {}
 
   void add(Figure figure, Meter meter, Contender contender) {
     all.add(new Entry(figure, meter, contender, new ArrayList<>()));
+  }
+
+  /** Adds a measurement of the state that the last turn leaves. */
+  void afterwards(Runnable measurement) {
+    afterwards.add(measurement);
   }
 
   void lineUp() throws Exception {
@@ -30,5 +36,6 @@ final class Entries {
       entry.contender().retire();
       entry.meter().record(entry.figure(), entry.laps());
     }
+    afterwards.forEach(Runnable::run);
   }
 }

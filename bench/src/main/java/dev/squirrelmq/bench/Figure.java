@@ -33,9 +33,13 @@ enum Figure {
   ONE_OF_MANY(Trial.SUBSCRIPTIONS, "push to one of 10,000 subscriptions", "/s"),
   ALL_OF_MANY(Trial.SUBSCRIPTIONS, "push to 10,000 subscriptions in turn", "/s"),
   IDLE_CPU(Trial.SUBSCRIPTIONS, "10,000 idle subscriptions, share of a core", "%"),
+  READ_AMONG_MANY(
+      Trial.SUBSCRIPTIONS, "the slowest trace or list with 10,000 subscriptions", " ms"),
   ORDER_KEYS(Trial.ORDER_KEYS, "push with 10,000 live order keys", "/s"),
+  READ_AMONG_KEYS(Trial.ORDER_KEYS, "the slowest trace or list with 10,000 order keys", " ms"),
   READY(Trial.START, "from starting the jar to ready", " ms"),
   RESIDENT(Trial.START, "resident memory when idle", " MB"),
+  RESIDENT_AFTER_LOAD(Trial.START, "resident memory when idle again after a flood", " MB"),
   QUIET_P99(Trial.NOISY, "p99 alone", " ms"),
   NOISY_P99(Trial.NOISY, "p99 beside 100,000 stuck deliveries", " ms"),
   PUBLISH_EMPTY(Trial.BACKLOG, "publishing with no backlog", "/s"),

@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.squirrelmq.bench.load.Flood;
 import dev.squirrelmq.bench.load.Ledger;
 import dev.squirrelmq.testbed.Wait;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a flood for a few seconds each turn. The clock runs until the last message has arrived. */
+/** Takes a flood for a moment each turn. The clock runs until the last message has arrived. */
 final class FloodContender implements Contender {
-  private static final int TURN_SECONDS = 3;
+  private static final int TURN_MILLIS = 1500;
+
+  /** Lets the one before store its last outcomes and make its checkpoint. */
+  private static final Duration REST = Duration.ofMillis(300);
 
   private final Rig rig;
   private final Meter meter;
@@ -35,11 +39,12 @@ final class FloodContender implements Contender {
   @Override
   public Lap takeTurn() throws InterruptedException {
     Flood paused = requireNonNull(flood);
+    Wait.sleep(REST);
     return meter.time(
         ledger::arrived,
         () -> {
           paused.resume();
-          Wait.sleep(rig.options.seconds(TURN_SECONDS));
+          Wait.sleep(Duration.ofMillis(rig.options.size(TURN_MILLIS, 200)));
           paused.pause();
         });
   }

@@ -11,12 +11,24 @@ import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a node costs before it does any work, and what Linux says of its process. */
+/** What a node costs while it does no work, and what Linux says of its process. */
 final class Footprint {
+  /** The JVM looks once a minute whether it has been idle for one, and then gives memory back. */
+  private static final int REST_SECONDS = 125;
+
   private Footprint() {}
 
+  static void measure(Rig rig) throws InterruptedException {
+    start(rig);
+    Subject subject = rig.start(rig.node());
+    Account app = subject.app();
+    subject.meter().warmUp(app.door().single("bench"), app.receiver(rig.wire, "bench"));
+    Wait.sleep(rig.options.seconds(REST_SECONDS));
+    rig.record(Figure.RESIDENT_AFTER_LOAD, residentMegabytes(subject.node()));
+  }
+
   /** The median of three first starts, each on an empty folder. */
-  static void start(Rig rig) {
+  private static void start(Rig rig) {
     var millis = new double[rig.options.size(3, 1)];
     for (int i = 0; i < millis.length; i++) {
       long start = System.nanoTime();
@@ -29,12 +41,16 @@ final class Footprint {
         node.admin().get("/readyz").expect(200);
         if (i == 0) {
           Wait.sleep(rig.options.seconds(5));
-          rig.record(Figure.RESIDENT, status(node, "VmRSS") * 1024 / 1e6);
+          rig.record(Figure.RESIDENT, residentMegabytes(node));
         }
       }
     }
     Arrays.sort(millis);
     rig.record(Figure.READY, millis[millis.length / 2]);
+  }
+
+  private static double residentMegabytes(NodeProcess node) {
+    return status(node, "VmRSS") * 1024 / 1e6;
   }
 
   /** A number from the process's status file. */

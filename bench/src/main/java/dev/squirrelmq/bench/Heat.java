@@ -2,9 +2,11 @@ package dev.squirrelmq.bench;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Trials whose rates are compared. All are set up first, and their contenders then take turns, so
@@ -40,25 +42,33 @@ final class Heat {
   private void takeTurns(int rounds) {
     each((trial, rig) -> rig.entries().lineUp());
     for (int round = 0; round < options.size(rounds, 1); round++) {
-      each((trial, rig) -> rig.entries().takeTurns());
+      // Back and forth, so that nobody always follows the same neighbour.
+      each(
+          round % 2 == 0 ? Comparator.naturalOrder() : Comparator.reverseOrder(),
+          (trial, rig) -> rig.entries().takeTurns());
     }
     each((trial, rig) -> rig.entries().retire());
   }
 
-  /** A trial that fails drops out, and the others go on. */
   private void each(Step step) {
-    new EnumMap<>(running)
-        .forEach(
-            (trial, rig) -> {
-              try {
-                step.run(trial, rig);
-              } catch (Exception | AssertionError e) {
-                rig.say("FAILED\n" + rig.logs());
-                e.printStackTrace(System.out);
-                failed.add(trial);
-                running.remove(trial);
-                rig.close();
-              }
-            });
+    each(Comparator.naturalOrder(), step);
+  }
+
+  /** A trial that fails drops out, and the others go on. */
+  private void each(Comparator<Trial> order, Step step) {
+    Map<Trial, Rig> inOrder = new TreeMap<>(order);
+    inOrder.putAll(running);
+    inOrder.forEach(
+        (trial, rig) -> {
+          try {
+            step.run(trial, rig);
+          } catch (Exception | AssertionError e) {
+            rig.say("FAILED\n" + rig.logs());
+            e.printStackTrace(System.out);
+            failed.add(trial);
+            running.remove(trial);
+            rig.close();
+          }
+        });
   }
 }

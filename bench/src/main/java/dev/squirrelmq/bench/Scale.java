@@ -32,7 +32,7 @@ final class Scale {
     int parts = rig.options.size(10, 1);
     for (int part = 0; part < parts; part++) {
       app.fill(rig.wire, "kept.old", ledger, rig.options.size(5_000_000 / parts, 1000));
-      ids.add(app.api().get("/v1/messages?limit=1").ok().at("/items/0/id").asText());
+      ids.add(newestId(app));
       times.add(Instant.now());
     }
     pullers.stop();
@@ -40,14 +40,16 @@ final class Scale {
 
     Throughput.push(rig, subject.meter(), app, Figure.KEPT);
     rig.record(Figure.TRACE, median(app, i -> "/v1/messages/" + ids.get(i % parts)));
-    double slowest = 0;
-    for (String filter :
-        List.of("", "topic=kept.*", "state=scheduled", "to=" + times.get(0), "idempotencyKey=k")) {
-      double millis = median(app, i -> "/v1/messages?" + filter);
-      rig.note("list ?%s: %.1f ms".formatted(filter, millis));
-      slowest = Math.max(slowest, millis);
-    }
-    rig.record(Figure.LIST, slowest);
+    rig.record(
+        Figure.LIST,
+        slowest(
+            rig,
+            app,
+            "messages",
+            "messages?topic=kept.*",
+            "messages?state=scheduled",
+            "messages?to=" + times.get(0),
+            "messages?idempotencyKey=k"));
   }
 
   static void subscriptions(Rig rig) throws Exception {
@@ -73,6 +75,14 @@ final class Scale {
 
     Request inTurn = app.door().single("many." + (count == MANY ? Door.ROTATING : "0000"));
     meter.enter(Figure.ALL_OF_MANY, ledger, inTurn);
+    readAfterwards(
+        rig,
+        app,
+        Figure.READ_AMONG_MANY,
+        "messages",
+        "messages?topic=many.*",
+        "messages?topic=many.0001",
+        "subscriptions");
   }
 
   /** The load goes round 10,000 keys, while another subscription holds as many open. */
@@ -84,6 +94,37 @@ final class Scale {
     app.fill(rig.wire, "held", new Ledger(0), rig.options.size(MANY, 1000), member);
     String header = "Squirrel-Order-Key: key" + Door.ROTATING;
     Throughput.push(rig, subject.meter(), app, Figure.ORDER_KEYS, header);
+    readAfterwards(
+        rig,
+        app,
+        Figure.READ_AMONG_KEYS,
+        "messages",
+        "messages?orderKey=key0001",
+        "subscriptions/held/deliveries?state=pending");
+  }
+
+  private static void readAfterwards(Rig rig, Account app, Figure figure, String... lists) {
+    rig.entries()
+        .afterwards(
+            () ->
+                rig.record(
+                    figure,
+                    Math.max(
+                        slowest(rig, app, "messages/" + newestId(app)), slowest(rig, app, lists))));
+  }
+
+  private static String newestId(Account app) {
+    return app.api().get("/v1/messages?limit=1").ok().at("/items/0/id").asText();
+  }
+
+  private static double slowest(Rig rig, Account app, String... paths) {
+    double slowest = 0;
+    for (String path : paths) {
+      double millis = median(app, i -> "/v1/" + path);
+      rig.note("%s: %.1f ms".formatted(path, millis));
+      slowest = Math.max(slowest, millis);
+    }
+    return slowest;
   }
 
   private static double median(Account app, IntFunction<String> path) {

@@ -69,9 +69,17 @@ enum Scenario {
           List.of(
               atLeast(Figure.ONE_OF_MANY, 0.7, Figure.PUSH_SQLITE),
               atLeast(Figure.ALL_OF_MANY, 0.7, Figure.PUSH_SQLITE),
-              under(Figure.IDLE_CPU, 2));
-      case ORDER_KEYS -> List.of(atLeast(Figure.ORDER_KEYS, 0.7, Figure.PUSH_SQLITE));
-      case START -> List.of(under(Figure.READY, 2000), under(Figure.RESIDENT, 200));
+              under(Figure.IDLE_CPU, 2),
+              under(Figure.READ_AMONG_MANY, 50));
+      case ORDER_KEYS ->
+          List.of(
+              atLeast(Figure.ORDER_KEYS, 0.7, Figure.PUSH_SQLITE),
+              under(Figure.READ_AMONG_KEYS, 50));
+      case START ->
+          List.of(
+              under(Figure.READY, 2000),
+              under(Figure.RESIDENT, 200),
+              under(Figure.RESIDENT_AFTER_LOAD, 200));
       case NOISY -> List.of(atMost(Figure.NOISY_P99, 2, Figure.QUIET_P99));
       case BACKLOG ->
           List.of(

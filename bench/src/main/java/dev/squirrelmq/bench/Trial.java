@@ -6,7 +6,7 @@ import java.util.Locale;
 /** One measurement, on processes of its own. Trials run in this order. */
 enum Trial {
   // First, so that no other server is up while a node starts and idles.
-  START(Field.ALONE, Footprint::start),
+  START(Field.ALONE, Footprint::measure),
   LATENCY(Field.ALONE, Timeliness::latency),
   DELAYS(Field.ALONE, Timeliness::delays),
   NOISY(Field.ALONE, Isolation::noisyNeighbour),
@@ -34,8 +34,8 @@ enum Trial {
   /** The trials that share a {@link Heat}. */
   enum Field {
     ALONE(0),
-    DRAINS(3),
-    FLOODS(5);
+    DRAINS(4),
+    FLOODS(12);
 
     final int rounds;
 

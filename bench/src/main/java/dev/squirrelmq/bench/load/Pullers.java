@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 public final class Pullers {
   private static final int CONNECTIONS = 8;
   private static final String RECEIPT = "\"receipt\":";
+  private static final String NONE_STALE = "\"stale\":[]";
   private static final Duration BACK_OFF = Duration.ofMillis(20);
 
   private final Wire wire;
@@ -64,6 +65,9 @@ public final class Pullers {
   private final class Puller extends Link {
     private byte[] last = pull;
 
+    /** What was pulled last. It counts as arrived once it is settled. */
+    private String held = "";
+
     void call(byte[] request) {
       last = request;
       send(request);
@@ -79,9 +83,13 @@ public final class Pullers {
     }
 
     private void proceed(String reply) {
+      if (!held.isEmpty() && !reply.contains(NONE_STALE)) {
+        ledger.fail(new IllegalStateException("receipts came too late: " + reply));
+      }
+      ledger.arrive(0, held);
       String receipts = receipts(reply);
+      held = receipts.isEmpty() ? "" : reply;
       if (!receipts.isEmpty()) {
-        ledger.arrive(0, reply);
         call(door.call(settlePath, "{\"receipts\":[" + receipts + "]}"));
       } else if (stopped) {
         working.countDown();
