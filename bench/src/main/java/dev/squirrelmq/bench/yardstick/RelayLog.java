@@ -35,7 +35,8 @@ final class RelayLog {
         sqlite
             ? Map.of(
                 "journal_mode", "WAL", "synchronous", "FULL", "jdbc.get_generated_keys", "false")
-            : Map.of("reWriteBatchedInserts", "true"));
+            // Or a vacuum that finds no deliveries has each later delete scan the table.
+            : Map.of("reWriteBatchedInserts", "true", "options", "-c enable_seqscan=off"));
     Connection connection = DriverManager.getConnection(url, properties);
     String id = sqlite ? "integer primary key" : "bigint primary key";
     try (Statement statement = connection.createStatement()) {
