@@ -19,7 +19,7 @@ import org.sqlite.SQLiteDataSource;
 
 /** The store in one file, for one process. Each commit is synced to the write-ahead log. */
 final class SqliteStore implements Store {
-  private static final int WRITER_CACHE_KIB = 32 * 1024;
+  private static final int WRITER_CACHE_KIB = 16 * 1024;
   private static final int READERS = 8;
 
   /** Where the writer itself checkpoints, so that the log can start over. */
