@@ -2,18 +2,19 @@ package dev.squirrelmq.engine.commit;
 
 import dev.squirrelmq.SquirrelException;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.function.LongSupplier;
 
 /**
- * Jobs that wait for the writer. Senders take turns, and each sender's jobs keep their order, but
- * for patient ones.
+ * Jobs that wait for the writer. Senders get equal shares of cost, not of jobs, so that small jobs
+ * keep up beside large ones. Each sender's jobs keep their order, but for patient ones.
  */
 final class JobQueue {
   /** Caps a transaction, so that nobody waits long behind one. */
@@ -26,11 +27,14 @@ final class JobQueue {
   static final Duration PATIENCE = Duration.ofMillis(25);
 
   private final Map<Sender, Line> lines = new HashMap<>();
-  private final Deque<Line> turns = new ArrayDeque<>();
+  private final Queue<Turn> turns =
+      new PriorityQueue<>(Comparator.comparingLong(Turn::place).thenComparingLong(Turn::arrival));
   private final Map<Job<?>, Sender> gathered = new LinkedHashMap<>();
   private final LongSupplier nanoTime;
   private long gatheringSince;
   private long queued;
+  private long arrivals;
+  private long placeServed;
   private boolean closed;
 
   JobQueue(LongSupplier nanoTime) {
@@ -73,15 +77,13 @@ final class JobQueue {
     List<Job<?>> batch = new ArrayList<>();
     long cost = 0;
     while (cost < BATCH_COST && !turns.isEmpty()) {
-      Line line = turns.remove();
-      Job<?> job = line.jobs.remove();
-      line.cost -= job.cost;
-      cost += job.cost;
-      batch.add(job);
-      if (line.jobs.isEmpty()) {
-        lines.remove(line.sender);
-      } else {
-        turns.add(line);
+      Turn turn = turns.remove();
+      placeServed = turn.place;
+      turn.line.cost -= turn.job.cost;
+      cost += turn.job.cost;
+      batch.add(turn.job);
+      if (--turn.line.jobs == 0) {
+        lines.remove(turn.line.sender);
       }
     }
     queued -= cost;
@@ -100,23 +102,24 @@ final class JobQueue {
   }
 
   private void lineUp(Job<?> job, Sender sender) {
-    Line line = lines.get(sender);
-    if (line == null) {
-      line = new Line(sender);
-      lines.put(sender, line);
-      turns.add(line);
-    }
-    line.jobs.add(job);
+    Line line = lines.computeIfAbsent(sender, Line::new);
+    line.jobs++;
     line.cost += job.cost;
+    line.lastPlace = Math.max(line.lastPlace, placeServed) + job.cost;
+    turns.add(new Turn(line.lastPlace, arrivals++, line, job));
   }
 
   /** A key's receipts have a line apart from its other jobs. */
   record Sender(long appId, long keyId, boolean receipts) {}
 
+  /** A job's place lies as far behind its sender's last as the job costs. */
+  private record Turn(long place, long arrival, Line line, Job<?> job) {}
+
   private static final class Line {
     final Sender sender;
-    final Deque<Job<?>> jobs = new ArrayDeque<>();
+    int jobs;
     long cost;
+    long lastPlace;
 
     Line(Sender sender) {
       this.sender = sender;

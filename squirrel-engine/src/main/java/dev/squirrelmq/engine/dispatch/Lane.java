@@ -71,7 +71,7 @@ final class Lane {
   synchronized void configure(AppView app, SubscriptionRow changed) {
     if (!changed.settings().target().equals(subscription.settings().target())) {
       health.recover(changed);
-      // Otherwise a consumer could pull what the old target has received.
+      // Otherwise a consumer on another node could pull what the old target has received.
       core.writer().hurry();
     }
     subscription = changed;

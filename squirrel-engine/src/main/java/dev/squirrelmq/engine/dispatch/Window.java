@@ -22,6 +22,9 @@ final class Window {
   private static final int LEAST_AHEAD = 8;
   private static final int MOST_AHEAD = 2048;
 
+  /** Sending pauses at this many outcomes that are not stored, since a crash repeats them all. */
+  private static final int MOST_UNSTORED = 4096;
+
   private final Budget.Share share;
   private final RecentCount replies = new RecentCount();
   private final Map<Long, Tally.Offer> waiting = new LinkedHashMap<>();
@@ -47,7 +50,7 @@ final class Window {
   }
 
   boolean hasSlot() {
-    return inFlight < concurrency;
+    return inFlight < concurrency && underWay() - inFlight < MOST_UNSTORED;
   }
 
   /** Notes that the store may hold something due that is not here. */

@@ -26,6 +26,9 @@ record Lease(long subscriptionId, List<Waiter> waiters) {
   /** For all waiters together. */
   private static final int MOST = 4 * Limits.BATCH;
 
+  /** A push can end without a commit, which would have woken the consumers. */
+  private static final long PUSH_RECHECK_MILLIS = 100;
+
   long cost() {
     return Work.ROW * wanted(waiters) / 4;
   }
@@ -67,9 +70,17 @@ record Lease(long subscriptionId, List<Waiter> waiters) {
     int limit =
         Math.min(
             wanted(allowed), bucket == null ? MOST : Math.min(bucket.available(), Limits.BATCH));
-    List<Pending> found = ledger.handOuts().due(subscriptionId, limit);
+    // Just after its target was changed to pull, a subscription may still have pushes under way.
+    int pushes = ledger.inFlight().count(subscription).orElse(0);
+    List<Pending> found =
+        ledger.handOuts().due(subscriptionId, limit + pushes).stream()
+            .filter(delivery -> pushes == 0 || ledger.inFlight().holdBack(delivery.key()))
+            .limit(limit)
+            .toList();
     long nextDueAt =
-        found.size() < limit ? ledger.handOuts().nextDue(subscriptionId) : Pending.NEVER;
+        Math.min(
+            found.size() < limit ? ledger.handOuts().nextDue(subscriptionId) : Pending.NEVER,
+            pushes == 0 ? Pending.NEVER : now + PUSH_RECHECK_MILLIS);
     Deque<Pending> due = new ArrayDeque<>();
     Transitions transitions = new Transitions(ledger, subscription);
     for (Pending delivery : found) {

@@ -47,6 +47,23 @@ class JobQueueTest {
   }
 
   @Test
+  void smallJobsGetAsLargeAShareAsAnotherSendersLargeOnes() throws InterruptedException {
+    IntStream.range(0, 64).forEach(i -> add(job(1, 128), 5));
+    IntStream.range(0, 5000).forEach(i -> add(job(1, 1), 0));
+    List<Job<?>> batch = queue.take();
+    assertThat(batch).filteredOn(job -> job.cost == Work.ROW).hasSizeBetween(1000, 1024);
+    assertThat(batch).filteredOn(job -> job.cost > Work.ROW).hasSize(8);
+  }
+
+  @Test
+  void aJobThatFillsABatchShutsNobodyOutAndStillGetsItsTurn() throws InterruptedException {
+    Job<?> huge = add(job(1, 3000), 5);
+    IntStream.range(0, 9000).forEach(i -> add(job(1, 1), 0));
+    assertThat(queue.take()).hasSize(2048).doesNotContain(huge);
+    assertThat(queue.take()).contains(huge);
+  }
+
+  @Test
   void aSendersJobsKeepTheirOrder() throws InterruptedException {
     List<Job<?>> jobs = IntStream.range(0, 50).<Job<?>>mapToObj(i -> job(1, 1)).toList();
     jobs.forEach(job -> add(job, 0));

@@ -173,6 +173,53 @@ public abstract class EngineContract {
   }
 
   @Test
+  void aPushInFlightIsNotPulledOnceTheTargetHasChanged() {
+    subscribe(SubscriptionSettings.builder(PUSH, "t").concurrency(2));
+    List.of("taken", "failed", "waiting").forEach(text -> squirrel.publish("t", text));
+    Rig.Push taken = rig.nextPush();
+    Rig.Push failed = rig.nextPush();
+    subscribe(SubscriptionSettings.builder(TargetSettings.pull(), "t"));
+    assertThat(pullOne(Duration.ZERO)).containsExactly("waiting");
+    assertThat(pullOne(Duration.ZERO)).isEmpty();
+
+    taken.succeed();
+    failed.answer(new Outcome.Unavailable("gone"));
+    assertThat(pullOne(Duration.ofSeconds(60))).containsExactly("failed");
+    assertThat(pullOne(Duration.ZERO)).isEmpty();
+  }
+
+  @Test
+  void sendingPausesWhileTooManyOutcomesAreNotStored() {
+    subscribe(SubscriptionSettings.builder(PUSH, "t").concurrency(1));
+    for (int batch = 0; batch < 5; batch++) {
+      squirrel.publishAll(Collections.nCopies(1000, Envelope.builder("t", Body.text("x")).build()));
+    }
+    CompletableFuture<Boolean> released = new CompletableFuture<>();
+    rig.writing =
+        (store, work) -> {
+          released.join();
+          return store.write(work);
+        };
+    try {
+      IntStream.range(0, 4096).forEach(i -> rig.nextPush().succeed());
+      assertThat(rig.pushes).isEmpty();
+    } finally {
+      rig.writing = Store::write;
+      released.complete(true);
+    }
+    IntStream.range(4096, 5000).forEach(i -> rig.nextPush().succeed());
+    eventually(
+        () -> assertThat(squirrel.subscriptions().get("s").stats().delivered()).isEqualTo(5000));
+  }
+
+  private List<String> pullOne(Duration wait) {
+    return Futures.await(squirrel.inlet("s").pull(new Inlet.Request(1, wait, Duration.ofHours(1))))
+        .stream()
+        .map(delivery -> delivery.message().body().asText())
+        .toList();
+  }
+
+  @Test
   void aPushInFlightNeitherExpiresNorOverflows() {
     subscribe(
         SubscriptionSettings.builder(PUSH, "t")
