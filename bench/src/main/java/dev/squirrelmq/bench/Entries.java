@@ -25,6 +25,13 @@ final class Entries {
     }
   }
 
+  /** Turns that do not count. */
+  void rehearse() throws Exception {
+    for (Entry entry : all) {
+      entry.contender().takeTurn();
+    }
+  }
+
   void takeTurns() throws InterruptedException {
     for (Entry entry : all) {
       entry.laps().add(entry.contender().takeTurn());

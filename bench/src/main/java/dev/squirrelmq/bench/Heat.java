@@ -41,6 +41,10 @@ final class Heat {
 
   private void takeTurns(int rounds) {
     each((trial, rig) -> rig.entries().lineUp());
+    if (!options.quick()) {
+      // Whoever lined up first has been idle for minutes, and would start slowly.
+      each((trial, rig) -> rig.entries().rehearse());
+    }
     for (int round = 0; round < options.size(rounds, 1); round++) {
       // Back and forth, so that nobody always follows the same neighbour.
       each(

@@ -13,8 +13,13 @@ import java.util.Properties;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
-/** The bare relay's store: one thread writes whatever is queued in one synced transaction. */
+/**
+ * The bare relay's store: one thread writes whatever is queued in one synced transaction. It sizes
+ * SQLite's cache and log, and gathers outcomes, as Squirrel does.
+ */
 final class RelayLog {
+  private static final long PATIENCE_NANOS = 25_000_000;
+
   private sealed interface Entry {}
 
   private record Publication(long id, Buffer body, Runnable whenDurable) implements Entry {}
@@ -40,6 +45,10 @@ final class RelayLog {
     Connection connection = DriverManager.getConnection(url, properties);
     String id = sqlite ? "integer primary key" : "bigint primary key";
     try (Statement statement = connection.createStatement()) {
+      if (sqlite) {
+        statement.execute("pragma cache_size = -16384");
+        statement.execute("pragma wal_autocheckpoint = 8000");
+      }
       statement.execute("create table message (id " + id + ", body bytea)");
       statement.execute("create table delivery (id " + id + ", due_at bigint)");
       statement.execute("create table attempt (id " + id + ", status bigint)");
@@ -63,6 +72,7 @@ final class RelayLog {
         var delivery = connection.prepareStatement("insert into delivery values (?, ?)");
         var attempt = connection.prepareStatement("insert into attempt values (?, ?)");
         var done = connection.prepareStatement("delete from delivery where id = ?")) {
+      long outcomesStoredAt = System.nanoTime();
       while (true) {
         var batch = new ArrayList<>(List.of(queue.take()));
         queue.drainTo(batch);
@@ -77,8 +87,12 @@ final class RelayLog {
             add(done, outcome.id());
           }
         }
-        for (PreparedStatement statement : List.of(message, delivery, attempt, done)) {
-          statement.executeBatch();
+        message.executeBatch();
+        delivery.executeBatch();
+        if (System.nanoTime() - outcomesStoredAt >= PATIENCE_NANOS) {
+          attempt.executeBatch();
+          done.executeBatch();
+          outcomesStoredAt = System.nanoTime();
         }
         connection.commit();
         waiting.forEach(Runnable::run);
