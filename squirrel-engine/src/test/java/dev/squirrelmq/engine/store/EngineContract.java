@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.squirrelmq.App;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.DeadReason;
 import dev.squirrelmq.Delivery;
@@ -29,7 +28,6 @@ import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.engine.transport.Outcome;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -38,34 +36,14 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The engine on a store, in the cases that need a hand on the clock, the commit or the target. */
-public abstract class EngineContract {
+public abstract class EngineContract extends RiggedContract {
   private static final TargetSettings PUSH = TargetSettings.http("https://receiver.example/hook");
   private static final Outcome DOWN = new Outcome.Failed(Outcome.Kind.DOWN, "no connection");
-
-  private Rig rig;
-  private Squirrel squirrel;
-
-  /** Makes an empty database, and returns what opens it. */
-  protected abstract Function<InstantSource, Store> newDatabase();
-
-  @BeforeEach
-  void start() {
-    rig = new Rig(newDatabase());
-    squirrel = rig.engine().admin(App.DEFAULT);
-  }
-
-  @AfterEach
-  void stop() {
-    rig.close();
-  }
 
   @Test
   void aBacklogLargerThanTheWindowArrivesOnceAndInOrder() {
@@ -208,8 +186,7 @@ public abstract class EngineContract {
       released.complete(true);
     }
     IntStream.range(4096, 5000).forEach(i -> rig.nextPush().succeed());
-    eventually(
-        () -> assertThat(squirrel.subscriptions().get("s").stats().delivered()).isEqualTo(5000));
+    eventually(() -> assertThat(stats().delivered()).isEqualTo(5000));
   }
 
   private List<String> pullOne(Duration wait) {

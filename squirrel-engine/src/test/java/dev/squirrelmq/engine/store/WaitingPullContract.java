@@ -11,18 +11,15 @@ import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Published;
-import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -30,26 +27,17 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A consumer that waits is served in the transaction that stores its message. */
-public abstract class WaitingPullContract {
+public abstract class WaitingPullContract extends RiggedContract {
   private static final Duration LEASE = Duration.ofMinutes(1);
 
-  private Rig rig;
-  private Squirrel squirrel;
-
-  /** Makes an empty database, and returns what opens it. */
-  protected abstract Function<InstantSource, Store> newDatabase();
-
   @BeforeEach
-  void start() {
-    rig = new Rig(newDatabase());
-    squirrel = rig.engine().admin(App.DEFAULT);
+  void subscribeToPull() {
     subscribe("s");
   }
 
   @AfterEach
-  void stop() {
+  void endFaults() {
     rig.writing = Store::write;
-    rig.close();
   }
 
   @Test
