@@ -43,7 +43,8 @@ final class PostgresStore implements Store {
   /** Goes by the database's clock, unless a test gives another. */
   PostgresStore(PostgresServer server, @Nullable InstantSource testClock) {
     server.migrate();
-    String session = "squirrel-" + UUID.randomUUID();
+    // The database refuses nodes of older formats by this name.
+    String session = "squirrel-v" + Schema.VERSION + "-" + UUID.randomUUID();
     String setup = "SET application_name = '" + session + "';" + PLANS;
     PGSimpleDataSource binary = server.source(SILENCE_SECONDS);
     // As text, a body would take three times its size in memory.

@@ -2,19 +2,29 @@ package dev.squirrelmq.store;
 
 import dev.squirrelmq.engine.access.Secret;
 import dev.squirrelmq.engine.store.StoreException;
+import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The stored format's version, and the migrations that lead to it. */
 final class Schema {
   /** The number of the latest migration. */
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 
   static final String HISTORY = "squirrel_schema_history";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Schema.class);
+
+  /** PostgreSQL's lock timeout and deadlock. */
+  private static final Set<String> LOCK_NOT_GRANTED = Set.of("55P03", "40P01");
 
   private Schema() {}
 
@@ -43,24 +53,50 @@ final class Schema {
         place + " holds tables that are not Squirrel's; give it an empty one", null, true);
   }
 
-  /** Nodes that start together take turns under Flyway's lock. */
+  /**
+   * Nodes that start together take turns under Flyway's lock. Each migration commits together with
+   * its line in the history, so a node that is killed leaves the format as it was before or after.
+   */
   static void migrate(DataSource source, Dialect dialect) {
+    Flyway flyway =
+        Flyway.configure(Schema.class.getClassLoader())
+            .dataSource(source)
+            .table(HISTORY)
+            .skipDefaultCallbacks(true)
+            .locations("classpath:dev/squirrelmq/store/" + dialect.name().toLowerCase(Locale.ROOT))
+            .placeholders(
+                Map.of("installation", UUID.randomUUID().toString(), "secret", Secret.newToken()))
+            .lockRetryCount(-1)
+            // With a transactional lock, Flyway would write the history on a second connection.
+            .configuration(Map.of("flyway.postgresql.transactional.lock", "false"))
+            .load();
+    while (!tryMigrate(flyway)) {
+      LOG.warn(
+          "The upgrade of the database waits for another session's transaction, such as a backup");
+    }
+  }
+
+  private static boolean tryMigrate(Flyway flyway) {
     try {
-      Flyway.configure(Schema.class.getClassLoader())
-          .dataSource(source)
-          .table(HISTORY)
-          .skipDefaultCallbacks(true)
-          .locations("classpath:dev/squirrelmq/store/" + dialect.name().toLowerCase(Locale.ROOT))
-          .placeholders(
-              Map.of("installation", UUID.randomUUID().toString(), "secret", Secret.newToken()))
-          .load()
-          .migrate();
+      flyway.migrate();
+      return true;
     } catch (FlywayException e) {
+      SQLException cause = sqlCause(e);
+      if (cause != null && LOCK_NOT_GRANTED.contains(String.valueOf(cause.getSQLState()))) {
+        return false;
+      }
       throw new StoreException(
           "the database could not be set up: "
               + String.valueOf(e.getMessage()).strip().replaceAll("[\\s-]{2,}|\\s", " "),
-          e,
+          cause == null ? e : cause,
           true);
     }
+  }
+
+  private static @Nullable SQLException sqlCause(Throwable failure) {
+    if (failure instanceof SQLException cause) {
+      return cause;
+    }
+    return failure.getCause() == null ? null : sqlCause(failure.getCause());
   }
 }

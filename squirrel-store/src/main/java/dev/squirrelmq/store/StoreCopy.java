@@ -39,7 +39,8 @@ public final class StoreCopy {
           "delivery",
           "order_key",
           "finished",
-          "attempt");
+          "attempt",
+          "replay");
   private static final int BATCH_ROWS = 1000;
   private static final long BATCH_BYTES = 8L * 1024 * 1024;
 

@@ -126,7 +126,7 @@ class SqliteFileTest {
   @Test
   void aFileFromANewerVersionIsRefusedUntouched() throws Exception {
     fill();
-    execute("UPDATE " + Schema.HISTORY + " SET version = '" + (Schema.VERSION + 1) + "'");
+    execute("UPDATE " + Schema.HISTORY + " SET version = version + 1");
     assertRefusedUntouched("from a newer Squirrel");
   }
 

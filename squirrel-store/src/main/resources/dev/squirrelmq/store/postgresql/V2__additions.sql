@@ -1,0 +1,33 @@
+-- No statement here reads or rewrites a table's rows, so a large store is upgraded at once.
+
+-- Running nodes queue up behind a lock that waits, so it must not wait for long. The node tries again.
+SET LOCAL lock_timeout = '3s';
+
+-- A node of an older format would ignore what this format adds, and so deliver or remove what it must
+-- not. Every write of a node starts by locking rows of app, and its lease is a row of node. So both
+-- become views that refuse older nodes, which are known by their application_name. Other sessions,
+-- such as psql and pg_dump, pass. A later format only has to replace this function.
+CREATE FUNCTION refuse_older_node() RETURNS BOOLEAN STABLE LANGUAGE plpgsql AS $$
+BEGIN
+  IF current_setting('application_name') ~ '^squirrel-[0-9a-f-]{36}$' THEN
+    RAISE 'a newer Squirrel has upgraded the database to format version 2; replace this node with the newer version'
+      USING ERRCODE = 'object_not_in_prerequisite_state';
+  END IF;
+  RETURN TRUE;
+END $$;
+
+ALTER TABLE app RENAME TO app_row;
+CREATE VIEW app AS SELECT * FROM app_row WHERE refuse_older_node();
+ALTER TABLE node RENAME TO node_row;
+CREATE VIEW node AS SELECT * FROM node_row WHERE refuse_older_node() WITH CHECK OPTION;
+
+-- When a node first opened the store in this format. keepFor counts from then at the earliest.
+ALTER TABLE installation ADD COLUMN upgraded_at BIGINT;
+
+-- When a delivery to a client key's subscription was last replayed. keepFor counts from then.
+CREATE TABLE replay (
+  message_id      BIGINT NOT NULL,
+  subscription_id BIGINT NOT NULL,
+  replayed_at     BIGINT NOT NULL,
+  PRIMARY KEY (message_id, subscription_id)
+);

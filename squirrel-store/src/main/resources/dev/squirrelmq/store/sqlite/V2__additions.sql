@@ -1,0 +1,12 @@
+-- No statement here reads or rewrites a table's rows, so a large store is upgraded at once.
+
+-- When a node first opened the store in this format. keepFor counts from then at the earliest.
+ALTER TABLE installation ADD COLUMN upgraded_at BIGINT;
+
+-- When a delivery to a client key's subscription was last replayed. keepFor counts from then.
+CREATE TABLE replay (
+  message_id      BIGINT NOT NULL,
+  subscription_id BIGINT NOT NULL,
+  replayed_at     BIGINT NOT NULL,
+  PRIMARY KEY (message_id, subscription_id)
+) WITHOUT ROWID;
