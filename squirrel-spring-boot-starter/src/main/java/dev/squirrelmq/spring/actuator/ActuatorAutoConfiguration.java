@@ -6,8 +6,8 @@ import dev.squirrelmq.spring.setup.Link;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
@@ -22,7 +22,7 @@ public final class ActuatorAutoConfiguration {
 
   @Configuration(proxyBeanMethods = false)
   @ConditionalOnClass(HealthIndicator.class)
-  @ConditionalOnBooleanProperty(name = HEALTH_ENABLED, matchIfMissing = true)
+  @ConditionalOnProperty(name = HEALTH_ENABLED, havingValue = "true", matchIfMissing = true)
   static final class Boot4Health {
     @Bean
     HealthIndicator squirrelHealthIndicator(
@@ -36,7 +36,7 @@ public final class ActuatorAutoConfiguration {
 
   @Configuration(proxyBeanMethods = false)
   @ConditionalOnClass(org.springframework.boot.actuate.health.HealthIndicator.class)
-  @ConditionalOnBooleanProperty(name = HEALTH_ENABLED, matchIfMissing = true)
+  @ConditionalOnProperty(name = HEALTH_ENABLED, havingValue = "true", matchIfMissing = true)
   static final class Boot3Health {
     @Bean
     org.springframework.boot.actuate.health.HealthIndicator squirrelHealthIndicator(

@@ -12,13 +12,16 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.EmbeddedValueResolver;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
 
 /** Finds, subscribes and runs the listener methods. */
 @AutoConfiguration
-@ConditionalOnBooleanProperty(name = "squirrel.listener.enabled", matchIfMissing = true)
+@ConditionalOnProperty(
+    name = "squirrel.listener.enabled",
+    havingValue = "true",
+    matchIfMissing = true)
 public final class ListenerAutoConfiguration {
   @Bean
   Declarations squirrelDeclarations(
