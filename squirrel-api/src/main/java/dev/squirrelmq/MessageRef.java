@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
  * Names a message.
  *
  * @param id a message id, or {@code key:} and an idempotency key
- * @param publisher whose idempotency key it is, if not the caller's; for the admin and owners
+ * @param publisher whose idempotency key it is. Without it, the key is the caller's own; if the
+ *     admin or an owner has not used the key, it is that of the one other owner that has
  */
 public record MessageRef(String id, @Nullable String publisher) {
   public static final String KEY_PREFIX = "key:";

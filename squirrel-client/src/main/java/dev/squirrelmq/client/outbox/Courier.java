@@ -3,7 +3,9 @@ package dev.squirrelmq.client.outbox;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.MessageRef;
+import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Messages;
+import dev.squirrelmq.Published;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
@@ -94,16 +96,13 @@ final class Courier {
     }
     return refusal instanceof SquirrelException.Invalid
         || refusal instanceof SquirrelException.Forbidden
+        || (refusal instanceof SquirrelException.Conflict && action != Action.PUBLISH)
         || (refusal instanceof SquirrelException.NotFound && action != Action.PUBLISH);
   }
 
-  /**
-   * No repair could make such a cancel or reschedule succeed, so there is nothing to park it for.
-   */
-  private static boolean isMoot(SquirrelException refusal) {
-    return !refusal.code().equals(SquirrelClient.UNEXPECTED_REPLY)
-        && (refusal instanceof SquirrelException.Conflict
-            || refusal.code().equals("message-not-found"));
+  /** The cancel or reschedule found its message, but lost the race with the due time. */
+  private static boolean isTooLate(SquirrelException refusal) {
+    return refusal.code().equals("already-routed") || refusal.code().equals("not-scheduled");
   }
 
   private final class Trip {
@@ -129,10 +128,13 @@ final class Courier {
       }
       try {
         // The client repeats a single message for long, and cancels must not wait behind that.
-        await(
-            squirrel.publishAllAsync(rows.stream().map(this::envelope).toList()),
-            rows.size() == 1 ? lastNoRoom : null);
-        arrived.addAll(rows);
+        List<Published> answers =
+            await(
+                squirrel.publishAllAsync(rows.stream().map(this::envelope).toList()),
+                rows.size() == 1 ? lastNoRoom : null);
+        for (int i = 0; i < rows.size(); i++) {
+          accept(rows.get(i), answers.get(i));
+        }
       } catch (SquirrelException refusal) {
         boolean full = refusal.code().equals(SquirrelClient.TOO_MANY_PENDING);
         if (full) {
@@ -147,6 +149,22 @@ final class Courier {
         } else {
           park(rows.get(0), refusal);
         }
+      }
+    }
+
+    /** Squirrel takes a publish under a cancelled message's key for a repeat, and sends nothing. */
+    private void accept(Row row, Published answer) throws SQLException {
+      if (answer.state() == MessageState.CANCELLED && !shipment.isCancelledLater(row)) {
+        park(
+            row,
+            new SquirrelException.Invalid(
+                422,
+                "idempotency-key-cancelled",
+                "its idempotency key belongs to the cancelled message "
+                    + answer.id()
+                    + "; publish under a new key, or reschedule instead of cancelling"));
+      } else {
+        arrived.add(row);
       }
     }
 
@@ -176,7 +194,7 @@ final class Courier {
           await(sent.answer(), null);
           arrived.add(row);
         } catch (SquirrelException refusal) {
-          if (isMoot(refusal)) {
+          if (isTooLate(refusal)) {
             arrived.add(row);
             LOG.log(Level.WARNING, "Dropped the " + describe(row) + ": " + refusal.detail());
           } else {
@@ -208,7 +226,9 @@ final class Courier {
         throw refusal;
       }
       String error = refusal.code() + ": " + refusal.detail();
-      holds.behind(row);
+      if (row.action() == Action.PUBLISH) {
+        holds.behind(row);
+      }
       table.park(row, error);
       LOG.log(
           Level.ERROR, "Parked outbox row " + row.id() + ", the " + describe(row) + ": " + error);
@@ -221,12 +241,11 @@ final class Courier {
      *
      * @param presumed the refusal to assume if the answer is slow; null to wait on
      */
-    private void await(Future<?> answer, @Nullable SquirrelException presumed)
+    private <T> T await(Future<T> answer, @Nullable SquirrelException presumed)
         throws SQLException, InterruptedException {
       while (true) {
         try {
-          answer.get(renewAt - System.nanoTime(), TimeUnit.NANOSECONDS);
-          return;
+          return answer.get(renewAt - System.nanoTime(), TimeUnit.NANOSECONDS);
         } catch (TimeoutException e) {
           if (shipment.isOutdated(table)) {
             // Squirrel is away. When it is back, no message must set off ahead of its cancel.

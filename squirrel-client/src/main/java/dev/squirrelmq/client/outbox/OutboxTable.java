@@ -99,10 +99,12 @@ final class OutboxTable {
         name);
   }
 
-  /** Every row for these messages, oldest first. */
+  /** The rows for these messages, oldest first. A parked cancel or reschedule holds back none. */
   List<Row> about(Set<String> messages) throws SQLException {
     return database.query(
-        SELECT_ROWS + "AND message IN (%s) ORDER BY id".formatted(places(messages)),
+        SELECT_ROWS
+            + "AND message IN (%s) AND (parked = 0 OR action = 'publish') ORDER BY id"
+                .formatted(places(messages)),
         OutboxTable::row,
         name,
         messages);

@@ -3,8 +3,9 @@ package dev.squirrelmq.client.outbox;
 import java.time.Instant;
 
 /**
- * A row that Squirrel has refused for good. It holds back later rows with its order key or for its
- * message, and no others, until it is retried or discarded.
+ * A row that Squirrel has refused for good. A parked publish holds back later rows with its order
+ * key or for its message, until it is retried or discarded. A parked cancel or reschedule holds
+ * back nothing.
  *
  * @param id the row's
  * @param action {@code publish}, {@code cancel} or {@code reschedule}

@@ -16,8 +16,13 @@ import org.jspecify.annotations.Nullable;
  * Rows that this instance holds and that nothing else has to precede.
  *
  * @param lastChanges for a message that a row in the table cancels or reschedules, the last such id
+ * @param lastCancels the same for cancels alone
  */
-record Shipment(List<Row> rows, Map<Long, byte[]> requests, Map<String, Long> lastChanges) {
+record Shipment(
+    List<Row> rows,
+    Map<Long, byte[]> requests,
+    Map<String, Long> lastChanges,
+    Map<String, Long> lastCancels) {
   /** Picks from available rows, given oldest first, those that may go now, and claims them. */
   static Shipment claim(OutboxTable table, List<Row> available) throws SQLException {
     Holds holds = new Holds();
@@ -30,6 +35,7 @@ record Shipment(List<Row> rows, Map<Long, byte[]> requests, Map<String, Long> la
     }
     Set<Long> onHand = Set.copyOf(ids);
     Map<String, Long> lastChanges = new HashMap<>();
+    Map<String, Long> lastCancels = new HashMap<>();
     for (Row row : table.about(distinct(available, Row::message))) {
       // Changes are sent after publishes, so a publish that follows one waits for the next round.
       boolean overtakes = row.action() == Action.PUBLISH && lastChanges.containsKey(row.message());
@@ -41,12 +47,15 @@ record Shipment(List<Row> rows, Map<Long, byte[]> requests, Map<String, Long> la
       if (row.action() != Action.PUBLISH) {
         lastChanges.put(row.message(), row.id());
       }
+      if (row.action() == Action.CANCEL) {
+        lastCancels.put(row.message(), row.id());
+      }
     }
     List<Row> free = holds.free(available);
     Map<Long, byte[]> requests = free.isEmpty() ? Map.of() : table.claim(free);
     free.stream().filter(row -> !requests.containsKey(row.id())).forEach(holds::behind);
     List<Row> own = holds.free(free).stream().filter(r -> requests.containsKey(r.id())).toList();
-    return new Shipment(own, requests, lastChanges);
+    return new Shipment(own, requests, lastChanges, lastCancels);
   }
 
   byte[] request(Row row) {
@@ -56,6 +65,10 @@ record Shipment(List<Row> rows, Map<Long, byte[]> requests, Map<String, Long> la
   /** Whether a later row cancels or reschedules this row's message. */
   boolean isChangedLater(Row row) {
     return lastChanges.getOrDefault(row.message(), Long.MIN_VALUE) > row.id();
+  }
+
+  boolean isCancelledLater(Row row) {
+    return lastCancels.getOrDefault(row.message(), Long.MIN_VALUE) > row.id();
   }
 
   /** Whether a due time that it sets has been cancelled or moved since it was claimed. */

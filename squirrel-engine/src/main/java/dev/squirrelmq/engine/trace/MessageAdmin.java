@@ -1,6 +1,7 @@
 package dev.squirrelmq.engine.trace;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Limits;
@@ -26,6 +27,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The messages that a caller may see. */
@@ -128,30 +130,48 @@ public record MessageAdmin(Acting acting) implements Messages {
   private static List<StoredMessage> byKey(
       Tables tables, Access access, String key, @Nullable String publisher) {
     Rules.label("idempotencyKey", key);
-    long appId = access.app().id();
-    if (publisher == null || publisher.equals(access.caller().name())) {
-      return tables
-          .messages()
-          .findByKey(appId, List.of(new MessageTable.IdempotencyKey(access.caller().keyId(), key)));
+    if (publisher != null && !publisher.equals(access.caller().name())) {
+      access.requireOwner("name another publisher");
+      // The name on a message outlasts its key, and may have been used again since.
+      return ofAnyPublisher(tables, access, key)
+          .filter(message -> message.publisher().equals(publisher))
+          .max(Comparator.comparingLong(StoredMessage::id))
+          .stream()
+          .toList();
     }
-    access.requireOwner("name another publisher");
-    // By the name on the message, which outlasts its key; the newest, if the name has been used
-    // again.
+    List<StoredMessage> own =
+        tables
+            .messages()
+            .findByKey(
+                access.app().id(),
+                List.of(new MessageTable.IdempotencyKey(access.caller().keyId(), key)));
+    return own.isEmpty() && publisher == null && !access.isClient()
+        ? ofAnotherOwner(tables, access, key)
+        : own;
+  }
+
+  /** Client keys are left out, so that a partner's choice of keys cannot misdirect a cancel. */
+  private static List<StoredMessage> ofAnotherOwner(Tables tables, Access access, String key) {
+    List<StoredMessage> found =
+        ofAnyPublisher(tables, access, key).filter(message -> !message.fromClient()).toList();
+    if (found.size() > 1) {
+      throw new SquirrelException.Conflict(
+          "ambiguous-key",
+          "several publishers have used the idempotency key "
+              + Rules.quote(key)
+              + "; name one as the publisher: "
+              + found.stream().map(StoredMessage::publisher).sorted().collect(joining(", ")));
+    }
+    return found;
+  }
+
+  private static Stream<StoredMessage> ofAnyPublisher(Tables tables, Access access, String key) {
+    MessageTable.Lookup lookup = new MessageTable.Lookup(MessageTable.Field.IDEMPOTENCY_KEY, key);
     IdRange newest = new IdRange(0, Long.MAX_VALUE, Limits.PAGE, true);
     return tables
         .messages()
-        .find(
-            tables
-                .messages()
-                .ids(
-                    appId,
-                    new MessageTable.Lookup(MessageTable.Field.IDEMPOTENCY_KEY, key),
-                    newest))
-        .stream()
-        .filter(message -> message.publisher().equals(publisher))
-        .max(Comparator.comparingLong(StoredMessage::id))
-        .stream()
-        .toList();
+        .find(tables.messages().ids(access.app().id(), lookup, newest))
+        .stream();
   }
 
   private static SquirrelException notFound(MessageRef ref) {

@@ -110,6 +110,39 @@ class IdempotencyTest extends Scenario {
   }
 
   @Test
+  void anOwnersKeyReferenceFindsTheOneOtherOwnersMessageOnEveryRoute() {
+    Caller payments = app.newKey("payments", "role: 'owner'");
+    Caller partner = app.newKey("partner", "publish: ['#']");
+    String id = app.newKey("orders", "role: 'owner'").publish("a", "x", KEY, "delay: '1h'");
+
+    partner.get("/v1/messages/key:k").expect(404);
+    partner.get("/v1/messages/key:k/body").expect(404);
+    partner.post("/v1/messages/key:k/reschedule", "delay: '2h'").expect(404);
+    partner.post("/v1/messages/key:k/cancel").expect(404);
+    partner.publish("a", "a partner's key causes no doubt", KEY, "delay: '1h'");
+
+    assertThat(payments.trace("key:k").get("id").asText()).isEqualTo(id);
+    assertThat(payments.get("/v1/messages/key:k/body").expect(200).text()).isEqualTo("x");
+    payments.get("/v1/messages/key:k?publisher=payments").expect(404);
+    payments.post("/v1/messages/key:k/reschedule", "delay: '2h'").expect(200);
+    payments.post("/v1/messages/key:k/cancel").expect(200);
+    assertThat(app.state(id)).isEqualTo("cancelled");
+  }
+
+  @Test
+  void aKeyThatSeveralOtherOwnersHaveUsedIsRefusedAndTheCallersOwnComesFirst() {
+    Caller payments = app.newKey("payments", "role: 'owner'");
+    app.newKey("orders", "role: 'owner'").publish("a", "x", KEY, "delay: '1h'");
+    app.publish("a", "x", KEY, "delay: '1h'");
+
+    assertThat(payments.post("/v1/messages/key:k/cancel").expect(409).text())
+        .contains("ambiguous-key", "admin, orders");
+
+    String own = payments.publish("a", "x", KEY);
+    assertThat(payments.trace("key:k").get("id").asText()).isEqualTo(own);
+  }
+
+  @Test
   void aRepeatPassesWhateverTheLimitsAreByThen() {
     Subscriber all = app.subscribe("all");
     Caller partner = app.newKey("partner", "publish: ['#'], ratePerSecond: 0.001");

@@ -18,6 +18,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Inlet;
+import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Published;
@@ -281,7 +282,7 @@ abstract class OutboxContract {
   }
 
   @Test
-  void aChangeOfAnUnknownMessageIsDroppedAndHoldsBackNoPublish() throws SQLException {
+  void aChangeThatFindsNothingIsParkedAndHoldsBackNothing() throws SQLException {
     Outbox outbox = start(builder(client));
     outbox.transaction(
         (connection, squirrel) -> {
@@ -291,7 +292,71 @@ abstract class OutboxContract {
         });
 
     assertThat(texts(take(inlet, 1))).containsExactly("sent");
+    outbox.transaction(
+        (connection, squirrel) -> {
+          squirrel.publish("order.add", "x", m -> m.idempotencyKey("other").delay(HOUR));
+          squirrel.messages().cancel("key:other");
+        });
+
+    eventually().until(() -> outbox.status().waiting() == 0);
+    assertThat(engine.messages().trace("key:other").state()).isEqualTo(MessageState.CANCELLED);
+    assertThat(outbox.parked())
+        .allSatisfy(row -> assertThat(row.error()).startsWith("message-not-found"))
+        .extracting(Parked::action)
+        .containsExactly("reschedule", "cancel");
+  }
+
+  @Test
+  void aCancelReachesAnotherOwnersMessageAndIsParkedIfSeveralMatch() throws SQLException {
+    Outbox outbox = start(builder(client));
+    try (SquirrelClient orders = owner("orders");
+        SquirrelClient billing = owner("billing")) {
+      String timeout =
+          orders.publish("order.add", "x", m -> m.delay(HOUR).idempotencyKey("7001")).id();
+      for (Squirrel service : List.of(orders, billing)) {
+        service.publish("order.add", "x", m -> m.delay(HOUR).idempotencyKey("7002"));
+      }
+
+      outbox.transaction(
+          (connection, squirrel) -> {
+            squirrel.messages().cancel("key:7001");
+            squirrel.messages().cancel("key:7002");
+          });
+
+      eventually().until(() -> outbox.status().waiting() == 0);
+      assertThat(engine.messages().trace(timeout).state()).isEqualTo(MessageState.CANCELLED);
+      assertThat(outbox.parked())
+          .singleElement()
+          .satisfies(row -> assertThat(row.error()).contains("ambiguous-key", "billing, orders"));
+    }
+  }
+
+  @Test
+  void aPublishUnderTheKeyOfACancelledMessageIsParked() throws SQLException {
+    Outbox outbox = start(builder(client));
+    Envelope timeout =
+        Envelope.builder("order.add", Body.text("x")).delay(HOUR).idempotencyKey("t").build();
+    outbox.transaction((connection, squirrel) -> squirrel.publishAll(List.of(timeout)));
+    outbox.transaction((connection, squirrel) -> squirrel.messages().cancel("key:t"));
+    // A relay that died before it deleted these two rows would repeat them just so.
+    outbox.transaction(
+        (connection, squirrel) -> {
+          squirrel.publishAll(List.of(timeout));
+          squirrel.messages().cancel("key:t");
+        });
     awaitEmpty(outbox);
+
+    outbox.transaction(
+        (connection, squirrel) -> {
+          squirrel.publishAll(List.of(timeout));
+          squirrel.messages().reschedule("key:t", HOUR);
+          squirrel.publish("order.add", "other");
+        });
+
+    assertThat(texts(take(inlet, 1))).containsExactly("other");
+    assertThat(eventually().until(outbox::parked, rows -> !rows.isEmpty()))
+        .singleElement()
+        .satisfies(row -> assertThat(row.error()).startsWith("idempotency-key-cancelled"));
   }
 
   @Test
@@ -323,6 +388,11 @@ abstract class OutboxContract {
           .extracting(s -> s.waiting(), s -> s.parked())
           .containsExactly(1L, 0L);
     }
+  }
+
+  private SquirrelClient owner(String name) {
+    String token = engine.keys().put(name, Key.Settings.owner()).token();
+    return SquirrelClient.builder(NODE.url(), token).build();
   }
 
   private Outbox.Builder builder(Squirrel squirrel) {
