@@ -26,6 +26,7 @@
     <module>squirrel-console</module>
     <module>squirrel-http</module>
     <module>squirrel-client</module>
+    <module>squirrel-bundle</module>
     <module>squirrel-server</module>
     <module>squirrel-test</module>
     <module>squirrel-spring-boot-starter</module>
@@ -109,6 +110,11 @@
       </dependency>
       <dependency>
         <groupId>dev.squirrelmq</groupId>
+        <artifactId>squirrel-bundle</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.squirrelmq</groupId>
         <artifactId>squirrel-server</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -131,6 +137,13 @@
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.23.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>4.2.21.Final</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -16,21 +16,35 @@
   </properties>
 
   <dependencies>
+    <!-- An application gets these from the bundle, so that it cannot change their libraries. -->
     <dependency>
       <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-store</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-push</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-rabbitmq</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-http</artifactId>
+      <optional>true</optional>
+    </dependency>
+
+    <dependency>
+      <groupId>dev.squirrelmq</groupId>
+      <artifactId>squirrel-bundle</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.squirrelmq</groupId>
+      <artifactId>squirrel-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.squirrelmq</groupId>
@@ -39,6 +53,11 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <!-- For the starter's listeners under squirrel.mq=rabbitmq. The node uses the bundle's copy. -->
+    <dependency>
+      <groupId>com.rabbitmq</groupId>
+      <artifactId>amqp-client</artifactId>
     </dependency>
     <dependency>
       <!-- Annotations on Vert.x's classes, without which the compiler warns. -->
@@ -105,6 +124,13 @@
   <build>
     <plugins>
       <plugin>
+        <!-- As in squirrel.jar, the command line and the node of these tests share one class loader. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>dev.squirrelmq:squirrel-bundle</classpathDependencyExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- A new file each time: a running node keeps its own, and bin/squirrel sees the time. -->
         <artifactId>maven-clean-plugin</artifactId>
         <executions>
@@ -141,6 +167,11 @@
               <!-- Beside the plain jar, which stays the artifact that others depend on. -->
               <outputFile>${project.build.directory}/squirrel.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <exclude>dev.squirrelmq:squirrel-bundle</exclude>
+                </excludes>
+              </artifactSet>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

@@ -34,11 +34,6 @@
         <version>1.6.6</version>
       </dependency>
       <dependency>
-        <groupId>org.xerial</groupId>
-        <artifactId>sqlite-jdbc</artifactId>
-        <version>3.53.4.0</version>
-      </dependency>
-      <dependency>
         <groupId>com.rabbitmq</groupId>
         <artifactId>amqp-client</artifactId>
         <version>5.37.1</version>

@@ -6,8 +6,6 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
@@ -66,11 +64,12 @@ final class Scanner {
         throw malformed("more follows its value" + at(parser.currentTokenLocation()));
       }
       return result;
-    } catch (StreamConstraintsException e) {
-      throw new SquirrelException.Invalid("the JSON is past a limit: " + plain(e));
     } catch (JsonEOFException e) {
       throw malformed("it ends too early");
     } catch (JsonProcessingException e) {
+      if (ParserLimits.caused(e)) {
+        throw new SquirrelException.Invalid("the JSON is past a limit: " + plain(e));
+      }
       throw malformed(plain(e) + at(e.getLocation()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -167,15 +166,8 @@ final class Scanner {
   }
 
   private static JsonFactoryBuilder parsers(int longestString) {
-    return new JsonFactoryBuilder()
-        .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-        .disable(JsonFactory.Feature.CHARSET_DETECTION)
-        .streamReadConstraints(
-            StreamReadConstraints.builder()
-                .maxNestingDepth(Json.NESTING)
-                .maxNumberLength(longestString)
-                .maxStringLength(longestString)
-                .build());
+    return ParserLimits.set(
+        new JsonFactoryBuilder().disable(JsonFactory.Feature.INTERN_FIELD_NAMES), longestString);
   }
 
   private static SquirrelException malformed(String reason) {

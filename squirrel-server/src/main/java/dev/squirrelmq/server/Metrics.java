@@ -9,22 +9,19 @@ import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code /metrics} shows: the engine's meters and the JVM's. */
 final class Metrics implements AutoCloseable {
-  private final PrometheusMeterRegistry prometheus =
-      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final Prometheus prometheus = Prometheus.create();
   private @Nullable JvmGcMetrics collections;
 
   /** A registry that feeds {@code /metrics}, and the application's own registry if it has one. */
   MeterRegistry registry(@Nullable MeterRegistry application) {
     return application == null
-        ? prometheus
-        : new CompositeMeterRegistry().add(prometheus).add(application);
+        ? prometheus.registry()
+        : new CompositeMeterRegistry().add(prometheus.registry()).add(application);
   }
 
   /** The JVM's meters join at the first scrape, since JMX is slow to start. */
@@ -38,7 +35,7 @@ final class Metrics implements AutoCloseable {
               new ProcessorMetrics(),
               new FileDescriptorMetrics(),
               new UptimeMetrics())
-          .forEach(meters -> meters.bindTo(prometheus));
+          .forEach(meters -> meters.bindTo(prometheus.registry()));
     }
     return prometheus.scrape();
   }
@@ -48,6 +45,6 @@ final class Metrics implements AutoCloseable {
     if (collections != null) {
       collections.close();
     }
-    prometheus.close();
+    prometheus.registry().close();
   }
 }

@@ -3,6 +3,7 @@ package dev.squirrelmq.server.cli;
 import dev.squirrelmq.server.Node;
 import dev.squirrelmq.server.Setting;
 import dev.squirrelmq.server.Settings;
+import dev.squirrelmq.server.WiredNode;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +19,7 @@ final class Serve extends NodeTask {
   void run() {
     Settings settings = settings();
     CompletableFuture<Void> stop = terminal().stopRequest();
-    try (Node node = Node.builder(settings).start()) {
+    try (Node node = WiredNode.start(settings)) {
       if (settings.jsonLogs()) {
         LoggerFactory.getLogger(Serve.class).info("Squirrel is listening on {}", node.url());
       } else {

@@ -18,7 +18,6 @@ import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
-import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -45,23 +44,12 @@ public final class MergedAutoConfiguration {
   @Bean
   static BeanFactoryPostProcessor squirrelMergedModeCheck() {
     return beans -> {
-      boolean boot3 = SpringBootVersion.getVersion().startsWith("3.");
-      String standalone = "Set squirrel.url and squirrel.token to use a running node";
       if (!ClassUtils.isPresent("dev.squirrelmq.server.Node", beans.getBeanClassLoader())) {
         throw new SetupException(
             "Squirrel has no node: squirrel.url is not set, and squirrel-server is not on the"
                 + " class path.",
-            standalone
-                + (boot3 ? ". On Spring Boot 4 you can instead" : ", or")
-                + " add the dependency dev.squirrelmq:squirrel-server to run one in this"
-                + " application.");
-      }
-      if (boot3) {
-        throw new SetupException(
-            "Squirrel's merged mode needs Spring Boot 4, for its Netty 4.2, and this is Spring Boot "
-                + SpringBootVersion.getVersion()
-                + ".",
-            standalone + " and remove the dependency squirrel-server, or move to Spring Boot 4.");
+            "Set squirrel.url and squirrel.token to use a running node, or add the dependency"
+                + " dev.squirrelmq:squirrel-server to run one in this application.");
       }
     };
   }
@@ -81,7 +69,8 @@ public final class MergedAutoConfiguration {
         @Qualifier(SquirrelProperties.CLOCK) ObjectProvider<InstantSource> clock) {
       boolean http = StringUtils.hasText(environment.getProperty("squirrel.port"));
       try {
-        Node.Builder builder = Node.builder(NodeSettings.from(environment)).http(http).codec(codec);
+        Node.Builder builder =
+            Node.builder(NodeSettings.from(environment)).sharedSettings().http(http).codec(codec);
         meters.ifUnique(builder::meters);
         clock.ifAvailable(builder::clock);
         serviceNames.ifAvailable(names -> builder.pusher(next -> new ServicePusher(next, names)));

@@ -1,17 +1,16 @@
 package dev.squirrelmq.spring.merged;
 
-import dev.squirrelmq.server.GivenSetting;
-import dev.squirrelmq.server.Settings;
+import dev.squirrelmq.server.Node;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
@@ -21,7 +20,6 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /** Reads a node's settings from the application's environment. */
 final class NodeSettings {
-  private static final Logger log = LoggerFactory.getLogger(NodeSettings.class);
   private static final ConfigurationPropertyName PREFIX = ConfigurationPropertyName.of("squirrel");
   private static final Set<String> OF_THE_STARTER =
       Stream.of(SquirrelProperties.class.getRecordComponents())
@@ -31,21 +29,12 @@ final class NodeSettings {
 
   private NodeSettings() {}
 
-  static Settings from(Environment environment) {
+  static Map<String, String> from(Environment environment) {
     Binder binder = Binder.get(environment);
-    List<GivenSetting> given = new ArrayList<>();
-    Stream.concat(Settings.keys().stream(), writtenKeys(environment))
-        .distinct()
-        .forEach(
-            key ->
-                binder
-                    .bind(key, String.class)
-                    .ifBound(value -> given.add(new GivenSetting(key, value, key, true))));
-    Settings settings = new Settings(given);
-    settings
-        .ignored()
-        .forEach(unknown -> log.warn("{} is no setting of Squirrel's", unknown.key()));
-    return settings;
+    Map<String, String> given = new LinkedHashMap<>();
+    Stream.concat(Node.settingKeys().stream(), writtenKeys(environment))
+        .forEach(key -> binder.bind(key, String.class).ifBound(value -> given.put(key, value)));
+    return given;
   }
 
   /**

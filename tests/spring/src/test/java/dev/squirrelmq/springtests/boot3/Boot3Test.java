@@ -2,8 +2,6 @@ package dev.squirrelmq.springtests.boot3;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.squirrelmq.springtests.Application;
-import dev.squirrelmq.springtests.RefusedStartTest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.SpringBootVersion;
@@ -19,11 +17,5 @@ class Boot3Test {
                 "io.vertx.core.Vertx",
                 "tools.jackson.databind.ObjectMapper"))
         .noneMatch(name -> ClassUtils.isPresent(name, null));
-  }
-
-  @Test
-  void mergedModeSaysThatItNeedsBoot4() {
-    assertThat(RefusedStartTest.refusalOf(Application.of().merged()))
-        .contains("needs Spring Boot 4", "squirrel.url");
   }
 }

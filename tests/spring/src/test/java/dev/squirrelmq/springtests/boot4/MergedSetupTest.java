@@ -9,7 +9,6 @@ import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.json.Json;
 import dev.squirrelmq.server.Node;
-import dev.squirrelmq.server.Settings;
 import dev.squirrelmq.springtests.Application;
 import dev.squirrelmq.springtests.ListenerSuite;
 import dev.squirrelmq.springtests.Order;
@@ -119,6 +118,6 @@ class MergedSetupTest {
     assertThat(described.keySet())
         .contains("squirrel.url", "squirrel.inbox.type", "squirrel.push.paths")
         .containsAll(
-            Settings.keys().stream().filter(key -> !key.startsWith("squirrel.log.")).toList());
+            Node.settingKeys().stream().filter(key -> !key.startsWith("squirrel.log.")).toList());
   }
 }
