@@ -139,6 +139,7 @@ declare namespace Api {
     at: string;
     durationMs: number;
     outcome: 'success' | 'failure';
+    skipped?: boolean;
     status?: number | null;
     error?: string | null;
     response?: string | null;

@@ -18,6 +18,9 @@ public interface Inlet {
   /** Settles deliveries as delivered. */
   CompletableFuture<List<String>> ack(List<String> receipts);
 
+  /** Settles deliveries as delivered, and tells the trace that they had been handled before. */
+  CompletableFuture<List<String>> skip(List<String> receipts);
+
   /** Records a failed attempt, to be retried after {@code delay}, or by policy if that is null. */
   CompletableFuture<List<String>> nack(
       List<String> receipts, @Nullable Duration delay, @Nullable String error);

@@ -34,6 +34,8 @@ public record Trace(
    *
    * @param status the HTTP status of a push's reply
    * @param response the first 1 KiB of a failing reply
+   * @param skipped true for a success in which the receiver did nothing, because it had handled the
+   *     message before; otherwise null
    */
   public record Attempt(
       Instant at,
@@ -41,7 +43,8 @@ public record Trace(
       Outcome outcome,
       @Nullable Integer status,
       @Nullable String error,
-      @Nullable String response) {}
+      @Nullable String response,
+      @Nullable Boolean skipped) {}
 
   /** How a try ended. */
   public enum Outcome {

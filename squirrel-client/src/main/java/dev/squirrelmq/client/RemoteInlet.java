@@ -30,6 +30,11 @@ record RemoteInlet(
   }
 
   @Override
+  public CompletableFuture<List<String>> skip(List<String> receipts) {
+    return settle("skip", new Requests.Receipts(receipts));
+  }
+
+  @Override
   public CompletableFuture<List<String>> nack(
       List<String> receipts, @Nullable Duration delay, @Nullable String error) {
     return settle("nack", new Requests.Nack(receipts, delay, error));

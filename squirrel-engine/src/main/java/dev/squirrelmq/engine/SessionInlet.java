@@ -42,7 +42,12 @@ record SessionInlet(Session session, String subscription) implements Inlet {
 
   @Override
   public CompletableFuture<List<String>> ack(List<String> receipts) {
-    return settle(receipts, Verdict.Acked::new);
+    return settle(receipts, () -> new Verdict.Acked(false));
+  }
+
+  @Override
+  public CompletableFuture<List<String>> skip(List<String> receipts) {
+    return settle(receipts, () -> new Verdict.Acked(true));
   }
 
   @Override

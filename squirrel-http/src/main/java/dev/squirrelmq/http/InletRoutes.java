@@ -36,6 +36,11 @@ final class InletRoutes {
             Requests.Receipts.class,
             (inlet, given) -> inlet.ack(given.receipts())),
         settling(
+            "skip",
+            "Settle as delivered, and as handled before",
+            Requests.Receipts.class,
+            (inlet, given) -> inlet.skip(given.receipts())),
+        settling(
             "nack",
             "Record a failed attempt",
             Requests.Nack.class,

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Requests {
   private Requests() {}
 
-  /** For {@code ack} and {@code release}. */
+  /** For {@code ack}, {@code skip} and {@code release}. */
   public record Receipts(List<String> receipts) {
     public Receipts {
       require("receipts", receipts);

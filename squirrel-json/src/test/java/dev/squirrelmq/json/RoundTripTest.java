@@ -103,7 +103,7 @@ class RoundTripTest {
 
   @Test
   void aPageOfTracesIsReadBackWhateverANewerNodeAdds() {
-    Trace.Attempt attempt = new Trace.Attempt(AT, 3, Trace.Outcome.FAILURE, 500, "no", "\0");
+    Trace.Attempt attempt = new Trace.Attempt(AT, 3, Trace.Outcome.FAILURE, 500, "no", "\0", null);
     Trace.Leg leg = new Trace.Leg("s", DeliveryState.HANDED_OFF, null, null, List.of(attempt));
     Trace trace =
         new Trace(

@@ -45,7 +45,8 @@ final class Verdicts {
     TargetSettings.SuccessWhen rule = target.successWhen();
     String objection = rule == null ? null : SuccessRule.objection(rule, reply);
     return objection == null
-        ? new Outcome.Delivered(status)
+        ? new Outcome.Delivered(
+            status, head.headers().containsValue("Squirrel-Skipped", "true", true))
         : failed(head, reply, ", but " + objection);
   }
 

@@ -21,7 +21,8 @@ record SqlFinished(Sql sql) implements FinishedTable {
   private static final String COLUMNS =
       """
       subscription_id, message_id, state, dead_reason, finished_at, attempts, turn, first_turn,
-      success_at, success_duration, success_status, order_key, weight, last_error, pinned""";
+      success_at, success_duration, success_status, success_skipped,
+      order_key, weight, last_error, pinned""";
 
   /** "+ 0" leaves the planner only the primary key. */
   private static final String BY_KEY = " WHERE subscription_id + 0 = :long AND message_id = :long";
@@ -35,19 +36,19 @@ record SqlFinished(Sql sql) implements FinishedTable {
           "INSERT INTO finished ("
               + COLUMNS
               + """
-      ) VALUES (:long, :long, :text, :text, :long, :int, :int, :int, :long, :long, :int, :text, :int, :text, :bool)
+      ) VALUES (:long, :long, :text, :text, :long, :int, :int, :int, :long, :long, :int, :bool, :text, :int, :text, :bool)
       """);
   private static final Bulk ATTEMPTS =
       new Bulk(
           """
-      SELECT subscription_id, message_id, turn, started_at, duration, status, error, response FROM attempt
+      SELECT subscription_id, message_id, turn, started_at, duration, status, error, response, skipped FROM attempt
       WHERE message_id = :long AND subscription_id = :long ORDER BY turn DESC LIMIT :int + 0
       """);
   private static final Bulk ADD_ATTEMPT =
       new Bulk(
           """
-      INSERT INTO attempt (subscription_id, message_id, turn, started_at, duration, status, error, response)
-      VALUES (:long, :long, :int, :long, :long, :int, :text, :text) ON CONFLICT DO NOTHING
+      INSERT INTO attempt (subscription_id, message_id, turn, started_at, duration, status, error, response, skipped)
+      VALUES (:long, :long, :int, :long, :long, :int, :text, :text, :bool) ON CONFLICT DO NOTHING
       """);
 
   @Override
@@ -115,7 +116,8 @@ record SqlFinished(Sql sql) implements FinishedTable {
                 attempt.durationMs(),
                 attempt.status(),
                 attempt.error(),
-                attempt.response()));
+                attempt.response(),
+                attempt.skipped()));
   }
 
   @Override
@@ -130,7 +132,8 @@ record SqlFinished(Sql sql) implements FinishedTable {
                 row.number(),
                 row.integerOrNull(),
                 row.textOrNull(),
-                row.textOrNull()),
+                row.textOrNull(),
+                row.flag()),
         deliveries,
         key -> Sql.row(key.messageId(), key.subscriptionId(), limitEach));
   }
@@ -149,6 +152,7 @@ record SqlFinished(Sql sql) implements FinishedTable {
         success == null ? null : success.startedAt(),
         success == null ? null : success.durationMs(),
         success == null ? null : success.status(),
+        success != null && success.skipped(),
         row.orderKey(),
         row.weight(),
         row.lastError(),
@@ -162,7 +166,15 @@ record SqlFinished(Sql sql) implements FinishedTable {
     long finishedAt = row.number();
     Tries tries = new Tries(row.integer(), row.integer(), row.integer());
     Attempt success =
-        new Attempt(key, tries.turn(), row.number(), row.number(), row.integerOrNull(), null, null);
+        new Attempt(
+            key,
+            tries.turn(),
+            row.number(),
+            row.number(),
+            row.integerOrNull(),
+            null,
+            null,
+            row.flag());
     return new Finished(
         key,
         state,

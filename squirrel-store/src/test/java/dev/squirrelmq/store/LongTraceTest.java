@@ -44,7 +44,7 @@ class LongTraceTest {
               .key();
       List<Attempt> failures =
           IntStream.rangeClosed(1, 1500)
-              .mapToObj(turn -> new Attempt(key, turn, turn, turn, 500, TEXT, TEXT))
+              .mapToObj(turn -> new Attempt(key, turn, turn, turn, 500, TEXT, TEXT, false))
               .toList();
       rig.writing =
           (store, work) ->

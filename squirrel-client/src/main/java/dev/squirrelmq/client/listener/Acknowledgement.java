@@ -11,6 +11,9 @@ public interface Acknowledgement {
   /** It is done. */
   void ack();
 
+  /** It was done before, as an inbox has found. It is delivered, and the trace shows the skip. */
+  void skip();
+
   /** It failed. It is retried after {@code delay}, or by policy if that is null. */
   void nack(@Nullable Duration delay, @Nullable String error);
 

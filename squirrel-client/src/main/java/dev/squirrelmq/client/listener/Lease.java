@@ -30,6 +30,11 @@ final class Lease implements Acknowledgement {
   }
 
   @Override
+  public void skip() {
+    window.settle(this, Verdict.SKIP);
+  }
+
+  @Override
   public void nack(@Nullable Duration delay, @Nullable String error) {
     window.settle(this, new Verdict(Verdict.Kind.NACK, delay, error));
   }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** What to tell Squirrel about a delivery. Deliveries with equal verdicts share a call. */
 record Verdict(Verdict.Kind kind, @Nullable Duration delay, @Nullable String error) {
   static final Verdict ACK = new Verdict(Kind.ACK, null, null);
+  static final Verdict SKIP = new Verdict(Kind.SKIP, null, null);
   static final Verdict RELEASE = new Verdict(Kind.RELEASE, null, null);
 
   Verdict {
@@ -24,6 +25,7 @@ record Verdict(Verdict.Kind kind, @Nullable Duration delay, @Nullable String err
         () ->
             switch (kind) {
               case ACK -> inlet.ack(receipts);
+              case SKIP -> inlet.skip(receipts);
               case NACK -> inlet.nack(receipts, delay, error);
               case REJECT -> inlet.reject(receipts, error);
               case RELEASE -> inlet.release(receipts);
@@ -32,6 +34,7 @@ record Verdict(Verdict.Kind kind, @Nullable Duration delay, @Nullable String err
 
   enum Kind {
     ACK,
+    SKIP,
     NACK,
     REJECT,
     RELEASE

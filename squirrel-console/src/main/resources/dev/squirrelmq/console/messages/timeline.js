@@ -103,8 +103,9 @@ function Branch({ message, delivery }) {
  * @param {Api.Attempt} attempt
  * @param {number} ordinal
  */
-function attemptLine({ at, durationMs, outcome, status, error, response }, ordinal) {
-  const result = status ? `HTTP ${status}` : t(`timeline.${outcome}`);
+function attemptLine({ at, durationMs, outcome, status, error, response, skipped }, ordinal) {
+  const answer = status ? `HTTP ${status}` : t(`timeline.${outcome}`);
+  const result = skipped ? t('timeline.skipped') : answer;
   return html`
     <li key=${ordinal}>
       <div class="line">

@@ -291,6 +291,7 @@ export const en = {
   'timeline.fellDue': 'Fell due after {span}',
   'timeline.published': 'Published by {publisher}',
   'timeline.reply': 'The receiver’s reply',
+  'timeline.skipped': 'Skipped: the receiver had already handled it',
   'timeline.success': 'Succeeded',
   'timeline.title': 'Timeline',
   'timeline.willBeDue': 'Falls due after {span}',

@@ -286,6 +286,7 @@ export const zh = {
   'timeline.fellDue': '延迟 {span}后到期',
   'timeline.published': '由 {publisher} 发布',
   'timeline.reply': '接收方的响应',
+  'timeline.skipped': '已跳过：接收方此前已处理过',
   'timeline.success': '成功',
   'timeline.title': '时间线',
   'timeline.willBeDue': '将在发布 {span}后到期',

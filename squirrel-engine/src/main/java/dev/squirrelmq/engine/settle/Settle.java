@@ -95,10 +95,10 @@ public record Settle(
     }
     if (verdict instanceof Verdict.Sent sent) {
       applyOutcome(transitions, delivery, sent);
-    } else if (verdict instanceof Verdict.Acked) {
+    } else if (verdict instanceof Verdict.Acked acked) {
       Attempt attempt =
           Verdict.Timing.since(delivery, now)
-              .success(delivery.key(), delivery.tries().turn(), null);
+              .success(delivery.key(), delivery.tries().turn(), null, acked.skipped());
       transitions.succeed(delivery, DeliveryState.DELIVERED, attempt);
     } else if (verdict instanceof Verdict.Nacked nacked) {
       transitions.fail(
@@ -120,7 +120,7 @@ public record Settle(
       transitions.succeed(
           delivery,
           DeliveryState.DELIVERED,
-          sent.timing().success(delivery.key(), turn, delivered.status()));
+          sent.timing().success(delivery.key(), turn, delivered.status(), delivered.skipped()));
     } else if (sent.outcome() instanceof Outcome.Failed failure) {
       transitions.fail(delivery, sent.timing(), failure, null);
     } else if (transitions.subscription().settings().target() instanceof TargetSettings.Amqp amqp
@@ -131,7 +131,9 @@ public record Settle(
               delivery.asHandedOut(Pending.Stage.AWAITING_RECEIPT, sent.timing().startedAt(), 0));
     } else {
       transitions.succeed(
-          delivery, DeliveryState.HANDED_OFF, sent.timing().success(delivery.key(), turn, null));
+          delivery,
+          DeliveryState.HANDED_OFF,
+          sent.timing().success(delivery.key(), turn, null, false));
     }
   }
 
@@ -158,7 +160,13 @@ public record Settle(
           .addAttempt(
               sent.outcome() instanceof Outcome.Failed failure
                   ? sent.timing().failure(delivery.key(), turn, failure)
-                  : sent.timing().success(delivery.key(), turn, null));
+                  : sent.timing()
+                      .success(
+                          delivery.key(),
+                          turn,
+                          null,
+                          sent.outcome() instanceof Outcome.Delivered delivered
+                              && delivered.skipped()));
     }
     return false;
   }

@@ -13,8 +13,8 @@ public sealed interface Verdict {
   /** A target's outcome, timed by the node that sent it. */
   record Sent(Outcome outcome, Timing timing) implements Verdict {}
 
-  /** The consumer has it. */
-  record Acked() implements Verdict {}
+  /** The consumer has it, and with {@code skipped} had it before. */
+  record Acked(boolean skipped) implements Verdict {}
 
   /**
    * The consumer failed.
@@ -46,8 +46,8 @@ public sealed interface Verdict {
       return new Timing(startedAt, Math.max(0, now - startedAt));
     }
 
-    Attempt success(DeliveryKey key, int turn, @Nullable Integer status) {
-      return new Attempt(key, turn, startedAt, durationMs, status, null, null);
+    Attempt success(DeliveryKey key, int turn, @Nullable Integer status, boolean skipped) {
+      return new Attempt(key, turn, startedAt, durationMs, status, null, null, skipped);
     }
 
     Attempt failure(DeliveryKey key, int turn, Outcome.Failed failure) {
@@ -59,7 +59,8 @@ public sealed interface Verdict {
           durationMs,
           failure.status(),
           trim(failure.error()),
-          response == null ? null : trim(response));
+          response == null ? null : trim(response),
+          false);
     }
   }
 }

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
  * One try at a delivery.
  *
  * @param error null if it succeeded
+ * @param skipped whether the receiver had handled the message before, and so did nothing
  */
 public record Attempt(
     DeliveryKey key,
@@ -14,4 +15,5 @@ public record Attempt(
     long durationMs,
     @Nullable Integer status,
     @Nullable String error,
-    @Nullable String response) {}
+    @Nullable String response,
+    boolean skipped) {}

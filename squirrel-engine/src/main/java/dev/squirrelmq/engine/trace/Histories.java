@@ -78,7 +78,8 @@ final class Histories {
         attempt.durationMs(),
         attempt.status(),
         error,
-        null);
+        null,
+        attempt.skipped());
   }
 
   private static Trace.Attempt view(Attempt attempt) {
@@ -88,6 +89,7 @@ final class Histories {
         attempt.error() == null ? Trace.Outcome.SUCCESS : Trace.Outcome.FAILURE,
         attempt.status(),
         attempt.error(),
-        attempt.response());
+        attempt.response(),
+        attempt.skipped() ? true : null);
   }
 }

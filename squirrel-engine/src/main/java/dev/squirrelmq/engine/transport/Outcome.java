@@ -5,8 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** How an attempt ended. */
 public sealed interface Outcome {
-  /** The receiver has it. */
-  record Delivered(@Nullable Integer status) implements Outcome {}
+  /** The receiver has it, and with {@code skipped} had it before. */
+  record Delivered(@Nullable Integer status, boolean skipped) implements Outcome {
+    public Delivered(@Nullable Integer status) {
+      this(status, false);
+    }
+  }
 
   /** A broker has confirmed it. */
   record HandedOff() implements Outcome {}

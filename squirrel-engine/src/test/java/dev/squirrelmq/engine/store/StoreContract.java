@@ -284,7 +284,8 @@ public abstract class StoreContract {
 
   @Test
   void anAttemptIsRecordedOnceHoweverOftenItIsWritten() {
-    Attempt attempt = new Attempt(new DeliveryKey(SUBSCRIPTION, 1), 0, 10, 0, 500, "no", "reply");
+    Attempt attempt =
+        new Attempt(new DeliveryKey(SUBSCRIPTION, 1), 0, 10, 0, 500, "no", "reply", true);
     write(tables -> tables.finished().addAttempts(List.of(attempt, attempt)));
     assertThat(list(tables -> tables.finished().attempts(List.of(attempt.key()), 10)))
         .containsExactly(attempt);

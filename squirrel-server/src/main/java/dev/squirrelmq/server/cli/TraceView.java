@@ -41,7 +41,12 @@ final class TraceView {
       new Table<Trace.Attempt>()
           .column("AT", attempt -> attempt.at().truncatedTo(ChronoUnit.MILLIS).toString())
           .column("TOOK", attempt -> attempt.durationMs() + " ms")
-          .column("OUTCOME", Trace.Attempt::outcome)
+          .column(
+              "OUTCOME",
+              attempt ->
+                  Boolean.TRUE.equals(attempt.skipped())
+                      ? "skipped (handled before)"
+                      : attempt.outcome())
           .column("STATUS", Trace.Attempt::status)
           .column("ERROR", Trace.Attempt::error)
           .column("REPLY", Trace.Attempt::response)

@@ -108,6 +108,17 @@ class InspectTest extends OnANode {
   }
 
   @Test
+  void aTraceShowsThatTheReceiverSkippedTheMessage() {
+    subscribe("worker", "#");
+    String id = squirrel.publish("t", "x").id();
+    squirrel.inlet("worker").skip(List.of(pull("worker").get(0).receipt())).join();
+
+    assertThat(shell.ok("trace", id))
+        .contains("skipped (handled before)")
+        .doesNotContain("success");
+  }
+
+  @Test
   void scheduledMessagesAreListedMovedAndCancelled() {
     String first = squirrel.publish("a", "x", message -> message.delay(Duration.ofDays(1))).id();
     String second = squirrel.publish("b", "x", message -> message.delay(Duration.ofDays(1))).id();

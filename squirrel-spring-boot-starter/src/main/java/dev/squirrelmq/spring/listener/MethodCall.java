@@ -74,7 +74,9 @@ final class MethodCall implements Handler {
         () -> {
           Object[] arguments =
               parameters.stream().map(type -> argument(type, delivery, acknowledgement)).toArray();
-          inbox.once(declaration.subscription(), message.id(), () -> invoke(arguments));
+          if (!inbox.once(declaration.subscription(), message.id(), () -> invoke(arguments))) {
+            acknowledgement.skip();
+          }
         });
   }
 
@@ -127,7 +129,12 @@ final class MethodCall implements Handler {
   private record AckOnCommit(Acknowledgement next) implements Acknowledgement {
     @Override
     public void ack() {
-      OnCommit.run(next::ack, () -> next.nack(null, "the transaction was rolled back"));
+      onCommit(next::ack);
+    }
+
+    @Override
+    public void skip() {
+      onCommit(next::skip);
     }
 
     @Override
@@ -138,6 +145,10 @@ final class MethodCall implements Handler {
     @Override
     public void reject(@Nullable String error) {
       next.reject(error);
+    }
+
+    private void onCommit(Runnable success) {
+      OnCommit.run(success, () -> next.nack(null, "the transaction was rolled back"));
     }
   }
 }

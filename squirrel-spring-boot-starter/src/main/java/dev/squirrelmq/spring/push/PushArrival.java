@@ -68,6 +68,7 @@ record PushArrival(Origin origin, HttpServletResponse response, PayloadCodec cod
 
   @Override
   public void answerRepeat(Idempotent annotation) throws IOException {
+    response.setHeader("Squirrel-Skipped", "true");
     if (!annotation.repeatReply().isEmpty()) {
       response.setContentType(Body.JSON);
       response.getOutputStream().write(annotation.repeatReply().getBytes(UTF_8));

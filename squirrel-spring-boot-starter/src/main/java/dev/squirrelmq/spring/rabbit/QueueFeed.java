@@ -67,6 +67,11 @@ final class QueueFeed implements Queues.Feed {
   }
 
   @Override
+  public CompletableFuture<List<String>> skip(List<String> receipts) {
+    return settle(receipts, squirrel::skip, Fate.DONE);
+  }
+
+  @Override
   public CompletableFuture<List<String>> nack(
       List<String> receipts, @Nullable Duration delay, @Nullable String error) {
     return settle(receipts, known -> squirrel.nack(known, delay, error), Fate.RETURNED);

@@ -111,6 +111,9 @@ final class StockDelivery implements Arrival {
 
   @Override
   public void answerRepeat(Idempotent annotation) {
+    if (receipt != null) {
+      receipt.markSkipped();
+    }
     if (manual != null) {
       manual.acknowledge(false);
     }

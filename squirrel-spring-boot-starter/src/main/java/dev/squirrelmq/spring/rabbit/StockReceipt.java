@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.amqp.ImmediateAcknowledgeAmqpException;
 
 /** The receipt that came with a stock listener's message. Each call waits until Squirrel has it. */
-record StockReceipt(Inlet inlet, String receipt) {
+final class StockReceipt {
   private static final Logger log = LoggerFactory.getLogger(StockReceipt.class);
   private static final List<Class<? extends Throwable>> HOPELESS =
       List.of(
@@ -22,8 +22,22 @@ record StockReceipt(Inlet inlet, String receipt) {
           org.springframework.amqp.support.converter.MessageConversionException.class,
           org.springframework.messaging.converter.MessageConversionException.class);
 
+  private final Inlet inlet;
+  private final String receipt;
+  private volatile boolean skipped;
+
+  StockReceipt(Inlet inlet, String receipt) {
+    this.inlet = inlet;
+    this.receipt = receipt;
+  }
+
+  /** Makes the ack say that the inbox has skipped the message. */
+  void markSkipped() {
+    skipped = true;
+  }
+
   void ack() {
-    await(inlet.ack(List.of(receipt)));
+    await(skipped ? inlet.skip(List.of(receipt)) : inlet.ack(List.of(receipt)));
   }
 
   void nack(String error) {

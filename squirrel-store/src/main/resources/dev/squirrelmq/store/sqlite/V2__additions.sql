@@ -10,3 +10,7 @@ CREATE TABLE replay (
   replayed_at     BIGINT NOT NULL,
   PRIMARY KEY (message_id, subscription_id)
 ) WITHOUT ROWID;
+
+-- Whether the receiver had handled the message before, and so did nothing.
+ALTER TABLE finished ADD COLUMN success_skipped BOOLEAN;
+ALTER TABLE attempt ADD COLUMN skipped BOOLEAN;

@@ -80,6 +80,7 @@ class AccessMatrixTest extends Scenario {
       POST   /v1/subscriptions/{name}/reject        200 200 200 404 404 {receipts: ['RECEIPT']}
       POST   /v1/subscriptions/{name}/extend        200 200 200 404 404 {receipts: ['RECEIPT'], lease: '2h'}
       POST   /v1/subscriptions/{name}/release       200 200 200 404 404 {receipts: ['RECEIPT']}
+      POST   /v1/subscriptions/{name}/skip          200 200 200 404 404 {receipts: ['RECEIPT']}
       """;
 
   /** The name of both the client's key and its subscription. */

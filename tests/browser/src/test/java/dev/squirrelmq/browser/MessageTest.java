@@ -40,6 +40,17 @@ class MessageTest extends ConsoleCase {
   }
 
   @Test
+  void theTimelineShowsThatTheReceiverSkippedTheMessage() {
+    receiver.answer(request -> Response.ok().header("Squirrel-Skipped", "true"));
+    pushSubscription("credit", "order.add");
+    String id = publish("{topic: 'order.add', data: 1}");
+    Wait.until(() -> trace(id).at("/deliveries/0/state").asText(), "delivered"::equals);
+
+    expect(open("messages/" + id).role(AriaRole.LISTITEM, "credit"))
+        .containsText("Skipped: the receiver had already handled it");
+  }
+
+  @Test
   void aPendingDeliverySaysWhatItWaitsFor() {
     pullSubscription("idle", "#");
     pullSubscription("halted", "#");

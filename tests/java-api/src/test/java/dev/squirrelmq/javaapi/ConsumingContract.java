@@ -76,6 +76,20 @@ abstract class ConsumingContract {
   }
 
   @Test
+  void aSkipIsASuccessThatTheTraceTellsApartAlsoAfterAReplay() {
+    String id = squirrel.publish("job", "x").id();
+    String subscription = squirrel.messages().trace(id).deliveries().get(0).subscription();
+
+    assertThat(Futures.await(inlet.skip(List.of(pullOne(inlet).receipt())))).isEmpty();
+    squirrel.subscriptions().replay(subscription, Selection.of(id), true);
+    assertThat(Futures.await(inlet.ack(List.of(pullOne(inlet).receipt())))).isEmpty();
+
+    assertThat(awaitLeg(squirrel, id, DeliveryState.DELIVERED).attempts())
+        .extracting(Trace.Attempt::outcome, Trace.Attempt::skipped)
+        .containsExactly(tuple(Trace.Outcome.SUCCESS, true), tuple(Trace.Outcome.SUCCESS, null));
+  }
+
+  @Test
   void aDeadLetterIsListedGroupedAndRedriven() {
     String id = squirrel.publish("job", "x").id();
     Futures.await(inlet.reject(List.of(pullOne(inlet).receipt()), "poison"));

@@ -143,7 +143,10 @@ class JavaGuideTest {
                   Message message = delivery.message();
                   Order order =
                       (Order) Listener.decode(squirrel.codec(), message.body(), Order.class);
-                  inbox.once("credit", message.id(), connection -> credit(connection, order));
+                  if (!inbox.once(
+                      "credit", message.id(), connection -> credit(connection, order))) {
+                    acknowledgement.skip(); // The trace then shows the repeat.
+                  }
                 });
 
     eventually().until(() -> !credited.isEmpty());

@@ -184,7 +184,7 @@ class AnyInputTest extends OnANode {
       case "rotateKey", "rotateSecret" -> "{grace: '1s'}";
       case "reschedule" -> "{delay: null, deliverAt: '2031-01-01T00:00:00Z'}";
       case "pull" -> "{max: 1, lease: '1s'}";
-      case "ack", "release" -> "{receipts: " + receipts() + "}";
+      case "ack", "skip", "release" -> "{receipts: " + receipts() + "}";
       case "nack" -> "{receipts: " + receipts() + ", delay: '1s', error: 'e'}";
       case "reject" -> "{receipts: " + receipts() + ", error: 'e'}";
       case "extend" -> "{receipts: " + receipts() + ", lease: '1s'}";

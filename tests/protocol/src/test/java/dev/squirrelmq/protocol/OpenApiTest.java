@@ -144,6 +144,7 @@ class OpenApiTest extends OnANode {
         call("pull", "all", "{max: 4, wait: '60s'}").findValuesAsText("receipt");
     assertThat(receipts).hasSize(4);
     call("extend", "all", "{lease: '1m', receipts: ['" + receipts.get(0) + "', 'stale']}");
+    call("skip", "all", "{receipts: ['stale']}");
     List<String> actions = List.of("reject", "nack", "ack", "release");
     for (int i = 0; i < actions.size(); i++) {
       call(actions.get(i), "all", "{receipts: ['" + receipts.get(i) + "']}");

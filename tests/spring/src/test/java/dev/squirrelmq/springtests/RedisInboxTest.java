@@ -31,6 +31,9 @@ class RedisInboxTest extends OneApplication {
     assertThat(squirrel().subscriptions().replay("mail", Selection.of(id), true)).isOne();
     awaitDelivered(id);
 
+    assertThat(squirrel().messages().trace(id).deliveries().get(0).attempts())
+        .extracting(Trace.Attempt::skipped)
+        .containsExactly(null, null, true);
     assertThat(calls().of("mail")).hasSize(2);
     assertThat(calls().of("sms")).hasSize(1);
     assertThat(bean(StringRedisTemplate.class).keys("squirrel:inbox:*mail*")).isNotEmpty();

@@ -38,12 +38,14 @@ public interface Running {
         .get(0);
   }
 
-  /** Has a delivered message delivered once more, and waits for that. */
+  /** Has a delivered message delivered once more, and checks that the inbox skips it. */
   default void repeat(String subscription, Published message) {
     await(DeliveryState.DELIVERED, message);
     assertThat(squirrel().subscriptions().replay(subscription, Selection.of(message.id()), true))
         .isOne();
-    await(DeliveryState.DELIVERED, message);
+    assertThat(await(DeliveryState.DELIVERED, message).attempts())
+        .extracting(Trace.Attempt::skipped)
+        .endsWith(null, true);
   }
 
   static Running of(ConfigurableApplicationContext context) {
