@@ -1,14 +1,8 @@
 package dev.squirrelmq.push;
 
 import dev.squirrelmq.SquirrelException;
-import io.netty.handler.ipfilter.IpFilterRuleType;
-import io.netty.handler.ipfilter.IpSubnetFilterRule;
-import io.netty.util.NetUtil;
-import java.net.Inet4Address;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** Keeps pushes away from the networks behind the firewall. */
@@ -18,12 +12,27 @@ final class AddressGuard {
     PUBLIC,
     /** Loopback, private and every other range that the internet does not route. */
     PRIVATE,
-    /** Where cloud machines hand out their credentials: nobody may. */
-    LINK_LOCAL
+    /** Where a cloud hands out a machine's credentials and settings: nobody may. */
+    CLOSED
   }
 
-  private static final Ranges NON_PUBLIC =
-      Ranges.of(
+  private static final AddressRanges CLOSED =
+      AddressRanges.of(
+          "169.254.0.0/16", // Link-local, where most clouds have their metadata
+          "fe80::/10", // The same in IPv6
+          "168.63.129.16/32", // Azure's platform address
+          "100.100.100.200/32", // Alibaba Cloud
+          "fd00:100::100:200/128", // Alibaba Cloud
+          "100.96.0.96/32", // Volcengine
+          "192.0.0.192/32", // Oracle Cloud
+          "fd00:c1::a9fe:a9fe/128", // Oracle Cloud
+          "fd00:ec2::/32", // AWS: metadata, EKS Pod Identity, DNS and time
+          "fd20:ce::254/128", // Google Cloud
+          "fd00:a9fe:a9fe::1/128", // Akamai
+          "fd00:42::42/128"); // Scaleway
+
+  private static final AddressRanges NON_PUBLIC =
+      AddressRanges.of(
           "0.0.0.0/8",
           "10.0.0.0/8",
           "100.64.0.0/10",
@@ -40,13 +49,17 @@ final class AddressGuard {
           "2001::/23",
           "2001:db8::/32",
           "3fff::/20");
-  private static final Ranges GLOBAL_IPV6 = Ranges.of("2000::/3");
+  private static final AddressRanges GLOBAL_IPV6 = AddressRanges.of("2000::/3");
 
-  // IPv6 addresses that a gateway or the kernel turns into the IPv4 address inside them.
-  private static final Ranges NAT64 = Ranges.of("64:ff9b::/96");
-  private static final Ranges SIX_TO_FOUR = Ranges.of("2002::/16");
-  private static final Ranges LOCAL_TRANSLATION =
-      Ranges.of("::/96", "::ffff:0:0:0/96", "64:ff9b:1::/48");
+  // IPv6 addresses that a gateway or the kernel turns into the IPv4 address inside them. Java folds
+  // ::ffff:a.b.c.d into IPv4 when it parses, but a DNS answer need not be folded.
+  private static final AddressRanges MAPPED_OR_NAT64 =
+      AddressRanges.of("::ffff:0:0/96", "64:ff9b::/96");
+  private static final AddressRanges SIX_TO_FOUR = AddressRanges.of("2002::/16");
+  private static final AddressRanges COMPATIBLE_OR_TRANSLATED =
+      AddressRanges.of("::/96", "::ffff:0:0:0/96");
+  private static final AddressRanges LOCAL_NAT64 = AddressRanges.of("64:ff9b:1::/48");
+  private static final AddressRanges TEREDO = AddressRanges.of("2001::/32");
 
   private AddressGuard() {}
 
@@ -66,53 +79,55 @@ final class AddressGuard {
 
   /** Why an address is refused, without naming it: what a name resolves to may be a secret. */
   static String objection(InetAddress address) {
-    return reach(address) == Reach.LINK_LOCAL
-        ? "a link-local address, which is never allowed"
+    return reach(address) == Reach.CLOSED
+        ? "a link-local or cloud metadata address, which is never allowed"
         : "a private or otherwise non-public address, which is not allowed without privateTargets";
   }
 
   static Reach reach(InetAddress address) {
-    if (address.isLinkLocalAddress()) {
-      return Reach.LINK_LOCAL;
+    return reach(address.getAddress());
+  }
+
+  private static Reach reach(byte[] address) {
+    if (CLOSED.contain(address)) {
+      return Reach.CLOSED;
     }
-    if (address instanceof Inet4Address) {
+    if (address.length == 4) {
       return NON_PUBLIC.contain(address) ? Reach.PRIVATE : Reach.PUBLIC;
     }
-    if (NAT64.contain(address) || isMapped(address)) {
-      return reach(embedded(address, 12));
+    if (MAPPED_OR_NAT64.contain(address)) {
+      return reach(pick(address, 12, 13, 14, 15));
     }
     if (SIX_TO_FOUR.contain(address)) {
-      return reach(embedded(address, 2));
+      return reach(pick(address, 2, 3, 4, 5));
     }
-    if (LOCAL_TRANSLATION.contain(address) && embedded(address, 12).isLinkLocalAddress()) {
-      return Reach.LINK_LOCAL;
+    if (possibleIpv4(address).anyMatch(CLOSED::contain)) {
+      return Reach.CLOSED;
     }
     boolean routed = GLOBAL_IPV6.contain(address) && !NON_PUBLIC.contain(address);
     return routed ? Reach.PUBLIC : Reach.PRIVATE;
   }
 
-  /** Java folds {@code ::ffff:a.b.c.d} into IPv4 when it parses, but a DNS answer need not be. */
-  private static boolean isMapped(InetAddress address) {
-    ByteBuffer bytes = ByteBuffer.wrap(address.getAddress());
-    return bytes.getLong() == 0 && bytes.getInt() == 0xffff;
+  /** What a non-public IPv6 address may stand for, depending on how the network is set up. */
+  private static Stream<byte[]> possibleIpv4(byte[] address) {
+    byte[] last = pick(address, 12, 13, 14, 15);
+    if (LOCAL_NAT64.contain(address)) {
+      // RFC 6052's places after a prefix of 48, 56, 64 and 96 bits. Byte 8 is always skipped.
+      return Stream.of(
+          pick(address, 6, 7, 9, 10),
+          pick(address, 7, 9, 10, 11),
+          pick(address, 9, 10, 11, 12),
+          last);
+    }
+    if (TEREDO.contain(address)) {
+      // The server's address, and the client's with every bit inverted.
+      byte[] client = ByteBuffer.allocate(4).putInt(~ByteBuffer.wrap(last).getInt()).array();
+      return Stream.of(pick(address, 4, 5, 6, 7), client);
+    }
+    return COMPATIBLE_OR_TRANSLATED.contain(address) ? Stream.of(last) : Stream.empty();
   }
 
-  private static InetAddress embedded(InetAddress address, int offset) {
-    int ipv4 = ByteBuffer.wrap(address.getAddress()).getInt(offset);
-    return NetUtil.createInetAddressFromIpAddressString(NetUtil.intToIpAddress(ipv4));
-  }
-
-  private record Ranges(List<IpSubnetFilterRule> rules) {
-    static Ranges of(String... blocks) {
-      return new Ranges(
-          Stream.of(blocks)
-              .map(block -> new IpSubnetFilterRule(block, IpFilterRuleType.ACCEPT))
-              .toList());
-    }
-
-    boolean contain(InetAddress address) {
-      InetSocketAddress socket = new InetSocketAddress(address, 0);
-      return rules.stream().anyMatch(rule -> rule.matches(socket));
-    }
+  private static byte[] pick(byte[] address, int a, int b, int c, int d) {
+    return new byte[] {address[a], address[b], address[c], address[d]};
   }
 }

@@ -1,8 +1,8 @@
 package dev.squirrelmq.push;
 
-import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.util.Comparator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +14,7 @@ final class AddressLiteral {
   private static final Pattern ENDS_IN_NUMBER =
       Pattern.compile("(?:.*\\.)?(?:\\d+|0x[0-9a-f]*)\\.?");
   private static final Pattern NUMBER = Pattern.compile("\\d+|0x[0-9a-f]+");
+  private static final Pattern ZEROS = Pattern.compile("(?:^|:)0(?::0)++(?::|$)");
 
   private AddressLiteral() {}
 
@@ -32,8 +33,15 @@ final class AddressLiteral {
     }
   }
 
+  /** The usual spelling, in which the longest run of zeros in an IPv6 address is left out. */
   static String format(InetAddress address) {
-    return NetUtil.toAddressString(address);
+    String full = address.getHostAddress().replaceFirst("%.*", "");
+    return ZEROS
+        .matcher(full)
+        .results()
+        .max(Comparator.comparingLong(run -> run.group().chars().filter(c -> c == '0').count()))
+        .map(run -> full.substring(0, run.start()) + "::" + full.substring(run.end()))
+        .orElse(full);
   }
 
   /** Each part is one byte, but for the last, which fills all that remain. */
@@ -51,7 +59,13 @@ final class AddressLiteral {
       }
       address = (address << bits) | value;
     }
-    return NetUtil.intToIpAddress((int) address);
+    return (address >> 24)
+        + "."
+        + ((address >> 16) & 0xff)
+        + "."
+        + ((address >> 8) & 0xff)
+        + "."
+        + (address & 0xff);
   }
 
   private static long number(String part, String host) {

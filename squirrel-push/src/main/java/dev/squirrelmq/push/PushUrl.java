@@ -2,6 +2,7 @@ package dev.squirrelmq.push;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.squirrelmq.BaseUrl;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
 import java.net.IDN;
@@ -48,6 +49,9 @@ record PushUrl(
     if (literal == null
         && (host.length() > LONGEST_HOST_NAME || !HOST_NAME.matcher(host).matches())) {
       throw badHost(host);
+    }
+    if (secure) {
+      BaseUrl.checkTlsHost("target.url", host);
     }
     return new PushUrl(
         secure,

@@ -6,11 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.TargetSettings;
-import java.net.Inet6Address;
-import java.net.UnknownHostException;
-import java.util.HexFormat;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -72,12 +68,10 @@ class CheckTest extends PushFixture {
     assertForbidden(host, true, "link-local");
   }
 
-  @Test
-  void aMappedAddressFromDnsCountsAsItsIpv4Address() throws UnknownHostException {
-    byte[] mapped = HexFormat.of().parseHex("00000000000000000000ffffa9fe0101");
-
-    assertThat(AddressGuard.reach(Inet6Address.getByAddress(null, mapped, -1)))
-        .isEqualTo(AddressGuard.Reach.LINK_LOCAL);
+  @ParameterizedTest
+  @ValueSource(strings = {"168.63.129.16", "0xa83f8110", "100.100.25800", "[FD00:EC2:0::0254]"})
+  void aCloudsMetadataAddressIsNeverAllowedInAnySpelling(String host) {
+    assertForbidden(host, true, "cloud metadata");
   }
 
   @ParameterizedTest
@@ -88,6 +82,9 @@ class CheckTest extends PushFixture {
     "http://172.32.0.1/, 172.32.0.1",
     "http://100.128.0.1/, 100.128.0.1",
     "http://[2600::1]:81/, [2600::1]:81",
+    "http://[2600:0:0:1:0:0:0:1]/, [2600:0:0:1::1]",
+    "http://[2600:0:0:1:10:0:0:1]/, [2600::1:10:0:0:1]",
+    "http://[2600:0:1:1:1:1:0:0]/, [2600:0:1:1:1:1::]",
     "http://[64:ff9b::11.0.0.1]/, [64:ff9b::b00:1]",
   })
   void namesAndPublicAddressesPass(String url, String authority) {
@@ -108,6 +105,7 @@ class CheckTest extends PushFixture {
     "http://example.com:65536/, port",
     "http://example.com/a b?token=hunter2, not a URL",
     "http://user:hunter2@example.com/, Authorization",
+    "https://credit_service/?token=hunter2, underscore",
     "http://a..b/, host name",
     "http://%31%32%37.0.0.1/, host name",
     "http://1.2.3.256/, IP address",
