@@ -3,6 +3,7 @@ package dev.squirrelmq.server.cli;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.server.Database;
 import dev.squirrelmq.server.GivenSetting;
+import dev.squirrelmq.server.ServiceLinks;
 import dev.squirrelmq.server.Setting;
 import dev.squirrelmq.server.Settings;
 import dev.squirrelmq.server.StartupException;
@@ -111,6 +112,7 @@ abstract class NodeTask extends Task {
         .entrySet().stream()
             .filter(it -> it.getKey().startsWith(VARIABLE_PREFIX))
             .filter(it -> !CLIENT_VARIABLES.contains(it.getKey()))
+            .filter(it -> !ServiceLinks.includes(it.getKey(), it.getValue()))
             .map(it -> new GivenSetting(it.getKey(), it.getValue(), it.getKey(), true))
             .toList();
   }

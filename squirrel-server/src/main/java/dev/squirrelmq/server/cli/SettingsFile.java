@@ -1,10 +1,12 @@
 package dev.squirrelmq.server.cli;
 
 import dev.squirrelmq.server.GivenSetting;
+import dev.squirrelmq.server.ServiceLinks;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,7 +29,10 @@ final class SettingsFile {
 
   private SettingsFile(Path file, Map<String, String> environment) {
     this.file = file;
-    this.environment = environment;
+    this.environment = new HashMap<>(environment);
+    this.environment
+        .entrySet()
+        .removeIf(it -> ServiceLinks.posesAsPort(it.getKey(), it.getValue()));
   }
 
   static List<GivenSetting> read(Path file, Map<String, String> environment) {

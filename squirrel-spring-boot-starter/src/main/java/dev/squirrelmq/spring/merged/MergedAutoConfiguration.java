@@ -29,7 +29,6 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.StringUtils;
 
 /** Without {@code squirrel.url}: starts a node, or says why it cannot. */
 @AutoConfiguration(
@@ -67,7 +66,7 @@ public final class MergedAutoConfiguration {
         ObjectProvider<MeterRegistry> meters,
         ObjectProvider<ServiceNames> serviceNames,
         @Qualifier(SquirrelProperties.CLOCK) ObjectProvider<InstantSource> clock) {
-      boolean http = StringUtils.hasText(environment.getProperty("squirrel.port"));
+      boolean http = NodeSettings.hasPort(environment);
       try {
         Node.Builder builder =
             Node.builder(NodeSettings.from(environment)).sharedSettings().http(http).codec(codec);

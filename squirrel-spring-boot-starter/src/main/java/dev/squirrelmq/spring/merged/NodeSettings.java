@@ -1,6 +1,7 @@
 package dev.squirrelmq.spring.merged;
 
 import dev.squirrelmq.server.Node;
+import dev.squirrelmq.server.ServiceLinks;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -12,11 +13,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
+import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.util.StringUtils;
 
 /** Reads a node's settings from the application's environment. */
 final class NodeSettings {
@@ -30,11 +35,39 @@ final class NodeSettings {
   private NodeSettings() {}
 
   static Map<String, String> from(Environment environment) {
-    Binder binder = Binder.get(environment);
+    Binder binder = binder(environment);
     Map<String, String> given = new LinkedHashMap<>();
     Stream.concat(Node.settingKeys().stream(), writtenKeys(environment))
         .forEach(key -> binder.bind(key, String.class).ifBound(value -> given.put(key, value)));
     return given;
+  }
+
+  /** Whether the application asks for the node's HTTP API. */
+  static boolean hasPort(Environment environment) {
+    return StringUtils.hasText(binder(environment).bind("squirrel.port", String.class).orElse(""));
+  }
+
+  /** Kubernetes' {@code SQUIRREL_PORT=tcp://…} must not hide the port that a file gives. */
+  private static Binder binder(Environment environment) {
+    List<PropertySource<?>> sources = new ArrayList<>();
+    for (PropertySource<?> source : ((ConfigurableEnvironment) environment).getPropertySources()) {
+      if (source instanceof SystemEnvironmentPropertySource variables) {
+        sources.add(withoutPortLinks(variables));
+      } else if (!ConfigurationPropertySources.isAttachedConfigurationPropertySource(source)) {
+        sources.add(source);
+      }
+    }
+    return new Binder(
+        ConfigurationPropertySources.from(sources),
+        new PropertySourcesPlaceholdersResolver(sources));
+  }
+
+  private static PropertySource<?> withoutPortLinks(SystemEnvironmentPropertySource variables) {
+    Map<String, Object> kept = new LinkedHashMap<>(variables.getSource());
+    boolean any =
+        kept.entrySet()
+            .removeIf(it -> ServiceLinks.posesAsPort(it.getKey(), String.valueOf(it.getValue())));
+    return any ? new SystemEnvironmentPropertySource(variables.getName(), kept) : variables;
   }
 
   /**

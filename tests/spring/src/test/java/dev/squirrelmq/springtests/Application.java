@@ -15,6 +15,8 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.core.io.DefaultResourceLoader;
 
 /** Describes and starts a Spring Boot application that has the starter. */
@@ -94,6 +96,17 @@ public final class Application {
 
   public Application jpa(Database database) {
     return jdbc(database).with("jpa");
+  }
+
+  /** Replaces the environment variables that it sees. */
+  public Application variables(Map<String, Object> variables) {
+    String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+    var environment = new StandardEnvironment();
+    environment
+        .getPropertySources()
+        .replace(name, new SystemEnvironmentPropertySource(name, variables));
+    builder.environment(environment);
+    return this;
   }
 
   public Application classLoader(ClassLoader loader) {

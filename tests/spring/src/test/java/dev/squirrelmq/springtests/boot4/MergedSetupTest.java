@@ -15,6 +15,7 @@ import dev.squirrelmq.springtests.Order;
 import dev.squirrelmq.springtests.RefusedStartTest;
 import dev.squirrelmq.springtests.Running;
 import dev.squirrelmq.testbed.Cleanup;
+import dev.squirrelmq.testbed.Ports;
 import dev.squirrelmq.testbed.Postgres;
 import dev.squirrelmq.testbed.RabbitMq;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import java.net.URL;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.Supplier;
@@ -56,6 +58,33 @@ class MergedSetupTest {
 
     try (var context = bare.get().start()) {
       assertThat(context.getBean(Squirrel.class).messages().trace(id).topic()).isEqualTo("kept");
+    }
+  }
+
+  @Test
+  void theVariablesThatKubernetesSetsForServicesNeitherOpenAPortNorHideOne() {
+    Map<String, Object> pod = new HashMap<>();
+    for (String suffix :
+        List.of("", "_APP", "_URL", "_MDC", "_TIMEOUT", "_PUSH", "_OUTBOX", "_MQ", "_DATABASE")) {
+      pod.put("SQUIRREL" + suffix + "_SERVICE_HOST", "127.0.0.1");
+      pod.put("SQUIRREL" + suffix + "_SERVICE_PORT", "7420");
+      pod.put("SQUIRREL" + suffix + "_PORT", "tcp://127.0.0.1:7420");
+      pod.put("SQUIRREL" + suffix + "_PORT_7420_TCP", "tcp://127.0.0.1:7420");
+      pod.put("SQUIRREL" + suffix + "_PORT_7420_TCP_PORT", "7420");
+    }
+    int port = Ports.reserve();
+
+    try (var closed = Application.of().merged().variables(pod).start()) {
+      assertThatThrownBy(closed.getBean(Node.class)::url)
+          .hasMessageContaining("without its HTTP API");
+    }
+    try (var open =
+        Application.of()
+            .merged()
+            .variables(pod)
+            .set("squirrel.port", "${SQUIRREL_PORT:" + port + "}")
+            .start()) {
+      assertThat(open.getBean(Node.class).url()).endsWith(":" + port);
     }
   }
 
