@@ -96,7 +96,6 @@
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-exporter-otlp</artifactId>
       <version>${opentelemetry.version}</version>
-      <scope>runtime</scope>
       <optional>true</optional>
       <exclusions>
         <exclusion>

@@ -32,7 +32,7 @@ public final class PublishAndPull {
         app,
         new SubscriptionSettings().topics(List.of("order.*")).target(pull));
     Envelope order = new Envelope().topic("order.add").data(Map.of("order", 7));
-    new MessagesApi(client).publish(null, null, app, new PublishRequest(order));
+    new MessagesApi(client).publish(null, null, null, app, new PublishRequest(order));
 
     Delivery delivery =
         subscriptions.pull("credit", app, new PullRequest().wait("60s")).getDeliveries().get(0);

@@ -43,6 +43,24 @@ public record Envelope(
     return new Builder(topic, body);
   }
 
+  /**
+   * The same with the W3C trace state that belongs to its {@code traceparent}, unless it has one. A
+   * state that is malformed, or for which the headers have no room, is dropped.
+   */
+  public Envelope withTracestate(@Nullable String state) {
+    if (state == null
+        || traceparent == null
+        || !Rules.isTracestate(state)
+        || headers.keySet().stream().anyMatch(Message.TRACE_STATE::equalsIgnoreCase)) {
+      return this;
+    }
+    try {
+      return toBuilder().header(Message.TRACE_STATE, state).build();
+    } catch (SquirrelException.Invalid noRoom) {
+      return this;
+    }
+  }
+
   public Builder toBuilder() {
     return new Builder(topic, body)
         .idempotencyKey(idempotencyKey)

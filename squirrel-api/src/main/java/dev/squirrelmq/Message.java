@@ -22,6 +22,9 @@ public record Message(
    */
   public static final String LOG_CONTEXT = "squirrel.mdc";
 
+  /** The header for the W3C trace state that belongs to {@link #traceparent}. */
+  public static final String TRACE_STATE = "tracestate";
+
   /** A header's value, by its name in any letter case. */
   public Optional<String> header(String name) {
     return headers.entrySet().stream()

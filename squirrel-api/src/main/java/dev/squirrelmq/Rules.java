@@ -18,6 +18,8 @@ public final class Rules {
       Pattern.compile("[A-Za-z0-9_.-]{1," + Limits.HEADER_NAME_BYTES + "}");
   private static final Pattern TRACEPARENT =
       Pattern.compile("(?!ff)[0-9a-f]{2}-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}");
+  private static final Pattern TRACESTATE = Pattern.compile("[!-~][\\t -~]*");
+  private static final Pattern PLAIN_HEADER_NAME = Pattern.compile("[A-Za-z0-9-]+");
   private static final int QUOTED_LENGTH = 80;
 
   private Rules() {}
@@ -67,6 +69,16 @@ public final class Rules {
     if (value != null && !(value.doubleValue() >= least && value.doubleValue() <= most)) {
       throw broken(field, value.toString(), "must be from " + least + " to " + most);
     }
+  }
+
+  /** Whether an HTTP header of this name gets through nginx and its like with default settings. */
+  public static boolean passesProxies(String headerName) {
+    return PLAIN_HEADER_NAME.matcher(headerName).matches();
+  }
+
+  /** Whether a W3C trace state can stand in an HTTP header as it is. */
+  public static boolean isTracestate(String value) {
+    return TRACESTATE.matcher(value).matches();
   }
 
   /** The refusal of a value that breaks a rule. */

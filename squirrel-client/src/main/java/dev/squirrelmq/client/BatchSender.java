@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Limits;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
@@ -11,6 +12,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.concurrent.CancellationException;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -66,10 +68,25 @@ final class BatchSender {
   private List<Published> post(List<Submission> batch) {
     Submission newest = batch.get(batch.size() - 1);
     boolean single = batch.size() == 1 && newest.parts.size() == 1;
-    Call call =
-        newest.oversized != null
-            ? raw(newest.oversized)
-            : Call.post("messages").body(single ? newest.parts.get(0) : array(batch), Body.JSON);
+    if (newest.large != null && newest.length > Limits.BATCH_BYTES) {
+      return post(raw(newest.large), batch, true);
+    }
+    try {
+      byte[] json = single ? newest.parts.get(0) : array(batch);
+      return post(Call.post("messages").body(json, Body.JSON), batch, single);
+    } catch (SquirrelException.Invalid e) {
+      boolean tooLargeForProxy =
+          e.status() == 413 && e.code().equals(SquirrelClient.UNEXPECTED_REPLY);
+      if (newest.large == null || !tooLargeForProxy) {
+        throw e;
+      }
+      // JSON makes a body longer, so the bytes alone may still pass.
+      return post(raw(newest.large), batch, true);
+    }
+  }
+
+  private List<Published> post(Call call, List<Submission> batch, boolean single) {
+    Submission newest = batch.get(batch.size() - 1);
     // Time spent in a queue that was moving does not count against the time to retry.
     long accepted = lastAcceptedAt;
     long since = newest.calledAt - accepted > 0 ? newest.calledAt : accepted;
@@ -100,7 +117,7 @@ final class BatchSender {
   private static Call raw(Envelope envelope) {
     String key = ascii("idempotencyKey", requireNonNull(envelope.idempotencyKey()));
     Call call =
-        Call.post("topics", envelope.topic(), "messages")
+        Call.about("POST", "topics", "name", envelope.topic(), "messages")
             .body(envelope.body().bytes(), ascii("contentType", envelope.body().contentType()))
             .header("Idempotency-Key", '"' + key.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
             .header("traceparent", envelope.traceparent());
@@ -113,13 +130,24 @@ final class BatchSender {
     option.accept("Order-Key", envelope.orderKey());
     option.accept("Tenant", envelope.tenant());
     option.accept("Mandatory", envelope.mandatory());
-    envelope.headers().forEach((name, value) -> option.accept("Header-" + name, value));
-    return call;
+    StringJoiner listed = new StringJoiner(",");
+    envelope
+        .headers()
+        .forEach(
+            (name, value) -> {
+              if (Rules.passesProxies(name)) {
+                option.accept("Header-" + name, value);
+              } else {
+                listed.add(Call.encode(name) + "=" + Call.encode(value));
+              }
+            });
+    return call.header("Squirrel-Headers", listed.length() == 0 ? null : listed.toString());
   }
 
   private static String ascii(String field, String value) {
     if (!StandardCharsets.US_ASCII.newEncoder().canEncode(value)) {
-      throw Rules.broken(field, value, "must be ASCII for a message of over 16 MiB as JSON");
+      throw Rules.broken(
+          field, value, "must be ASCII for a message that is too large to send as JSON");
     }
     return value;
   }

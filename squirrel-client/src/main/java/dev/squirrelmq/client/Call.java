@@ -2,11 +2,12 @@ package dev.squirrelmq.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.squirrelmq.BaseUrl;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.json.Json;
 import dev.squirrelmq.json.Scalars;
-import java.net.URI;
+import java.net.ConnectException;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
@@ -15,10 +16,14 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One request to the API. */
 final class Call {
+  private static final Pattern PLAIN_SEGMENT = Pattern.compile("\\w[\\w.:-]*");
+
   private final String method;
   private final StringJoiner path = new StringJoiner("/", "/v1/", "");
   private final StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
@@ -48,6 +53,18 @@ final class Call {
 
   static Call delete(String... path) {
     return new Call("DELETE", path);
+  }
+
+  /**
+   * A call to {@code COLLECTION/TEXT/REST}. Proxies decode and tidy up a path, so any text but the
+   * plainest goes into a query parameter instead.
+   */
+  static Call about(
+      String method, String collection, String parameter, String text, String... rest) {
+    boolean plain = PLAIN_SEGMENT.matcher(text).matches();
+    Call call = new Call(method, collection, plain ? text : "-");
+    Stream.of(rest).forEach(call.path::add);
+    return call.query(parameter, plain ? null : text);
   }
 
   /** Percent-encodes text for a path, a query or a {@code Squirrel-*} header. */
@@ -99,9 +116,9 @@ final class Call {
     return this;
   }
 
-  HttpRequest.Builder request(URI base, Duration timeout) {
+  HttpRequest.Builder request(BaseUrl base, Duration timeout) throws ConnectException {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(base.toString() + path + query))
+        HttpRequest.newBuilder(base.resolve(path.toString() + query))
             .method(method, body)
             .timeout(timeout.plus(extraTime));
     headers.forEach(request::header);

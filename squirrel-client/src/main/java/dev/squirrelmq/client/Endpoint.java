@@ -1,9 +1,9 @@
 package dev.squirrelmq.client;
 
+import dev.squirrelmq.BaseUrl;
 import dev.squirrelmq.SquirrelException;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Where calls go and as whom; sends them, and repeats them while that is safe and may help. */
 record Endpoint(
     HttpClient http,
-    URI url,
+    BaseUrl url,
     String token,
     @Nullable String app,
     Duration timeout,
@@ -69,13 +69,13 @@ record Endpoint(
   }
 
   Reply sendOnce(Call call) {
-    HttpRequest.Builder request =
-        call.request(url, timeout).header("Authorization", "Bearer " + token);
-    if (app != null) {
-      request.header("Squirrel-App", app);
-    }
     Reply reply;
     try {
+      HttpRequest.Builder request =
+          call.request(url, timeout).header("Authorization", "Bearer " + token);
+      if (app != null) {
+        request.header("Squirrel-App", app);
+      }
       reply = new Reply(http.send(request.build(), head -> bodyWithinTimeout()));
     } catch (IOException e) {
       String reason = e instanceof ConnectException ? "cannot connect" : e.toString();

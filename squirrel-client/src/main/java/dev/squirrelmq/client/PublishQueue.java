@@ -18,8 +18,10 @@ import java.util.concurrent.CompletableFuture;
  * while the senders were busy. An order key is in one batch at a time, which keeps its call order.
  */
 final class PublishQueue {
+  /** What nginx takes by default. */
+  static final int BATCH_BYTES = 1024 * 1024;
+
   private static final int SENDERS = 4;
-  private static final int BATCH_BYTES = 1024 * 1024;
 
   private final BatchSender sender;
   private final long maxQueuedBytes;

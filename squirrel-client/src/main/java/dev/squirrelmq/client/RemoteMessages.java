@@ -6,20 +6,17 @@ import dev.squirrelmq.MessageRef;
 import dev.squirrelmq.Messages;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
-import dev.squirrelmq.Rules;
-import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Trace;
 
 record RemoteMessages(Endpoint endpoint) implements Messages {
   @Override
   public Trace trace(MessageRef message) {
-    return traceFrom(Call.get("messages", id(message)), message);
+    return endpoint.send(call("GET", message)).as(Trace.class);
   }
 
   @Override
   public Body body(MessageRef message) {
-    Call call = Call.get("messages", id(message), "body");
-    return endpoint.send(call.query("publisher", message.publisher())).body();
+    return endpoint.send(call("GET", message, "body")).body();
   }
 
   @Override
@@ -39,25 +36,17 @@ record RemoteMessages(Endpoint endpoint) implements Messages {
 
   @Override
   public Trace cancel(MessageRef message) {
-    return traceFrom(Call.post("messages", id(message), "cancel").repeatable(), message);
+    return endpoint.send(call("POST", message, "cancel")).as(Trace.class);
   }
 
   @Override
   public Trace reschedule(MessageRef message, Due due) {
-    Call call = Call.post("messages", id(message), "reschedule").json(due).repeatable();
-    return traceFrom(call, message);
+    return endpoint.send(call("POST", message, "reschedule").json(due)).as(Trace.class);
   }
 
-  private Trace traceFrom(Call call, MessageRef message) {
-    return endpoint.send(call.query("publisher", message.publisher())).as(Trace.class);
-  }
-
-  /** An empty id, or one of dots, would turn into another route. */
-  private static String id(MessageRef message) {
-    if (message.id().matches("\\.*")) {
-      throw new SquirrelException.NotFound(
-          "not-found", "there is no message " + Rules.quote(message.id()));
-    }
-    return message.id();
+  private static Call call(String method, MessageRef message, String... action) {
+    return Call.about(method, "messages", "ref", message.id(), action)
+        .query("publisher", message.publisher())
+        .repeatable();
   }
 }

@@ -58,7 +58,12 @@ record Reply(HttpResponse<byte[]> response) {
         return SquirrelException.of(status, problem.code(), problem.detail(), retryAfter);
       }
     }
-    return SquirrelException.of(status, SquirrelClient.UNEXPECTED_REPLY, notSquirrel(), retryAfter);
+    String detail =
+        status == 413
+            ? "a proxy on the way to %s refuses a request of this size: raise its limit, which nginx calls client_max_body_size"
+                .formatted(response.uri())
+            : notSquirrel();
+    return SquirrelException.of(status, SquirrelClient.UNEXPECTED_REPLY, detail, retryAfter);
   }
 
   private Optional<String> header(String name) {

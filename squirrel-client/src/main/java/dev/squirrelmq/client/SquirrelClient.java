@@ -2,6 +2,7 @@ package dev.squirrelmq.client;
 
 import dev.squirrelmq.App;
 import dev.squirrelmq.Apps;
+import dev.squirrelmq.BaseUrl;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Identity;
@@ -19,8 +20,6 @@ import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Subscriptions;
 import dev.squirrelmq.json.JsonCodec;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.List;
@@ -153,7 +152,7 @@ public final class SquirrelClient implements Squirrel, AutoCloseable {
     private static final Pattern TOKEN = Pattern.compile("[ -~]+");
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
 
-    private final URI url;
+    private final BaseUrl url;
     private final String token;
     private @Nullable String app;
     private @Nullable PayloadCodec codec;
@@ -163,7 +162,10 @@ public final class SquirrelClient implements Squirrel, AutoCloseable {
     private long maxQueuedBytes = Runtime.getRuntime().maxMemory() / 8;
 
     private Builder(String url, String token) {
-      this.url = parse(url);
+      this.url = BaseUrl.parse("url", url);
+      if (this.url.userInfo() != null) {
+        throw new SquirrelException.Invalid("url must hold no user or password: give a token");
+      }
       // A token that was read from a file usually ends in a line break.
       this.token = token.strip();
       if (!TOKEN.matcher(this.token).matches()) {
@@ -220,38 +222,20 @@ public final class SquirrelClient implements Squirrel, AutoCloseable {
     }
 
     public SquirrelClient build() {
-      HttpClient http =
-          httpClient != null
-              ? httpClient
-              : HttpClient.newBuilder()
-                  .version(HttpClient.Version.HTTP_1_1)
-                  .connectTimeout(CONNECT_TIMEOUT)
-                  .build();
+      HttpClient http = httpClient != null ? httpClient : defaultHttpClient();
       return new SquirrelClient(
           new Endpoint(http, url, token, app, timeout, retryFor),
           codec != null ? codec : new JsonCodec(),
           maxQueuedBytes);
     }
 
-    private static URI parse(String url) {
-      String rule = "must be http://HOST:PORT or https://HOST:PORT, with at most a path after it";
-      URI parsed;
-      try {
-        parsed = new URI(url.strip().replaceAll("/+$", ""));
-      } catch (URISyntaxException e) {
-        throw Rules.broken("url", url, rule);
-      }
-      if (parsed.getRawUserInfo() != null) {
-        throw new SquirrelException.Invalid("url must hold no user or password: give a token");
-      }
-      if (!String.valueOf(parsed.getScheme()).matches("(?i)https?")
-          || parsed.getHost() == null
-          || parsed.getPort() > 65_535
-          || parsed.getRawQuery() != null
-          || parsed.getRawFragment() != null) {
-        throw Rules.broken("url", url, rule);
-      }
-      return parsed;
+    private HttpClient defaultHttpClient() {
+      HttpClient.Builder http =
+          HttpClient.newBuilder()
+              .version(HttpClient.Version.HTTP_1_1)
+              .connectTimeout(CONNECT_TIMEOUT);
+      // The JVM's list of proxy exceptions would be asked about the host's address, not its name.
+      return (url.needsLookup() ? http.proxy(HttpClient.Builder.NO_PROXY) : http).build();
     }
   }
 }

@@ -33,8 +33,8 @@ final class Submission {
   /** The length of the parts in a JSON array. */
   final long length;
 
-  /** Set for a single message that is too long as JSON, and so has to travel as it is. */
-  final @Nullable Envelope oversized;
+  /** Set for a single message that fills a request, and may have to travel without JSON. */
+  final @Nullable Envelope large;
 
   private final BitSet keysMadeHere = new BitSet(0);
 
@@ -61,7 +61,7 @@ final class Submission {
       total += json.length + 1;
     }
     length = total;
-    oversized = parts.size() == 1 && length > Limits.BATCH_BYTES ? last : null;
+    large = parts.size() == 1 && length > PublishQueue.BATCH_BYTES ? last : null;
   }
 
   boolean isCancelled() {

@@ -2,6 +2,7 @@ package dev.squirrelmq.http;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.squirrelmq.Rules;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.json.Json;
 import java.lang.ref.WeakReference;
@@ -33,9 +34,25 @@ final class Call {
     this.squirrel = squirrel;
     this.allowance = allowance;
     this.clientGone = clientGone;
-    this.subject = WireText.decode(route.variable, match.variable());
     this.query = Query.parse(head.query(), route.query);
+    this.subject = subject(match, query);
     this.body = new RequestBody(head, route.bodyLimit, allowance);
+  }
+
+  private static String subject(Routes.Match match, Query query) {
+    String inPath = WireText.decode(match.route().variable, match.variable());
+    Parameter parameter = match.route().variableInQuery;
+    String inQuery = parameter == null ? null : query.text(parameter);
+    if (parameter == null || inQuery == null) {
+      return inPath;
+    }
+    if (!inPath.equals(Route.IN_QUERY)) {
+      throw Rules.broken(
+          "the query parameter",
+          parameter.name(),
+          "needs " + Route.IN_QUERY + " in the path, in place of " + Rules.quote(inPath));
+    }
+    return inQuery;
   }
 
   Squirrel squirrel() {

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 
 /** Finding messages, and changing those that are not yet routed. */
 final class MessageRoutes {
+  private static final String REF = "ref";
   private static final Parameter PUBLISHER =
       new Parameter("publisher", String.class, "With an id `key:…`: whose idempotency key it is.");
   private static final Parameter TOPIC = new Parameter("topic", String.class, "A pattern.");
@@ -40,19 +41,23 @@ final class MessageRoutes {
             .lists(Trace.class)
             .blocking(MessageRoutes::list),
         new Route(GET, "/v1/messages/{id}", "getTrace", "A message's trace")
+            .variableAlsoAs(REF)
             .query(PUBLISHER)
             .answers(200, Trace.class)
             .blocking(call -> Reply.ok(messages(call).trace(ref(call)))),
         new Route(GET, "/v1/messages/{id}/body", "getBody", "A message's bytes, as a download")
+            .variableAlsoAs(REF)
             .query(PUBLISHER)
             .answers(200, "*/*", Route.Schema.BYTES)
             .blocking(MessageRoutes::download),
         new Route(
                 POST, "/v1/messages/{id}/cancel", "cancel", "Make sure that it is never delivered")
+            .variableAlsoAs(REF)
             .query(PUBLISHER)
             .answers(200, Trace.class)
             .blocking(call -> Reply.ok(messages(call).cancel(ref(call)))),
         new Route(POST, "/v1/messages/{id}/reschedule", "reschedule", "Move a scheduled message")
+            .variableAlsoAs(REF)
             .query(PUBLISHER)
             .takes(Messages.Due.class)
             .answers(200, Trace.class)

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.Durations;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Message;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.json.Scalars;
@@ -12,6 +13,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,9 @@ final class PublishHeaders {
       new Parameter("Idempotency-Key", String.class, "A repeat under this key stores nothing.");
   static final Parameter TRACEPARENT =
       new Parameter("traceparent", String.class, "W3C trace context, continued on delivery.");
+  static final Parameter TRACESTATE =
+      new Parameter(
+          Message.TRACE_STATE, String.class, "W3C trace state, passed on with traceparent.");
   static final List<Parameter> OPTIONS =
       List.of(
           new Parameter("Squirrel-Delay", Duration.class, "Routes the message after this long."),
@@ -30,7 +36,8 @@ final class PublishHeaders {
               "Squirrel-Ttl", Duration.class, "How long after it is due it may be tried."),
           new Parameter("Squirrel-Order-Key", String.class, "Messages that share it go in order."),
           new Parameter("Squirrel-Tenant", String.class, "The publisher's tenant label."),
-          new Parameter("Squirrel-Mandatory", Boolean.class, "Refuses what nobody would get."));
+          new Parameter("Squirrel-Mandatory", Boolean.class, "Refuses what nobody would get."),
+          new Parameter("Squirrel-Headers", String.class, "The message's headers, as `a=1,b=2`."));
   private static final String HEADER_PREFIX = "Squirrel-Header-";
 
   private PublishHeaders() {}
@@ -39,7 +46,8 @@ final class PublishHeaders {
   static Envelope.Builder apply(Head head, Envelope.Builder envelope) {
     for (Map.Entry<String, String> option : head.options()) {
       String name = option.getKey();
-      String value = WireText.decode(name, requireNonNull(head.single(name)));
+      String raw = requireNonNull(head.single(name));
+      String value = WireText.decode(name, raw);
       switch (name.toLowerCase(Locale.ROOT)) {
         case "squirrel-delay" -> envelope.delay(Durations.parse(name, value));
         case "squirrel-deliver-at" -> envelope.deliverAt(Scalars.instant(name, value));
@@ -47,6 +55,7 @@ final class PublishHeaders {
         case "squirrel-order-key" -> envelope.orderKey(label(name, value));
         case "squirrel-tenant" -> envelope.tenant(label(name, value));
         case "squirrel-mandatory" -> envelope.mandatory(Query.truth(name, value));
+        case "squirrel-headers" -> addListed(name, raw, head, envelope);
         default -> envelope.header(messageHeader(name), value);
       }
     }
@@ -63,9 +72,29 @@ final class PublishHeaders {
     return head.header(TRACEPARENT.name());
   }
 
+  /** It is a list, which may come in several lines. */
+  static String tracestate(Head head) {
+    return String.join(",", head.headers().getAll(TRACESTATE.name()));
+  }
+
   static SquirrelException unknown(String name, String advice) {
     return new SquirrelException.Invalid(
         400, "unknown-header", "the header " + Rules.quote(name) + " is not taken here: " + advice);
+  }
+
+  private static void addListed(String field, String list, Head head, Envelope.Builder envelope) {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (String item : list.split(",", -1)) {
+      String[] sides = item.strip().split("=", 2);
+      if (sides.length < 2) {
+        throw Rules.broken(field, list, "must be NAME=VALUE pairs, joined by commas");
+      }
+      String name = WireText.decode(field, sides[0]);
+      if (!seen.add(name) || head.header(HEADER_PREFIX + name) != null) {
+        throw Rules.broken(field + " name", name, "is given twice");
+      }
+      envelope.header(name, WireText.decode(field, sides[1]));
+    }
   }
 
   private static String label(String header, String value) {

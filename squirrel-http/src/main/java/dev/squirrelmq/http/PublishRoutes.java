@@ -29,9 +29,12 @@ final class PublishRoutes {
   private PublishRoutes() {}
 
   static List<Route> all(int maxBodySize) {
-    List<Parameter> common = List.of(PublishHeaders.IDEMPOTENCY_KEY, PublishHeaders.TRACEPARENT);
+    List<Parameter> common =
+        List.of(
+            PublishHeaders.IDEMPOTENCY_KEY, PublishHeaders.TRACEPARENT, PublishHeaders.TRACESTATE);
     return List.of(
         new Route(POST, "/v1/topics/{topic}/messages", "publishBody", "Publish the request's body")
+            .variableAlsoAs("name")
             .headers(common)
             .headers(PublishHeaders.OPTIONS)
             .withOptions()
@@ -61,9 +64,8 @@ final class PublishRoutes {
     Envelope envelope =
         PublishHeaders.apply(call.head(), Envelope.builder(call.subject(), verbatim(call)))
             .idempotencyKey(PublishHeaders.idempotencyKey(call.head()))
-            .traceparent(PublishHeaders.traceparent(call.head()))
             .build();
-    return publish(call, List.of(envelope), false);
+    return publish(call, traced(call, List.of(envelope)), false);
   }
 
   private static CompletableFuture<Reply> envelopes(Call call) {
@@ -132,12 +134,13 @@ final class PublishRoutes {
     if (traceparent == null) {
       return envelopes;
     }
+    String tracestate = PublishHeaders.tracestate(call.head());
     return envelopes.stream()
         .map(
             each ->
                 each.traceparent() != null
                     ? each
-                    : each.toBuilder().traceparent(traceparent).build())
+                    : each.toBuilder().traceparent(traceparent).build().withTracestate(tracestate))
         .toList();
   }
 

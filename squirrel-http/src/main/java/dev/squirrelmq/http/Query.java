@@ -9,11 +9,15 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A query string. A misspelt filter is refused, since ignoring it would select too much. */
 final class Query {
   private static final Query NONE = new Query(Map.of());
+
+  /** The plus of an offset arrives as a space unless it was encoded. */
+  private static final Pattern LOST_PLUS = Pattern.compile("(:\\d\\d(?:[.,]\\d+)? ?) (?=\\d\\d)");
 
   private final Map<String, String> values;
 
@@ -70,10 +74,9 @@ final class Query {
 
   @Nullable Instant instant(Parameter parameter) {
     String text = text(parameter);
-    // The plus of an offset arrives as a space unless it was encoded.
     return text == null
         ? null
-        : Scalars.instant(parameter.name(), text.replaceFirst(" (?=\\d\\d:\\d\\d$)", "+"));
+        : Scalars.instant(parameter.name(), LOST_PLUS.matcher(text).replaceFirst("$1+"));
   }
 
   Paging paging() {

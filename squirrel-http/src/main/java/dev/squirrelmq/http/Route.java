@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * document are made from these, so the two cannot differ.
  */
 final class Route {
+  static final String IN_QUERY = "-";
+
   final HttpMethod method;
   final String path;
   final String id;
@@ -42,6 +44,9 @@ final class Route {
 
   /** Set instead of the handler where no token is needed. */
   @Nullable Function<Head, Reply> open;
+
+  /** Gives the variable's value in the query, while the path has {@link #IN_QUERY} in its place. */
+  @Nullable Parameter variableInQuery;
 
   Work work = Work.ASYNCHRONOUS;
   Function<Call, CompletableFuture<Reply>> handler =
@@ -74,6 +79,14 @@ final class Route {
   Route query(Parameter... parameters) {
     query.addAll(List.of(parameters));
     return this;
+  }
+
+  /** For a variable that is free text, which proxies may decode or tidy up in a path. */
+  Route variableAlsoAs(String name) {
+    variableInQuery =
+        new Parameter(
+            name, String.class, "The `" + variable + "`, if the path has `-` in its place.");
+    return query(variableInQuery);
   }
 
   Route headers(List<Parameter> parameters) {

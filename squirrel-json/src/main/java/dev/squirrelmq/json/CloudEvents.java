@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Limits;
+import dev.squirrelmq.Message;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
 import java.io.IOException;
@@ -54,12 +55,9 @@ public final class CloudEvents {
           if (name.equals(CONTENT_TYPE)) {
             throw new SquirrelException.Invalid("in binary mode, datacontenttype is Content-Type");
           }
-          if (name.equals("time")) {
-            Scalars.instant(name, value);
-          }
-          envelope.header(HEADER_PREFIX + name, value);
+          envelope.header(HEADER_PREFIX + name, name.equals("time") ? time(value) : value);
         });
-    return envelope.build();
+    return envelope.build().withTracestate(attributes.get(Message.TRACE_STATE));
   }
 
   /** One event in the JSON format. */
@@ -117,6 +115,12 @@ public final class CloudEvents {
       }
     }
     return Body.of(new byte[0], requireNonNullElse(type, Body.BINARY));
+  }
+
+  /** Receivers' libraries read RFC 3339 and nothing else. */
+  private static String time(String given) {
+    Scalars.instant("time", given);
+    return Scalars.rfc3339("time", given);
   }
 
   /** Readable where that is short enough and unambiguous, else a digest. */

@@ -12,9 +12,12 @@ import java.util.regex.Pattern;
 
 /** Instants and enum values as text, in JSON, HTTP headers and query strings alike. */
 public final class Scalars {
-  private static final Pattern RFC_3339 =
+  /** RFC 3339, and the forms of ISO 8601 that date, Java's formatters and databases write. */
+  private static final Pattern INSTANT =
       Pattern.compile(
-          "(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d:\\d\\d)(?:(\\.\\d{1,9})\\d*)?(Z|[+-]\\d\\d:\\d\\d)",
+          "(?<date>\\d{4}-\\d\\d-\\d\\d)[T ](?<time>\\d\\d:\\d\\d)"
+              + "(?::(?<seconds>\\d\\d)(?:[.,](?<fraction>\\d{1,9})\\d*)?)?"
+              + " ?(?:Z|(?<hours>[+-]\\d\\d)(?::?(?<minutes>\\d\\d))?)(?:\\[[\\w/:+-]+])?",
           Pattern.CASE_INSENSITIVE);
 
   /** The messages of a batch share their times, and converting one costs more than all the rest. */
@@ -33,7 +36,7 @@ public final class Scalars {
     return last.text();
   }
 
-  /** Reads an RFC 3339 instant, or refuses it in the name of {@code field}. */
+  /** Reads a date and time with an offset, or refuses it in the name of {@code field}. */
   public static Instant instant(String field, String text) {
     Converted last = lastRead;
     if (!last.text().equals(text)) {
@@ -43,15 +46,25 @@ public final class Scalars {
     return last.instant();
   }
 
-  private static Instant parse(String field, String text) {
-    Matcher parts = RFC_3339.matcher(text);
+  /** The same time and offset, spelt as RFC 3339 demands. */
+  static String rfc3339(String field, String text) {
+    Matcher parts = INSTANT.matcher(text);
     if (!parts.matches()) {
       throw Rules.broken(
           field, text, "must be an RFC 3339 instant with an offset, such as 2030-01-31T09:00:00Z");
     }
-    String fraction = requireNonNullElse(parts.group(3), "");
+    String seconds = requireNonNullElse(parts.group("seconds"), "00");
+    String fraction = parts.group("fraction") == null ? "" : "." + parts.group("fraction");
+    String offset =
+        parts.group("hours") == null
+            ? "Z"
+            : parts.group("hours") + ":" + requireNonNullElse(parts.group("minutes"), "00");
+    return parts.group("date") + "T" + parts.group("time") + ":" + seconds + fraction + offset;
+  }
+
+  private static Instant parse(String field, String text) {
     try {
-      return Instant.parse(parts.group(1) + "T" + parts.group(2) + fraction + parts.group(4));
+      return Instant.parse(rfc3339(field, text));
     } catch (DateTimeParseException e) {
       throw Rules.broken(field, text, "is no date and time that exists");
     }

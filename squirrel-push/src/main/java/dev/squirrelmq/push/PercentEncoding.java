@@ -14,6 +14,20 @@ enum PercentEncoding {
       return c == ' ' ? !atEdge : isVisible(c);
     }
   },
+  /** For a value in a list that commas divide. */
+  LIST_ITEM {
+    @Override
+    boolean keeps(int c, boolean atEdge) {
+      return c != ',' && SQUIRREL.keeps(c, atEdge);
+    }
+  },
+  /** For a header's name, which HTTP limits to the characters of a token. */
+  NAME {
+    @Override
+    boolean keeps(int c, boolean atEdge) {
+      return isVisible(c) && "\"(),/:;<=>?@[\\]{}".indexOf(c) < 0;
+    }
+  },
   CLOUD_EVENTS {
     @Override
     boolean keeps(int c, boolean atEdge) {

@@ -26,7 +26,6 @@ final class PushRequests {
   private static final HttpHeadersFactory UNCHECKED =
       DefaultHttpHeadersFactory.headersFactory().withValidation(false);
 
-  private static final String OWN_HEADER = "Squirrel-Header-";
   private static final AsciiString HOST = cached("Host");
   private static final AsciiString USER_AGENT = cached("User-Agent");
   private static final AsciiString SQUIRREL = cached("Squirrel");
@@ -71,16 +70,16 @@ final class PushRequests {
             .add(SUBSCRIPTION, endpoint.subscription())
             .addInt(ATTEMPT, delivery.attempt());
     describe(message, headers);
-    // Whoever owns the subscription, a public address may be a third party's.
-    if (!message.headers().isEmpty() && AddressGuard.allows(receiver, false)) {
-      headers.remove(OWN_HEADER + Message.LOG_CONTEXT);
-    }
     if (endpoint.target().format() == TargetSettings.Format.CLOUDEVENTS) {
       CloudEventHeaders.add(headers, endpoint.app(), message);
     }
     endpoint.target().headers().forEach(headers::add);
     if (!headers.contains(USER_AGENT)) {
       headers.add(USER_AGENT, SQUIRREL);
+    }
+    if (!message.headers().isEmpty()) {
+      // Whoever owns the subscription, a public address may be a third party's.
+      MessageHeaders.add(headers, message, !AddressGuard.allows(receiver, false));
     }
     return new DefaultFullHttpRequest(
         HttpVersion.HTTP_1_1,
@@ -97,7 +96,6 @@ final class PushRequests {
     addText(headers, TENANT, message.tenant());
     addText(headers, ORDER_KEY, message.orderKey());
     addText(headers, TRACEPARENT, message.traceparent());
-    message.headers().forEach((name, value) -> addText(headers, OWN_HEADER + name, value));
   }
 
   private static void addText(HttpHeaders headers, CharSequence name, @Nullable String text) {

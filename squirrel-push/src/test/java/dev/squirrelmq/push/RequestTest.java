@@ -23,9 +23,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -66,7 +68,7 @@ class RequestTest extends PushFixture {
 
     assertThat(outside.names())
         .contains("Squirrel-Header-region")
-        .doesNotContain("Squirrel-Header-Squirrel.MDC");
+        .doesNotContain("Squirrel-Header-Squirrel.MDC", "Squirrel-Headers");
     assertThat(inside.get("Squirrel-Header-squirrel.mdc")).isEqualTo("user=ann");
   }
 
@@ -122,6 +124,55 @@ class RequestTest extends PushFixture {
         .isEqualTo(headers.get("long"));
     assertThat(new String(request.headers().get("Content-Type").getBytes(ISO_8859_1), UTF_8))
         .isEqualTo(body.contentType());
+  }
+
+  @Test
+  void headersThatAProxyWouldDropAreRepeatedInOneThatItKeeps() {
+    Map<String, String> headers = new TreeMap<>(Map.of("a", "1", "order_id", "7,税=x", "订 单", ""));
+
+    assertThat(see(open(receiver), message(Body.text("x"), headers)).headers())
+        .containsEntry("Squirrel-Header-order_id", "7,%E7%A8%8E=x")
+        .containsEntry("Squirrel-Header-%E8%AE%A2%20%E5%8D%95", "")
+        .containsEntry("Squirrel-Headers", "order_id=7%2C%E7%A8%8E=x,%E8%AE%A2%20%E5%8D%95=");
+  }
+
+  @Test
+  void theCopiesGiveWayBeforeAPushOutgrowsTomcatsLimit() {
+    String half = "x".repeat(4096);
+    Map<String, String> headers = new TreeMap<>(Map.of("a_b", half, "squirrel.mdc", "a=b"));
+    Target target = open(receiver);
+
+    assertThat(see(target, message(Body.text("x"), headers)).headers())
+        .containsEntry("Squirrel-Header-a_b", half)
+        .containsEntry("Squirrel-Headers", "a_b,squirrel.mdc=a=b");
+    assertThat(see(target, message(Body.text("x"), Map.of("squirrel.mdc", half))).headers())
+        .containsEntry("Squirrel-Headers", "squirrel.mdc=" + half)
+        .doesNotContainKey("Squirrel-Header-squirrel.mdc");
+  }
+
+  @Test
+  void aTraceStateGoesOnlyWithItsParentAndOnlyIfItIsOneLine() {
+    String parent = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
+    Target target = open(receiver);
+    BiFunction<String, String, Map<String, String>> pushed =
+        (traceparent, state) ->
+            see(
+                    target,
+                    new Message(
+                        "42",
+                        "a",
+                        Body.text("x"),
+                        PUBLISHED_AT,
+                        "shop",
+                        null,
+                        null,
+                        Map.of("tracestate", state),
+                        traceparent))
+                .headers();
+
+    assertThat(pushed.apply(parent, "a=50%, b=2")).containsEntry("tracestate", "a=50%, b=2");
+    assertThat(pushed.apply(null, "a=1")).doesNotContainKey("tracestate");
+    assertThat(pushed.apply(parent, "a=1\r\nb: 2")).doesNotContainKeys("tracestate", "b");
   }
 
   @Test

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.rabbitmq.client.Address;
 import com.rabbitmq.client.ConnectionFactory;
+import dev.squirrelmq.BaseUrl;
+import dev.squirrelmq.SquirrelException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.List;
@@ -97,6 +99,13 @@ record BrokerUrl(
     Matcher host = HOST.matcher(text.strip());
     if (!host.matches()) {
       throw refusal("must name each host as HOST or HOST:PORT");
+    }
+    if (secure) {
+      try {
+        BaseUrl.checkTlsHost("squirrel.rabbitmq.url", host.group("name"));
+      } catch (SquirrelException e) {
+        throw new IllegalArgumentException(e.detail());
+      }
     }
     String digits = host.group("port");
     int port = digits == null ? ConnectionFactory.USE_DEFAULT_PORT : Integer.parseInt(digits);

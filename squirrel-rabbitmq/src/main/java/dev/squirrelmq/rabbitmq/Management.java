@@ -1,14 +1,14 @@
 package dev.squirrelmq.rabbitmq;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.squirrelmq.BaseUrl;
+import dev.squirrelmq.SquirrelException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.net.URI;
-import java.net.URISyntaxException;
+import java.net.URLDecoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -30,7 +30,8 @@ final class Management {
   private static final Map<String, String> ALL_RIGHTS =
       Map.of("configure", ".*", "write", ".*", "read", ".*");
 
-  private final String base;
+  private final BaseUrl server;
+  private final String api;
   private final String authorization;
   private final String brokerUser;
   private final Names names;
@@ -38,21 +39,26 @@ final class Management {
   /** Loaded at the first call, to keep it out of a node's start. */
   private static final class Clients {
     static final ObjectMapper JSON = new ObjectMapper();
-    static final HttpClient HTTP =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_PATIENCE)
-            .build();
+    static final HttpClient HTTP = builder().build();
+
+    /** For a host whose address is in the URI, where no list of proxy exceptions would match. */
+    static final HttpClient DIRECT = builder().proxy(HttpClient.Builder.NO_PROXY).build();
+
+    private static HttpClient.Builder builder() {
+      return HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(CONNECT_PATIENCE);
+    }
   }
 
   /** Signs in as the user in {@code url}, else as the broker's. */
   Management(String url, BrokerUrl broker, Names names) {
-    URI uri = parse(url.strip());
+    this.server = parse(url);
+    this.api = server.path().endsWith("/api") ? "/" : "/api/";
     String credentials =
-        requireNonNullElse(uri.getUserInfo(), broker.user() + ":" + broker.password());
-    String authority = uri.getRawAuthority().replaceFirst(".*@", "");
-    String path = uri.getRawPath().replaceFirst("(/api)?/*$", "");
-    this.base = uri.getScheme() + "://" + authority + path + "/api/";
+        server.userInfo() == null
+            ? broker.user() + ":" + broker.password()
+            : URLDecoder.decode(server.userInfo().replace("+", "%2B"), UTF_8);
     this.authorization = "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8));
     this.brokerUser = broker.user();
     this.names = names;
@@ -104,16 +110,17 @@ final class Management {
   /** Gives a missing node for what is not there. */
   private JsonNode call(String method, @Nullable Map<String, String> body, String... path)
       throws IOException {
-    String resource = Stream.of(path).map(BrokerUrl::encode).collect(Collectors.joining("/"));
+    String resource =
+        Stream.of(path).map(BrokerUrl::encode).collect(Collectors.joining("/", api, ""));
     byte[] json = body == null ? new byte[0] : Clients.JSON.writeValueAsBytes(body);
     HttpResponse<byte[]> reply =
         send(
-            HttpRequest.newBuilder(URI.create(base + resource))
+            resource,
+            HttpRequest.newBuilder()
                 .timeout(PATIENCE)
                 .header("Authorization", authorization)
                 .header("Content-Type", "application/json")
-                .method(method, HttpRequest.BodyPublishers.ofByteArray(json))
-                .build());
+                .method(method, HttpRequest.BodyPublishers.ofByteArray(json)));
     if (reply.statusCode() == 404 && body == null) {
       return Clients.JSON.missingNode();
     }
@@ -121,33 +128,30 @@ final class Management {
       String hint = reply.statusCode() == 401 ? "; its user needs the tag administrator" : "";
       throw new IOException(
           "the management API answers %d to %s %s%s"
-              .formatted(reply.statusCode(), method, base + resource, hint));
+              .formatted(reply.statusCode(), method, server + resource, hint));
     }
     return Clients.JSON.readTree(reply.body());
   }
 
-  private HttpResponse<byte[]> send(HttpRequest request) throws IOException {
+  private HttpResponse<byte[]> send(String resource, HttpRequest.Builder request)
+      throws IOException {
+    HttpClient http = server.needsLookup() ? Clients.DIRECT : Clients.HTTP;
     try {
-      return Clients.HTTP.send(request, HttpResponse.BodyHandlers.ofByteArray());
+      return http.send(
+          request.uri(server.resolve(resource)).build(), HttpResponse.BodyHandlers.ofByteArray());
     } catch (IOException e) {
-      throw new IOException("no answer from the management API at " + base, e);
+      throw new IOException("no answer from the management API at " + server + api, e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();
     }
   }
 
-  private static URI parse(String url) {
-    String rule = "squirrel.rabbitmq.management-url must look like http://HOST:15672, or https://…";
+  private static BaseUrl parse(String url) {
     try {
-      URI uri = new URI(url);
-      if (uri.getHost() == null || !String.valueOf(uri.getScheme()).matches("(?i)https?")) {
-        throw new IllegalArgumentException(rule);
-      }
-      return uri;
-    } catch (URISyntaxException e) {
-      // Without the cause, which quotes the URL and so its password.
-      throw new IllegalArgumentException(rule);
+      return BaseUrl.parse("squirrel.rabbitmq.management-url", url);
+    } catch (SquirrelException e) {
+      throw new IllegalArgumentException(e.detail());
     }
   }
 }

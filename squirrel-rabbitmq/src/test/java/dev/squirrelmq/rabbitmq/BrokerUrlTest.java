@@ -18,7 +18,7 @@ class BrokerUrlTest {
           """
           amqp://mq | mq:5672 | guest | guest | /
           amqp://me:secret@mq:1234/ | mq:1234 | me | secret | /
-          AMQPS://me:a%2Fb+c@d@mq_1/%2F | mq_1:5671 | me | a/b+c@d | /
+          AMQPS://me:a%2Fb+c@d@mq-1/%2F | mq-1:5671 | me | a/b+c@d | /
           amqp://me:x,y@a:1,b,[::1]:3/shop?heartbeat=5 | a:1,b:5672,[::1]:3 | me | x,y | shop
           amqp://me:x@a/shop, amqp://me:x@b:2/shop | a:5672,b:2 | me | x | shop
           """)
@@ -67,5 +67,13 @@ class BrokerUrlTest {
   void anotherUsersUriIsEncoded() {
     assertThat(BrokerUrl.parse("amqps://me:x@a,b").uriFor("you", "p w", "/"))
         .isEqualTo("amqps://you:p%20w@a:5671/%2F");
+  }
+
+  @Test
+  void aHostWithAnUnderscoreIsTakenUnlessTlsWouldFailOnIt() {
+    assertThat(BrokerUrl.parse("amqp://my_rabbit")).hasToString("my_rabbit:5672");
+    assertThatThrownBy(() -> BrokerUrl.parse("amqps://my_rabbit"))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContainingAll("squirrel.rabbitmq.url", "my_rabbit", "underscore");
   }
 }

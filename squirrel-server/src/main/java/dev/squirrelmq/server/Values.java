@@ -1,5 +1,6 @@
 package dev.squirrelmq.server;
 
+import dev.squirrelmq.BaseUrl;
 import dev.squirrelmq.Durations;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Rules;
@@ -91,9 +92,10 @@ final class Values {
   }
 
   static String httpUrl(GivenSetting given) {
-    if (!given.value().matches("https?://[^\\s/]+\\S*")) {
-      throw given.brokenSecret("must be a URL that starts with http:// or https://");
+    try {
+      return BaseUrl.parse(given.origin(), given.value()).toString();
+    } catch (SquirrelException e) {
+      throw new StartupException(e.detail(), e);
     }
-    return given.value();
   }
 }

@@ -97,7 +97,8 @@ class SettingsTest {
           --tls-cert=pom.xml       | squirrel.tls.cert and squirrel.tls.key go together
           --plugins=nowhere        | must be a jar or a folder of jars
           --log-format=xml         | must be one of: text, json
-          --otlp-endpoint=host:1   | must be a URL
+          --otlp-endpoint=host:1   | must be http://HOST:PORT
+          --otlp-endpoint=https://a_b | has an underscore
           --config=nowhere.yml     | nowhere.yml: no such file or folder
           --database-url=jdbc:sqlite::memory: | must be jdbc:postgresql://
           """)
@@ -189,5 +190,28 @@ class SettingsTest {
             .contains("| `%s` | `%s` |".formatted(setting.key(), setting.byDefault()));
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"SQUIRREL", "SQUIRREL_A", "SQUIRREL_DB", "SQUIRREL_APP", "SQUIRREL_TLS"})
+  void theVariablesThatKubernetesSetsForAServiceAreNoSettings(String service) throws IOException {
+    Path file =
+        file(
+            "a.yml",
+            "squirrel:\n  port: ${%1$s_PORT:80}\n  data-dir: ${%1$s_SERVICE_HOST}"
+                .formatted(service));
+    Shell pod =
+        Shell.BARE
+            .with(service + "_SERVICE_HOST", "127.0.0.1")
+            .with(service + "_SERVICE_PORT", "7420")
+            .with(service + "_SERVICE_PORT_HTTP", "7420")
+            .with(service + "_PORT", "tcp://127.0.0.1:7420")
+            .with(service + "_PORT_1_TCP", "tcp://127.0.0.1:1")
+            .with(service + "_PORT_1_TCP_PROTO", "tcp")
+            .with(service + "_PORT_1_TCP_PORT", "1")
+            .with(service + "_PORT_1_UDP_ADDR", "127.0.0.1");
+
+    assertThat(dataDir(pod)).isEqualTo("squirrel-data");
+    assertThat(dataDir(pod, "--config", file)).isEqualTo("127.0.0.1");
   }
 }

@@ -1,9 +1,11 @@
 package dev.squirrelmq.spring.context;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Futures;
+import dev.squirrelmq.Message;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
@@ -31,7 +34,7 @@ public final class Propagation {
   static final String TRACEPARENT = "traceparent";
 
   /** Lets a trace pass through an application that has no tracer. */
-  private static final ThreadLocal<@Nullable String> INCOMING_TRACE = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable Origin> INCOMING_TRACE = new ThreadLocal<>();
 
   private final ObservationRegistry observations;
   private final @Nullable TenantHolder tenants;
@@ -57,12 +60,12 @@ public final class Propagation {
   /** Does the work in the context of the message's publisher. */
   public void handle(Origin origin, Work work) throws Exception {
     Map<String, String> mdcBefore = requireNonNullElse(MDC.getCopyOfContextMap(), Map.of());
-    String traceBefore = INCOMING_TRACE.get();
+    Origin traceBefore = INCOMING_TRACE.get();
     SquirrelContext.Scope tenant = enter(origin.tenant());
     try {
       mdc.read(requireNonNullElse(origin.header(MdcHeader.NAME), ""));
       MDC.put(MdcHeader.MESSAGE_ID, origin.messageId());
-      INCOMING_TRACE.set(origin.traceparent());
+      INCOMING_TRACE.set(origin);
       ReceiverContext<Origin> context = new ReceiverContext<>(Origin::header, Kind.CONSUMER);
       context.setCarrier(origin);
       Observation.createNotStarted("squirrel.client.process", () -> context, observations)
@@ -99,8 +102,12 @@ public final class Propagation {
   }
 
   private List<Envelope> stamp(List<Envelope> envelopes, Map<String, String> carried) {
-    String traced = carried.remove(TRACEPARENT);
-    String traceparent = traced != null ? traced : INCOMING_TRACE.get();
+    Origin incoming = INCOMING_TRACE.get();
+    boolean passesThrough = !carried.containsKey(TRACEPARENT) && incoming != null;
+    Function<String, @Nullable String> trace =
+        passesThrough ? requireNonNull(incoming)::header : carried::remove;
+    String traceparent = trace.apply(TRACEPARENT);
+    String tracestate = trace.apply(Message.TRACE_STATE);
     String tenant = tenant();
     String entries = mdc.write();
     if (!entries.isEmpty()) {
@@ -109,7 +116,12 @@ public final class Propagation {
     if (traceparent == null && tenant == null && carried.isEmpty()) {
       return envelopes;
     }
-    return envelopes.stream().map(given -> stamp(given, tenant, traceparent, carried)).toList();
+    return envelopes.stream()
+        .map(
+            given ->
+                stamp(given, tenant, traceparent, carried)
+                    .withTracestate(given.traceparent() == null ? tracestate : null))
+        .toList();
   }
 
   /** What the publisher has set itself stays. */

@@ -11,14 +11,42 @@ import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** A request whose body has been read, and can be read again. */
+/**
+ * A request whose body has been read, and can be read again. It also has the message's headers that
+ * a proxy dropped.
+ */
 final class BufferedRequest extends HttpServletRequestWrapper {
   private final ServletInputStream stream;
+  private final Map<String, String> restored;
 
   BufferedRequest(HttpServletRequest request, byte[] body) {
     super(request);
     stream = new Replay(new ByteArrayInputStream(body));
+    restored = PushHeaders.dropped(request);
+  }
+
+  @Override
+  public @Nullable String getHeader(String name) {
+    return restored.containsKey(name) ? restored.get(name) : super.getHeader(name);
+  }
+
+  @Override
+  public Enumeration<String> getHeaders(String name) {
+    String value = restored.get(name);
+    return value == null ? super.getHeaders(name) : Collections.enumeration(List.of(value));
+  }
+
+  @Override
+  public Enumeration<String> getHeaderNames() {
+    List<String> names = Collections.list(super.getHeaderNames());
+    names.addAll(restored.keySet());
+    return Collections.enumeration(names);
   }
 
   @Override

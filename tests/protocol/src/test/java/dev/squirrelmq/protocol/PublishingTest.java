@@ -210,12 +210,54 @@ class PublishingTest extends OnANode {
   void traceContextIsContinuedOnBothRoutes() {
     subscribe();
     String traceId = "0af7651916cd43dd8448eb211c80319c";
-    Api traced = api.header("traceparent", "00-" + traceId + "-b7ad6b7169203331-01");
+    Api traced =
+        api.header("traceparent", "00-" + traceId + "-b7ad6b7169203331-01")
+            .header("tracestate", "a=1, b=50%");
     traced.post(RAW, "{}").expect(202);
     traced.post("/v1/messages", json("[{topic: 'a', data: 1}]")).expect(202);
 
     assertThat(List.of(pullOne(), pullOne()))
-        .allSatisfy(one -> assertThat(one.at("/message/traceparent").asText()).contains(traceId));
+        .allSatisfy(one -> assertThat(one.at("/message/traceparent").asText()).contains(traceId))
+        .extracting(one -> one.at("/message/headers/tracestate").asText())
+        .containsOnly("a=1, b=50%");
+  }
+
+  @Test
+  void headersMayComeInOneList() {
+    subscribe();
+    api.header("Squirrel-Headers", "order_id=7%2C%E7%A8%8E=x, a.b=").post(RAW, "{}").expect(202);
+
+    assertThat(pullOne().at("/message/headers")).isEqualTo(json("{order_id: '7,税=x', 'a.b': ''}"));
+    assertProblem(api.header("Squirrel-Headers", "order_id").post(RAW, "{}"), 400);
+    assertProblem(api.header("Squirrel-Headers", "a=1,A=2").post(RAW, "{}"), 400);
+  }
+
+  @Test
+  void aKeyOrATopicMayBeInTheQueryInPlaceOfThePath() {
+    api.header("Idempotency-Key", "a/b").post("/v1/topics/-/messages?name=c", "{}").expect(202);
+
+    assertThat(api.get("/v1/messages/-?ref=key:a/b").ok().get("topic").asText()).isEqualTo("c");
+    assertThat(api.get("/v1/messages/key:a%2Fb").ok().get("topic").asText()).isEqualTo("c");
+    assertProblem(api.get("/v1/messages/1?ref=key:a/b"), 400);
+  }
+
+  @Test
+  void anOffsetWithoutAColonIsReadInAHeaderAQueryAndAnEvent() {
+    subscribe();
+    String instant = "2031-01-31T17:00:00+0800";
+    JsonNode later = api.header("Squirrel-Deliver-At", instant).post(RAW, "{}").expect(202).json();
+    api.header("Content-Type", "application/cloudevents+json")
+        .post(
+            "/v1/cloudevents",
+            json("{specversion: '1.0', id: '1', source: 's', type: 'a', time: '%s'}", instant))
+        .expect(202);
+
+    assertThat(later.get("deliverAt").asText()).isEqualTo("2031-01-31T09:00:00Z");
+    assertThat(pullOne().at("/message/headers/ce-time").asText())
+        .isEqualTo("2031-01-31T17:00:00+08:00");
+    for (String to : List.of(instant, "2031-01-31+17:00:00.5+08", "2031-01-31%2017:00%20+08:00")) {
+      assertThat(api.get("/v1/messages?to=" + to).ok().get("items")).hasSize(2);
+    }
   }
 
   @ParameterizedTest

@@ -8,6 +8,7 @@ import com.google.protobuf.ByteString;
 import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.Cleanup;
 import dev.squirrelmq.testbed.DocSnippets;
+import dev.squirrelmq.testbed.HostsFile;
 import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.Project;
 import dev.squirrelmq.testbed.Receiver;
@@ -18,7 +19,6 @@ import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
 import io.opentelemetry.proto.trace.v1.Span;
 import io.opentelemetry.proto.trace.v1.Status;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,8 +54,16 @@ class ObservingTest {
             NodeProcess.builder()
                 .environment("SQUIRREL_CONFIG", settings.toString())
                 .environment("SQUIRREL_SOMEBODY_ELSES", "x")
+                .environment("SQUIRREL_SERVICE_HOST", "127.0.0.1")
+                .environment("SQUIRREL_WEB_PORT", "tcp://127.0.0.1:7420")
+                .environment("OTEL_PROPAGATORS", "tracecontext,baggage,b3")
+                .environment("OTEL_TRACES_EXPORTER", "otlp,zipkin")
+                .environment("OTEL_TRACES_SAMPLER", "xray")
+                .environment("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL", "grpc")
+                .jvmOptions(HostsFile.option("otel_collector"))
                 .setting("squirrel.metrics-token", METRICS_TOKEN)
-                .setting("squirrel.otlp.endpoint", URI.create(collector.url()).resolve("/"))
+                .setting(
+                    "squirrel.otlp.endpoint", "http://otel_collector:" + collector.port() + "/")
                 .start()) {
       Api admin = node.admin();
       admin
@@ -65,7 +73,10 @@ class ObservingTest {
                   "{topics: ['order.#'], retry: {initialDelay: '10ms'}, target: {type: 'http', url: '%s', headers: {Authorization: 'hunter2'}}}",
                   receiver.url()))
           .expect(201);
-      Api traced = admin.header("traceparent", "00-" + TRACE + "-" + PUBLISHER_SPAN + "-01");
+      Api traced =
+          admin
+              .header("traceparent", "00-" + TRACE + "-" + PUBLISHER_SPAN + "-01")
+              .header("tracestate", "a=1,b=2");
       id = traced.post("/v1/topics/order.add/messages", "x").json().get("id").asText();
       admin
           .header("Squirrel-Mandatory", "true")
@@ -81,7 +92,7 @@ class ObservingTest {
       assertThat(node.stop()).isZero();
       log = node.log();
       for (Request export : collector.requests()) {
-        assertThat(export.path()).isEqualTo("/v1/traces");
+        assertThat(export.path()).endsWith("/v1/traces");
         ExportTraceServiceRequest.parseFrom(export.bytes()).getResourceSpansList().stream()
             .flatMap(resource -> resource.getScopeSpansList().stream())
             .flatMap(scope -> scope.getSpansList().stream())
@@ -119,6 +130,8 @@ class ObservingTest {
     assertThat(spans).allSatisfy(span -> assertThat(span.toString()).contains(id, "order.add"));
     assertThat(pushes.get(1).header("traceparent"))
         .isEqualTo("00-" + TRACE + "-" + hex(spans.get(2).getSpanId()) + "-01");
+    assertThat(pushes.get(1).header("tracestate")).isEqualTo("a=1,b=2");
+    assertThat(spans).extracting(Span::getTraceState).containsOnly("a=1,b=2");
   }
 
   @Test
@@ -150,6 +163,7 @@ class ObservingTest {
     assertThat(events)
         .satisfiesExactly(
             event -> assertThat(event).startsWith("WARN SQUIRREL_SOMEBODY_ELSES"),
+            event -> assertThat(event).contains("WARN", "sampler", "xray"),
             event -> assertThat(event).contains("listening on"),
             event -> assertThat(event).contains("INFO", "admin", "credit"));
     assertThat(log).doesNotContain("hunter2", "whsec_", METRICS_TOKEN, NodeProcess.ADMIN_TOKEN);

@@ -12,12 +12,14 @@ import dev.squirrelmq.Trace;
 import dev.squirrelmq.spring.Idempotent;
 import dev.squirrelmq.spring.SquirrelContext;
 import dev.squirrelmq.testbed.Api;
+import dev.squirrelmq.testbed.Nginx;
 import jakarta.servlet.http.HttpServletResponse;
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.slf4j.MDC;
 import org.springframework.http.ResponseEntity;
@@ -25,6 +27,7 @@ import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Controllers that receive pushes. */
@@ -33,7 +36,7 @@ public interface PushSuite extends Running {
     return application
         .web()
         .set("squirrel.push.paths", "/hooks/**")
-        .set("squirrel.push.subscriptions", "hook,rotating,enveloped");
+        .set("squirrel.push.subscriptions", "hook,rotating,enveloped,proxied");
   }
 
   @Test
@@ -120,6 +123,26 @@ public interface PushSuite extends Running {
     assertThat(calls().of("open")).isEmpty();
   }
 
+  @Test
+  @Tag("servers")
+  default void headersAndContextPassAnNginxThatDropsTheirNames() {
+    try (Nginx nginx = Nginx.inFrontOf(url());
+        var request = MDC.putCloseable("request", "请求, 1")) {
+      bind("proxied", TargetSettings.http(nginx.url() + "/hooks/proxied"), 1);
+
+      await(
+          DELIVERED,
+          squirrel().publish("proxied", "text", message -> message.header("order_id", "7,8")));
+      Published tooLong =
+          squirrel()
+              .publish("proxied", "text", message -> message.header("order_id", "7".repeat(5000)));
+
+      assertThat(await(DEAD, tooLong).attempts().get(0).response())
+          .contains("order_id", "dropped by a proxy");
+      assertThat(calls().of("proxied")).containsExactly(List.of("7,8", "请求, 1"));
+    }
+  }
+
   private void bind(String name, TargetSettings target, int attempts) {
     RetryPolicy quickly = new RetryPolicy(attempts, Duration.ofMillis(100), 1.0, null);
     squirrel()
@@ -160,6 +183,11 @@ public interface PushSuite extends Running {
     Map<String, Integer> enveloped(@RequestBody String text) {
       ledger.write("enveloped");
       return Map.of("code", calls.add("enveloped", ledger.isolation()) == 1 ? 517 : 0);
+    }
+
+    @PostMapping("/hooks/proxied")
+    void proxied(@RequestHeader("Squirrel-Header-order_id") String orderId) {
+      calls.add("proxied", List.of(orderId, MDC.get("request")));
     }
 
     @PostMapping("/hooks/plain")
