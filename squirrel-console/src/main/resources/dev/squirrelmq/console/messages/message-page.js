@@ -14,8 +14,10 @@ import { Timeline } from './timeline.js';
 
 /** @param {{ id: string }} props */
 export function MessagePage({ id }) {
+  // A link may name a message as `key:…`, which a proxy would decode in a path.
+  const ref = new URLSearchParams(`ref=${id}`).get('ref') ?? '';
   /** @type {import('../core/load.js').Loading<Api.Trace>} */
-  const loading = useLoad((signal) => get(`messages/${id}`, { signal }), id, LIVE);
+  const loading = useLoad((signal) => get('messages/-', { query: { ref }, signal }), id, LIVE);
   if (refusedWith(loading.error, 400, 404)) {
     return html`
       <${Empty} icon="search" title=${t('message.missing')} text=${t('search.nothingText')}>

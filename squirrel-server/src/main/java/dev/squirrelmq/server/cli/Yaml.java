@@ -83,6 +83,9 @@ final class Yaml {
     if (problem.contains("alias")) {
       return "; quote a value that starts with *";
     }
+    if (problem.contains("'`'") && text.contains("```")) {
+      return "; remove the ``` lines of Markdown";
+    }
     if (NO_BREAK_SPACE.matcher(text).find()) {
       return "; the file has a no-break space where a plain one belongs";
     }

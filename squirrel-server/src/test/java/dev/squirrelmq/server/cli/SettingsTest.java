@@ -137,7 +137,9 @@ class SettingsTest {
     Path quoted = file("a.properties", "squirrel.data-dir=\"here\"");
     Path pasted = file("a.yml", "squirrel:\n  port:\u00a01\n  mq: embedded");
     Path commented = file("a.json", "// mine\n{\"squirrel.port\": 1,\n\"squirrel.mq\": 2}");
+    Path fenced = file("b.yml", "```yaml\nsquirrel.port: 1\n```");
 
+    assertThat(Shell.BARE.fails(2, "serve", "-c", fenced)).contains("remove the ``` lines");
     assertThat(Shell.BARE.fails(2, "serve", "-c", quoted)).contains("is in quotes");
     assertThat(Shell.BARE.fails(2, "serve", "-c", pasted)).contains("no-break space");
     assertThat(Shell.BARE.fails(2, "serve", "-c", commented)).contains("not //");

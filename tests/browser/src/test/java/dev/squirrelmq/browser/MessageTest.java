@@ -40,6 +40,13 @@ class MessageTest extends ConsoleCase {
   }
 
   @Test
+  void aLinkMayNameAMessageByAKeyWithASlash() {
+    publish("{topic: 'order.add', data: 1, idempotencyKey: 'order/7'}");
+
+    expect(open("messages/key:order%2F7").title()).containsText("order.add");
+  }
+
+  @Test
   void theTimelineShowsThatTheReceiverSkippedTheMessage() {
     receiver.answer(request -> Response.ok().header("Squirrel-Skipped", "true"));
     pushSubscription("credit", "order.add");

@@ -24,15 +24,7 @@ class WithoutATracerTest extends OneApplication {
     assertThat(relayed.header("tracestate")).hasValue("a=1");
   }
 
-  static class Relay {
-    private final Squirrel squirrel;
-    private final Calls calls;
-
-    Relay(Squirrel squirrel, Calls calls) {
-      this.squirrel = squirrel;
-      this.calls = calls;
-    }
-
+  record Relay(Squirrel squirrel, Calls calls) {
     @SquirrelListener(subscription = "first", topics = "first")
     void first(String text) {
       squirrel.publish("second", text);
