@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class JsonCodec implements PayloadCodec {
   private final @Nullable ObjectMapper given;
 
+  /** Made on first use, when the application has finished setting up its mapper. */
+  private volatile @Nullable PayloadWriter writer;
+
   /** Uses {@link Json#mapper()}, which knows {@code java.time} and skips unknown fields. */
   public JsonCodec() {
     this.given = null;
@@ -31,7 +34,7 @@ public final class JsonCodec implements PayloadCodec {
       return Body.text(text);
     }
     try {
-      return Body.of(mapper().writeValueAsBytes(payload), Body.JSON);
+      return Body.of(writer().write(payload), Body.JSON);
     } catch (IOException e) {
       throw new SquirrelException.Invalid("the payload cannot be written as JSON: " + reason(e));
     }
@@ -58,6 +61,15 @@ public final class JsonCodec implements PayloadCodec {
       throw unreadable(type, "it is null");
     }
     return payload;
+  }
+
+  private PayloadWriter writer() {
+    PayloadWriter made = writer;
+    if (made == null) {
+      made = new PayloadWriter(mapper());
+      writer = made;
+    }
+    return made;
   }
 
   private ObjectMapper mapper() {

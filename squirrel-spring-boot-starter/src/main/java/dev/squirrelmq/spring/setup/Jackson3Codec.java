@@ -14,6 +14,10 @@ record Jackson3Codec(JsonMapper mapper) implements PayloadCodec {
   private static final Set<Type> PLAIN_TYPES = Set.of(String.class, byte[].class, Body.class);
   private static final PayloadCodec PLAIN = new JsonCodec();
 
+  Jackson3Codec {
+    mapper = Jackson3TypeIds.addTo(mapper);
+  }
+
   @Override
   public Body encode(Object payload) {
     if (PLAIN_TYPES.contains(payload.getClass())) {
