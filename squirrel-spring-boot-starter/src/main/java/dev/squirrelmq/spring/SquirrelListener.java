@@ -13,7 +13,8 @@ import java.lang.annotation.Target;
  * dev.squirrelmq.Delivery}; and an {@link dev.squirrelmq.client.listener.Acknowledgement}.
  *
  * <p>Returning acknowledges the message, unless the method takes the acknowledgement. Throwing is a
- * failed attempt, retried by policy. Every text attribute may hold {@code ${placeholders}}.
+ * failed attempt, retried by policy. Every text attribute may hold {@code ${placeholders}} and
+ * {@code #{expressions}}.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -22,7 +23,10 @@ public @interface SquirrelListener {
   /** The subscription's name. All instances of the application share its messages. */
   String subscription();
 
-  /** Topic patterns. An existing subscription gains those that are new, and loses none. */
+  /**
+   * Topic patterns. An entry may give several: with commas, as a YAML list, or by an expression. An
+   * existing subscription gains those that are new, and loses none.
+   */
   String[] topics();
 
   /** How many calls run at once in this instance: a number, or a range such as {@code 1-10}. */

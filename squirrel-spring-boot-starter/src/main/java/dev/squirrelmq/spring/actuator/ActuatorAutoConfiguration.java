@@ -27,9 +27,10 @@ public final class ActuatorAutoConfiguration {
     @Bean
     HealthIndicator squirrelHealthIndicator(
         Link link, ObjectProvider<Listeners> listeners, ObjectProvider<Outbox> outbox) {
+      Checkup checkup = new Checkup(link, listeners, outbox);
       return () -> {
-        Checkup checkup = Checkup.of(link, listeners.getIfAvailable(), outbox.getIfAvailable());
-        return Health.status(checkup.status()).withDetails(checkup.details()).build();
+        Checkup.Result result = checkup.run();
+        return Health.status(result.status()).withDetails(result.details()).build();
       };
     }
   }
@@ -41,10 +42,11 @@ public final class ActuatorAutoConfiguration {
     @Bean
     org.springframework.boot.actuate.health.HealthIndicator squirrelHealthIndicator(
         Link link, ObjectProvider<Listeners> listeners, ObjectProvider<Outbox> outbox) {
+      Checkup checkup = new Checkup(link, listeners, outbox);
       return () -> {
-        Checkup checkup = Checkup.of(link, listeners.getIfAvailable(), outbox.getIfAvailable());
-        return org.springframework.boot.actuate.health.Health.status(checkup.status())
-            .withDetails(checkup.details())
+        Checkup.Result result = checkup.run();
+        return org.springframework.boot.actuate.health.Health.status(result.status())
+            .withDetails(result.details())
             .build();
       };
     }

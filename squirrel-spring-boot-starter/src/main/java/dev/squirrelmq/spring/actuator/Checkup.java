@@ -1,43 +1,106 @@
 package dev.squirrelmq.spring.actuator;
 
+import dev.squirrelmq.Futures;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.client.SquirrelClient;
+import dev.squirrelmq.client.internal.Daemons;
 import dev.squirrelmq.client.jdbc.DatabaseException;
 import dev.squirrelmq.client.outbox.Outbox;
 import dev.squirrelmq.spring.listener.Listeners;
 import dev.squirrelmq.spring.setup.Link;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.springframework.beans.factory.ObjectProvider;
 
-/** Whether Squirrel answers, the listeners get their messages, and what waits in the outbox. */
-record Checkup(String status, Map<String, Object> details) {
-  /** Parked rows are shown, but fail no probe: a restart would not cure them. */
-  static Checkup of(Link link, @Nullable Listeners listeners, @Nullable Outbox outbox) {
+/**
+ * Whether Squirrel answers, the listeners get their messages, and what waits in the outbox.
+ *
+ * <p>An outage is shown but leaves the service up: the outbox bridges it, and a load balancer would
+ * otherwise remove every instance at once. Parked rows fail no probe either.
+ */
+final class Checkup {
+  /** A probe that times out fails too, and Kubernetes waits one second by default. */
+  private static final Duration PATIENCE = Duration.ofMillis(500);
+
+  private final Link link;
+  private final ObjectProvider<Listeners> listeners;
+  private final ObjectProvider<Outbox> outboxes;
+  private CompletableFuture<Optional<Throwable>> ping =
+      CompletableFuture.completedFuture(Optional.empty());
+
+  Checkup(Link link, ObjectProvider<Listeners> listeners, ObjectProvider<Outbox> outboxes) {
+    this.link = link;
+    this.listeners = listeners;
+    this.outboxes = outboxes;
+  }
+
+  record Result(String status, Map<String, Object> details) {}
+
+  Result run() {
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("mode", link.mode());
-    boolean up = true;
-    try {
-      // A token may be checked from memory, but this needs the store.
-      link.impatient().subscriptions().list(new Paging(1, null));
-    } catch (SquirrelException e) {
-      up = false;
-      details.put("error", e.detail());
+    if (link.mode().equals(Link.DISABLED)) {
+      return new Result("UP", details);
     }
-    Map<String, String> troubles = listeners == null ? Map.of() : listeners.troubles();
+    Optional<Throwable> failure = askSquirrel();
+    boolean down = failure.filter(Checkup::isRefusal).isPresent();
+    details.put("reachable", failure.isEmpty() || down);
+    failure.ifPresent(why -> details.put("error", String.valueOf(why.getMessage())));
+
+    Listeners running = listeners.getIfAvailable();
+    Map<String, Throwable> troubles = running == null ? Map.of() : running.troubles();
     if (!troubles.isEmpty()) {
-      up = false;
-      details.put("listeners", troubles);
+      down |= troubles.values().stream().anyMatch(Checkup::isRefusal);
+      Map<String, String> reasons = new TreeMap<>();
+      troubles.forEach((name, why) -> reasons.put(name, String.valueOf(why.getMessage())));
+      details.put("listeners", reasons);
     }
+
+    Outbox outbox = outboxes.getIfAvailable();
     if (outbox != null) {
       try {
         Outbox.Status status = outbox.status();
         details.put("outbox", Map.of("waiting", status.waiting(), "parked", status.parked()));
       } catch (DatabaseException e) {
-        up = false;
+        down = true;
         details.put("outbox", String.valueOf(e.getMessage()));
       }
     }
-    return new Checkup(up ? "UP" : "DOWN", details);
+    return new Result(down ? "DOWN" : "UP", details);
+  }
+
+  /** Squirrel itself says that the service is set up wrongly, and waiting will not cure that. */
+  private static boolean isRefusal(Throwable failure) {
+    return failure instanceof SquirrelException refusal
+        && refusal.retryAfter() == null
+        && !refusal.code().equals(SquirrelClient.UNEXPECTED_REPLY);
+  }
+
+  private Optional<Throwable> askSquirrel() {
+    Throwable silence =
+        new SquirrelException.Unavailable(
+            "no-answer", "no answer from Squirrel within " + PATIENCE.toMillis() + " ms", null);
+    return sharedPing()
+        .copy()
+        .completeOnTimeout(Optional.of(silence), PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+
+  private synchronized CompletableFuture<Optional<Throwable>> sharedPing() {
+    if (ping.isDone()) {
+      // A token may be checked from memory, but this call needs the store.
+      ping =
+          CompletableFuture.runAsync(
+                  () -> link.impatient().subscriptions().list(new Paging(1, null)),
+                  task -> Daemons.start("squirrel-health", task))
+              .handle((answer, failure) -> Optional.ofNullable(failure).map(Futures::cause));
+    }
+    return ping;
   }
 }

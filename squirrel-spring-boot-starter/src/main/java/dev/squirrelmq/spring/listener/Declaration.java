@@ -10,10 +10,7 @@ import dev.squirrelmq.spring.SquirrelListener;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.NumberUtils;
 
 /**
  * What a listener's annotation asks for, with its placeholders filled in.
@@ -34,11 +31,10 @@ record Declaration(
   /** Throws {@link SquirrelException.Invalid}, naming the attribute that is wrong. */
   static Declaration of(
       SquirrelListener annotation,
-      UnaryOperator<String> placeholders,
+      Attributes attributes,
       boolean throughQueue,
       Duration broadcastExpiry) {
-    Attributes text = new Attributes(placeholders);
-    String group = text.resolve(annotation.subscription());
+    String group = attributes.text("subscription", annotation.subscription());
     Rules.name("subscription", group);
     boolean broadcast = annotation.broadcast();
     // Only a pull subscription can expire, so a broadcast never goes through a queue.
@@ -46,13 +42,13 @@ record Declaration(
         throughQueue && !broadcast
             ? TargetSettings.queue(QUEUE_PREFIX + group, true)
             : TargetSettings.pull();
-    String[] topics = Stream.of(annotation.topics()).map(text::resolve).toArray(String[]::new);
+    String[] topics = attributes.list("topics", annotation.topics()).toArray(String[]::new);
     RetryPolicy retry =
         new RetryPolicy(
-            text.number("maxAttempts", annotation.maxAttempts(), Integer.class),
-            text.duration("initialDelay", annotation.initialDelay()),
-            text.number("multiplier", annotation.multiplier(), Double.class),
-            text.duration("maxDelay", annotation.maxDelay()));
+            attributes.number("maxAttempts", annotation.maxAttempts(), Integer.class),
+            attributes.duration("initialDelay", annotation.initialDelay()),
+            attributes.number("multiplier", annotation.multiplier(), Double.class),
+            attributes.duration("maxDelay", annotation.maxDelay()));
     return new Declaration(
         group,
         broadcast ? group + "." + HexFormat.of().toHexDigits(new SecureRandom().nextLong()) : group,
@@ -60,9 +56,9 @@ record Declaration(
             .retry(retry)
             .expiresAfterIdle(broadcast ? broadcastExpiry : null)
             .build(),
-        text.resolve(annotation.concurrency()),
-        text.number("prefetch", annotation.prefetch(), Integer.class),
-        Durations.parse("lease", text.resolve(annotation.lease())));
+        attributes.text("concurrency", annotation.concurrency()),
+        attributes.number("prefetch", annotation.prefetch(), Integer.class),
+        Durations.parse("lease", attributes.text("lease", annotation.lease())));
   }
 
   boolean isBroadcast() {
@@ -72,31 +68,5 @@ record Declaration(
   /** The upper end of the concurrency, which the listener loop has checked. */
   int mostCalls() {
     return Integer.parseInt(concurrency.substring(concurrency.indexOf('-') + 1).strip());
-  }
-
-  /** Reads attributes. An empty one is unset. */
-  private record Attributes(UnaryOperator<String> placeholders) {
-    String resolve(String attribute) {
-      try {
-        return placeholders.apply(attribute).strip();
-      } catch (IllegalArgumentException unresolved) {
-        throw new SquirrelException.Invalid(String.valueOf(unresolved.getMessage()));
-      }
-    }
-
-    @Nullable Duration duration(String name, String attribute) {
-      String text = resolve(attribute);
-      return text.isEmpty() ? null : Durations.parse(name, text);
-    }
-
-    <N extends Number> @Nullable N number(String name, String attribute, Class<N> type) {
-      String text = resolve(attribute);
-      try {
-        return text.isEmpty() ? null : NumberUtils.parseNumber(text, type);
-      } catch (NumberFormatException e) {
-        throw Rules.broken(
-            name, text, type == Integer.class ? "must be a whole number" : "must be a number");
-      }
-    }
   }
 }

@@ -6,11 +6,9 @@ import dev.squirrelmq.spring.setup.SquirrelProperties;
 import dev.squirrelmq.spring.transaction.Inbox;
 import java.time.Duration;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.beans.factory.config.EmbeddedValueResolver;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
@@ -24,28 +22,26 @@ import org.springframework.core.env.Environment;
     matchIfMissing = true)
 public final class ListenerAutoConfiguration {
   @Bean
+  @ConditionalOnProperty(name = "squirrel.enabled", matchIfMissing = true)
   Declarations squirrelDeclarations(
       ConfigurableListableBeanFactory beans,
       Environment environment,
       Link link,
       ObjectProvider<Queues> queues,
       SquirrelProperties settings) {
-    EmbeddedValueResolver expressions = new EmbeddedValueResolver(beans);
-    UnaryOperator<String> placeholders =
-        text ->
-            String.valueOf(
-                expressions.resolveStringValue(environment.resolveRequiredPlaceholders(text)));
+    Attributes attributes = new Attributes(beans, environment);
     Duration broadcastExpiry = settings.listener().broadcastExpiry();
     return new Declarations(
         beans,
         link,
         annotation ->
             Declaration.of(
-                annotation, placeholders, queues.getIfAvailable() != null, broadcastExpiry),
+                annotation, attributes, queues.getIfAvailable() != null, broadcastExpiry),
         settings.retryFor());
   }
 
   @Bean
+  @ConditionalOnProperty(name = "squirrel.enabled", matchIfMissing = true)
   Listeners squirrelListeners(
       BeanFactory beans,
       Declarations declarations,

@@ -21,9 +21,13 @@ public final class Listeners implements SmartLifecycle {
     this.maker = maker;
   }
 
+  public List<String> subscriptions() {
+    return all().stream().map(RunningListener::subscription).toList();
+  }
+
   /** By subscription, why a listener gets no messages. */
-  public Map<String, String> troubles() {
-    Map<String, String> troubles = new TreeMap<>();
+  public Map<String, Throwable> troubles() {
+    Map<String, Throwable> troubles = new TreeMap<>();
     for (RunningListener listener : all()) {
       listener.trouble().ifPresent(why -> troubles.put(listener.subscription(), why));
     }

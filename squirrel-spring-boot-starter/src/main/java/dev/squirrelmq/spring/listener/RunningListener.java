@@ -58,10 +58,17 @@ final class RunningListener {
   }
 
   /** Why it gets no messages; empty while all is well. */
-  synchronized Optional<String> trouble() {
-    return loop == null
-        ? Optional.of("its subscription is not declared")
-        : loop.failure().map(failure -> String.valueOf(failure.getMessage()));
+  synchronized Optional<Throwable> trouble() {
+    if (loop != null) {
+      return loop.failure();
+    }
+    Throwable waiting =
+        new SquirrelException.Unavailable("unreachable", "its subscription is not declared", null);
+    return Optional.of(
+        entry
+            .declared()
+            .handle((declared, refusal) -> requireNonNullElse(refusal, waiting))
+            .getNow(waiting));
   }
 
   /** Takes no more messages, and hands back those that it has not begun. */

@@ -4,11 +4,13 @@ import dev.squirrelmq.Squirrel;
 
 /** The way to a node, in this process or elsewhere, without outbox or context. */
 public interface Link {
+  String DISABLED = "disabled";
+
   Squirrel squirrel();
 
   /** The same view, for calls that must fail at once rather than wait out an outage. */
   Squirrel impatient();
 
-  /** {@code standalone} or {@code merged}. */
+  /** {@code standalone}, {@code merged} or {@link #DISABLED}. */
   String mode();
 }

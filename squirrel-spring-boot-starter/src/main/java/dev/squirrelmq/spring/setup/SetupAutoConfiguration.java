@@ -2,25 +2,29 @@ package dev.squirrelmq.spring.setup;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.squirrelmq.PayloadCodec;
+import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.json.JsonCodec;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The settings, the payload codec, and the link to a standalone node. */
+/** The settings, the payload codec, and the link to a standalone node or to none. */
 @AutoConfiguration(
+    beforeName = "dev.squirrelmq.spring.SquirrelAutoConfiguration",
     afterName = "org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration")
 @EnableConfigurationProperties(SquirrelProperties.class)
 public final class SetupAutoConfiguration {
   @Bean
   @Conditional(OnUrl.class)
+  @ConditionalOnProperty(name = "squirrel.enabled", matchIfMissing = true)
   RemoteLink squirrelLink(SquirrelProperties settings, PayloadCodec codec) {
     return RemoteLink.of(settings, codec);
   }
@@ -30,6 +34,22 @@ public final class SetupAutoConfiguration {
   PayloadCodec squirrelJackson2Codec(ObjectProvider<ObjectMapper> mappers) {
     ObjectMapper mapper = mappers.getIfUnique();
     return mapper == null ? new JsonCodec() : new JsonCodec(mapper);
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnProperty(name = "squirrel.enabled", havingValue = "false")
+  static final class Disabled {
+    @Bean
+    Link squirrelDisabledLink(PayloadCodec codec) {
+      return DisabledLink.of(codec);
+    }
+
+    /** Refuses at the call, before anything could hold a publish back for a commit. */
+    @Bean
+    @ConditionalOnMissingBean
+    Squirrel squirrel(Link link) {
+      return link.squirrel();
+    }
   }
 
   /** Nested, so that it comes first: an application with both mappers uses Jackson 3. */

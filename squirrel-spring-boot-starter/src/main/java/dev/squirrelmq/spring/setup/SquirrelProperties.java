@@ -1,6 +1,7 @@
 package dev.squirrelmq.spring.setup;
 
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * The starter's settings. Those of a merged node share the prefix, and the node reads them itself.
  *
+ * @param enabled Whether to use Squirrel. If false, listeners do not run and every call is refused.
  * @param url Address of a node or its load balancer. Without it, a node runs in the application.
  * @param token Token of a key, or the admin's, for the node at squirrel.url.
  * @param app App that the admin token or a merged node acts in. A key implies its own.
@@ -19,6 +21,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 @ConfigurationProperties("squirrel")
 public record SquirrelProperties(
+    @DefaultValue("true") boolean enabled,
     @Nullable String url,
     @Nullable String token,
     @Nullable String app,
@@ -32,6 +35,10 @@ public record SquirrelProperties(
 
   /** The name of the optional {@link InstantSource} bean that due times follow. */
   public static final String CLOCK = "squirrelClock";
+
+  public SquirrelProperties {
+    mdc = new LinkedHashSet<>(CommaLists.split(mdc.stream()));
+  }
 
   @Override
   public String toString() {
@@ -93,6 +100,11 @@ public record SquirrelProperties(
       @DefaultValue List<String> paths,
       @DefaultValue List<String> subscriptions,
       @DefaultValue List<String> secrets) {
+    public Push {
+      paths = CommaLists.split(paths.stream());
+      subscriptions = CommaLists.split(subscriptions.stream());
+      secrets = CommaLists.split(secrets.stream());
+    }
 
     @Override
     public String toString() {

@@ -149,9 +149,10 @@ class LifecycleTest {
         var health =
             new Api(app.url())
                 .get("/actuator/health")
-                .expect(503)
+                .expect(200)
                 .json()
                 .at("/components/squirrel/details");
+        assertThat(health.at("/reachable").asText()).isEqualTo("false");
         assertThat(health.at("/listeners/versioned").asText()).contains("not declared");
         assertThat(health.at("/outbox/waiting").asInt()).isEqualTo(2);
 
@@ -160,7 +161,8 @@ class LifecycleTest {
         assertThat(app.calls().await("versioned", 2))
             .containsExactlyInAnyOrder("kept", "read-only");
         Wait.until(
-            () -> new Api(app.url()).get("/actuator/health").status(), status -> status == 200);
+            () -> new Api(app.url()).get("/actuator/health").expect(200).json(),
+            now -> now.at("/components/squirrel/details/reachable").asBoolean());
       }
     }
   }
