@@ -10,10 +10,15 @@ import java.time.InstantSource;
  */
 public final class TestClock implements InstantSource {
   private final Runnable afterJump;
+  private volatile Runnable beforeJump = () -> {};
   private volatile Duration lead = Duration.ZERO;
 
   TestClock(Runnable afterJump) {
     this.afterJump = afterJump;
+  }
+
+  void beforeJump(Runnable action) {
+    beforeJump = action;
   }
 
   @Override
@@ -26,6 +31,7 @@ public final class TestClock implements InstantSource {
     if (time.isNegative()) {
       throw new IllegalArgumentException("the clock cannot go back, by " + time.negated());
     }
+    beforeJump.run();
     lead = lead.plus(time);
     afterJump.run();
   }

@@ -3,56 +3,54 @@ package dev.squirrelmq.examples.tickets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.client.outbox.Outbox;
+import dev.squirrelmq.examples.tickets.BoxOffice.Timeout;
+import dev.squirrelmq.test.AutoConfigureSquirrel;
+import dev.squirrelmq.test.SquirrelProbe;
 import dev.squirrelmq.test.TestNode;
 import dev.squirrelmq.testbed.Wait;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
-import org.springframework.boot.test.context.TestConfiguration;
-import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.test.annotation.DirtiesContext;
-import org.springframework.test.context.DynamicPropertyRegistry;
-import org.springframework.test.context.DynamicPropertySource;
+import org.springframework.transaction.annotation.Transactional;
 import org.springframework.web.server.ResponseStatusException;
 
 @SpringBootTest(
     webEnvironment = SpringBootTest.WebEnvironment.NONE,
     properties = "spring.datasource.url=jdbc:h2:mem:tickets;LOCK_TIMEOUT=60000")
-@DirtiesContext
+@AutoConfigureSquirrel
 class BoxOfficeTest {
   private static final Duration TIME_TO_PAY = Duration.ofMinutes(30);
 
-  @RegisterExtension static final TestNode node = TestNode.start();
-
+  @Autowired SquirrelProbe probe;
+  @Autowired TestNode node;
   @Autowired BoxOffice office;
   @Autowired Outbox outbox;
   @Autowired JdbcClient database;
 
-  @DynamicPropertySource
-  static void useTheNode(DynamicPropertyRegistry properties) {
-    properties.add("squirrel.url", node::url);
-    properties.add("squirrel.token", node::adminToken);
+  @Test
+  @Transactional
+  void bookingSchedulesATimeout() {
+    String order = office.book("12C");
+
+    assertThat(probe.assertPublished("ticket.timeout", Timeout.class))
+        .isEqualTo(new Timeout(order));
   }
 
-  @TestConfiguration
-  static class NodesClock {
-    @Bean
-    InstantSource squirrelClock() {
-      return node.clock();
-    }
+  @Test
+  void aSeatThatIsNotFreeGetsNoTimeout() {
+    assertThatThrownBy(() -> office.book("99Z")).hasMessageContaining("not free");
+
+    probe.assertNothingPublished();
   }
 
   @Test
@@ -61,8 +59,9 @@ class BoxOfficeTest {
     assertThatThrownBy(() -> office.book("12A")).hasMessageContaining("not free");
 
     node.advance(TIME_TO_PAY);
+    probe.awaitListener("ticket-timeouts");
 
-    Wait.until(() -> office.state(order), state -> state == OrderState.CLOSED);
+    assertThat(office.state(order)).isEqualTo(OrderState.CLOSED);
     assertThat(office.freeSeats()).contains("12A");
     assertThat(tryToPay(order)).isFalse();
   }
@@ -71,7 +70,6 @@ class BoxOfficeTest {
   void payingCancelsTheTimeout() {
     String order = office.book("12B");
     office.pay(order);
-    awaitRelayed();
 
     node.advance(TIME_TO_PAY);
 
@@ -88,7 +86,6 @@ class BoxOfficeTest {
       database.sql("INSERT INTO seats (seat) VALUES (?)").param(seat).update();
       orders.put(seat, office.book(seat));
     }
-    awaitRelayed();
 
     // The timeouts come first to last and the payments last to first, so somewhere they meet.
     node.advance(TIME_TO_PAY);
@@ -97,10 +94,9 @@ class BoxOfficeTest {
     Wait.until(() -> timeoutOf(lastFirst.get(0)), trace -> trace.state() == MessageState.ROUTED);
     List<String> paid = lastFirst.stream().filter(this::tryToPay).toList();
 
-    awaitRelayed();
+    probe.awaitListener("ticket-timeouts");
     orders.forEach(
         (seat, order) -> {
-          Wait.until(() -> timeoutOf(order), BoxOfficeTest::isOver);
           boolean won = paid.contains(order);
           assertThat(office.state(order)).isEqualTo(won ? OrderState.PAID : OrderState.CLOSED);
           assertThat(office.freeSeats().contains(seat)).isEqualTo(!won);
@@ -117,16 +113,7 @@ class BoxOfficeTest {
     }
   }
 
-  private void awaitRelayed() {
-    Wait.until(outbox::status, status -> status.waiting() == 0);
-  }
-
-  private static Trace timeoutOf(String order) {
+  private Trace timeoutOf(String order) {
     return node.squirrel().messages().trace("key:timeout-" + order);
-  }
-
-  private static boolean isOver(Trace timeout) {
-    return timeout.state() == MessageState.CANCELLED
-        || timeout.deliveries().stream().anyMatch(leg -> leg.state() == DeliveryState.DELIVERED);
   }
 }
