@@ -54,6 +54,14 @@ groups:
         annotations:
           summary: "Over a fifth of the attempts for {{ $labels.app }}/{{ $labels.subscription }} fail."
 
+      # SQLite only. With PostgreSQL, watch the disk of the database's machine.
+      - alert: SquirrelDiskIsFilling
+        expr: predict_linear(squirrel_store_free_bytes[6h], 86400) < 0 or squirrel_store_free_bytes < 2 ^ 30
+        for: 15m
+        labels: {severity: page}
+        annotations:
+          summary: "The disk of {{ $labels.instance }} is nearly full, or will be full within a day."
+
       - alert: SquirrelRunsOutOfFiles
         expr: process_files_open_files{job="squirrel"} / process_files_max_files > 0.8
         for: 5m

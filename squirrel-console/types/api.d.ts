@@ -18,6 +18,7 @@ declare namespace Api {
     ratePerSecond?: number | null;
     maxPending?: number | null;
     maxSubscriptions?: number | null;
+    retention?: string | null;
   }
 
   interface Permissions {
@@ -27,6 +28,7 @@ declare namespace Api {
     tenants?: string[] | null;
     ratePerSecond?: number | null;
     privateTargets: boolean;
+    keepFor?: string | null;
   }
 
   interface Key extends Resource, Permissions {
@@ -149,6 +151,7 @@ declare namespace Api {
     subscription: string;
     state: DeliveryState;
     deadReason?: DeadReason | null;
+    discardReason?: 'keepFor' | null;
     nextAttemptAt?: string | null;
     attempts: Attempt[];
   }

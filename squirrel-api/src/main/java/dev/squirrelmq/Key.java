@@ -1,5 +1,6 @@
 package dev.squirrelmq;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,8 @@ public record Key(
    * @param subscribe patterns that must cover those of a client's subscriptions; none by default
    * @param tenants the only tenants that a client may publish and receive; null for any
    * @param privateTargets whether its pushes may go to non-public addresses; granted by the admin
+   * @param keepFor how long a delivery to a client's subscriptions may stay pending or dead before
+   *     it is discarded; 14 days by default, and always null for an owner
    */
   public record Settings(
       Role role,
@@ -42,7 +45,9 @@ public record Key(
       List<String> subscribe,
       @Nullable List<String> tenants,
       @Nullable Double ratePerSecond,
-      boolean privateTargets) {
+      boolean privateTargets,
+      @Nullable Duration keepFor) {
+    private static final Duration DEFAULT_KEEP_FOR = Duration.ofDays(14);
 
     public Settings(
         @Nullable Role role,
@@ -50,7 +55,8 @@ public record Key(
         @Nullable List<String> subscribe,
         @Nullable List<String> tenants,
         @Nullable Double ratePerSecond,
-        boolean privateTargets) {
+        boolean privateTargets,
+        @Nullable Duration keepFor) {
       Rules.rate(ratePerSecond);
       this.role = role == null ? Role.CLIENT : role;
       this.publish =
@@ -65,6 +71,27 @@ public record Key(
           tenants == null ? null : Rules.list("tenants", tenants, Limits.PATTERNS, Rules::label);
       this.ratePerSecond = ratePerSecond;
       this.privateTargets = privateTargets;
+      Rules.duration("keepFor", keepFor, Limits.SHORTEST_KEEPING, Limits.LONGEST_DELAY);
+      Duration kept = keepFor == null ? DEFAULT_KEEP_FOR : keepFor;
+      // The default passes, so that a client's settings with another role make an owner.
+      if (role == Role.OWNER && !kept.equals(DEFAULT_KEEP_FOR)) {
+        throw Rules.broken(
+            "keepFor",
+            Durations.format(kept),
+            "is only for client keys; an owner's deliveries are kept without limit, so set it to null");
+      }
+      this.keepFor = role == Role.OWNER ? null : kept;
+    }
+
+    /** With the default {@code keepFor}. */
+    public Settings(
+        @Nullable Role role,
+        @Nullable List<String> publish,
+        @Nullable List<String> subscribe,
+        @Nullable List<String> tenants,
+        @Nullable Double ratePerSecond,
+        boolean privateTargets) {
+      this(role, publish, subscribe, tenants, ratePerSecond, privateTargets, null);
     }
 
     public static Settings owner() {
@@ -73,6 +100,10 @@ public record Key(
 
     public static Settings client(List<String> publish, List<String> subscribe) {
       return new Settings(Role.CLIENT, publish, subscribe, null, null, false);
+    }
+
+    public Settings withKeepFor(Duration time) {
+      return new Settings(role, publish, subscribe, tenants, ratePerSecond, privateTargets, time);
     }
   }
 }

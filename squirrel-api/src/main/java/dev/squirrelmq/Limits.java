@@ -28,6 +28,7 @@ public final class Limits {
 
   public static final Duration SHORTEST_TIME = Duration.ofMillis(1);
   public static final Duration LONGEST_DELAY = Duration.ofDays(3653);
+  public static final Duration SHORTEST_KEEPING = Duration.ofSeconds(1);
   public static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
   public static final Duration LONGEST_LEASE = Duration.ofHours(12);
 

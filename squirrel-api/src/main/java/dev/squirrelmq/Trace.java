@@ -21,13 +21,21 @@ public record Trace(
     Map<String, String> headers,
     List<Leg> deliveries) {
 
-  /** The message's way to one subscription. */
+  /**
+   * The message's way to one subscription.
+   *
+   * @param discardReason the name of the setting that discarded it; null if a call did
+   */
   public record Leg(
       String subscription,
       DeliveryState state,
       @Nullable DeadReason deadReason,
+      @Nullable String discardReason,
       @Nullable Instant nextAttemptAt,
-      List<Attempt> attempts) {}
+      List<Attempt> attempts) {
+    /** The reason of a delivery that was pending or dead for its client key's whole keepFor. */
+    public static final String KEEP_FOR = "keepFor";
+  }
 
   /**
    * One try.

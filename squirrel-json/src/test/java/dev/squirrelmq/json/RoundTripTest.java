@@ -88,8 +88,9 @@ class RoundTripTest {
     Selection selection = Selection.where(AT, null, "a.#").asDryRun();
     for (Object request :
         List.of(
-            new App.Settings(0.5, 10L, null),
-            new Key.Settings(null, List.of("a.*"), null, List.of("acme"), 3.0, true),
+            new App.Settings(0.5, 10L, null, Duration.ofDays(3)),
+            new Key.Settings(
+                null, List.of("a.*"), null, List.of("acme"), 3.0, true, Duration.ofHours(2)),
             new Source.Settings("x", List.of(""), "a"),
             new Inlet.Request(5, Duration.ofMillis(1500), Duration.ofHours(12)),
             new Messages.Due(null, AT),
@@ -104,7 +105,8 @@ class RoundTripTest {
   @Test
   void aPageOfTracesIsReadBackWhateverANewerNodeAdds() {
     Trace.Attempt attempt = new Trace.Attempt(AT, 3, Trace.Outcome.FAILURE, 500, "no", "\0", null);
-    Trace.Leg leg = new Trace.Leg("s", DeliveryState.HANDED_OFF, null, null, List.of(attempt));
+    Trace.Leg leg =
+        new Trace.Leg("s", DeliveryState.HANDED_OFF, null, null, null, List.of(attempt));
     Trace trace =
         new Trace(
             "1",

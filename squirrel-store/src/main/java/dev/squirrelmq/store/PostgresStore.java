@@ -7,6 +7,7 @@ import dev.squirrelmq.engine.store.Store;
 import dev.squirrelmq.engine.store.Tables;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -62,7 +63,7 @@ final class PostgresStore implements Store {
             new HikariDataSource(reading));
     cluster = new PostgresCluster(server, session);
     clock = testClock == null ? cluster.clock() : testClock::millis;
-    installation = transactions.installation();
+    installation = transactions.installation(clock.getAsLong());
   }
 
   @Override
@@ -89,6 +90,17 @@ final class PostgresStore implements Store {
   @Override
   public boolean nearlyFull() {
     return false;
+  }
+
+  @Override
+  public long size() {
+    return transactions.read(
+        sql -> sql.query("SELECT pg_database_size(current_database())", Row::number).get(0));
+  }
+
+  @Override
+  public OptionalLong room() {
+    return OptionalLong.empty();
   }
 
   @Override

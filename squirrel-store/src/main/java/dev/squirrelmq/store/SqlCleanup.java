@@ -18,12 +18,26 @@ record SqlCleanup(Sql sql) implements Cleanup {
         AND NOT EXISTS (SELECT 1 FROM finished WHERE message_id = message.id AND (pinned OR finished_at > :long))
       """
               .formatted(SqlMessages.STATE));
+  private static final Bulk OWED_SINCE =
+      new Bulk(
+          """
+      SELECT id FROM message
+      WHERE id = :long AND published_at <= :long AND deliver_at <= :long
+        AND NOT EXISTS (SELECT 1 FROM replay
+                        WHERE message_id = message.id AND subscription_id = :long AND replayed_at > :long)
+      """);
+  private static final Bulk NOTE_REPLAY =
+      new Bulk(
+          "INSERT INTO replay (message_id, subscription_id, replayed_at) VALUES (:long, :long, :long)");
+  private static final Bulk FORGET_REPLAY =
+      new Bulk("DELETE FROM replay WHERE message_id = :long AND subscription_id = :long");
   private static final Bulk DEAD =
       new Bulk(
           "SELECT subscription_id FROM finished WHERE message_id = :long AND dead_reason IS NOT NULL");
   private static final List<Bulk> REMOVE_MESSAGE =
       List.of(
           new Bulk("DELETE FROM attempt WHERE message_id = :long"),
+          new Bulk("DELETE FROM replay WHERE message_id = :long"),
           new Bulk("DELETE FROM finished WHERE message_id = :long"),
           new Bulk("DELETE FROM message WHERE id = :long"));
 
@@ -46,6 +60,21 @@ record SqlCleanup(Sql sql) implements Cleanup {
             .collect(Collectors.groupingBy(id -> id, Collectors.counting()));
     REMOVE_MESSAGE.forEach(remove -> sql.updateEach(remove, messageIds, Sql::row));
     return dead;
+  }
+
+  @Override
+  public List<Long> owedSince(long subscriptionId, Collection<Long> messageIds, long cutoff) {
+    return sql.queryEach(
+        OWED_SINCE,
+        Row::number,
+        messageIds,
+        id -> Sql.row(id, cutoff, cutoff, subscriptionId, cutoff));
+  }
+
+  @Override
+  public void noteReplay(long subscriptionId, Collection<Long> messageIds, long now) {
+    sql.updateEach(FORGET_REPLAY, messageIds, id -> Sql.row(id, subscriptionId));
+    sql.updateEach(NOTE_REPLAY, messageIds, id -> Sql.row(id, subscriptionId, now));
   }
 
   @Override

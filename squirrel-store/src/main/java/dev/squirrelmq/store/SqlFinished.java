@@ -22,7 +22,7 @@ record SqlFinished(Sql sql) implements FinishedTable {
       """
       subscription_id, message_id, state, dead_reason, finished_at, attempts, turn, first_turn,
       success_at, success_duration, success_status, success_skipped,
-      order_key, weight, last_error, pinned""";
+      order_key, weight, last_error, pinned, discard_reason""";
 
   /** "+ 0" leaves the planner only the primary key. */
   private static final String BY_KEY = " WHERE subscription_id + 0 = :long AND message_id = :long";
@@ -36,7 +36,7 @@ record SqlFinished(Sql sql) implements FinishedTable {
           "INSERT INTO finished ("
               + COLUMNS
               + """
-      ) VALUES (:long, :long, :text, :text, :long, :int, :int, :int, :long, :long, :int, :bool, :text, :int, :text, :bool)
+      ) VALUES (:long, :long, :text, :text, :long, :int, :int, :int, :long, :long, :int, :bool, :text, :int, :text, :bool, :text)
       """);
   private static final Bulk ATTEMPTS =
       new Bulk(
@@ -156,7 +156,8 @@ record SqlFinished(Sql sql) implements FinishedTable {
         row.orderKey(),
         row.weight(),
         row.lastError(),
-        row.pinned());
+        row.pinned(),
+        row.discardReason());
   }
 
   private static Finished read(Row row) throws SQLException {
@@ -185,6 +186,7 @@ record SqlFinished(Sql sql) implements FinishedTable {
         row.textOrNull(),
         row.integer(),
         row.textOrNull(),
-        row.flag());
+        row.flag(),
+        row.textOrNull());
   }
 }

@@ -1,27 +1,19 @@
 package dev.squirrelmq.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import dev.squirrelmq.engine.store.StoreException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteOpenMode;
 
 /**
@@ -33,15 +25,16 @@ import org.sqlite.SQLiteOpenMode;
 final class SqliteFile implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SqliteFile.class);
   private static final long LARGEST_ALWAYS_CHECKED = 64L * 1024 * 1024;
+  private static final long ROOM_TO_OPEN = 1024 * 1024;
 
   /** CORRUPT and NOTADB. */
   private static final Set<Integer> DAMAGE_CODES = Set.of(11, 26);
 
   private final Path path;
-  private final FileChannel lock;
+  private final SqliteLock lock;
   private volatile boolean damageMet;
 
-  private SqliteFile(Path path, FileChannel lock) {
+  private SqliteFile(Path path, SqliteLock lock) {
     this.path = path;
     this.lock = lock;
   }
@@ -49,7 +42,7 @@ final class SqliteFile implements AutoCloseable {
   static SqliteFile hold(Path file) {
     Path path = file.toAbsolutePath().normalize();
     try {
-      FileChannel lock = FileChannel.open(Path.of(path + ".lock"), CREATE, READ, WRITE);
+      SqliteLock lock = SqliteLock.acquire(path);
       try {
         SqliteFile held = new SqliteFile(path, lock);
         held.claim();
@@ -60,11 +53,14 @@ final class SqliteFile implements AutoCloseable {
       }
     } catch (IOException e) {
       throw new StoreException(
-          "the data folder " + path.getParent() + " cannot be written to: " + e, e, true);
+          "the data folder " + path.getParent() + " cannot be written to: " + e.getMessage(),
+          e,
+          true);
     }
   }
 
   static SQLiteDataSource source(Path path, SQLiteConfig config) {
+    SqliteLibrary.load(path);
     config.setGetGeneratedKeys(false);
     config.setBusyTimeout(5000);
     // The driver already lets one thread at a time use a connection.
@@ -104,14 +100,36 @@ final class SqliteFile implements AutoCloseable {
       int version = Schema.version(sql, place);
       String check = whole ? "PRAGMA quick_check(1)" : "PRAGMA quick_check(subscription)";
       if (!sql.query(check, Row::text).equals(List.of("ok"))) {
-        throw damaged(place, "its pages do not fit together", null);
+        throw damaged(place, "its pages do not fit together");
       }
       return version;
     } catch (StoreException e) {
-      throw e.getCause() instanceof SQLException cause
-          ? damaged(place, String.valueOf(cause.getMessage()), cause)
-          : e;
+      throw explained(path, e);
     }
+  }
+
+  /**
+   * Why a database could not be opened. Only damage gets the advice to restore a backup, since a
+   * restore loses all that came after the backup.
+   */
+  static StoreException explained(Path path, StoreException failure) {
+    if (!(failure.getCause() instanceof SQLException cause)) {
+      return failure;
+    }
+    String place = "the database " + path;
+    String reason = String.valueOf(cause.getMessage());
+    if (DAMAGE_CODES.contains(cause.getErrorCode())) {
+      return damaged(place, reason);
+    }
+    boolean full =
+        cause.getErrorCode() == SQLiteErrorCode.SQLITE_FULL.code
+            || path.toFile().getUsableSpace() < ROOM_TO_OPEN;
+    String advice =
+        full
+            ? "its disk is full; free some space, but keep every file of the database"
+            : "check that its folder can be written to, and that no quota or limit is reached";
+    return new StoreException(
+        place + " cannot be opened: " + advice + " (" + reason + ")", null, true);
   }
 
   Path path() {
@@ -145,16 +163,25 @@ final class SqliteFile implements AutoCloseable {
   }
 
   private void claim() throws IOException {
-    if (!tryLock(lock)) {
-      throw new StoreException(
-          "the data folder " + path.getParent() + " is in use by another Squirrel", null, true);
+    if (Files.exists(Path.of(path + "-journal"))) {
+      rollBack();
     }
-    ByteBuffer noted = ByteBuffer.allocate(256);
-    lock.read(noted, 0);
-    String left = UTF_8.decode(noted.flip()).toString();
+    String left = lock.note();
     if (isLarge(path) && !left.equals(inUse()) && !left.equals(fingerprint())) {
       LOG.info("Checking all of {}, which is not as a node left it", path);
       inspect(path, true);
+    }
+  }
+
+  /**
+   * A node that is killed while it turns the write-ahead log on leaves a journal. SQLite rolls that
+   * back at the first read, but not on a read-only connection.
+   */
+  private void rollBack() {
+    try (Sql sql = Sql.open(source(path, new SQLiteConfig()), Dialect.SQLITE)) {
+      sql.query("PRAGMA schema_version", Row::integer);
+    } catch (StoreException e) {
+      throw explained(path, e);
     }
   }
 
@@ -174,7 +201,7 @@ final class SqliteFile implements AutoCloseable {
   /** A full disk must not stop the node here: a missing note only costs a check. */
   private void note(String state) {
     try {
-      lock.truncate(0).write(UTF_8.encode(state), 0);
+      lock.note(state);
     } catch (IOException e) {
       LOG.debug("The state of {} could not be noted", path, e);
     }
@@ -184,21 +211,10 @@ final class SqliteFile implements AutoCloseable {
     return path.toFile().length() > LARGEST_ALWAYS_CHECKED;
   }
 
-  private static StoreException damaged(String place, String reason, @Nullable Throwable cause) {
+  private static StoreException damaged(String place, String reason) {
     return new StoreException(
-        place
-            + " is damaged or unreadable, and has been left as it is; restore a backup ("
-            + reason
-            + ")",
-        cause,
+        place + " is damaged, and has been left as it is; restore a backup (" + reason + ")",
+        null,
         true);
-  }
-
-  private static boolean tryLock(FileChannel channel) throws IOException {
-    try {
-      return channel.tryLock() != null;
-    } catch (OverlappingFileLockException e) {
-      return false;
-    }
   }
 }

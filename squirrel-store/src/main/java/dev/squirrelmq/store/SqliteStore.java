@@ -11,9 +11,11 @@ import java.io.File;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
 
@@ -25,8 +27,6 @@ final class SqliteStore implements Store {
   /** Where the writer itself checkpoints, so that the log can start over. */
   private static final int LOG_PAGES = 8000;
 
-  private static final long RESERVE_BYTES = 128L * 1024 * 1024;
-
   private final SqliteFile file;
   private final InstantSource clock;
   private final Transactions transactions;
@@ -35,7 +35,8 @@ final class SqliteStore implements Store {
   private final Routine upkeepRoutine =
       new Routine("checkpoint", Duration.ofMillis(200), this::keepUp);
   private final AtomicBoolean written = new AtomicBoolean();
-  private volatile boolean nearlyFull;
+  private final DiskWatch disk;
+  private long reusable;
 
   SqliteStore(SqliteFile file, InstantSource clock) {
     this.file = file;
@@ -57,7 +58,9 @@ final class SqliteStore implements Store {
             writable(),
             "PRAGMA wal_autocheckpoint = " + LOG_PAGES,
             new HikariDataSource(reading));
-    installation = transactions.installation();
+    installation = transactions.installation(clock.millis());
+    disk = new DiskWatch(file.path(), LoggerFactory.getLogger(DiskWatch.class));
+    reusable = reusableBytes();
     keepUp();
     upkeepRoutine.start();
   }
@@ -88,7 +91,17 @@ final class SqliteStore implements Store {
 
   @Override
   public boolean nearlyFull() {
-    return nearlyFull;
+    return disk.nearlyFull();
+  }
+
+  @Override
+  public long size() {
+    return file.path().toFile().length() + new File(file.path() + "-wal").length();
+  }
+
+  @Override
+  public OptionalLong room() {
+    return OptionalLong.of(disk.room());
   }
 
   @Override
@@ -115,12 +128,14 @@ final class SqliteStore implements Store {
 
   /** Copies the log into the file as it grows, which leaves the writer little of that to do. */
   private void keepUp() {
+    boolean changed = written.getAndSet(false);
+    if (changed) {
+      reusable = reusableBytes();
+    }
     File place = file.path().toFile();
-    long reserve = Math.min(RESERVE_BYTES, place.getTotalSpace() / 4);
-    long free = place.getUsableSpace();
     // Pages that retention has freed are room too, although the file does not shrink.
-    nearlyFull = free < reserve && free + reusableBytes() < reserve;
-    if (written.getAndSet(false)) {
+    disk.measured(place.getUsableSpace() + reusable, place.getTotalSpace());
+    if (changed) {
       upkeep.query("PRAGMA wal_checkpoint(PASSIVE)", Row::integer);
     }
   }

@@ -115,7 +115,7 @@ public final class StoreCopy {
             true);
       }
     }
-    target.update("ANALYZE " + String.join(", ", TABLES));
+    target.update("ANALYZE");
     target.commit();
     return counts;
   }

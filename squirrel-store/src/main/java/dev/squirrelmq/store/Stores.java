@@ -25,7 +25,7 @@ public final class Stores {
       return new SqliteStore(held, clock);
     } catch (RuntimeException e) {
       held.close();
-      throw e;
+      throw e instanceof StoreException failure ? SqliteFile.explained(held.path(), failure) : e;
     }
   }
 

@@ -32,18 +32,7 @@ final class Transactions implements AutoCloseable {
   }
 
   <T> T write(Function<Tables, T> work) {
-    Sql sql = takeWriter();
-    try {
-      T result = work.apply(new SqlTables(sql));
-      sql.commit();
-      writer = sql;
-      writtenAt = System.nanoTime();
-      return result;
-    } finally {
-      if (writer == null) {
-        sql.close();
-      }
-    }
+    return transact(sql -> work.apply(new SqlTables(sql)));
   }
 
   <T> T read(Function<Sql, T> work) {
@@ -57,13 +46,14 @@ final class Transactions implements AutoCloseable {
     }
   }
 
-  Store.Installation installation() {
-    return read(
-        sql ->
-            sql.query(
-                    "SELECT id, secret FROM installation",
-                    row -> new Store.Installation(row.text(), row.text()))
-                .get(0));
+  /** The first node to ask in this format notes the time. */
+  Store.Installation installation(long now) {
+    if (readInstallation().upgradedAt() == 0) {
+      transact(
+          sql ->
+              sql.update("UPDATE installation SET upgraded_at = ? WHERE upgraded_at IS NULL", now));
+    }
+    return readInstallation();
   }
 
   @Override
@@ -72,6 +62,30 @@ final class Transactions implements AutoCloseable {
     if (writer != null) {
       writer.close();
     }
+  }
+
+  private <T> T transact(Function<Sql, T> work) {
+    Sql sql = takeWriter();
+    try {
+      T result = work.apply(sql);
+      sql.commit();
+      writer = sql;
+      writtenAt = System.nanoTime();
+      return result;
+    } finally {
+      if (writer == null) {
+        sql.close();
+      }
+    }
+  }
+
+  private Store.Installation readInstallation() {
+    return read(
+        sql ->
+            sql.query(
+                    "SELECT id, secret, upgraded_at FROM installation",
+                    row -> new Store.Installation(row.text(), row.text(), row.number()))
+                .get(0));
   }
 
   /** One that has been idle is checked, so that a past restart of the database fails no publish. */

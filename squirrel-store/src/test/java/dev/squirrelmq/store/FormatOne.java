@@ -19,6 +19,7 @@ import dev.squirrelmq.Subscription;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.engine.store.Rig;
 import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.testbed.Database;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -49,6 +50,12 @@ final class FormatOne {
 
   static Path sqliteFile() throws IOException {
     return Files.write(Databases.sqliteFile(), read("sqlite.db"));
+  }
+
+  static Database postgresDatabase() throws IOException {
+    Database database = Databases.postgresDatabase();
+    database.execute(new String(read("postgresql.sql"), UTF_8));
+    return database;
   }
 
   /** Checks that all is there, and that all that is owed gets delivered. */

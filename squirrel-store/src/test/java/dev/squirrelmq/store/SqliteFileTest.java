@@ -11,6 +11,7 @@ import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.store.Rig;
 import dev.squirrelmq.engine.store.Store;
 import dev.squirrelmq.engine.store.StoreException;
+import dev.squirrelmq.testbed.ChildProcess;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -36,6 +37,55 @@ class SqliteFileTest {
     assertThatThrownBy(this::open).hasMessageContaining("is in use");
     first.close();
     open().close();
+  }
+
+  @Test
+  void anotherProcessStaysOutAfterARefusalOrAnInterruptInThisOne() throws IOException {
+    Path link = Files.createSymbolicLink(Databases.sqliteFile(), file.getParent());
+    open().close();
+    try (SqliteFile held = SqliteFile.hold(file)) {
+      Thread.currentThread().interrupt();
+      held.opened();
+      assertThat(Thread.interrupted()).isTrue();
+
+      assertThatThrownBy(() -> SqliteFile.hold(link.resolve(file.getFileName())))
+          .hasMessageContaining("is in use");
+
+      try (ChildProcess other = Opener.start(file.toString())) {
+        assertThat(other.awaitExit()).isEqualTo(1);
+        assertThat(other.output()).contains("is in use");
+      }
+    }
+  }
+
+  @Test
+  void aFileThatCannotBeOpenedIsNotCalledDamaged() throws IOException {
+    fill();
+    Path blocked = Files.createDirectory(Path.of(file + "-wal"));
+    assertThatThrownBy(this::open)
+        .hasMessageContaining("cannot be opened")
+        .hasMessageNotContainingAny("damaged", "backup", "\n");
+
+    Files.delete(blocked);
+    open().close();
+  }
+
+  @Test
+  void aJournalThatAKilledNodeLeftIsRolledBack() throws Exception {
+    fill();
+    Path original = file;
+    file = Databases.sqliteFile();
+    try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + original);
+        Statement statement = connection.createStatement()) {
+      statement.executeUpdate(
+          "PRAGMA journal_mode = DELETE; PRAGMA cache_size = 1; BEGIN; UPDATE message SET topic = 'half'");
+      Files.copy(original, file);
+      Files.copy(Path.of(original + "-journal"), Path.of(file + "-journal"));
+    }
+    try (Store store = open()) {
+      List<String> topics = store.read(tables -> tables.messages().topics(1, "", 10));
+      assertThat(topics).containsExactly("t");
+    }
   }
 
   @Test

@@ -1,14 +1,18 @@
 package dev.squirrelmq.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.squirrelmq.engine.store.Rig;
+import dev.squirrelmq.engine.store.Store;
 import dev.squirrelmq.testbed.Database;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -29,11 +33,32 @@ class StoredDataTest {
   }
 
   @Test
+  void keepForCountsFromTheUpgradeForWhatFormatOneStored() throws IOException {
+    Path file = FormatOne.sqliteFile();
+    // Format 1 could hold a partner's backlog of any age.
+    new Database("jdbc:sqlite:" + file, "", "")
+        .execute(
+            "UPDATE subscription SET owner_id = (SELECT max(id) FROM access_key) WHERE name = 'hook'");
+    Function<InstantSource, Store> aYearLater =
+        clock -> Stores.sqlite(file, InstantSource.offset(clock, Duration.ofDays(365)));
+    try (Rig rig = new Rig(aYearLater)) {
+      Supplier<Long> pending =
+          () -> rig.engine().admin("shop").subscriptions().get("hook").stats().pending();
+
+      rig.move(Duration.ofDays(13));
+      rig.restart();
+      rig.awaitSweep();
+      assertThat(pending.get()).isEqualTo(1);
+
+      rig.move(Duration.ofDays(1));
+      Rig.eventually(() -> assertThat(pending.get()).isZero());
+    }
+  }
+
+  @Test
   @Tag("servers")
   void formatOneOpensOnPostgres() throws IOException {
-    Database database = Databases.postgresDatabase();
-    database.execute(new String(FormatOne.read("postgresql.sql"), UTF_8));
-    FormatOne.verify(Databases.postgres(database), "postgresql");
+    FormatOne.verify(Databases.postgres(FormatOne.postgresDatabase()), "postgresql");
   }
 
   @Test

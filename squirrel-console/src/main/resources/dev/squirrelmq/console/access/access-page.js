@@ -31,6 +31,7 @@ function OwnAccess() {
     [t('key.subscribe'), patterns(permissions.subscribe)],
     [t('key.tenants'), permissions.tenants ? patterns(permissions.tenants) : t('key.any')],
     [t('key.ratePerSecond'), permissions.ratePerSecond ?? t('form.noLimit')],
+    [t('key.keepFor'), permissions.keepFor],
   ];
   return html`
     <${Heading} title=${t('portal.title')} lead=${t('portal.lead')} />

@@ -51,6 +51,7 @@ function appTable(apps, current) {
       kind: /** @type {const} */ ('figure'),
       cell: (/** @type {Api.App} */ app) => (app[limit] == null ? '–' : number(app[limit])),
     })),
+    { label: t('app.retention'), kind: 'figure', cell: ({ retention }) => retention ?? '–' },
     {
       label: t('column.actions'),
       kind: 'actions',
@@ -69,7 +70,8 @@ function AppDialog({ edited }) {
   /** @param {Values} values */
   async function submit(values) {
     const name = edited?.name ?? asText(values.name) ?? '';
-    await save('apps', name, Object.fromEntries(LIMITS.map((limit) => [limit, asNumber(values[limit])])), edited);
+    const limits = Object.fromEntries(LIMITS.map((limit) => [limit, asNumber(values[limit])]));
+    await save('apps', name, { ...limits, retention: asText(values.retention) }, edited);
     toast(t('form.saved', { name }));
   }
   return html`
@@ -96,6 +98,13 @@ function AppDialog({ edited }) {
           />
         `,
       )}
+      <${Field}
+        name="retention"
+        label=${t('app.retention')}
+        value=${edited?.retention}
+        placeholder=${t('app.nodeRetention')}
+        hint=${t('form.durationHint')}
+      />
     <//>
   `;
 }

@@ -138,6 +138,13 @@ function PermissionFields({ edited }) {
             hint=${t('key.tenantsHint')}
             value=${edited?.tenants?.join('\n')}
           />
+          <${Field}
+            name="keepFor"
+            label=${t('key.keepFor')}
+            hint=${t('key.keepForHint')}
+            value=${edited?.keepFor}
+            placeholder="14d"
+          />
         `
       }
       <${Field}
@@ -159,7 +166,7 @@ function PermissionFields({ edited }) {
  * @param {Values} values
  * @param {Api.Key} [edited]
  */
-function permissionsFrom({ role, publish, subscribe, tenants, ratePerSecond, privateTargets }, edited) {
+function permissionsFrom({ role, publish, subscribe, tenants, ratePerSecond, privateTargets, keepFor }, edited) {
   const named = asLines(tenants);
   return {
     role,
@@ -169,5 +176,6 @@ function permissionsFrom({ role, publish, subscribe, tenants, ratePerSecond, pri
     tenants: named.length || edited?.tenants?.length === 0 ? named : undefined,
     ratePerSecond: asNumber(ratePerSecond),
     privateTargets: Boolean(privateTargets),
+    keepFor: asText(keepFor),
   };
 }

@@ -54,7 +54,7 @@ function step(tone, text, at) {
  * @param {{ message: Api.Trace, delivery: Api.Delivery }} props
  */
 function Branch({ message, delivery }) {
-  const { subscription: name, state, deadReason, nextAttemptAt, attempts } = delivery;
+  const { subscription: name, state, deadReason, discardReason, nextAttemptAt, attempts } = delivery;
   const [unfolded, setUnfolded] = useState(false);
   const folded = unfolded || attempts.length <= LATEST_ATTEMPTS + 1 ? 0 : attempts.length - LATEST_ATTEMPTS;
   const ids = [message.id];
@@ -93,6 +93,7 @@ function Branch({ message, delivery }) {
           `
         }
         ${attempts.slice(folded).map((attempt, index) => attemptLine(attempt, folded + index + 1))}
+        ${discardReason && html`<li class="muted">${t(`timeline.${discardReason}`)}</li>`}
         ${state === 'pending' && html`<${Waiting} message=${message} delivery=${delivery} />`}
       </ol>
     </li>

@@ -79,7 +79,7 @@ interface Remedy {
   record DiscardDead() implements ForDead {
     @Override
     public void apply(Transitions transitions, Finished dead) {
-      transitions.discard(dead);
+      transitions.discard(dead, null);
     }
   }
 
@@ -104,7 +104,7 @@ interface Remedy {
 
     @Override
     public void apply(Transitions transitions, Case delivery) {
-      transitions.discard(requireNonNull(delivery.pending()));
+      transitions.discard(requireNonNull(delivery.pending()), null);
     }
 
     /** Discarding the first in line lets the next one go, before its own chunk is reached. */

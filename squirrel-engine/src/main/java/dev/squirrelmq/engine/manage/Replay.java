@@ -69,6 +69,15 @@ final class Replay implements Remedy {
 
   @Override
   public void afterChunk(Ledger ledger, Collection<Case> applied) {
+    if (owner.isClient()) {
+      ledger
+          .tables()
+          .cleanup()
+          .noteReplay(
+              subscription.id(),
+              applied.stream().map(delivery -> requireNonNull(delivery.message()).id()).toList(),
+              ledger.now());
+    }
     ledger.move(
         applied.stream()
             .map(delivery -> requireNonNull(delivery.message()))

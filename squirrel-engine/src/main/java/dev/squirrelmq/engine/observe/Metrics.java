@@ -6,6 +6,8 @@ import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.commit.Commit;
 import dev.squirrelmq.engine.store.Pending;
 import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.engine.store.StoreException;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
@@ -36,6 +38,14 @@ public final class Metrics implements Catalog.Listener {
     this.waits =
         timer("squirrel.delivery.wait", "From publishing, or falling due, until the first attempt");
     this.subscriptions = new SubscriptionMeters(registry, store);
+    Gauge.builder("squirrel.store.size.bytes", store, Metrics::size)
+        .description("What the store takes on its disk")
+        .register(registry);
+    if (store.room().isPresent()) {
+      Gauge.builder("squirrel.store.free.bytes", store, measured -> measured.room().orElseThrow())
+          .description("Free space on the store's disk, and in its file")
+          .register(registry);
+    }
   }
 
   public void published(long nanos, @Nullable Throwable failure) {
@@ -63,6 +73,14 @@ public final class Metrics implements Catalog.Listener {
   @Override
   public void changed(Catalog.Change change) {
     subscriptions.changed(change);
+  }
+
+  private static double size(Store store) {
+    try {
+      return store.size();
+    } catch (StoreException away) {
+      return Double.NaN;
+    }
   }
 
   private Timer timer(String name, String description) {

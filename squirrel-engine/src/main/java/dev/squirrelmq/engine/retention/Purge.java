@@ -94,7 +94,7 @@ final class Purge {
         .finished()
         .add(
             tables.pending().find(pending).stream()
-                .map(delivery -> Finished.discarded(delivery, now))
+                .map(delivery -> Finished.discarded(delivery, null, now))
                 .toList());
     tables.pending().remove(pending);
     List<DeliveryKey> dead =
@@ -104,7 +104,7 @@ final class Purge {
         .finished()
         .update(
             tables.finished().find(dead).stream()
-                .map(delivery -> delivery.as(DeliveryState.DISCARDED, now))
+                .map(delivery -> delivery.asDiscarded(null, now))
                 .toList());
   }
 }

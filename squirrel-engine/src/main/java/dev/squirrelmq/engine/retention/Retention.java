@@ -1,14 +1,18 @@
 package dev.squirrelmq.engine.retention;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Limits;
+import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.commit.Core;
 import dev.squirrelmq.engine.commit.Ledger;
 import dev.squirrelmq.engine.commit.Work;
 import dev.squirrelmq.engine.store.IdRange;
 import dev.squirrelmq.engine.store.MessageTable;
 import dev.squirrelmq.engine.time.Ids;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,21 +29,37 @@ final class Retention {
 
   private final Core core;
   private final long appId;
+  private final Duration nodeRetention;
+  private final Rounds rounds = new Rounds();
+  private boolean unfinished;
   private long frontier;
   private long straggler;
   private int stragglersLeft;
 
-  Retention(Core core, long appId) {
+  Retention(Core core, long appId, Duration nodeRetention) {
     this.core = core;
     this.appId = appId;
-  }
-
-  void beginRound() {
-    stragglersLeft = STRAGGLERS_PER_ROUND;
+    this.nodeRetention = nodeRetention;
   }
 
   /** Does a little, and tells whether this round has more to do. */
-  boolean step(long cutoff) {
+  boolean step(AppView app, long now) {
+    Duration retention = retention(app);
+    if (rounds.begin(now, retention)) {
+      stragglersLeft = STRAGGLERS_PER_ROUND;
+      unfinished = true;
+    }
+    unfinished = unfinished && sweep(now - retention.toMillis());
+    return unfinished;
+  }
+
+  private Duration retention(AppView app) {
+    return requireNonNullElse(app.row().settings().retention(), nodeRetention);
+  }
+
+  private boolean sweep(long cutoff) {
+    // After a change to a longer retention, messages become old enough a second time.
+    frontier = Math.min(frontier, Ids.firstAt(cutoff));
     Step fresh = remove(frontier, Ids.firstAt(cutoff), cutoff);
     frontier = fresh.lastId();
     if (stragglersLeft > 0) {
@@ -74,7 +94,7 @@ final class Retention {
     if (!chosen.isEmpty()) {
       Futures.await(
           core.writer()
-              .submit(appId, Work.onRows(chosen.size(), ledger -> remove(ledger, chosen, cutoff))));
+              .submit(appId, Work.onRows(chosen.size(), ledger -> remove(ledger, chosen))));
     }
     boolean cut = chosen.size() < sizes.size();
     List<Long> seen = cut ? chosen : ids;
@@ -82,10 +102,12 @@ final class Retention {
         seen.get(seen.size() - 1), cut || ids.size() == CHUNK, cut ? CHUNK : chosen.size());
   }
 
-  private static boolean remove(Ledger ledger, List<Long> ids, long cutoff) {
+  private boolean remove(Ledger ledger, List<Long> ids) {
+    long cutoff = ledger.now() - retention(ledger.app()).toMillis();
     ledger.rewrite(
         tables -> {
-          // Asked again under the lock, since a replay may have come in between.
+          // Asked again under the lock, since a replay or a longer retention may have come in
+          // between.
           List<Long> stillAtRest =
               tables.cleanup().atRest(ids, cutoff).keySet().stream().sorted().toList();
           tables

@@ -119,14 +119,14 @@ public record Transitions(Ledger ledger, SubscriptionRow subscription) {
     }
   }
 
-  public void discard(Pending delivery) {
-    finish(Finished.discarded(delivery, ledger.now()));
+  public void discard(Pending delivery, @Nullable String reason) {
+    finish(Finished.discarded(delivery, reason, ledger.now()));
     releaseKey(delivery.key(), delivery.orderKey());
   }
 
-  public void discard(Finished dead) {
+  public void discard(Finished dead, @Nullable String reason) {
     tally().count(DeliveryState.DEAD, -1);
-    ledger.finished().set(dead.key(), dead.as(DeliveryState.DISCARDED, ledger.now()));
+    ledger.finished().set(dead.key(), dead.asDiscarded(reason, ledger.now()));
     releaseKey(dead.key(), dead.orderKey());
   }
 

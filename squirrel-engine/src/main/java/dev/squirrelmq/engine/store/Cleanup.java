@@ -17,6 +17,15 @@ public interface Cleanup {
    */
   Map<Long, Long> removeMessages(List<Long> messageIds);
 
+  /**
+   * Those of the given messages that a subscription has been owed since {@code cutoff} or longer.
+   * That time counts from when the message fell due, or from its last replay to the subscription.
+   */
+  List<Long> owedSince(long subscriptionId, Collection<Long> messageIds, long cutoff);
+
+  /** Notes a replay for {@link #owedSince}. */
+  void noteReplay(long subscriptionId, Collection<Long> messageIds, long now);
+
   List<Long> deletedApps();
 
   /** Removes a deleted app that has no messages left, with all that was set up in it. */

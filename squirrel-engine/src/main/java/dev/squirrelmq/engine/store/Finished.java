@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param success the attempt that succeeded, kept here so that the usual case writes one row
  * @param pinned whether it keeps its message from retention
+ * @param discardReason the name of the setting that discarded it
  */
 public record Finished(
     DeliveryKey key,
@@ -20,7 +21,8 @@ public record Finished(
     @Nullable String orderKey,
     int weight,
     @Nullable String lastError,
-    boolean pinned)
+    boolean pinned,
+    @Nullable String discardReason)
     implements Keyed<DeliveryKey> {
 
   public static Finished succeeded(
@@ -35,7 +37,8 @@ public record Finished(
         delivery.orderKey(),
         delivery.weight(),
         delivery.lastError(),
-        false);
+        false,
+        null);
   }
 
   public static Finished dead(Pending delivery, DeadReason reason, long now) {
@@ -49,10 +52,11 @@ public record Finished(
         delivery.orderKey(),
         delivery.weight(),
         delivery.lastError(),
-        true);
+        true,
+        null);
   }
 
-  public static Finished discarded(Pending delivery, long now) {
+  public static Finished discarded(Pending delivery, @Nullable String reason, long now) {
     return new Finished(
         delivery.key(),
         DeliveryState.DISCARDED,
@@ -63,17 +67,38 @@ public record Finished(
         delivery.orderKey(),
         delivery.weight(),
         delivery.lastError(),
-        false);
+        false,
+        reason);
   }
 
-  public Finished as(DeliveryState newState, long now) {
+  public Finished asDiscarded(@Nullable String reason, long now) {
     return new Finished(
-        key, newState, null, now, tries, success, orderKey, weight, lastError, false);
+        key,
+        DeliveryState.DISCARDED,
+        null,
+        now,
+        tries,
+        success,
+        orderKey,
+        weight,
+        lastError,
+        false,
+        reason);
   }
 
   public Finished unpinned() {
     return new Finished(
-        key, state, deadReason, finishedAt, tries, success, orderKey, weight, lastError, false);
+        key,
+        state,
+        deadReason,
+        finishedAt,
+        tries,
+        success,
+        orderKey,
+        weight,
+        lastError,
+        false,
+        discardReason);
   }
 
   /** The delivery as it was before its last attempt ended, without a time to live. */

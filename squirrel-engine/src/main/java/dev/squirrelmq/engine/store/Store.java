@@ -1,6 +1,7 @@
 package dev.squirrelmq.engine.store;
 
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 
 /**
@@ -23,17 +24,24 @@ public interface Store extends AutoCloseable {
   /** Whether so little room is left that it should go to finishing work, not to new messages. */
   boolean nearlyFull();
 
+  /** The bytes that the store takes on its disk. */
+  long size();
+
+  /** The bytes that the store can still take in; empty if it cannot see its disk. */
+  OptionalLong room();
+
   Installation installation();
 
   @Override
   void close();
 
   /**
-   * Random values made with the store.
+   * What is set once for a store. The id and the secret are random.
    *
    * @param secret signs receipts
+   * @param upgradedAt when a release with {@code keepFor} first opened the store
    */
-  record Installation(String id, String secret) {
+  record Installation(String id, String secret, long upgradedAt) {
     @Override
     public String toString() {
       return id;

@@ -68,6 +68,7 @@ final class Traces {
                     delivery.key(),
                     DeliveryState.PENDING,
                     null,
+                    null,
                     Deliveries.nextAttemptAt(delivery),
                     histories.of(delivery.key(), null))));
     closed.forEach(
@@ -77,6 +78,7 @@ final class Traces {
                     delivery.key(),
                     delivery.state(),
                     delivery.deadReason(),
+                    delivery.discardReason(),
                     null,
                     histories.of(delivery.key(), delivery.success()))));
     legs.sort(Comparator.comparing(Trace.Leg::subscription));
@@ -100,11 +102,13 @@ final class Traces {
       DeliveryKey key,
       DeliveryState state,
       @Nullable DeadReason reason,
+      @Nullable String discardReason,
       @Nullable Instant nextAttemptAt,
       List<Trace.Attempt> attempts) {
     SubscriptionRow subscription = access.app().subscription(key.subscriptionId());
     if (subscription != null) {
-      return new Trace.Leg(subscription.name(), state, reason, nextAttemptAt, attempts);
+      return new Trace.Leg(
+          subscription.name(), state, reason, discardReason, nextAttemptAt, attempts);
     }
     // A deleted subscription's backlog is discarded in the background.
     boolean open = state == DeliveryState.PENDING || state == DeliveryState.DEAD;
@@ -112,6 +116,7 @@ final class Traces {
         deletedNames.getOrDefault(key.subscriptionId(), ""),
         open ? DeliveryState.DISCARDED : state,
         null,
+        discardReason,
         null,
         attempts);
   }

@@ -6,7 +6,10 @@ import static org.awaitility.Awaitility.await;
 import dev.squirrelmq.App;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Delivery;
+import dev.squirrelmq.MessageQuery;
+import dev.squirrelmq.Paging;
 import dev.squirrelmq.PayloadCodec;
+import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.Engine;
 import dev.squirrelmq.engine.transport.Outcome;
@@ -17,6 +20,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -72,6 +76,21 @@ public final class Rig implements AutoCloseable {
   public void move(Duration by) {
     clock.move(by);
     engine.clockMoved();
+  }
+
+  /** Waits for whole rounds of clearing up in all apps, and moves the clock by a few minutes. */
+  public void awaitSweep() {
+    Squirrel witness = engine.admin("witness");
+    witness.apps().put("witness", new App.Settings(null, null, null, Duration.ofSeconds(1)));
+    // A round of another app may end after the witness's own, so one removal proves too little.
+    for (int round = 0; round < 3; round++) {
+      witness.publish("unheard", "x");
+      move(Duration.ofMinutes(1));
+      eventually(
+          () ->
+              assertThat(witness.messages().list(MessageQuery.ALL, Paging.FIRST).items())
+                  .isEmpty());
+    }
   }
 
   public Push nextPush() {
@@ -180,6 +199,16 @@ public final class Rig implements AutoCloseable {
     @Override
     public boolean nearlyFull() {
       return real.nearlyFull();
+    }
+
+    @Override
+    public long size() {
+      return real.size();
+    }
+
+    @Override
+    public OptionalLong room() {
+      return real.room();
     }
 
     @Override

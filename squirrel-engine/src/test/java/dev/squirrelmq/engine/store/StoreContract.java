@@ -270,9 +270,9 @@ public abstract class StoreContract {
               .add(
                   List.of(
                       Finished.dead(pending(3), DeadReason.REJECTED, 50),
-                      Finished.discarded(pending(4), 101),
+                      Finished.discarded(pending(4), null, 101),
                       Finished.dead(pending(5), DeadReason.EXPIRED, 50).unpinned(),
-                      Finished.discarded(pending(6), 100)));
+                      Finished.discarded(pending(6), null, 100)));
         });
     assertThat(
             read(tables -> tables.cleanup().atRest(List.of(1L, 2L, 3L, 4L, 5L, 6L), 100)).keySet())

@@ -1,6 +1,7 @@
 package dev.squirrelmq.server.cli;
 
 import dev.squirrelmq.App;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,7 +19,8 @@ final class AppCommands extends ResourceCommands<App.Settings, App> {
         .column("NAME", App::name)
         .column("RATE", app -> app.settings().ratePerSecond())
         .column("MAX PENDING", app -> app.settings().maxPending())
-        .column("MAX SUBSCRIPTIONS", app -> app.settings().maxSubscriptions());
+        .column("MAX SUBSCRIPTIONS", app -> app.settings().maxSubscriptions())
+        .column("RETENTION", app -> app.settings().retention());
   }
 
   @Command(
@@ -35,13 +37,19 @@ final class AppCommands extends ResourceCommands<App.Settings, App> {
               description = "Scheduled messages plus pending deliveries.")
           @Nullable Long maxPending,
       @Option(names = "--max-subscriptions", paramLabel = "N", description = "Subscriptions.")
-          @Nullable Integer maxSubscriptions) {
+          @Nullable Integer maxSubscriptions,
+      @Option(
+              names = "--retention",
+              paramLabel = "DURATION",
+              description = "How long a finished message is kept; the node's time by default.")
+          @Nullable Duration retention) {
     save(
         name,
         app -> {
           app.set("ratePerSecond", rate);
           app.set("maxPending", maxPending);
           app.set("maxSubscriptions", maxSubscriptions);
+          app.set("retention", retention);
         });
   }
 }

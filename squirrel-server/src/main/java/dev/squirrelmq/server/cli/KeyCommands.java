@@ -23,7 +23,8 @@ final class KeyCommands extends ResourceCommands<Key.Settings, Key> {
         .column("PUBLISH", key -> key.settings().publish())
         .column("SUBSCRIBE", key -> key.settings().subscribe())
         .column("TENANTS", key -> key.settings().tenants())
-        .column("RATE", key -> key.settings().ratePerSecond());
+        .column("RATE", key -> key.settings().ratePerSecond())
+        .column("KEEP FOR", key -> key.settings().keepFor());
   }
 
   @Override
@@ -60,7 +61,13 @@ final class KeyCommands extends ResourceCommands<Key.Settings, Key> {
               names = "--private-targets",
               negatable = true,
               description = "Whether it may push to private addresses.")
-          @Nullable Boolean privateTargets) {
+          @Nullable Boolean privateTargets,
+      @Option(
+              names = "--keep-for",
+              paramLabel = "DURATION",
+              description =
+                  "How long a client's deliveries may stay pending or dead; 14d by default.")
+          @Nullable Duration keepFor) {
     save(
         name,
         key -> {
@@ -70,6 +77,7 @@ final class KeyCommands extends ResourceCommands<Key.Settings, Key> {
           key.set("tenants", tenants);
           key.set("ratePerSecond", rate);
           key.set("privateTargets", privateTargets);
+          key.set("keepFor", keepFor);
         });
   }
 

@@ -37,6 +37,7 @@ final class TraceView {
               + ": "
               + Words.of(leg.state())
               + (leg.deadReason() == null ? "" : ", " + Words.of(leg.deadReason()))
+              + (leg.discardReason() == null ? "" : " by " + leg.discardReason())
               + (leg.nextAttemptAt() == null ? "" : ", next at " + Words.of(leg.nextAttemptAt())));
       new Table<Trace.Attempt>()
           .column("AT", attempt -> attempt.at().truncatedTo(ChronoUnit.MILLIS).toString())

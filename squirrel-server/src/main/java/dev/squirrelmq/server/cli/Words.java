@@ -1,6 +1,8 @@
 package dev.squirrelmq.server.cli;
 
+import dev.squirrelmq.Durations;
 import dev.squirrelmq.json.Scalars;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -21,6 +23,9 @@ final class Words {
     }
     if (value instanceof Instant instant) {
       return instant.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+    if (value instanceof Duration duration) {
+      return Durations.format(duration);
     }
     if (value instanceof List<?> items) {
       return items.isEmpty()

@@ -67,6 +67,20 @@ class ApplyTest extends OnANode {
   }
 
   @Test
+  void retentionAndKeepForAreSetByOptionsAndRetentionIsExportedAndApplied() {
+    String name = "keeping";
+    ADMIN.ok("apps", "put", name, "--retention", "36h");
+    ADMIN.ok("keys", "put", "acme", "--keep-for", "3d", "--app", name);
+
+    assertThat(ADMIN.ok("apps")).containsPattern(name + ".* 1d12h");
+    assertThat(ADMIN.ok("keys", "--app", name)).containsPattern("acme.* 3d");
+    assertThat(ADMIN.json("export").at("/apps/keeping/retention").asText()).isEqualTo("1d12h");
+
+    ADMIN.piping("apps: {keeping: {retention: 30d}}").ok("apply", "-");
+    assertThat(squirrel.apps().get(name).settings().retention()).isEqualTo(Duration.ofDays(30));
+  }
+
+  @Test
   void whatIsExportedAppliesUnchangedHereAndAlikeElsewhere() {
     shell.piping(FILE).ok("apply", "-");
 

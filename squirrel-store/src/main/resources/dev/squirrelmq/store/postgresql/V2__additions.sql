@@ -4,9 +4,10 @@
 SET LOCAL lock_timeout = '3s';
 
 -- A node of an older format would ignore what this format adds, and so deliver or remove what it must
--- not. Every write of a node starts by locking rows of app, and its lease is a row of node. So both
--- become views that refuse older nodes, which are known by their application_name. Other sessions,
--- such as psql and pg_dump, pass. A later format only has to replace this function.
+-- not. A node starts every write by locking rows of app, renews its lease in node, and finds its work
+-- in delivery. So these become views that refuse older nodes, which are known by their
+-- application_name. Other sessions, such as psql and pg_dump, pass. A later format replaces this
+-- function, and replaces a view when it adds a column to the table behind it.
 CREATE FUNCTION refuse_older_node() RETURNS BOOLEAN STABLE LANGUAGE plpgsql AS $$
 BEGIN
   IF current_setting('application_name') ~ '^squirrel-[0-9a-f-]{36}$' THEN
@@ -17,12 +18,18 @@ BEGIN
 END $$;
 
 ALTER TABLE app RENAME TO app_row;
-CREATE VIEW app AS SELECT * FROM app_row WHERE refuse_older_node();
+CREATE VIEW app AS SELECT * FROM app_row WHERE (SELECT refuse_older_node());
 ALTER TABLE node RENAME TO node_row;
-CREATE VIEW node AS SELECT * FROM node_row WHERE refuse_older_node() WITH CHECK OPTION;
+CREATE VIEW node AS SELECT * FROM node_row WHERE (SELECT refuse_older_node()) WITH CHECK OPTION;
+ALTER TABLE delivery RENAME TO delivery_row;
+-- Bulk changes find their rows by ctid.
+CREATE VIEW delivery AS SELECT ctid, * FROM delivery_row WHERE (SELECT refuse_older_node());
 
 -- When a node first opened the store in this format. keepFor counts from then at the earliest.
 ALTER TABLE installation ADD COLUMN upgraded_at BIGINT;
+
+-- The setting that discarded a delivery, if no call did.
+ALTER TABLE finished ADD COLUMN discard_reason TEXT;
 
 -- When a delivery to a client key's subscription was last replayed. keepFor counts from then.
 CREATE TABLE replay (

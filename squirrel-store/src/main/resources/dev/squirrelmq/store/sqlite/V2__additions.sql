@@ -3,6 +3,9 @@
 -- When a node first opened the store in this format. keepFor counts from then at the earliest.
 ALTER TABLE installation ADD COLUMN upgraded_at BIGINT;
 
+-- The setting that discarded a delivery, if no call did.
+ALTER TABLE finished ADD COLUMN discard_reason TEXT;
+
 -- When a delivery to a client key's subscription was last replayed. keepFor counts from then.
 CREATE TABLE replay (
   message_id      BIGINT NOT NULL,

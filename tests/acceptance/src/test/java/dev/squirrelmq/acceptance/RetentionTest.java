@@ -64,6 +64,35 @@ class RetentionTest extends Scenario {
   }
 
   @Test
+  void aPartnerThatNeverPullsHoldsNoMessageAndCannotLiftItsKeepFor() {
+    app.patch(app.appPath(), "retention: '1h'").expect(200);
+    Caller partner = app.newKey("partner", "subscribe: ['#'], keepFor: '1s'");
+    Subscriber idle = partner.subscribe("idle");
+    partner.patch("/v1/keys/partner", "keepFor: '30d'").expect(403);
+    assertThat(partner.get("/v1/me").ok().at("/permissions/keepFor").asText()).isEqualTo("1s");
+    String id = app.publish("a", "x");
+
+    assertThat(idle.await(id, "discarded").get("discardReason").asText()).isEqualTo("keepFor");
+    assertThat(node().log()).contains("Deliveries to idle in the app " + app.api().appName());
+
+    app.patch(app.appPath(), "retention: null").expect(200);
+    awaitRemoval(id);
+  }
+
+  @Test
+  void timesThatCannotBeKeptAreRefused() {
+    assertThat(app.patch(app.appPath(), "retention: '0s'").expect(400).text())
+        .contains("retention", "from 1s");
+    assertThat(app.put("/v1/keys/k", "keepFor: '0s'").expect(400).text())
+        .contains("keepFor", "from 1s");
+    assertThat(app.put("/v1/keys/k", "role: 'owner', keepFor: '1d'").expect(400).text())
+        .contains("only for client keys");
+
+    assertThat(app.put("/v1/keys/k").ok().get("keepFor").asText()).isEqualTo("14d");
+    assertThat(app.patch("/v1/keys/k", "role: 'owner'").ok().get("keepFor").isNull()).isTrue();
+  }
+
+  @Test
   void anIdempotencyKeyIsForgottenWithItsMessage() {
     String id = app.publish("a", "x", "idempotencyKey: 'k'");
     awaitRemoval(id);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.playwright.options.AriaRole;
 import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.ChildProcess;
+import dev.squirrelmq.testbed.Wait;
 import org.junit.jupiter.api.Test;
 
 class PartnerTest extends ConsoleCase {
@@ -33,6 +34,23 @@ class PartnerTest extends ConsoleCase {
         .containsText(api.token(token).get("/v1/subscriptions/acme").ok().path("secret").asText());
     tab.confirm("Done");
     assertThat(tab.page().content()).doesNotContain(token);
+  }
+
+  @Test
+  void keepForIsSetOnAKeyAndATraceNamesItAsTheReason() {
+    Api partner = api.token(key("acme", "{subscribe: ['#']}"));
+    partner.put("/v1/subscriptions/mine", json("{topics: ['#'], target: {type: 'pull'}}")).ok();
+    String id = publish("{topic: 'order.add', data: 1}");
+    Tab tab = open("access");
+
+    tab.press(tab.row("acme"), "Edit");
+    expect(tab.field("Keep undelivered messages for")).hasValue("14d");
+    tab.fill("Keep undelivered messages for", "1s");
+    tab.confirm("Save");
+
+    Wait.until(() -> trace(id), trace -> trace.at("/deliveries/0/discardReason").isTextual());
+    tab.search(id);
+    expect(tab.main()).containsText("time limit (keepFor)");
   }
 
   @Test

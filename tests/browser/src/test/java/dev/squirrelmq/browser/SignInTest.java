@@ -44,8 +44,10 @@ class SignInTest extends ConsoleCase {
     tab.press("New app");
     tab.fill("Name", "a-shop");
     tab.fill("Most pending", "5000");
+    tab.fill("Retention", "3d");
     tab.confirm("Create");
     assertThat(api.get("/v1/apps/a-shop").ok().path("maxPending").asInt()).isEqualTo(5000);
+    expect(tab.row("a-shop")).containsText("3d");
 
     tab.role(AriaRole.LINK, "Subscriptions").click();
     expect(tab.row("credit")).isVisible();

@@ -177,9 +177,10 @@ class AnyInputTest extends OnANode {
       case "publish", "sendTest" -> ENVELOPE;
       case "publishCloudEvents" ->
           "{specversion: '1.0', id: '1', source: '/s', type: 'a', time: null, datacontenttype: null, data: 1}";
-      case "putApp", "patchApp" -> "{ratePerSecond: 1, maxPending: 1, maxSubscriptions: 1}";
+      case "putApp", "patchApp" ->
+          "{ratePerSecond: 1, maxPending: 1, maxSubscriptions: 1, retention: '1d'}";
       case "putKey", "patchKey" ->
-          "{role: 'client', publish: ['a'], subscribe: ['a'], tenants: ['t'], ratePerSecond: 1, privateTargets: false}";
+          "{role: 'client', publish: ['a'], subscribe: ['a'], tenants: ['t'], ratePerSecond: 1, privateTargets: false, keepFor: '1d'}";
       case "putSource", "patchSource" -> "{exchange: 'x', keys: ['k'], topic: 'a'}";
       case "rotateKey", "rotateSecret" -> "{grace: '1s'}";
       case "reschedule" -> "{delay: null, deliverAt: '2031-01-01T00:00:00Z'}";

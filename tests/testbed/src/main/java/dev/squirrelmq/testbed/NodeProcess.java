@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** A node run from squirrel.jar. It keeps its port and its data folder across restarts. */
 public final class NodeProcess implements AutoCloseable {
@@ -21,6 +22,7 @@ public final class NodeProcess implements AutoCloseable {
     private final List<String> jvmOptions = new ArrayList<>();
     private String heap = "256m";
     private boolean quickStart = true;
+    private Supplier<Path> jar = Project::jar;
 
     private Builder() {}
 
@@ -49,6 +51,12 @@ public final class NodeProcess implements AutoCloseable {
     /** The largest heap, as -Xmx takes it. */
     public Builder heap(String size) {
       heap = size;
+      return this;
+    }
+
+    /** Another jar than that of this checkout. */
+    public Builder jar(Path other) {
+      jar = () -> other;
       return this;
     }
 
@@ -81,7 +89,7 @@ public final class NodeProcess implements AutoCloseable {
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
       }
       command.addAll(jvmOptions);
-      command.addAll(List.of("-jar", Project.jar().toString(), "serve"));
+      command.addAll(List.of("-jar", jar.get().toString(), "serve"));
       return command;
     }
   }
@@ -197,7 +205,7 @@ public final class NodeProcess implements AutoCloseable {
     var builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().keySet().removeIf(name -> name.startsWith("SQUIRREL_"));
     builder.environment().putAll(environment);
-    // The SQLite driver unpacks a library there, which a killed node would leave behind.
+    // The SQLite driver unpacks a library there, which a killed node may leave behind.
     builder.command(new ArrayList<>(command)).command().add(1, "-Djava.io.tmpdir=" + folder);
     return new ChildProcess(builder, folder.resolve("log"), "KILL");
   }

@@ -1,0 +1,183 @@
+package dev.squirrelmq.engine.retention;
+
+import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.Durations;
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.Trace;
+import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.catalog.Grant;
+import dev.squirrelmq.engine.commit.Core;
+import dev.squirrelmq.engine.commit.Ledger;
+import dev.squirrelmq.engine.commit.Work;
+import dev.squirrelmq.engine.settle.Transitions;
+import dev.squirrelmq.engine.store.Counter;
+import dev.squirrelmq.engine.store.DeliveryKey;
+import dev.squirrelmq.engine.store.Finished;
+import dev.squirrelmq.engine.store.IdRange;
+import dev.squirrelmq.engine.store.Pending;
+import dev.squirrelmq.engine.store.SubscriptionRow;
+import dev.squirrelmq.engine.store.Tables;
+import dev.squirrelmq.engine.time.Ids;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Discards one app's deliveries that have been pending or dead for their client key's {@code
+ * keepFor}. The time counts from when the message fell due or was last replayed. A redrive does not
+ * start it anew, since the key's holder may redrive.
+ */
+final class KeepFor {
+  private static final Logger LOG = LoggerFactory.getLogger(KeepFor.class);
+  private static final int CHUNK = 500;
+  private static final Duration LOG_INTERVAL = Duration.ofHours(1);
+
+  private final Core core;
+  private final Rounds rounds = new Rounds();
+  private final Queue<Backlog> unfinished = new ArrayDeque<>();
+
+  /** The last message looked at, for each backlog that has not been gone through to its end. */
+  private final Map<Backlog, Long> cursors = new HashMap<>();
+
+  private final Map<Long, Long> loggedAt = new HashMap<>();
+  private final Map<Long, Duration> bySubscription = new HashMap<>();
+  private @Nullable Duration shortest;
+  private long configVersion;
+
+  KeepFor(Core core) {
+    this.core = core;
+  }
+
+  /** Does a little, and tells whether this round has more to do. */
+  boolean step(AppView app, long now) {
+    if (app.configVersion() != configVersion) {
+      learn(app);
+    }
+    if (unfinished.isEmpty() && shortest != null && rounds.begin(now, shortest)) {
+      beginRound(now);
+    }
+    Backlog backlog = unfinished.poll();
+    if (backlog != null && sweep(app, backlog, now)) {
+      unfinished.add(backlog);
+    }
+    return !unfinished.isEmpty();
+  }
+
+  private void learn(AppView app) {
+    configVersion = app.configVersion();
+    bySubscription.clear();
+    for (SubscriptionRow subscription : app.subscriptions().values()) {
+      Duration keepFor = keepFor(app, subscription);
+      if (keepFor != null) {
+        bySubscription.put(subscription.id(), keepFor);
+      }
+    }
+    shortest = bySubscription.values().stream().min(Duration::compareTo).orElse(null);
+  }
+
+  private void beginRound(long now) {
+    for (Counter counter :
+        core.store().read(tables -> tables.counters().find(bySubscription.keySet()))) {
+      if (counter.counts().pending() > 0) {
+        unfinished.add(new Backlog(counter.subscriptionId(), DeliveryState.PENDING));
+      }
+      if (counter.counts().dead() > 0) {
+        unfinished.add(new Backlog(counter.subscriptionId(), DeliveryState.DEAD));
+      }
+    }
+    cursors.keySet().retainAll(Set.copyOf(unfinished));
+    loggedAt.values().removeIf(time -> Math.abs(now - time) >= LOG_INTERVAL.toMillis());
+  }
+
+  /**
+   * Tells whether to go on in this round. A chunk with nothing overdue holds old messages that fell
+   * due or were replayed lately. There may be millions, so the rest waits for the next round.
+   */
+  private boolean sweep(AppView app, Backlog backlog, long now) {
+    SubscriptionRow subscription = app.subscription(backlog.subscriptionId());
+    Duration keepFor = bySubscription.get(backlog.subscriptionId());
+    if (subscription == null || keepFor == null) {
+      return false;
+    }
+    long cutoff = cutoff(keepFor, now);
+    IdRange range =
+        new IdRange(cursors.getOrDefault(backlog, 0L), Ids.firstAt(cutoff + 1), CHUNK, false);
+    List<Long> ids = core.store().read(tables -> backlog.ids(tables, range));
+    List<Long> overdue =
+        ids.isEmpty()
+            ? ids
+            : core.store()
+                .read(tables -> tables.cleanup().owedSince(subscription.id(), ids, cutoff));
+    if (!overdue.isEmpty()
+        && Futures.await(
+            core.writer()
+                .submit(
+                    app.id(),
+                    Work.onRows(
+                        overdue.size(), ledger -> discard(ledger, subscription.id(), overdue))))
+        && loggedAt.putIfAbsent(subscription.id(), now) == null) {
+      LOG.warn(
+          "Deliveries to {} in the app {} are being discarded after its key's keepFor of {}",
+          subscription.name(),
+          app.name(),
+          Durations.format(keepFor));
+    }
+    if (ids.size() < CHUNK) {
+      cursors.remove(backlog);
+      return false;
+    }
+    cursors.put(backlog, ids.get(CHUNK - 1));
+    return !overdue.isEmpty();
+  }
+
+  /** Asks again under the lock, since a replay or a change to the key may have come in between. */
+  private boolean discard(Ledger ledger, long subscriptionId, List<Long> ids) {
+    SubscriptionRow subscription = ledger.app().subscription(subscriptionId);
+    Duration keepFor = subscription == null ? null : keepFor(ledger.app(), subscription);
+    if (subscription == null || keepFor == null) {
+      return false;
+    }
+    Tables tables = ledger.tables();
+    List<DeliveryKey> overdue =
+        DeliveryKey.all(
+            subscriptionId,
+            tables.cleanup().owedSince(subscriptionId, ids, cutoff(keepFor, ledger.now())));
+    List<Pending> pending = ledger.pending().found(tables.pending().find(overdue));
+    List<Finished> dead =
+        ledger.finished().found(tables.finished().find(overdue)).stream()
+            .filter(delivery -> delivery.state() == DeliveryState.DEAD)
+            .toList();
+    Transitions transitions = new Transitions(ledger, subscription);
+    pending.forEach(delivery -> transitions.discard(delivery, Trace.Leg.KEEP_FOR));
+    dead.forEach(delivery -> transitions.discard(delivery, Trace.Leg.KEEP_FOR));
+    return !pending.isEmpty() || !dead.isEmpty();
+  }
+
+  /** For what an earlier release stored, the time counts from the upgrade. */
+  private long cutoff(Duration keepFor, long now) {
+    long cutoff = now - keepFor.toMillis();
+    return cutoff < core.store().installation().upgradedAt() ? 0 : cutoff;
+  }
+
+  /** Null unless a client key owns the subscription, be that key deleted or not. */
+  private static @Nullable Duration keepFor(AppView app, SubscriptionRow subscription) {
+    Grant owner = app.grant(subscription.ownerId());
+    return owner == null ? null : owner.key().settings().keepFor();
+  }
+
+  /** A subscription's pending deliveries, or its dead ones. */
+  private record Backlog(long subscriptionId, DeliveryState state) {
+    List<Long> ids(Tables tables, IdRange range) {
+      return state == DeliveryState.PENDING
+          ? tables.pending().ids(subscriptionId, range)
+          : tables.finished().ids(subscriptionId, state, range);
+    }
+  }
+}
