@@ -38,6 +38,7 @@
     <module>tests/browser</module>
     <module>tests/java-api</module>
     <module>tests/spring</module>
+    <module>tests/versions</module>
     <module>tests/chaos</module>
     <module>examples/redis-broker</module>
     <module>examples/shop</module>

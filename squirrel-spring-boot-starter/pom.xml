@@ -11,6 +11,10 @@
   <artifactId>squirrel-spring-boot-starter</artifactId>
   <description>Annotations and auto-configuration for Spring Boot.</description>
 
+  <properties>
+    <javax.sources>${project.build.directory}/generated-sources/javax</javax.sources>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -35,6 +39,11 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-tx</artifactId>
+    </dependency>
+    <!-- Spring Boot 2.7 does not have it, and its older Micrometer does not mind it. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-observation</artifactId>
     </dependency>
 
     <!-- Each of the rest is used only if the application has it. -->
@@ -71,6 +80,12 @@
     <dependency>
       <groupId>jakarta.servlet</groupId>
       <artifactId>jakarta.servlet-api</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>javax.servlet</groupId>
+      <artifactId>javax.servlet-api</artifactId>
+      <version>4.0.1</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -127,6 +142,52 @@
 
   <build>
     <plugins>
+      <plugin>
+        <!-- Spring Boot 2.7 has the servlet API under javax, so the push package gets a twin. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>copy-the-push-package-for-javax</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <property name="push" value="src/main/java/dev/squirrelmq/spring/push"/>
+                <property name="twin" value="${javax.sources}/dev/squirrelmq/spring/push/javax"/>
+                <copy todir="${twin}" encoding="UTF-8" granularity="0">
+                  <fileset dir="${push}"/>
+                  <filterchain>
+                    <replacestring from="jakarta.servlet" to="javax.servlet"/>
+                    <replacestring from="spring.push;" to="spring.push.javax;"/>
+                  </filterchain>
+                </copy>
+                <delete>
+                  <fileset dir="${twin}">
+                    <present present="srconly" targetdir="${push}"/>
+                  </fileset>
+                </delete>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>${javax.sources}</sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>

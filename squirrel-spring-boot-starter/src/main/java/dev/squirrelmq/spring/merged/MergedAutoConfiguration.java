@@ -59,18 +59,23 @@ public final class MergedAutoConfiguration {
     private static final Logger log = LoggerFactory.getLogger(MergedAutoConfiguration.class);
 
     @Bean
+    NodeMeters squirrelNodeMeters(ObjectProvider<MeterRegistry> registries) {
+      return new NodeMeters(registries);
+    }
+
+    @Bean
     @Lazy(false)
     Node squirrelNode(
         Environment environment,
         PayloadCodec codec,
-        ObjectProvider<MeterRegistry> meters,
+        NodeMeters meters,
         ObjectProvider<ServiceNames> serviceNames,
         @Qualifier(SquirrelProperties.CLOCK) ObjectProvider<InstantSource> clock) {
       boolean http = NodeSettings.hasPort(environment);
       try {
         Node.Builder builder =
             Node.builder(NodeSettings.from(environment)).sharedSettings().http(http).codec(codec);
-        meters.ifUnique(builder::meters);
+        builder.meters(meters.registry());
         clock.ifAvailable(builder::clock);
         serviceNames.ifAvailable(names -> builder.pusher(next -> new ServicePusher(next, names)));
         Node node = builder.start();

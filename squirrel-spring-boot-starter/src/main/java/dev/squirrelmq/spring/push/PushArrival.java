@@ -13,10 +13,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpEntity;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.HttpStatusCode;
-import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
-import org.springframework.web.ErrorResponse;
 
 /** The verified push behind the current request. */
 record PushArrival(Origin origin, HttpServletResponse response, PayloadCodec codec)
@@ -58,12 +55,10 @@ record PushArrival(Origin origin, HttpServletResponse response, PayloadCodec cod
   }
 
   private boolean hasErrorStatus(@Nullable Object result) {
-    return result instanceof ProblemDetail
-        || result instanceof ErrorResponse
-        || !(result instanceof ResponseEntity<?> reply
-                ? reply.getStatusCode()
-                : HttpStatusCode.valueOf(response.getStatus()))
-            .is2xxSuccessful();
+    int status =
+        result instanceof ResponseEntity<?> reply ? SpringWeb.status(reply) : response.getStatus();
+    return SpringWeb.isProblem(result)
+        || HttpStatus.Series.resolve(status) != HttpStatus.Series.SUCCESSFUL;
   }
 
   @Override

@@ -11,11 +11,13 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.core.Ordered;
 
 /** The signature filter, and pushes as a way to idempotent methods. */
 @AutoConfiguration
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+@Conditional(OnServletApi.class)
 public final class PushAutoConfiguration {
   /** Ahead of Spring Security and of any filter that could read the body. */
   private static final int FILTER_ORDER = Ordered.HIGHEST_PRECEDENCE + 10;
@@ -26,7 +28,7 @@ public final class PushAutoConfiguration {
   }
 
   @Bean
-  FilterRegistrationBean<SignatureFilter> squirrelSignatureFilter(
+  FilterRegistrationBean<?> squirrelSignatureFilter(
       SquirrelProperties settings, ObjectProvider<Link> link, Propagation propagation) {
     SquirrelProperties.Push push = settings.push();
     if (push.paths().isEmpty() != (push.subscriptions().isEmpty() && push.secrets().isEmpty())) {
@@ -39,7 +41,7 @@ public final class PushAutoConfiguration {
     Signatures signatures =
         new Signatures(push, name -> link.getObject().impatient().subscriptions().get(name));
     var registration =
-        new FilterRegistrationBean<>(new SignatureFilter(push.paths(), signatures, propagation));
+        SpringWeb.registration(new SignatureFilter(push.paths(), signatures, propagation));
     registration.setEnabled(!push.paths().isEmpty());
     registration.setOrder(FILTER_ORDER);
     return registration;

@@ -1,7 +1,5 @@
 package dev.squirrelmq.spring.push;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.spring.idempotent.Arrival;
 import dev.squirrelmq.spring.setup.SetupException;
@@ -42,14 +40,14 @@ record Pushes(SquirrelProperties.Push settings, PayloadCodec codec) implements A
         instanceof ServletRequestAttributes exchange)) {
       return null;
     }
-    HttpServletRequest request = exchange.getRequest();
+    HttpServletRequest request = SpringWeb.request(exchange);
     if (request.getAttribute(SignatureFilter.VERIFIED) == null) {
       String reason = name(handler) + " is @Idempotent, so its path must be in squirrel.push.paths";
       log.warn("Refused a request: {}", reason);
-      throw new ResponseStatusException(HttpStatus.UNAUTHORIZED, reason);
+      throw new ResponseStatusException(HttpStatus.UNAUTHORIZED.value(), reason, null);
     }
     return new PushArrival(
-        PushHeaders.origin(request, name(handler)), requireNonNull(exchange.getResponse()), codec);
+        PushHeaders.origin(request, name(handler)), SpringWeb.response(exchange), codec);
   }
 
   private static String name(Method handler) {

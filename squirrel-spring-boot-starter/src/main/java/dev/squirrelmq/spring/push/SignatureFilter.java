@@ -1,12 +1,17 @@
 package dev.squirrelmq.spring.push;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.json.Json;
 import dev.squirrelmq.spring.context.Origin;
 import dev.squirrelmq.spring.context.Propagation;
+import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -14,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import org.springframework.http.server.PathContainer;
 import org.springframework.http.server.RequestPath;
-import org.springframework.web.filter.OncePerRequestFilter;
 import org.springframework.web.util.pattern.PathPattern;
 import org.springframework.web.util.pattern.PathPatternParser;
 
@@ -22,35 +26,54 @@ import org.springframework.web.util.pattern.PathPatternParser;
  * Lets only signed pushes through to the guarded paths, and serves them in their publisher's
  * context.
  */
-final class SignatureFilter extends OncePerRequestFilter {
+final class SignatureFilter implements Filter {
   static final String VERIFIED = SignatureFilter.class.getName() + ".verified";
 
   /** Stands for the subscription in meters: a request must not choose a tag's value. */
   private static final String HANDLER = "push";
+
+  private static final PathContainer.Options DECODED = PathContainer.Options.create('/', false);
 
   private final List<PathPattern> guarded;
   private final Signatures signatures;
   private final Propagation propagation;
 
   SignatureFilter(List<String> paths, Signatures signatures, Propagation propagation) {
-    PathPatternParser parser = PathPatternParser.defaultInstance;
-    this.guarded = paths.stream().map(parser::initFullPathPattern).map(parser::parse).toList();
+    this.guarded =
+        paths.stream()
+            .map(path -> path.startsWith("/") ? path : "/" + path)
+            .map(PathPatternParser.defaultInstance::parse)
+            .toList();
     this.signatures = signatures;
     this.propagation = propagation;
   }
 
-  /** Reads the path as Spring MVC does, so that no spelling reaches a controller unguarded. */
   @Override
-  protected boolean shouldNotFilter(HttpServletRequest request) {
-    PathContainer path =
-        RequestPath.parse(request.getRequestURI(), request.getContextPath())
-            .pathWithinApplication();
-    return guarded.stream().noneMatch(pattern -> pattern.matches(path));
+  public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+      throws ServletException, IOException {
+    if (request.getAttribute(VERIFIED) == null && isGuarded((HttpServletRequest) request)) {
+      serve((HttpServletRequest) request, (HttpServletResponse) response, chain);
+    } else {
+      chain.doFilter(request, response);
+    }
   }
 
-  @Override
-  protected void doFilterInternal(
-      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+  /**
+   * Reads the path in both ways that Spring MVC can, so that no spelling reaches a controller
+   * unguarded. The older way, {@code ant_path_matcher}, takes {@code //hooks} for {@code /hooks}.
+   */
+  private boolean isGuarded(HttpServletRequest request) {
+    PathContainer asSent =
+        RequestPath.parse(request.getRequestURI(), request.getContextPath())
+            .pathWithinApplication();
+    PathContainer normalized =
+        PathContainer.parsePath(
+            request.getServletPath() + requireNonNullElse(request.getPathInfo(), ""), DECODED);
+    return guarded.stream()
+        .anyMatch(pattern -> pattern.matches(asSent) || pattern.matches(normalized));
+  }
+
+  private void serve(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
     byte[] body;
     Origin origin;

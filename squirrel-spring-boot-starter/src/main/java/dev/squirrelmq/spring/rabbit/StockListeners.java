@@ -15,6 +15,8 @@ import org.springframework.amqp.rabbit.listener.adapter.BatchMessagingMessageLis
 import org.springframework.amqp.rabbit.listener.api.ChannelAwareMessageListener;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /** Steps between each {@code @RabbitListener} and its container, before the containers start. */
 final class StockListeners implements SmartLifecycle, Arrival.Way {
@@ -45,7 +47,7 @@ final class StockListeners implements SmartLifecycle, Arrival.Way {
       // As Object, since the containers' interface is in another package in each Spring AMQP.
       for (Object found : registry.getListenerContainers()) {
         if (found instanceof AbstractMessageListenerContainer container
-            && container.getMessageListener() instanceof ChannelAwareMessageListener listener
+            && listenerOf(container) instanceof ChannelAwareMessageListener listener
             && !(listener instanceof BatchMessagingMessageListenerAdapter)
             && !listener.isAsyncReplies()) {
           boolean manual = container.getAcknowledgeMode().isManual();
@@ -70,6 +72,13 @@ final class StockListeners implements SmartLifecycle, Arrival.Way {
   @Override
   public int getPhase() {
     return Integer.MIN_VALUE;
+  }
+
+  /** By name, since the method returns another type in Spring AMQP 2. */
+  private static @Nullable Object listenerOf(AbstractMessageListenerContainer container) {
+    return ReflectionUtils.invokeMethod(
+        ClassUtils.getMethod(AbstractMessageListenerContainer.class, "getMessageListener"),
+        container);
   }
 
   private void deliver(

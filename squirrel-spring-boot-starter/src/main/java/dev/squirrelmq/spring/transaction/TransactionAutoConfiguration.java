@@ -15,7 +15,6 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.AutoConfigureOrder;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -57,7 +56,10 @@ public final class TransactionAutoConfiguration {
     @Bean
     @Lazy(false) // Rows from an earlier run must not wait for the first publish.
     @DependsOnDatabaseInitialization
-    @ConditionalOnBooleanProperty(name = "squirrel.outbox.enabled", matchIfMissing = true)
+    @ConditionalOnProperty(
+        name = "squirrel.outbox.enabled",
+        havingValue = "true",
+        matchIfMissing = true)
     Outbox squirrelOutbox(
         Sender sender,
         ObjectProvider<DataSource> dataSources,

@@ -1,0 +1,6 @@
+package dev.example;
+
+public class Order {
+  public long id;
+  public String customer;
+}

@@ -1,0 +1,5 @@
+package dev.example;
+
+import java.time.LocalDate;
+
+record Order(String customer, LocalDate day) {}

@@ -1,0 +1,1 @@
+CREATE TABLE IF NOT EXISTS ledger (handler VARCHAR(20), entry VARCHAR(200));
