@@ -3,6 +3,7 @@ package dev.squirrelmq.store;
 import dev.squirrelmq.engine.access.Secret;
 import dev.squirrelmq.engine.store.StoreException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,9 @@ final class Schema {
 
   /** PostgreSQL's lock timeout and deadlock. */
   private static final Set<String> LOCK_NOT_GRANTED = Set.of("55P03", "40P01");
+
+  /** Running nodes are held up while a migration waits for a lock, and catch up in this time. */
+  private static final Duration PAUSE = Duration.ofSeconds(5);
 
   private Schema() {}
 
@@ -73,6 +77,12 @@ final class Schema {
     while (!tryMigrate(flyway)) {
       LOG.warn(
           "The upgrade of the database waits for another session's transaction, such as a backup");
+      try {
+        Thread.sleep(PAUSE.toMillis());
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new StoreException("the upgrade of the database was interrupted", e, true);
+      }
     }
   }
 
