@@ -57,8 +57,7 @@ public final class TransactionAutoConfiguration {
     @Lazy(false) // Rows from an earlier run must not wait for the first publish.
     @DependsOnDatabaseInitialization
     @ConditionalOnProperty(
-        name = "squirrel.outbox.enabled",
-        havingValue = "true",
+        name = {"squirrel.enabled", "squirrel.outbox.enabled"},
         matchIfMissing = true)
     Outbox squirrelOutbox(
         Sender sender,
