@@ -2,15 +2,20 @@ package dev.squirrelmq.examples.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.server.Node;
 import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.DocSnippets;
 import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.Project;
 import dev.squirrelmq.testbed.Redis;
 import dev.squirrelmq.testbed.Wait;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.StreamEntryID;
 import redis.clients.jedis.params.XAddParams;
@@ -36,18 +41,43 @@ class PlugInTest {
           "squirrel:default:in",
           new XAddParams(),
           Map.of("squirrel-topic", "order.add", "squirrel-body", "42", "x-delay", "100"));
-      Map<String, String> first = next(redis);
+      Map<String, String> first = next(redis, "squirrel");
       redis.xadd(
           "squirrel:default:returns",
           new XAddParams(),
           Map.of("squirrel-receipt", first.get("squirrel-receipt"), "squirrel-error", "no credit"));
 
       assertThat(first).containsEntry("squirrel-body", "42").containsEntry("squirrel-attempt", "1");
-      assertThat(next(redis))
+      assertThat(next(redis, "squirrel"))
           .containsEntry("squirrel-id", first.get("squirrel-id"))
           .containsEntry("squirrel-attempt", "2");
       assertThat(node.admin().get("/v1/messages/" + first.get("squirrel-id")).text())
           .contains("no credit");
+    }
+  }
+
+  @Test
+  @Tag("servers")
+  void aNodeInAnApplicationFindsThePlugInOnTheClassPath(@TempDir Path data) {
+    Map<String, String> settings =
+        Map.of(
+            "squirrel.data-dir",
+            data.toString(),
+            "squirrel.mq",
+            "redis",
+            "squirrel.redis.url",
+            Redis.shared().url(),
+            "squirrel.redis.prefix",
+            "merged");
+    try (Node node = Node.builder(settings).http(false).start();
+        RedisClient redis = RedisClient.create(Redis.shared().url())) {
+      var work =
+          SubscriptionSettings.builder(TargetSettings.queue("work", false), "order.add").build();
+      node.squirrel().subscriptions().put("credit", work);
+
+      String id = node.squirrel().publish("order.add", "42").id();
+
+      assertThat(next(redis, "merged")).containsEntry("squirrel-id", id);
     }
   }
 
@@ -57,8 +87,8 @@ class PlugInTest {
         .isEmpty();
   }
 
-  private static Map<String, String> next(RedisClient redis) {
-    var unread = Map.of("squirrel:default:queue:work", StreamEntryID.XREADGROUP_UNDELIVERED_ENTRY);
+  private static Map<String, String> next(RedisClient redis, String prefix) {
+    var unread = Map.of(prefix + ":default:queue:work", StreamEntryID.XREADGROUP_UNDELIVERED_ENTRY);
     var found =
         Wait.until(
             () -> redis.xreadGroup("consumers", "test", new XReadGroupParams().count(1), unread),

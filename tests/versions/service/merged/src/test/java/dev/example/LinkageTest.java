@@ -24,10 +24,11 @@ import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
  * would fail here, also on a path that no test takes, and an annotation that would be ignored.
  */
 class LinkageTest {
-  /** Classes that check the version first, and those that only ever see the node's libraries. */
-  private static final String EXEMPT =
-      "dev/squirrelmq/(json/ParserLimits|spring/push/(javax/)?SpringWeb\\$Spring6"
-          + "|(server|store|push|rabbitmq|http)/.*)";
+  /** Classes that run only after a check of the version. */
+  private static final String EXEMPT = ".*/(ParserLimits|SpringWeb\\$Spring6)";
+
+  private static final String NODE = "dev/squirrelmq/(server|store|push|rabbitmq|http)/.*";
+  private static final String SHARED_WITH_THE_NODE = "(org/slf4j|io/micrometer)/.*";
 
   private final Set<String> missing = new TreeSet<>();
 
@@ -51,7 +52,8 @@ class LinkageTest {
 
   /** A class is missing only if its package is there. Otherwise it is of an optional library. */
   private void check(String user, String owner, String name, String descriptor) {
-    if (owner.matches("(java|dev/squirrelmq)/.*|\\[.*")) {
+    if (owner.matches("(java|dev/squirrelmq)/.*|\\[.*")
+        || (user.matches(NODE) && !owner.matches(SHARED_WITH_THE_NODE))) {
       return;
     }
     boolean present = resource(owner + ".class");
