@@ -105,6 +105,7 @@ declare namespace Api {
     paused: boolean;
     secret?: string | null;
     health: 'ok' | 'backing-off';
+    rejections?: 'returned' | 'not-returned' | 'unknown';
     lastError?: string | null;
     stats: Stats;
   }

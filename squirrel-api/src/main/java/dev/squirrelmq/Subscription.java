@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * Topic patterns, a target and policies, with a backlog of its own.
  *
  * @param secret what signs its pushes
+ * @param rejections null unless its target is a queue
  */
 public record Subscription(
     String name,
@@ -16,6 +17,7 @@ public record Subscription(
     @Nullable String secret,
     Health health,
     @Nullable String lastError,
+    @Nullable Rejections rejections,
     Stats stats)
     implements Resource<SubscriptionSettings> {
 
@@ -39,6 +41,16 @@ public record Subscription(
     OK,
     /** It seems down, and gets one probe at a time. */
     BACKING_OFF
+  }
+
+  /** What the target's queue does with a message that a consumer rejects. */
+  public enum Rejections {
+    /** It gives the message back to Squirrel, which retries it. */
+    RETURNED,
+    /** It drops the message, or sends it elsewhere. The trace does not show that. */
+    NOT_RETURNED,
+    /** The broker does not say. */
+    UNKNOWN
   }
 
   /**

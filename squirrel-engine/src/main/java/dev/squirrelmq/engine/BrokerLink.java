@@ -23,6 +23,7 @@ import dev.squirrelmq.engine.store.Pending;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import dev.squirrelmq.engine.transport.Broker;
 import dev.squirrelmq.engine.transport.BrokerHost;
+import dev.squirrelmq.engine.transport.Inbound;
 import dev.squirrelmq.engine.transport.Outcome;
 import java.time.Duration;
 import java.util.HashMap;
@@ -40,6 +41,13 @@ record BrokerLink(Core core, Publisher publisher, int maxBodySize) implements Br
   public CompletableFuture<Published> publish(String app, String publisherName, Envelope envelope) {
     return publisher
         .publish(new Caller(app, Caller.BROKER_ID, publisherName), List.of(envelope))
+        .thenApply(answers -> answers.get(0));
+  }
+
+  @Override
+  public CompletableFuture<Published> publish(String app, String publisherName, Inbound message) {
+    return publisher
+        .publish(new Caller(app, Caller.BROKER_ID, publisherName), message)
         .thenApply(answers -> answers.get(0));
   }
 

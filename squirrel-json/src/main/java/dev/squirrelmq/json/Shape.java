@@ -36,7 +36,7 @@ final class Shape {
 
   /** Fields that only some values of their record have; the rest are written even when null. */
   private static final Set<String> OCCASIONAL =
-      Set.of("token", "secret", "queue", "exchange", "passive", "skipped");
+      Set.of("token", "secret", "queue", "exchange", "passive", "skipped", "rejections");
 
   private static final ClassValue<Shape> SHAPES =
       new ClassValue<>() {

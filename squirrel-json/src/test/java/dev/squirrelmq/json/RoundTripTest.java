@@ -44,7 +44,15 @@ class RoundTripTest {
     Subscription.Stats stats = new Subscription.Stats(1, 2, Long.MAX_VALUE, 4, 5, AT);
     Subscription subscription =
         new Subscription(
-            "s", settings, "7", true, "whsec_x", Subscription.Health.BACKING_OFF, null, stats);
+            "s",
+            settings,
+            "7",
+            true,
+            "whsec_x",
+            Subscription.Health.BACKING_OFF,
+            null,
+            Subscription.Rejections.NOT_RETURNED,
+            stats);
     byte[] json = Json.write(subscription);
 
     assertThat(Json.readReply(json, Subscription.class)).isEqualTo(subscription);

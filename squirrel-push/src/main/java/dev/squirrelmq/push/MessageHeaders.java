@@ -1,8 +1,10 @@
 package dev.squirrelmq.push;
 
+import dev.squirrelmq.Limits;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.Rules;
 import io.netty.handler.codec.http.HttpHeaders;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -20,13 +22,20 @@ final class MessageHeaders {
   /** Tomcat takes 8 KiB by default, which must also hold the request line and a proxy's headers. */
   private static final int HEAD_BYTES = 7 * 1024;
 
+  // A dead-letter copy adds a few short headers to the most that a publisher may give.
+  private static final int MOST_HEADERS = Limits.HEADERS + 4;
+  private static final int MOST_CHARACTERS = Limits.HEADER_BYTES + 1024;
+
+  // What is left of more than that.
+  private static final int SHORTENED_BYTES = 4 * 1024;
+  private static final int SHORTENED_VALUE = 256;
+
   private MessageHeaders() {}
 
   /** Comes last, because what is repeated depends on the room that the other headers leave. */
   static void add(HttpHeaders request, Message message, boolean withLogContext) {
     Map<String, String> droppable = new LinkedHashMap<>();
-    message
-        .headers()
+    carried(message.headers())
         .forEach(
             (name, value) -> {
               if (withLogContext || !isLogContext(name)) {
@@ -47,6 +56,42 @@ final class MessageHeaders {
     if (!droppable.isEmpty()) {
       addCopies(request, droppable);
     }
+  }
+
+  /**
+   * A message from a broker can have more headers than a publisher may give, such as a stack trace.
+   * Hardly a receiver would take them, so long values are shortened, and only the smallest headers
+   * are sent.
+   */
+  private static Map<String, String> carried(Map<String, String> headers) {
+    if (headers.size() <= MOST_HEADERS
+        && headers.entrySet().stream().mapToInt(MessageHeaders::length).sum() <= MOST_CHARACTERS) {
+      return headers;
+    }
+    Map<String, String> carried = new LinkedHashMap<>();
+    int bytes = 0;
+    for (Map.Entry<String, String> header :
+        headers.entrySet().stream()
+            .sorted(Comparator.comparingInt(MessageHeaders::length))
+            .limit(Limits.HEADERS)
+            .toList()) {
+      String value = header.getValue();
+      if (value.codePointCount(0, value.length()) > SHORTENED_VALUE) {
+        value = value.substring(0, value.offsetByCodePoints(0, SHORTENED_VALUE)) + "…";
+      }
+      bytes +=
+          PREFIX.length()
+              + PercentEncoding.NAME.encode(header.getKey()).length()
+              + PercentEncoding.SQUIRREL.encode(value).length();
+      if (bytes <= SHORTENED_BYTES) {
+        carried.put(header.getKey(), value);
+      }
+    }
+    return carried;
+  }
+
+  private static int length(Map.Entry<String, String> header) {
+    return header.getKey().length() + header.getValue().length();
   }
 
   /** The copies must not make a push too large for a receiver that would take it without them. */

@@ -4,10 +4,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/**
- * Bounds the bodies that are held in memory. AMQP's prefetch counts messages only, so when the
- * budget is spent the connection's reader waits, and TCP holds the broker back.
- */
+/** Bounds the messages that are held in memory by their bytes, which AMQP's prefetch cannot do. */
 final class ByteBudget {
   private static final long GLANCE_MILLIS = 100;
 

@@ -8,6 +8,8 @@ sealed interface Confirmation {
   /** It reached no queue. */
   record Returned() implements Confirmation {}
 
+  record NoExchange(String reason) implements Confirmation {}
+
   /** It does not fit into the broker's frames, and was not sent. */
   record HeadersTooLarge(String reason) implements Confirmation {}
 

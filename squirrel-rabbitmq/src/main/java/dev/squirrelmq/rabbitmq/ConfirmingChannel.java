@@ -2,7 +2,6 @@ package dev.squirrelmq.rabbitmq;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.Return;
 import com.rabbitmq.client.ShutdownSignalException;
 import java.io.IOException;
 import java.util.Iterator;
@@ -26,7 +25,7 @@ final class ConfirmingChannel {
   private final NavigableMap<Long, Pending> unconfirmed = new ConcurrentSkipListMap<>();
 
   private record Pending(
-      @Nullable String messageId, long size, CompletableFuture<Confirmation> confirmation) {}
+      @Nullable Object receipt, long size, CompletableFuture<Confirmation> confirmation) {}
 
   /**
    * Opens a channel in confirm mode.
@@ -42,7 +41,7 @@ final class ConfirmingChannel {
     channel.addConfirmListener(
         (number, multiple) -> settle(number, multiple, confirmed),
         (number, multiple) -> settle(number, multiple, nacked));
-    channel.addReturnListener(this::returned);
+    channel.addReturnListener(message -> returned(wire.properties().header(Headers.RECEIPT)));
     channel.addShutdownListener(this::closed);
     channel.confirmSelect();
   }
@@ -53,17 +52,19 @@ final class ConfirmingChannel {
 
   void publish(Outgoing message, CompletableFuture<Confirmation> confirmation) throws IOException {
     int frameMax = channel.getConnection().getFrameMax();
-    if (!fits(message.properties(), frameMax)) {
+    byte[] properties = message.properties().bytes();
+    // The broker would close the whole connection.
+    if (frameMax > 0 && properties.length + Frames.HEADER_OVERHEAD > frameMax) {
       confirmation.complete(
           new Confirmation.HeadersTooLarge(
               "the headers exceed its frame_max of " + frameMax + " bytes"));
       return;
     }
     Pending pending =
-        new Pending(message.properties().getMessageId(), message.size(), confirmation);
+        new Pending(message.properties().header(Headers.RECEIPT), message.size(), confirmation);
     unconfirmed.put(channel.getNextPublishSeqNo(), pending);
     try {
-      wire.publish(channel, message);
+      wire.publish(channel, message, properties);
     } catch (ShutdownSignalException signal) {
       closed(signal);
     }
@@ -82,15 +83,6 @@ final class ConfirmingChannel {
     return idle;
   }
 
-  /** The client finds this out only after it has counted the publish, which shifts all confirms. */
-  private static boolean fits(AMQP.BasicProperties properties, int frameMax) throws IOException {
-    try {
-      return properties.toFrame(0, 0).size() <= frameMax || frameMax == 0;
-    } catch (IllegalArgumentException shortStringTooLong) {
-      return false;
-    }
-  }
-
   private void settle(long number, boolean multiple, Confirmation confirmation) {
     Iterator<Pending> settled =
         unconfirmed.subMap(multiple ? 0 : number, true, number, true).values().iterator();
@@ -101,9 +93,9 @@ final class ConfirmingChannel {
   }
 
   /** A return carries no number, and comes before the ack that the broker sends all the same. */
-  private void returned(Return message) {
+  private void returned(@Nullable Object receipt) {
     for (Pending pending : unconfirmed.values()) {
-      if (Objects.equals(pending.messageId(), message.getProperties().getMessageId())) {
+      if (Objects.deepEquals(pending.receipt(), receipt)) {
         pending.confirmation().complete(new Confirmation.Returned());
       }
     }
@@ -121,6 +113,8 @@ final class ConfirmingChannel {
           .filter(pending -> pending.size() > limit)
           .forEach(pending -> pending.confirmation().complete(bodyTooLarge(limit)));
       settle(Long.MAX_VALUE, true, unknown);
+    } else if (Reasons.code(signal) == AMQP.NOT_FOUND) {
+      settle(Long.MAX_VALUE, true, new Confirmation.NoExchange(reason));
     } else {
       boolean refused = Reasons.isRefusal(signal);
       settle(Long.MAX_VALUE, true, refused ? new Confirmation.Refused(reason) : unknown);

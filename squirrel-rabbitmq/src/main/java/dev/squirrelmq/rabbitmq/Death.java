@@ -1,7 +1,5 @@
 package dev.squirrelmq.rabbitmq;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.squirrelmq.Rules;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 record Death(Map<?, ?> entry) {
   static Death of(Arrival arrival) {
     return new Death(
-        first(arrival.headers().get("x-death")) instanceof Map<?, ?> map ? map : Map.of());
+        first(arrival.properties().header("x-death")) instanceof Map<?, ?> map ? map : Map.of());
   }
 
   String queue() {
@@ -48,6 +46,6 @@ record Death(Map<?, ?> entry) {
   }
 
   private static String text(@Nullable Object value, String otherwise) {
-    return requireNonNullElse(Arrival.text(value), otherwise);
+    return value instanceof String text ? text : otherwise;
   }
 }

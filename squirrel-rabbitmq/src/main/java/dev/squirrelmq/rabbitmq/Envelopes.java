@@ -1,17 +1,21 @@
 package dev.squirrelmq.rabbitmq;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.transport.Inbound;
+import dev.squirrelmq.rabbitmq.RawProperties.Property;
 import java.math.BigDecimal;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -28,7 +32,7 @@ final class Envelopes {
    *
    * @param fallbackTopic stands in for an empty routing key
    */
-  static Envelope of(Arrival arrival, @Nullable String fallbackTopic, int maxBodySize) {
+  static Inbound of(Arrival arrival, @Nullable String fallbackTopic, int maxBodySize) {
     Map<String, String> headers = arrival.textHeaders();
     int hops = Headers.hops(headers.get(Headers.HOPS));
     check(arrival, hops, maxBodySize);
@@ -43,13 +47,28 @@ final class Envelopes {
             .orderKey(headers.get(Headers.ORDER_KEY))
             .tenant(headers.get(Headers.TENANT))
             .traceparent(headers.get(Headers.TRACEPARENT))
-            .delay(delay(arrival, headers.remove(Headers.DELAY)));
-    headers.keySet().removeIf(name -> !Headers.isPlain(name));
+            .delay(delay(headers.remove(Headers.DELAY)));
+    return new Inbound(
+        envelope.build(),
+        shownHeaders(arrival, headers, hops),
+        new OriginalForm(arrival.routingKey(), arrival.properties()).write());
+  }
+
+  /** The most important come first, since the engine leaves out the last if they are too many. */
+  private static Map<String, String> shownHeaders(
+      Arrival arrival, Map<String, String> headers, int hops) {
+    Map<String, String> shown = new LinkedHashMap<>();
     if (hops > 0) {
-      headers.put(Headers.HOPS, Integer.toString(hops));
+      shown.put(Headers.HOPS, Integer.toString(hops));
     }
-    PropertyHeaders.keep(arrival.properties(), headers);
-    return envelope.headers(headers).build();
+    shown.putAll(PropertyHeaders.of(arrival.properties()));
+    headers.forEach(
+        (name, value) -> {
+          if (Headers.isPlain(name) && !PropertyHeaders.isUser(name)) {
+            shown.putIfAbsent(name, value);
+          }
+        });
+    return shown;
   }
 
   static SquirrelException expirationRefusal() {
@@ -66,7 +85,7 @@ final class Envelopes {
               + " times: a target and a source form a loop");
     }
     if (arrival.exchange().equals(Names.INTAKE_EXCHANGE)
-        && arrival.properties().getExpiration() != null) {
+        && arrival.properties().get(Property.EXPIRATION) != null) {
       throw expirationRefusal();
     }
     if (arrival.size() > maxBodySize) {
@@ -77,13 +96,12 @@ final class Envelopes {
   }
 
   /** The delayed-message plugin negates the header once it has waited, so that means no delay. */
-  private static @Nullable Duration delay(Arrival arrival, @Nullable String millis) {
-    if (millis == null && arrival.headers().get(Headers.DELAY) == null) {
+  private static @Nullable Duration delay(@Nullable String millis) {
+    if (millis == null) {
       return null;
     }
-    if (millis == null || !NUMBER.matcher(millis).matches()) {
-      String value = String.valueOf(arrival.headers().getOrDefault(Headers.DELAY, millis));
-      throw Rules.broken(Headers.DELAY, value, "must be a number of milliseconds");
+    if (!NUMBER.matcher(millis).matches()) {
+      throw Rules.broken(Headers.DELAY, millis, "must be a number of milliseconds");
     }
     BigDecimal number = new BigDecimal(millis);
     Rules.range(Headers.DELAY, number.max(BigDecimal.ZERO), 0, Limits.LONGEST_DELAY.toMillis());
@@ -91,13 +109,17 @@ final class Envelopes {
   }
 
   /**
-   * Producers reuse a {@code message_id} carelessly, so it makes a duplicate only with the rest.
+   * Producers reuse a {@code message_id} carelessly, so it makes a duplicate only with the rest. A
+   * message that has left Squirrel is told apart by Squirrel's id too, or it would be taken for a
+   * repeat of itself when a source taps it.
    */
   private static @Nullable String idempotencyKey(
       Arrival arrival, String topic, Map<String, String> headers) {
     String given = headers.get(Headers.IDEMPOTENCY_KEY);
-    String id = arrival.properties().getMessageId();
-    if (given != null || id == null || id.isEmpty()) {
+    String id =
+        headers.getOrDefault(Headers.MESSAGE_ID, "")
+            + requireNonNullElse(arrival.properties().get(Property.MESSAGE_ID), "");
+    if (given != null || id.isEmpty()) {
       return given;
     }
     MessageDigest digest = sha256();

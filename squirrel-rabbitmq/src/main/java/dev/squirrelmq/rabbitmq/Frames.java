@@ -10,6 +10,12 @@ import java.nio.ByteBuffer;
 /** Reads and makes the client's frames. It has made their fields private in newer versions. */
 final class Frames {
   private static final int BODY_SIZE_OFFSET = 4;
+  private static final int PROPERTIES_OFFSET = 12;
+  private static final int BASIC_CLASS = 60;
+
+  /** The bytes of a header frame that are not its properties. */
+  static final int HEADER_OVERHEAD = PROPERTIES_OFFSET + 8;
+
   private static final VarHandle TYPE = field("type");
   private static final VarHandle CHANNEL = field("channel");
 
@@ -23,9 +29,15 @@ final class Frames {
     return ByteBuffer.wrap(header.getPayload()).getLong(BODY_SIZE_OFFSET);
   }
 
-  static Frame withBodySize(Frame header, long size) throws IOException {
-    ByteBuffer payload = ByteBuffer.wrap(header.getPayload()).putLong(BODY_SIZE_OFFSET, size);
-    return onChannelOf(header, AMQP.FRAME_HEADER, payload.array());
+  static RawProperties properties(Frame header) {
+    return RawProperties.read(ByteBuffer.wrap(header.getPayload()).position(PROPERTIES_OFFSET));
+  }
+
+  /** A content header in place of another. */
+  static Frame header(Frame replaced, long bodySize, byte[] properties) throws IOException {
+    ByteBuffer payload = ByteBuffer.allocate(PROPERTIES_OFFSET + properties.length);
+    payload.putShort((short) BASIC_CLASS).putShort((short) 0).putLong(bodySize).put(properties);
+    return onChannelOf(replaced, AMQP.FRAME_HEADER, payload.array());
   }
 
   static Frame bodyPart(Frame header, byte[] part) throws IOException {

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The AMQP headers that mean something to Squirrel or to the broker. */
 final class Headers {
+  static final String MESSAGE_ID = "squirrel-message-id";
   static final String TOPIC = "squirrel-topic";
   static final String SUBSCRIPTION = "squirrel-subscription";
   static final String ATTEMPT = "squirrel-attempt";
@@ -30,6 +31,7 @@ final class Headers {
 
   private static final Set<String> SQUIRRELS =
       Set.of(
+          MESSAGE_ID,
           TOPIC,
           SUBSCRIPTION,
           ATTEMPT,
@@ -43,9 +45,8 @@ final class Headers {
           ERROR,
           EXCHANGE,
           ROUTING_KEY,
-          TRACEPARENT,
           HOPS);
-  private static final Set<String> KEYS = Set.of(IDEMPOTENCY_KEY, ORDER_KEY, TENANT);
+  private static final Set<String> INSTRUCTIONS = Set.of(IDEMPOTENCY_KEY, ORDER_KEY, TENANT, DELAY);
   private static final Pattern BROKERS =
       Pattern.compile(
           "b?cc|x-death|x-(first|last)-death-.*|x-(delivery|acquired)-count",
@@ -56,12 +57,26 @@ final class Headers {
 
   /** Whether a header is the publisher's own, and so is carried along in both directions. */
   static boolean isPlain(String name) {
-    return !SQUIRRELS.contains(name.toLowerCase(Locale.ROOT)) && !isBrokers(name);
+    return !isSquirrels(name) && !isBrokers(name) && !name.equalsIgnoreCase(TRACEPARENT);
   }
 
-  /** Whether a header decides a message's identity, order or recipients. */
-  static boolean isKey(String name) {
-    return KEYS.contains(name.toLowerCase(Locale.ROOT));
+  static boolean isSquirrels(String name) {
+    return SQUIRRELS.contains(name.toLowerCase(Locale.ROOT));
+  }
+
+  /** Whether a quorum queue writes a header when it delivers, as Squirrel's own queues do. */
+  static boolean isDeliveryCount(String name) {
+    return name.equals("x-delivery-count") || name.equals("x-acquired-count");
+  }
+
+  /** Whether an exchange, or a source behind it, would act on a header a second time. */
+  static boolean steersExchange(String name) {
+    return name.equals("CC") || name.equalsIgnoreCase(DELAY);
+  }
+
+  /** Whether a header decides a message's identity, order, recipients or time. */
+  static boolean isInstruction(String name) {
+    return INSTRUCTIONS.contains(name.toLowerCase(Locale.ROOT));
   }
 
   /** Whether the broker writes a header, or routes by it. */

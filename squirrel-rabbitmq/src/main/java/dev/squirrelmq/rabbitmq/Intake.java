@@ -113,6 +113,11 @@ final class Intake {
     return taps().allMatch(tap -> tap.isTaking() && !tap.isRetired());
   }
 
+  /** Whether Squirrel's own exchange and the returns are being read. */
+  boolean isReading() {
+    return stopped || fixed.stream().allMatch(Tap::isTaking);
+  }
+
   /** Takes no more, and completes once what was taken is settled or has had its time. */
   CompletableFuture<Void> stop() {
     stopped = true;
@@ -158,12 +163,11 @@ final class Intake {
     links.add(link);
     link.connection().addShutdownListener(signal -> links.remove(link));
     try {
-      Inflow inflow = new Inflow(link, reader, budget, connector::errand, onLoss);
+      Inflow inflow = new Inflow(link, queue, prefetch, reader, budget, connector::errand, onLoss);
       if (stopped) {
         var unused = inflow.finish();
-      } else {
-        inflow.start(queue, prefetch);
       }
+      inflow.start();
       return inflow;
     } catch (IOException | ShutdownSignalException e) {
       link.close();

@@ -103,15 +103,34 @@ final class Management {
     return ids;
   }
 
+  /** Gives a missing node for what is not there. */
+  JsonNode read(String... path) throws IOException {
+    return call("GET", null, path);
+  }
+
+  /** The name, the arguments and the policy of each queue in a virtual host. */
+  JsonNode queues(String virtualHost) throws IOException {
+    return request(
+        "GET",
+        null,
+        resource("queues", virtualHost) + "?columns=name,arguments,effective_policy_definition");
+  }
+
   private String mark() {
     return "Made by Squirrel " + names.tag();
   }
 
-  /** Gives a missing node for what is not there. */
   private JsonNode call(String method, @Nullable Map<String, String> body, String... path)
       throws IOException {
-    String resource =
-        Stream.of(path).map(BrokerUrl::encode).collect(Collectors.joining("/", api, ""));
+    return request(method, body, resource(path));
+  }
+
+  private String resource(String... path) {
+    return Stream.of(path).map(BrokerUrl::encode).collect(Collectors.joining("/", api, ""));
+  }
+
+  private JsonNode request(String method, @Nullable Map<String, String> body, String resource)
+      throws IOException {
     byte[] json = body == null ? new byte[0] : Clients.JSON.writeValueAsBytes(body);
     HttpResponse<byte[]> reply =
         send(

@@ -2,13 +2,15 @@ package dev.squirrelmq.rabbitmq;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.rabbitmq.client.AMQP;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.TargetSettings;
-import java.util.HashMap;
-import java.util.Map;
+import dev.squirrelmq.engine.transport.Original;
+import dev.squirrelmq.rabbitmq.RawProperties.Property;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,74 +19,97 @@ import org.jspecify.annotations.Nullable;
  * @param spool has the bytes in place of {@code body}
  */
 record Outgoing(
-    Destination to,
-    String routingKey,
-    AMQP.BasicProperties properties,
-    Body body,
-    @Nullable Spool spool) {
+    Destination to, String routingKey, RawProperties properties, Body body, @Nullable Spool spool) {
   private static final int PERSISTENT = 2;
 
-  /** An exchange, or with the default exchange a queue. */
+  /** An exchange, and the queue if it leads to that queue alone. */
   record Destination(String exchange, @Nullable String queue) {}
 
+  /** A delivery of a message that has only text headers. */
   static Outgoing delivery(String subscription, TargetSettings.Amqp target, Delivery delivery) {
     Message message = delivery.message();
-    AMQP.BasicProperties.Builder properties = new AMQP.BasicProperties.Builder();
-    Map<String, Object> headers = new HashMap<>();
+    RawProperties properties = new RawProperties();
     message
         .headers()
         .forEach(
             (name, value) -> {
               if (Headers.isPlain(name)) {
-                headers.put(name, value);
+                properties.put(Field.of(name, value));
                 PropertyHeaders.restore(name, value, properties);
               }
             });
-    headers.put(Headers.TOPIC, message.topic());
-    headers.put(Headers.SUBSCRIPTION, subscription);
-    headers.put(Headers.ATTEMPT, delivery.attempt());
-    headers.put(Headers.RECEIPT, delivery.receipt());
-    headers.put(Headers.PUBLISHER, message.publishedBy());
-    headers.put(Headers.PUBLISHED_AT, message.publishedAt().toString());
-    headers.put(Headers.HOPS, Headers.hops(message.headers().get(Headers.HOPS)) + 1);
-    headers.compute(Headers.TENANT, (name, none) -> message.tenant());
-    headers.compute(Headers.ORDER_KEY, (name, none) -> message.orderKey());
-    headers.compute(Headers.TRACEPARENT, (name, none) -> message.traceparent());
-    if (target.receipts()) {
-      headers.put(Headers.AWAITS_RECEIPT, true);
-    }
-    properties
-        .messageId(message.id())
-        .contentType(message.body().contentType())
-        .deliveryMode(PERSISTENT)
-        .headers(headers);
+    properties.set(Property.MESSAGE_ID, message.id());
+    properties.set(Property.CONTENT_TYPE, message.body().contentType());
+    stamp(properties, subscription, target, delivery);
     return new Outgoing(
         new Destination(requireNonNullElse(target.exchange(), ""), target.queue()),
         requireNonNullElse(target.queue(), message.topic()),
-        properties.build(),
+        properties,
         message.body(),
+        null);
+  }
+
+  /**
+   * A delivery of a message in the form in which it came in.
+   *
+   * @param user who Squirrel is to the broker, which refuses any other {@code user_id}
+   */
+  static Outgoing delivery(
+      String subscription,
+      TargetSettings.Amqp target,
+      Delivery delivery,
+      Original original,
+      String user) {
+    OriginalForm form = OriginalForm.read(original.form());
+    RawProperties properties = form.properties();
+    String queue = target.queue();
+    properties.removeHeaders(
+        name ->
+            Headers.isSquirrels(name)
+                || Headers.isDeliveryCount(name)
+                || PropertyHeaders.isUser(name)
+                || (queue == null && Headers.steersExchange(name))
+                || original.withheldHeaders().stream().anyMatch(name::equalsIgnoreCase)
+                || original.addedHeaders().keySet().stream().anyMatch(name::equalsIgnoreCase));
+    original.addedHeaders().forEach((name, value) -> properties.put(Field.of(name, value)));
+    String sender = properties.get(Property.USER_ID);
+    if (sender != null && !sender.equals(user)) {
+      properties.remove(Property.USER_ID);
+      properties.put(Field.of(PropertyHeaders.USER_ID, sender));
+    }
+    stamp(properties, subscription, target, delivery);
+    return new Outgoing(
+        new Destination(
+            queue == null ? requireNonNullElse(target.exchange(), "") : Names.exchangeOf(queue),
+            queue),
+        queue == null ? delivery.message().topic() : form.routingKey(),
+        properties,
+        delivery.message().body(),
         null);
   }
 
   /**
    * A copy for {@code squirrel.invalid}, without what would make the broker drop it, refuse it or
    * route it elsewhere too.
+   *
+   * @param headerBytes the room for the message's own headers, of which the largest go first
    */
-  static Outgoing invalid(Arrival arrival, String error) {
-    Map<String, Object> headers = new HashMap<>(arrival.headers());
-    headers.keySet().removeIf(Headers::isBrokers);
-    headers.put(Headers.ERROR, error);
-    headers.put(Headers.EXCHANGE, arrival.exchange());
-    headers.put(Headers.ROUTING_KEY, arrival.routingKey());
-    AMQP.BasicProperties properties =
-        arrival
-            .properties()
-            .builder()
-            .expiration(null)
-            .userId(null)
-            .deliveryMode(PERSISTENT)
-            .headers(headers)
-            .build();
+  static Outgoing invalid(Arrival arrival, String error, int headerBytes) {
+    RawProperties properties = arrival.properties().copy();
+    properties.removeHeaders(Headers::isBrokers);
+    Set<String> dropped = largest(properties, properties.headerBytes() - headerBytes);
+    properties.removeHeaders(dropped::contains);
+    String note =
+        dropped.isEmpty()
+            ? ""
+            : " (its largest headers did not fit into frame_max, and %d were dropped)"
+                .formatted(dropped.size());
+    properties.put(Field.of(Headers.ERROR, error + note));
+    properties.put(Field.of(Headers.EXCHANGE, arrival.exchange()));
+    properties.put(Field.of(Headers.ROUTING_KEY, arrival.routingKey()));
+    properties.remove(Property.EXPIRATION);
+    properties.remove(Property.USER_ID);
+    properties.set(Property.DELIVERY_MODE, PERSISTENT);
     return new Outgoing(
         new Destination("", Names.INVALID_QUEUE),
         Names.INVALID_QUEUE,
@@ -93,7 +118,58 @@ record Outgoing(
         arrival.spool());
   }
 
+  /** The same through the default exchange, where the routing key must be the queue's name. */
+  Outgoing straightTo(String queue) {
+    return new Outgoing(new Destination("", queue), queue, properties, body, spool);
+  }
+
   long size() {
     return spool == null ? body.size() : spool.size();
+  }
+
+  private static void stamp(
+      RawProperties properties,
+      String subscription,
+      TargetSettings.Amqp target,
+      Delivery delivery) {
+    Message message = delivery.message();
+    // Squirrel stops answering for a message at the confirm, so the broker must keep it.
+    properties.set(Property.DELIVERY_MODE, PERSISTENT);
+    properties.put(Field.of(Headers.MESSAGE_ID, message.id()));
+    properties.put(Field.of(Headers.TOPIC, message.topic()));
+    properties.put(Field.of(Headers.SUBSCRIPTION, subscription));
+    properties.put(Field.of(Headers.ATTEMPT, delivery.attempt()));
+    properties.put(Field.of(Headers.RECEIPT, delivery.receipt()));
+    properties.put(Field.of(Headers.PUBLISHER, message.publishedBy()));
+    properties.put(Field.of(Headers.PUBLISHED_AT, message.publishedAt().toString()));
+    properties.put(Field.of(Headers.HOPS, Headers.hops(message.headers().get(Headers.HOPS)) + 1));
+    putIfSet(properties, Headers.TENANT, message.tenant());
+    putIfSet(properties, Headers.ORDER_KEY, message.orderKey());
+    putIfSet(properties, Headers.TRACEPARENT, message.traceparent());
+    if (target.receipts()) {
+      properties.put(Field.of(Headers.AWAITS_RECEIPT, true));
+    }
+  }
+
+  private static void putIfSet(RawProperties properties, String name, @Nullable String value) {
+    if (value != null) {
+      properties.put(Field.of(name, value));
+    }
+  }
+
+  /** The names of the fewest headers that take at least that many bytes. */
+  private static Set<String> largest(RawProperties properties, int bytes) {
+    Set<String> names = new HashSet<>();
+    int missing = bytes;
+    for (Field header :
+        properties.headers().stream()
+            .sorted(Comparator.comparingInt(field -> -field.bytes().length))
+            .toList()) {
+      if (missing > 0) {
+        names.add(header.name());
+        missing -= header.bytes().length;
+      }
+    }
+    return names;
   }
 }

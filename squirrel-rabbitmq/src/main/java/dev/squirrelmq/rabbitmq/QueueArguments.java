@@ -15,6 +15,10 @@ final class QueueArguments {
   /** For a target's queue: what its consumers give up on comes back. */
   static final Map<String, Object> TARGET = deadLettering(Names.RETURNS_EXCHANGE);
 
+  /** The same for a classic queue of the user's. */
+  static final Map<String, Object> CLASSIC_TARGET =
+      Map.of("x-dead-letter-exchange", Names.RETURNS_EXCHANGE);
+
   private QueueArguments() {}
 
   /**

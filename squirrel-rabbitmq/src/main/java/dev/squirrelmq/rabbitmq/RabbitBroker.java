@@ -6,9 +6,11 @@ import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Subscription;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.transport.Broker;
 import dev.squirrelmq.engine.transport.BrokerHost;
+import dev.squirrelmq.engine.transport.Original;
 import dev.squirrelmq.engine.transport.Outcome;
 import dev.squirrelmq.engine.transport.Target;
 import java.io.IOException;
@@ -91,6 +93,9 @@ final class RabbitBroker implements Broker {
     if (Names.isOwnExchange(source.exchange())) {
       throw Rules.broken("exchange", source.exchange(), "is read by Squirrel already");
     }
+    if (Names.isExchangeOfQueue(source.exchange())) {
+      throw Rules.broken("exchange", source.exchange(), "carries Squirrel's own deliveries");
+    }
     for (String key : source.keys()) {
       if (Stream.of(key.split("\\.", -1)).filter("#"::equals).count() > MOST_HASH_WORDS) {
         throw Rules.broken("keys", key, "has more than two '#', which RabbitMQ refuses");
@@ -104,6 +109,18 @@ final class RabbitBroker implements Broker {
           source.exchange(),
           "does not exist in the virtual host " + Rules.quote(virtualHost.name()));
     }
+    String harm = virtualHost == null ? null : virtualHost.harmOf(source);
+    if (harm != null) {
+      throw Rules.broken("exchange", source.exchange(), harm);
+    }
+  }
+
+  @Override
+  public Subscription.Rejections rejections(String app, String queue) {
+    VirtualHost virtualHost = virtualHosts.get(app);
+    return virtualHost == null || !virtualHost.isConnected()
+        ? Subscription.Rejections.UNKNOWN
+        : virtualHost.rejections(queue);
   }
 
   @Override
@@ -122,10 +139,23 @@ final class RabbitBroker implements Broker {
     return new Target() {
       @Override
       public CompletionStage<Outcome> send(Delivery delivery) {
+        return publish(Outgoing.delivery(subscription, target, delivery));
+      }
+
+      @Override
+      public CompletionStage<Outcome> send(Delivery delivery, Original original) {
+        return original.form().format().equals(OriginalForm.FORMAT)
+                && !Names.isListenerQueue(target.queue())
+            ? publish(
+                Outgoing.delivery(subscription, target, delivery, original, connector.url().user()))
+            : send(delivery);
+      }
+
+      private CompletionStage<Outcome> publish(Outgoing message) {
         VirtualHost virtualHost = virtualHosts.get(app);
         return virtualHost == null
             ? CompletableFuture.completedFuture(new Outcome.Unavailable("waiting for RabbitMQ"))
-            : virtualHost.send(Outgoing.delivery(subscription, target, delivery));
+            : virtualHost.send(message);
       }
 
       /** Channels belong to the virtual host, which shares them between subscriptions. */
@@ -158,7 +188,7 @@ final class RabbitBroker implements Broker {
   @Override
   public boolean connected() {
     VirtualHost virtualHost = virtualHosts.get(Names.DEFAULT_APP);
-    return virtualHost != null && virtualHost.isConnected();
+    return virtualHost != null && virtualHost.isConnected() && virtualHost.isReading();
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.squirrelmq.rabbitmq;
 
-import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.transport.BrokerHost;
+import dev.squirrelmq.engine.transport.Inbound;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +15,11 @@ import org.slf4j.LoggerFactory;
 final class Reception {
   private static final Logger log = LoggerFactory.getLogger(Reception.class);
 
-  /** Allows for the parsed headers, which a frame bounds but which are costly to measure. */
+  /** Allows for the objects of a header. */
   private static final long BYTES_PER_HEADER = 256;
+
+  /** Headers are held as they came, as text, and as they will be stored. */
+  private static final long HEADER_COPIES = 3;
 
   private final String app;
   private final BrokerHost host;
@@ -31,10 +34,14 @@ final class Reception {
 
   /** For what was sent to the exchange {@code squirrel}, or to one that a source taps. */
   Job publish(Arrival arrival, String publishedBy, @Nullable String fallbackTopic) {
-    long bytes = arrival.size() + BYTES_PER_HEADER * arrival.headers().size();
+    long bytes =
+        arrival.size()
+            + BYTES_PER_HEADER * arrival.properties().headers().size()
+            + HEADER_COPIES * arrival.properties().headerBytes();
     try {
-      Envelope envelope = Envelopes.of(arrival, fallbackTopic, host.maxBodySize());
-      return new Job(envelope.orderKey(), bytes, () -> store(arrival, publishedBy, envelope));
+      Inbound message = Envelopes.of(arrival, fallbackTopic, host.maxBodySize());
+      return new Job(
+          message.envelope().orderKey(), bytes, () -> store(arrival, publishedBy, message));
     } catch (SquirrelException refusal) {
       return new Job(null, bytes, () -> setAside(arrival, refusal.detail()));
     }
@@ -43,8 +50,8 @@ final class Reception {
   /** For what a queue has dead-lettered. It claims no bytes, so that its reader never waits. */
   Job giveBack(Arrival arrival) {
     Death death = Death.of(arrival);
-    String receipt = Arrival.text(arrival.headers().get(Headers.RECEIPT));
-    if (receipt != null && !Names.isReadBySquirrel(death.queue())) {
+    if (arrival.properties().header(Headers.RECEIPT) instanceof String receipt
+        && !Names.isReadBySquirrel(death.queue())) {
       return new Job(null, 0, () -> host.returned(app, receipt, death.describe()));
     }
     Arrival original = death.original(arrival);
@@ -60,8 +67,8 @@ final class Reception {
     var unused = host.undone(app, former);
   }
 
-  private CompletableFuture<Void> store(Arrival arrival, String publishedBy, Envelope envelope) {
-    return Futures.of(() -> host.publish(app, publishedBy, envelope))
+  private CompletableFuture<Void> store(Arrival arrival, String publishedBy, Inbound message) {
+    return Futures.of(() -> host.publish(app, publishedBy, message))
         .thenAccept(published -> {})
         .exceptionallyCompose(
             failure ->
@@ -79,19 +86,24 @@ final class Reception {
           Names.INVALID_QUEUE,
           error);
     }
-    String shortened = error + " (its properties left no room for this header, and were dropped)";
-    return publisher
-        .publish(Outgoing.invalid(arrival, error))
-        .thenCompose(
-            result ->
-                result instanceof Confirmation.HeadersTooLarge
-                    ? publisher.publish(Outgoing.invalid(arrival.withoutProperties(), shortened))
-                    : CompletableFuture.completedFuture(result))
+    return publishInvalid(arrival, error, arrival.properties().headerBytes())
         .thenAccept(
             result -> {
               if (!(result instanceof Confirmation.Confirmed)) {
                 throw new SquirrelException.Unavailable("broker-away", result.toString(), null);
               }
             });
+  }
+
+  /** Nobody can publish more headers than one frame holds, so it keeps as many as fit. */
+  private CompletableFuture<Confirmation> publishInvalid(
+      Arrival arrival, String error, int headerBytes) {
+    return publisher
+        .publish(Outgoing.invalid(arrival, error, headerBytes))
+        .thenCompose(
+            result ->
+                result instanceof Confirmation.HeadersTooLarge && headerBytes > 0
+                    ? publishInvalid(arrival, error, headerBytes / 4 * 3)
+                    : CompletableFuture.completedFuture(result));
   }
 }

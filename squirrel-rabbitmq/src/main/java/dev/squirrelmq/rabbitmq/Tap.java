@@ -3,6 +3,7 @@ package dev.squirrelmq.rabbitmq;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.squirrelmq.Source;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,6 +24,10 @@ import org.slf4j.LoggerFactory;
 final class Tap {
   private static final Logger log = LoggerFactory.getLogger(Tap.class);
   private static final long CLOSE_SECONDS = 2;
+  private static final Duration REOPEN_PAUSE = Duration.ofSeconds(1);
+
+  /** A consumer that is lost again within this time has the same trouble, which is logged once. */
+  private static final Duration STEADY = Duration.ofSeconds(3);
 
   /** Starts to consume a queue. */
   interface Opener {
@@ -39,6 +44,7 @@ final class Tap {
   private volatile @Nullable Inflow inflow;
   private Set<Topology.Binding> inPlace = Set.of();
   private @Nullable String trouble;
+  private long openedAt;
 
   Tap(
       String queue,
@@ -101,14 +107,14 @@ final class Tap {
       if (inspect || !isTaking() || !wanted.equals(inPlace) || !isTidy()) {
         build(topology, wanted);
       }
-      if (isTaking()) {
+      if (isTaking() && System.nanoTime() - openedAt > STEADY.toNanos()) {
         trouble = null;
       }
     } catch (IOException e) {
       if (!Reasons.isRefusal(e)) {
         throw e;
       }
-      report(e);
+      report(Reasons.text(e));
     }
     return false;
   }
@@ -159,19 +165,30 @@ final class Tap {
 
   /** A consumer that cannot start holds up nothing else: its messages wait in the queue. */
   private void consume() {
-    try {
-      if (!isTaking()) {
-        inflow = opener.open(queue, arrival -> reader.apply(arrival, settings));
+    if (isTaking()) {
+      return;
+    }
+    Inflow before = inflow;
+    Inflow.Loss loss = before == null ? null : before.loss();
+    // A consumer that did not last may have been ended by its first message, and would be again.
+    if (loss != null && loss.at() - openedAt < STEADY.toNanos()) {
+      report(loss.reason());
+      if (System.nanoTime() - loss.at() < REOPEN_PAUSE.toNanos()) {
+        return;
       }
+    }
+    try {
+      inflow = opener.open(queue, arrival -> reader.apply(arrival, settings));
+      openedAt = System.nanoTime();
     } catch (IOException | ShutdownSignalException e) {
-      report(e);
+      report(Reasons.text(e));
     }
   }
 
-  private void report(Exception failure) {
-    if (!Reasons.text(failure).equals(trouble)) {
-      trouble = Reasons.text(failure);
-      log.warn("Cannot set up the queue {}, and will keep trying: {}", queue, trouble);
+  private void report(String reason) {
+    if (!reason.equals(trouble)) {
+      trouble = reason;
+      log.warn("Cannot set up or read the queue {}, and will keep trying: {}", queue, trouble);
     }
   }
 

@@ -31,13 +31,16 @@ final class TargetQueues {
 
   private final String app;
   private final BrokerHost host;
+  private final ReturnRoutes returnRoutes;
   private final Map<String, Long> lostAt = new HashMap<>();
   private final Set<String> ready = ConcurrentHashMap.newKeySet();
+  private final Set<String> withoutExchange = ConcurrentHashMap.newKeySet();
   private final Map<String, String> refusals = new ConcurrentHashMap<>();
 
-  TargetQueues(String app, BrokerHost host) {
+  TargetQueues(String app, BrokerHost host, ReturnRoutes returnRoutes) {
     this.app = app;
     this.host = host;
+    this.returnRoutes = returnRoutes;
   }
 
   /** The outcome of a send to a queue that cannot take one now; null if it can. */
@@ -49,6 +52,11 @@ final class TargetQueues {
     return refusal == null
         ? new Outcome.Unavailable("the queue " + Rules.quote(queue) + " is being declared")
         : new Outcome.Failed(Outcome.Kind.REFUSED, "RabbitMQ will not declare it: " + refusal);
+  }
+
+  /** Whether a queue can be reached only through the default exchange. */
+  boolean lacksExchange(String queue) {
+    return withoutExchange.contains(queue);
   }
 
   void missing(String queue) {
@@ -79,6 +87,8 @@ final class TargetQueues {
           }
         });
     ready.retainAll(awaitingReceipts.keySet());
+    withoutExchange.retainAll(awaitingReceipts.keySet());
+    returnRoutes.keepOnly(awaitingReceipts.keySet());
     lostAt.keySet().retainAll(awaitingReceipts.keySet());
     refusals.keySet().retainAll(awaitingReceipts.keySet());
     for (Map.Entry<String, List<String>> queue : awaitingReceipts.entrySet()) {
@@ -102,6 +112,12 @@ final class TargetQueues {
       } else {
         resendStragglers(queue, subscriptions);
       }
+      if (!ready.contains(queue)) {
+        returnRoutes.examine(topology, queue);
+        if (!Names.isListenerQueue(queue)) {
+          arrangeExchange(topology, queue);
+        }
+      }
       ready.add(queue);
       refusals.remove(queue);
     } catch (IOException e) {
@@ -111,6 +127,23 @@ final class TargetQueues {
       // "Not found" to a declaration means that the queue's cluster node is down for now.
       if (Reasons.code(e) != AMQP.NOT_FOUND && refusals.put(queue, Reasons.text(e)) == null) {
         log.warn("RabbitMQ will not declare a queue for the app {}: {}", app, Reasons.text(e));
+      }
+    }
+  }
+
+  private void arrangeExchange(Topology topology, String queue) throws IOException {
+    try {
+      topology.ensureExchangeOf(queue);
+      withoutExchange.remove(queue);
+    } catch (IOException e) {
+      if (!Reasons.isRefusal(e) || Reasons.code(e) == AMQP.NOT_FOUND) {
+        throw e;
+      }
+      if (withoutExchange.add(queue)) {
+        log.warn(
+            "Consumers of the queue {} will see its name as the routing key, since Squirrel cannot bind it: {}",
+            Rules.quote(queue),
+            Reasons.text(e));
       }
     }
   }

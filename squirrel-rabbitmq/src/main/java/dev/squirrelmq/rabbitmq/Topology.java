@@ -4,8 +4,11 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.BuiltinExchangeType;
 import com.rabbitmq.client.Channel;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Declarations in one virtual host. The broker closes a channel to say no; this opens the next. */
@@ -21,6 +24,10 @@ final class Topology {
   private interface Call<T> {
     T on(Channel channel) throws IOException;
   }
+
+  private static final Pattern DIFFERENCE =
+      Pattern.compile(
+          "inequivalent arg '(type|durable|auto_delete|internal)'.* current is '([^']+)'$");
 
   private final Link link;
   private @Nullable Channel channel;
@@ -40,6 +47,52 @@ final class Topology {
   void ensureExchange(String exchange, BuiltinExchangeType type) throws IOException {
     if (!hasExchange(exchange)) {
       call(on -> on.exchangeDeclare(exchange, type, true));
+    }
+  }
+
+  /**
+   * Whether an exchange has the argument {@code alternate-exchange}. AMQP shows no arguments, but
+   * the broker refuses a second declaration and names the first difference. It is false if the
+   * broker does not let Squirrel declare the exchange.
+   */
+  boolean hasAlternateExchange(String exchange) throws IOException {
+    Map<String, String> guess = new HashMap<>(Map.of("type", "topic", "durable", "true"));
+    while (hasExchange(exchange)) {
+      try {
+        call(
+            on ->
+                on.exchangeDeclare(
+                    exchange,
+                    guess.get("type"),
+                    "true".equals(guess.get("durable")),
+                    "true".equals(guess.get("auto_delete")),
+                    "true".equals(guess.get("internal")),
+                    null));
+        return false;
+      } catch (IOException e) {
+        if (!Reasons.isRefusal(e)) {
+          throw e;
+        }
+        Matcher difference = DIFFERENCE.matcher(Reasons.text(e));
+        if (!difference.find()
+            || difference.group(2).equals(guess.put(difference.group(1), difference.group(2)))) {
+          return Reasons.text(e).contains("inequivalent arg 'alternate-exchange'");
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Whether an existing queue is durable and has these arguments. */
+  boolean hasArguments(String queue, Map<String, Object> arguments) throws IOException {
+    try {
+      call(on -> on.queueDeclare(queue, true, false, false, arguments));
+      return true;
+    } catch (IOException e) {
+      if (!Reasons.isRefusal(e)) {
+        throw e;
+      }
+      return false;
     }
   }
 
@@ -67,6 +120,15 @@ final class Topology {
     if (!hasQueue(queue)) {
       call(on -> on.queueDeclare(queue, true, false, false, arguments));
     }
+  }
+
+  /** Gives a queue an exchange of its own, which the broker deletes with the queue. */
+  void ensureExchangeOf(String queue) throws IOException {
+    String exchange = Names.exchangeOf(queue);
+    // This fails for an exclusive queue, whose exchange would never be bound and so never deleted.
+    call(on -> on.queueDeclarePassive(queue));
+    call(on -> on.exchangeDeclare(exchange, BuiltinExchangeType.FANOUT, true, true, null));
+    bind(queue, new Binding(exchange, ""));
   }
 
   void deleteQueue(String queue) throws IOException {

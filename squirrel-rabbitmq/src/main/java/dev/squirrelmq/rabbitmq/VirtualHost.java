@@ -5,16 +5,23 @@ import static java.util.Objects.requireNonNullElse;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.squirrelmq.Rules;
+import dev.squirrelmq.Source;
+import dev.squirrelmq.Subscription;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.transport.Broker;
 import dev.squirrelmq.engine.transport.BrokerHost;
 import dev.squirrelmq.engine.transport.Outcome;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +47,10 @@ final class VirtualHost {
   private final Publisher publisher;
   private final TargetQueues queues;
   private final Intake intake;
+  private final ReturnRoutes returnRoutes;
+  private final AlternateExchanges alternates;
+  private final Set<Source.Settings> examinedSources = ConcurrentHashMap.newKeySet();
+  private volatile Map<String, Source.Settings> sources = Map.of();
   private volatile Map<String, TargetSettings.Amqp> targets = Map.of();
   private volatile @Nullable Topology topology;
   private volatile @Nullable String trouble;
@@ -59,7 +70,9 @@ final class VirtualHost {
     this.provisioner = isDefault() ? null : management;
     this.rounds = new Rounds(app, this::round);
     this.publisher = new Publisher(connector, name);
-    this.queues = new TargetQueues(app, host);
+    this.returnRoutes = new ReturnRoutes(name, management, connector::errand);
+    this.alternates = new AlternateExchanges(name, management);
+    this.queues = new TargetQueues(app, host, returnRoutes);
     this.intake =
         new Intake(connector, name, names, new Reception(app, host, publisher), this::consumerLost);
   }
@@ -74,6 +87,7 @@ final class VirtualHost {
 
   void want(Broker.AppLayout layout) {
     targets = layout.targets();
+    sources = layout.sources();
     intake.want(layout.sources(), layout.formerSources());
     rounds.nudge();
   }
@@ -87,6 +101,10 @@ final class VirtualHost {
   boolean isConnected() {
     Topology current = topology;
     return arranged && current != null && current.link().isOpen();
+  }
+
+  boolean isReading() {
+    return intake.isReading();
   }
 
   /** Whether the broker has no such virtual host for Squirrel, and Squirrel cannot make it. */
@@ -104,6 +122,15 @@ final class VirtualHost {
     }
   }
 
+  /** Why a new source would take messages from an alternate exchange; null if not, or not known. */
+  @Nullable String harmOf(Source.Settings source) {
+    return harmOf(source, sources.values());
+  }
+
+  Subscription.Rejections rejections(String queue) {
+    return returnRoutes.of(queue);
+  }
+
   CompletionStage<Outcome> send(Outgoing message) {
     String queue = message.to().queue();
     Outcome obstacle;
@@ -116,7 +143,9 @@ final class VirtualHost {
       return CompletableFuture.completedFuture(obstacle);
     }
     Outgoing.Destination destination = message.to();
-    return publisher.publish(message).thenApply(result -> outcome(destination, result));
+    return publisher
+        .publish(queue != null && queues.lacksExchange(queue) ? message.straightTo(queue) : message)
+        .thenApply(result -> outcome(destination, result));
   }
 
   CompletableFuture<Void> stopIntake() {
@@ -153,6 +182,8 @@ final class VirtualHost {
       return refused("RabbitMQ refused the message: " + refused.reason());
     } else if (result instanceof Confirmation.HeadersTooLarge tooLarge) {
       return refused("RabbitMQ cannot take the message: " + tooLarge.reason());
+    } else if (destination.queue() == null && result instanceof Confirmation.NoExchange missed) {
+      return refused("RabbitMQ refused the message: " + missed.reason());
     } else if (destination.queue() == null) {
       return refused(
           "RabbitMQ returned the message (NO_ROUTE): no binding of the exchange "
@@ -185,6 +216,7 @@ final class VirtualHost {
       intake.arrange(current, inspect);
       queues.arrange(current, targets, inspect);
       arranged = true;
+      examineSources();
       report(null);
       return intake.isSettled() ? INSPECTION_PAUSE : RETRY_PAUSE;
     } catch (IOException | RuntimeException e) {
@@ -193,6 +225,35 @@ final class VirtualHost {
       report(Reasons.text(e));
       disconnect();
       return missing && targets.isEmpty() ? NO_ACCESS_PAUSE : RETRY_PAUSE;
+    }
+  }
+
+  /** A source may be older than the check when it is saved, or saved while the broker was away. */
+  private void examineSources() {
+    Map<String, Source.Settings> current = sources;
+    examinedSources.retainAll(current.values());
+    Map<String, Source.Settings> fresh = new TreeMap<>(current);
+    fresh.values().removeIf(source -> !examinedSources.add(source));
+    if (!fresh.isEmpty()) {
+      connector.errand(() -> fresh.forEach(this::warnOfHarm));
+    }
+  }
+
+  private void warnOfHarm(String sourceName, Source.Settings source) {
+    String harm = harmOf(source, List.of());
+    if (harm != null) {
+      log.warn("The exchange of the source {} in the app {} {}", sourceName, app, harm);
+    }
+  }
+
+  private @Nullable String harmOf(Source.Settings source, Collection<Source.Settings> existing) {
+    Topology current = topology;
+    try {
+      return current == null || !current.link().isOpen()
+          ? null
+          : alternates.harm(current, source, existing);
+    } catch (IOException | ShutdownSignalException e) {
+      return null;
     }
   }
 

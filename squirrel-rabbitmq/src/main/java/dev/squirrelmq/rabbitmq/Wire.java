@@ -16,9 +16,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stands between the client and one connection's frames, for two things that the client cannot do.
- * A body that is too large passes through a {@link Spool} in both directions, while the client sees
- * an empty one. And publishes that follow each other share one flush of the socket.
+ * Stands between the client and one connection's frames, for what the client cannot do.
+ *
+ * <ul>
+ *   <li>Properties pass as {@link RawProperties} in both directions, while the client sees none.
+ *   <li>A body that is too large passes through a {@link Spool}, while the client sees an empty
+ *       one.
+ *   <li>Publishes that follow each other share one flush of the socket.
+ * </ul>
  *
  * <p>It is a proxy because {@link FrameHandler} differs between the client's versions, and in
  * merged mode the application chooses the version.
@@ -29,14 +34,18 @@ final class Wire {
   /** Fits into the smallest frame that a broker may ask for. */
   private static final int PART_BYTES = AMQP.FRAME_MIN_SIZE - 8;
 
+  private static final byte[] NO_PROPERTIES = new RawProperties().bytes();
+
   private final FrameHandler socket;
   private final int maxBodySize;
   private final AtomicReference<@Nullable Spool> received = new AtomicReference<>();
   private @Nullable Frame heldHeader;
+  private volatile RawProperties receivedProperties = new RawProperties();
 
   // The publishing thread alone writes these, and other threads only find that they are not it.
   private @Nullable Thread publishing;
-  private @Nullable Spool sending;
+  private @Nullable Outgoing sending;
+  private byte[] sendingProperties = NO_PROPERTIES;
   private @Nullable Call owedFlush;
 
   @SuppressWarnings("ArrayRecordComponent")
@@ -60,17 +69,23 @@ final class Wire {
     return received.getAndSet(null);
   }
 
-  /** The message may stay in the socket's buffer until {@link #flush}. */
-  void publish(Channel channel, Outgoing message) throws IOException {
+  /** The properties of the message that the reading thread is handling. */
+  RawProperties properties() {
+    return receivedProperties;
+  }
+
+  /**
+   * The message may stay in the socket's buffer until {@link #flush}.
+   *
+   * @param properties the message's, encoded
+   */
+  void publish(Channel channel, Outgoing message, byte[] properties) throws IOException {
     publishing = Thread.currentThread();
-    sending = message.spool();
+    sending = message;
+    sendingProperties = properties;
     try {
       channel.basicPublish(
-          message.to().exchange(),
-          message.routingKey(),
-          true,
-          message.properties(),
-          message.body().bytes());
+          message.to().exchange(), message.routingKey(), true, null, message.body().bytes());
     } finally {
       publishing = null;
       sending = null;
@@ -97,6 +112,10 @@ final class Wire {
     } else if (inPublish && sending != null && name.equals("writeFrame")) {
       send((Frame) requireNonNull(requireNonNull(call.arguments())[0]), sending);
       return null;
+    } else if (name.equals("setFrameMax")) {
+      // The broker adds headers, such as x-death, and then exceeds frame_max itself. The client
+      // would drop the connection, and get the same message on the next one for ever.
+      return pass(new Call(call.method(), new Object[] {Integer.MAX_VALUE}));
     } else if (name.equals("close")) {
       Spool.discard(takeSpool());
     }
@@ -109,15 +128,16 @@ final class Wire {
     Frame header = heldHeader;
     if (type == AMQP.FRAME_HEADER) {
       Spool.discard(takeSpool());
+      receivedProperties = Frames.properties(frame);
       if (Frames.bodySize(frame) <= maxBodySize) {
-        return frame;
+        return Frames.header(frame, Frames.bodySize(frame), NO_PROPERTIES);
       }
       heldHeader = frame;
     } else if (type != AMQP.FRAME_BODY || header == null) {
       return frame;
     } else if (spool(header, frame)) {
       heldHeader = null;
-      return Frames.withBodySize(header, 0);
+      return Frames.header(header, 0, NO_PROPERTIES);
     }
     return new Frame(AMQP.FRAME_HEARTBEAT, 0);
   }
@@ -136,13 +156,14 @@ final class Wire {
     }
   }
 
-  private void send(Frame frame, Spool body) throws IOException {
+  private void send(Frame frame, Outgoing message) throws IOException {
     if (Frames.type(frame) != AMQP.FRAME_HEADER) {
       socket.writeFrame(frame);
       return;
     }
-    socket.writeFrame(Frames.withBodySize(frame, body.size()));
-    for (long at = 0; at < body.size(); at += PART_BYTES) {
+    socket.writeFrame(Frames.header(frame, message.size(), sendingProperties));
+    Spool body = message.spool();
+    for (long at = 0; body != null && at < body.size(); at += PART_BYTES) {
       socket.writeFrame(Frames.bodyPart(frame, body.read(at, PART_BYTES)));
     }
   }

@@ -8,6 +8,9 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.impl.LongStringHelper;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.transport.Inbound;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.HashMap;
@@ -43,15 +46,39 @@ class EnvelopesTest {
   }
 
   @Test
-  void onlyAPublishersStringsAndNumbersBecomeHeaders() {
+  void aPublishersHeadersBecomeTextAndSquirrelsAndTheBrokersDoNot() {
     Map<String, Object> headers = new HashMap<>();
     headers.putAll(Map.of("text", "é", "number", 7L, "flag", true, "list", List.of(1)));
     headers.putAll(Map.of("squirrel-receipt", "secret", "x-delivery-count", 3, "CC", "other"));
     headers.put("binary", LongStringHelper.asLongString(new byte[] {-1}));
     headers.put("nothing", null);
 
-    assertThat(read("a", null, "", headers).headers())
-        .isEqualTo(Map.of("text", "é", "number", "7"));
+    assertThat(inbound("a", null, "", headers).headers())
+        .isEqualTo(
+            Map.of(
+                "text",
+                "é",
+                "number",
+                "7",
+                "flag",
+                "true",
+                "list",
+                "[1]",
+                "binary",
+                "base64:/w==",
+                "nothing",
+                ""));
+  }
+
+  @Test
+  void aValueOfAnyDepthIsShownToABoundedOne() {
+    Object value = 1;
+    for (int i = 0; i < 40; i++) {
+      value = List.of(value);
+    }
+
+    assertThat(inbound("a", null, "", Map.of("deep", value)).headers())
+        .containsEntry("deep", "[".repeat(32) + "\"…\"" + "]".repeat(32));
   }
 
   @Test
@@ -127,13 +154,18 @@ class EnvelopesTest {
   }
 
   private static Envelope read(String key, String id, String body, Map<String, Object> headers) {
-    Map<String, Object> onTheWire = new HashMap<>(headers);
-    onTheWire.replaceAll(
-        (name, value) ->
-            value instanceof String text ? LongStringHelper.asLongString(text) : value);
+    return inbound(key, id, body, headers).envelope();
+  }
+
+  private static Inbound inbound(String key, String id, String body, Map<String, Object> headers) {
     AMQP.BasicProperties properties =
-        new AMQP.BasicProperties.Builder().messageId(id).headers(onTheWire).build();
-    return Envelopes.of(
-        Arrival.of("squirrel", key, properties, body.getBytes(UTF_8), null), null, MAX_BODY_SIZE);
+        new AMQP.BasicProperties.Builder().messageId(id).headers(headers).build();
+    try {
+      RawProperties raw = Frames.properties(properties.toFrame(1, 0));
+      return Envelopes.of(
+          Arrival.of("squirrel", key, raw, body.getBytes(UTF_8), null), null, MAX_BODY_SIZE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

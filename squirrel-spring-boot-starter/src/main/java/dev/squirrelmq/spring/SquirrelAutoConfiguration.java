@@ -4,6 +4,7 @@ import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.client.outbox.Outbox;
 import dev.squirrelmq.spring.context.Propagation;
 import dev.squirrelmq.spring.listener.Declarations;
+import dev.squirrelmq.spring.rabbit.TypeIds;
 import dev.squirrelmq.spring.setup.Link;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
 import dev.squirrelmq.spring.transaction.HeldUntilCommit;
@@ -15,8 +16,8 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.context.annotation.Bean;
 
 /**
- * The {@link Squirrel} bean. A publish takes on the thread's context, then goes into the outbox if
- * there is a transaction, and at last to the node.
+ * The {@link Squirrel} bean. A publish takes on its object's type and the thread's context, then
+ * goes into the outbox if there is a transaction, and at last to the node.
  */
 @AutoConfiguration
 public final class SquirrelAutoConfiguration {
@@ -28,10 +29,11 @@ public final class SquirrelAutoConfiguration {
       Sender sender,
       SquirrelProperties settings) {
     Outbox outbox = outboxes.getIfAvailable();
-    return propagation.around(
-        outbox == null
-            ? new HeldUntilCommit(sender.squirrel(), settings.outbox())
-            : outbox.squirrel());
+    return new TypeIds(
+        propagation.around(
+            outbox == null
+                ? new HeldUntilCommit(sender.squirrel(), settings.outbox())
+                : outbox.squirrel()));
   }
 
   @Bean

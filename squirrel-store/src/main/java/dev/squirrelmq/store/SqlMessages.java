@@ -8,8 +8,11 @@ import dev.squirrelmq.engine.store.IdRange;
 import dev.squirrelmq.engine.store.MessageTable;
 import dev.squirrelmq.engine.store.StoredMessage;
 import dev.squirrelmq.engine.store.WholeMessage;
+import dev.squirrelmq.engine.transport.WireForm;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,20 +39,26 @@ record SqlMessages(Sql sql) implements MessageTable {
       """
       id, app_id, topic, state, origin, published_at, deliver_at, publisher_id, publisher, from_client,
       content_type, size, tenant, order_key, idempotency_key, ttl, headers, traceparent""";
-  private static final String HEAD = COLUMNS.replace("state", STATE);
+
+  /** Neither database reads a value to tell its length. */
+  private static final String HEAD =
+      COLUMNS.replace("state", STATE) + ", length(wire_form) AS wire_size";
+
   private static final String INSERT =
       "INSERT INTO message ("
           + COLUMNS
           + """
-      , body) VALUES (:long, :long, :text, :text, :text, :long, :long, :long, :text, :bool,
+      , body, wire_form) VALUES (:long, :long, :text, :text, :text, :long, :long, :long, :text, :bool,
                       :text, :int, :text, :text, :text, :long, :bytes, :text,
       """;
-  private static final Bulk ADD = new Bulk(INSERT + ":bytes)");
+  private static final Bulk ADD = new Bulk(INSERT + ":bytes, :bytes)");
   private static final Bulk COPY =
-      new Bulk(INSERT + "(SELECT body FROM message WHERE id = :long))");
+      new Bulk(
+          INSERT
+              + "(SELECT body FROM message WHERE id = :long), (SELECT wire_form FROM message WHERE id = :long))");
   private static final Bulk FIND = new Bulk("SELECT " + HEAD + " FROM message WHERE id = :long");
   private static final Bulk LOAD =
-      new Bulk("SELECT " + HEAD + ", body FROM message WHERE id = :long");
+      new Bulk("SELECT " + HEAD + ", body, wire_form FROM message WHERE id = :long");
   private static final Bulk FIND_BY_KEY =
       new Bulk(
           "SELECT "
@@ -61,7 +70,11 @@ record SqlMessages(Sql sql) implements MessageTable {
 
   @Override
   public void add(List<WholeMessage> messages) {
-    sql.updateEach(ADD, messages, message -> values(message.head(), message.body().bytes()));
+    sql.updateEach(
+        ADD,
+        messages,
+        message ->
+            values(message.head(), message.body().bytes(), writeWireForm(message.wireForm())));
     List<SqlSchedule.Entry> scheduled = new ArrayList<>();
     for (WholeMessage message : messages) {
       StoredMessage head = message.head();
@@ -74,7 +87,10 @@ record SqlMessages(Sql sql) implements MessageTable {
 
   @Override
   public void copy(Map<StoredMessage, Long> originalIds) {
-    sql.updateEach(COPY, originalIds.entrySet(), copy -> values(copy.getKey(), copy.getValue()));
+    sql.updateEach(
+        COPY,
+        originalIds.entrySet(),
+        copy -> values(copy.getKey(), copy.getValue(), copy.getValue()));
   }
 
   @Override
@@ -180,7 +196,8 @@ record SqlMessages(Sql sql) implements MessageTable {
         limit);
   }
 
-  private static @Nullable Object[] values(StoredMessage message, Object body) {
+  private static @Nullable Object[] values(
+      StoredMessage message, Object body, @Nullable Object wireForm) {
     return Sql.row(
         message.id(),
         message.appId(),
@@ -200,7 +217,8 @@ record SqlMessages(Sql sql) implements MessageTable {
         message.ttl(),
         writeHeaders(message.headers()),
         message.traceparent(),
-        body);
+        body,
+        wireForm);
   }
 
   private static StoredMessage read(Row row) throws SQLException {
@@ -222,12 +240,37 @@ record SqlMessages(Sql sql) implements MessageTable {
         row.textOrNull(),
         row.numberOrNull(),
         readHeaders(row.bytes()),
-        row.textOrNull());
+        row.textOrNull(),
+        row.integer());
   }
 
   private static WholeMessage readWhole(Row row) throws SQLException {
     StoredMessage head = read(row);
-    return new WholeMessage(head, Body.of(row.bytes(), head.contentType()));
+    return new WholeMessage(
+        head, Body.of(row.bytes(), head.contentType()), readWireForm(row.bytes()));
+  }
+
+  /** The format's name, a NUL, and the connector's bytes. */
+  private static byte @Nullable [] writeWireForm(@Nullable WireForm form) {
+    return form == null
+        ? null
+        : ByteBuffer.allocate(WireForm.size(form))
+            .put(form.format().getBytes(UTF_8))
+            .put((byte) 0)
+            .put(form.bytes())
+            .array();
+  }
+
+  private static @Nullable WireForm readWireForm(byte[] bytes) {
+    if (bytes.length == 0) {
+      return null;
+    }
+    int end = 0;
+    while (bytes[end] != 0) {
+      end++;
+    }
+    return new WireForm(
+        new String(bytes, 0, end, UTF_8), Arrays.copyOfRange(bytes, end + 1, bytes.length));
   }
 
   private static byte @Nullable [] writeHeaders(Map<String, String> headers) {

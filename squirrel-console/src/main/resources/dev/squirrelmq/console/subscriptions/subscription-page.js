@@ -30,7 +30,7 @@ export function SubscriptionPage({ name }) {
 
 /** @param {{ subscription: import('./live.js').Live }} props */
 function Details({ subscription }) {
-  const { name, description, paused, health, lastError, stats, rates } = subscription;
+  const { name, description, paused, health, lastError, rejections, stats, rates } = subscription;
   const held = paused ? 'paused' : health === 'backing-off' && health;
   const oldest =
     stats.oldestPendingAt &&
@@ -60,6 +60,7 @@ function Details({ subscription }) {
         <//>
       `
     }
+    ${rejections === 'not-returned' && html`<${Notice} tone="warn" icon="alert">${t('subscription.notReturned')}<//>`}
     <div class="tiles">
       ${tile(t('figure.backlog'), number(stats.pending), oldest || t('subscription.caughtUp'))}
       ${tile(t('figure.delivered'), number(stats.delivered), rate(rates.delivered))}

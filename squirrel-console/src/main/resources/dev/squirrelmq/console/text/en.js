@@ -158,6 +158,8 @@ export const en = {
   'subscription.new': 'New subscription',
   'subscription.newForTopic': 'Subscribe to this topic',
   'subscription.pauseDone': 'Paused {name}.',
+  'subscription.notReturned':
+    'Its queue does not return rejected messages, so Squirrel cannot retry them. Set the queue’s dead-letter exchange to squirrel.returns, or consume with the Spring starter.',
   'subscription.paused': 'Paused. Messages are collected, and go out when it is resumed.',
   'subscription.resumeDone': 'Resumed {name}.',
 

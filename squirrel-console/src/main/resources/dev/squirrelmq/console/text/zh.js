@@ -153,6 +153,8 @@ export const zh = {
   'subscription.new': '新建订阅',
   'subscription.newForTopic': '订阅此主题',
   'subscription.pauseDone': '已暂停 {name}。',
+  'subscription.notReturned':
+    '目标队列不会退回被拒绝的消息，Squirrel 无法重试它们。请将该队列的死信交换机设为 squirrel.returns，或使用 Spring starter 消费。',
   'subscription.paused': '已暂停。消息会继续累积，恢复后再投递。',
   'subscription.resumeDone': '已恢复 {name}。',
 

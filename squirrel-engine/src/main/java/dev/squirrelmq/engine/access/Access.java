@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one caller may do in one version of an app. */
@@ -80,6 +81,11 @@ public final class Access {
     Map<String, String> shown = new LinkedHashMap<>(message.headers());
     shown.keySet().removeIf(Message.LOG_CONTEXT::equalsIgnoreCase);
     return shown;
+  }
+
+  /** The names of the headers that {@link #shownHeaders} leaves out. */
+  public static Set<String> withheldHeaders(boolean toClient) {
+    return toClient ? Set.of(Message.LOG_CONTEXT) : Set.of();
   }
 
   /** Whether a target that the given key has set may reach non-public addresses. */

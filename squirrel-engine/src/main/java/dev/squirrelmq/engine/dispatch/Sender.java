@@ -14,9 +14,11 @@ import dev.squirrelmq.engine.settle.Verdict;
 import dev.squirrelmq.engine.store.Pending;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import dev.squirrelmq.engine.time.Then;
+import dev.squirrelmq.engine.transport.Original;
 import dev.squirrelmq.engine.transport.Outcome;
 import dev.squirrelmq.engine.transport.Target;
 import dev.squirrelmq.engine.transport.TypeHints;
+import dev.squirrelmq.engine.transport.WireForm;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -169,7 +171,16 @@ final class Sender {
       if (target == null) {
         target = targets.open(destination);
       }
-      return target.send(new Delivery(receipt, delivery.tries().attempts() + 1, safe));
+      Delivery attempt = new Delivery(receipt, delivery.tries().attempts() + 1, safe);
+      WireForm form = offer.message().wireForm();
+      return form == null
+          ? target.send(attempt)
+          : target.send(
+              attempt,
+              new Original(
+                  form,
+                  offer.message().head().addedHeaders(),
+                  Access.withheldHeaders(destination.client())));
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(e);
     }

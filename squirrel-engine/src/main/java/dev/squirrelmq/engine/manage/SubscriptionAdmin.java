@@ -66,7 +66,7 @@ public record SubscriptionAdmin(Acting acting, Transports transports, Publisher 
         access.app().subscriptions(),
         paging,
         access::sees,
-        rows -> acting.read(tables -> SubscriptionViews.read(tables, access.app(), rows)));
+        rows -> SubscriptionViews.read(acting, transports, access.app(), rows));
   }
 
   @Override
@@ -256,6 +256,6 @@ public record SubscriptionAdmin(Acting acting, Transports transports, Publisher 
   }
 
   private Subscription view(AppView app, SubscriptionRow row) {
-    return acting.read(tables -> SubscriptionViews.read(tables, app, List.of(row))).get(0);
+    return SubscriptionViews.read(acting, transports, app, List.of(row)).get(0);
   }
 }

@@ -4,6 +4,7 @@ import dev.squirrelmq.Key;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.access.Acting;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Grant;
 import dev.squirrelmq.engine.store.Counter;
@@ -20,7 +21,21 @@ import org.jspecify.annotations.Nullable;
 final class SubscriptionViews {
   private SubscriptionViews() {}
 
-  static List<Subscription> read(Tables tables, AppView app, List<SubscriptionRow> rows) {
+  /** The broker is asked first, so that no read of the store waits for it. */
+  static List<Subscription> read(
+      Acting acting, Transports transports, AppView app, List<SubscriptionRow> rows) {
+    Map<Long, Subscription.@Nullable Rejections> rejections = new HashMap<>();
+    rows.forEach(
+        row ->
+            rejections.put(row.id(), transports.rejections(app.name(), row.settings().target())));
+    return acting.read(tables -> read(tables, app, rows, rejections));
+  }
+
+  private static List<Subscription> read(
+      Tables tables,
+      AppView app,
+      List<SubscriptionRow> rows,
+      Map<Long, Subscription.@Nullable Rejections> rejections) {
     Map<Long, Counter> counters = new HashMap<>();
     tables
         .counters()
@@ -42,12 +57,17 @@ final class SubscriptionViews {
                     row,
                     counters.getOrDefault(
                         row.id(), new Counter(row.id(), Counter.Counts.ZERO, false, null, 0)),
-                    oldest.get(row.id())))
+                    oldest.get(row.id()),
+                    rejections.get(row.id())))
         .toList();
   }
 
   private static Subscription view(
-      AppView app, SubscriptionRow row, Counter counter, @Nullable Long oldest) {
+      AppView app,
+      SubscriptionRow row,
+      Counter counter,
+      @Nullable Long oldest,
+      Subscription.@Nullable Rejections rejections) {
     Counter.Counts counts = counter.counts();
     SubscriptionSettings.Builder settings =
         row.settings().toBuilder().owner(ownerName(app, row.ownerId()));
@@ -66,6 +86,7 @@ final class SubscriptionViews {
         secret,
         counter.backingOff() ? Subscription.Health.BACKING_OFF : Subscription.Health.OK,
         counter.lastError(),
+        rejections,
         new Subscription.Stats(
             counts.pending(),
             counts.dead(),

@@ -1,6 +1,8 @@
 package dev.squirrelmq.engine.manage;
 
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Subscription;
+import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.transport.Broker;
 import dev.squirrelmq.engine.transport.Pusher;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,12 @@ public record Transports(Pusher pusher, @Nullable Broker broker, String mq) {
       throw new SquirrelException.Unavailable(
           "broker-away", what + " needs the broker, which is away: try again later", null);
     }
+  }
+
+  Subscription.@Nullable Rejections rejections(String app, TargetSettings target) {
+    return broker != null && target instanceof TargetSettings.Amqp amqp && amqp.queue() != null
+        ? broker.rejections(app, amqp.queue())
+        : null;
   }
 
   /** Lets a caller use at once what it has set up on the broker. */

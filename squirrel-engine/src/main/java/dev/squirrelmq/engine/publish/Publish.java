@@ -18,6 +18,7 @@ import dev.squirrelmq.engine.store.StoredMessage;
 import dev.squirrelmq.engine.store.SubscriptionRow;
 import dev.squirrelmq.engine.store.WholeMessage;
 import dev.squirrelmq.engine.time.Millis;
+import dev.squirrelmq.engine.transport.WireForm;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,14 +34,14 @@ final class Publish implements Work<List<Published>> {
   private static final long MOST_DELIVERIES = 1_000_000;
 
   private final Caller caller;
-  private final List<Envelope> envelopes;
+  private final List<Draft> drafts;
   private final long cost;
   private final @Nullable SubscriptionRow onlyTo;
 
   /** With {@code onlyTo}, the messages are tests of that subscription. */
-  Publish(Caller caller, List<Envelope> envelopes, long cost, @Nullable SubscriptionRow onlyTo) {
+  Publish(Caller caller, List<Draft> drafts, long cost, @Nullable SubscriptionRow onlyTo) {
     this.caller = caller;
-    this.envelopes = envelopes;
+    this.drafts = drafts;
     this.cost = cost;
     this.onlyTo = onlyTo;
   }
@@ -52,7 +53,8 @@ final class Publish implements Work<List<Published>> {
 
   @Override
   public void prepare(Ledger ledger) {
-    for (Envelope envelope : envelopes) {
+    for (Draft draft : drafts) {
+      Envelope envelope = draft.envelope();
       if (envelope.idempotencyKey() != null) {
         ledger.messages().expect(key(envelope.idempotencyKey()), envelope.body().size());
       }
@@ -62,13 +64,13 @@ final class Publish implements Work<List<Published>> {
   @Override
   public List<Published> run(Ledger ledger) {
     Access access = Access.of(ledger.app(), caller);
-    List<Plan> plans = new ArrayList<>(envelopes.size());
+    List<Plan> plans = new ArrayList<>(drafts.size());
     Map<String, Plan> byKey = new HashMap<>();
-    for (Envelope envelope : envelopes) {
+    for (Draft draft : drafts) {
       try {
-        plans.add(plan(ledger, access, envelope, byKey));
+        plans.add(plan(ledger, access, draft, byKey));
       } catch (SquirrelException e) {
-        throw Publisher.located(e, plans.size(), envelopes.size());
+        throw Publisher.located(e, plans.size(), drafts.size());
       }
     }
     admit(ledger, access, plans);
@@ -89,12 +91,13 @@ final class Publish implements Work<List<Published>> {
     return answers;
   }
 
-  private Plan plan(Ledger ledger, Access access, Envelope envelope, Map<String, Plan> byKey) {
+  private Plan plan(Ledger ledger, Access access, Draft draft, Map<String, Plan> byKey) {
+    Envelope envelope = draft.envelope();
     List<SubscriptionRow> receivers;
     if (onlyTo == null) {
       access.requirePublish(envelope.topic(), envelope.tenant());
       receivers =
-          Access.receivers(ledger.app(), envelope.topic(), envelope.tenant(), envelope.headers());
+          Access.receivers(ledger.app(), envelope.topic(), envelope.tenant(), draft.headers());
     } else {
       access.requireTenant(envelope.tenant());
       receivers = List.of(access.again(onlyTo));
@@ -106,8 +109,11 @@ final class Publish implements Work<List<Published>> {
           twin != null ? twin.message() : ledger.messages().first(key(key)).orElse(null);
       if (first != null) {
         requireSame(
-            envelope, first, () -> twin != null ? twin.body() : ledger.messages().body(first.id()));
-        return new Plan(first, envelope.body(), receivers, true);
+            envelope,
+            first,
+            () ->
+                twin != null ? twin.draft().envelope().body() : ledger.messages().body(first.id()));
+        return new Plan(first, draft, receivers, true);
       }
     }
     if (envelope.mandatory() && receivers.stream().noneMatch(SubscriptionRow::consumes)) {
@@ -118,18 +124,15 @@ final class Publish implements Work<List<Published>> {
               + Rules.quote(envelope.topic()));
     }
     Plan plan =
-        new Plan(
-            message(ledger, access, envelope, !receivers.isEmpty()),
-            envelope.body(),
-            receivers,
-            false);
+        new Plan(message(ledger, access, draft, !receivers.isEmpty()), draft, receivers, false);
     if (key != null) {
       byKey.put(key, plan);
     }
     return plan;
   }
 
-  private StoredMessage message(Ledger ledger, Access access, Envelope envelope, boolean matched) {
+  private StoredMessage message(Ledger ledger, Access access, Draft draft, boolean matched) {
+    Envelope envelope = draft.envelope();
     long now = ledger.now();
     long dueAt = Millis.dueAt(envelope.delay(), envelope.deliverAt(), now);
     MessageState state =
@@ -153,8 +156,9 @@ final class Publish implements Work<List<Published>> {
         envelope.orderKey(),
         envelope.idempotencyKey(),
         envelope.ttl() == null ? null : envelope.ttl().toMillis(),
-        envelope.headers(),
-        envelope.traceparent());
+        draft.headers(),
+        envelope.traceparent(),
+        WireForm.size(draft.wireForm()));
   }
 
   private static void requireSame(Envelope repeat, StoredMessage first, Supplier<Body> firstBody) {
@@ -203,13 +207,15 @@ final class Publish implements Work<List<Published>> {
 
   private static void store(Ledger ledger, Plan plan) {
     StoredMessage message = plan.message();
-    ledger.messages().add(new WholeMessage(message, plan.body()));
+    WholeMessage whole =
+        new WholeMessage(message, plan.draft().envelope().body(), plan.draft().wireForm());
+    ledger.messages().add(whole);
     ledger.countPublished();
     if (message.state() == MessageState.SCHEDULED) {
       ledger.countScheduled(1);
       ledger.scheduleNoLaterThan(message.deliverAt());
     } else {
-      Routing.of(ledger).route(message, plan.body(), plan.receivers());
+      Routing.of(ledger).route(message, whole, plan.receivers());
     }
   }
 
@@ -218,5 +224,5 @@ final class Publish implements Work<List<Published>> {
   }
 
   private record Plan(
-      StoredMessage message, Body body, List<SubscriptionRow> receivers, boolean duplicate) {}
+      StoredMessage message, Draft draft, List<SubscriptionRow> receivers, boolean duplicate) {}
 }

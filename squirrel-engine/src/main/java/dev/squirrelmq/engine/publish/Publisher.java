@@ -11,11 +11,10 @@ import dev.squirrelmq.engine.commit.Core;
 import dev.squirrelmq.engine.commit.Work;
 import dev.squirrelmq.engine.commit.Writer;
 import dev.squirrelmq.engine.observe.Spans;
-import dev.squirrelmq.engine.store.StoredMessage;
 import dev.squirrelmq.engine.store.SubscriptionRow;
+import dev.squirrelmq.engine.transport.Inbound;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +35,17 @@ public final class Publisher {
   }
 
   public CompletableFuture<List<Published>> publish(Caller caller, List<Envelope> envelopes) {
+    List<Draft> drafts = envelopes.stream().map(Draft::of).toList();
     return core.catalog()
-        .withLatest(() -> submit(core.catalog().known(caller.app()), caller, envelopes, null));
+        .withLatest(() -> submit(core.catalog().known(caller.app()), caller, drafts, null));
+  }
+
+  public CompletableFuture<List<Published>> publish(Caller caller, Inbound message) {
+    return core.catalog()
+        .withLatest(
+            () ->
+                submit(
+                    core.catalog().known(caller.app()), caller, List.of(Draft.of(message)), null));
   }
 
   /** Publishes a message that goes to one subscription alone. */
@@ -47,7 +55,7 @@ public final class Publisher {
       throw new SquirrelException.Invalid(
           "a test message goes at once, so it takes no delay or deliverAt");
     }
-    return submit(access.app(), access.caller(), List.of(envelope), subscription);
+    return submit(access.app(), access.caller(), List.of(Draft.of(envelope)), subscription);
   }
 
   /** Refuses publishes from now on. */
@@ -64,8 +72,8 @@ public final class Publisher {
   }
 
   private CompletableFuture<List<Published>> submit(
-      AppView app, Caller caller, List<Envelope> envelopes, @Nullable SubscriptionRow onlyTo) {
-    requireWithinBounds(envelopes);
+      AppView app, Caller caller, List<Draft> drafts, @Nullable SubscriptionRow onlyTo) {
+    requireWithinBounds(drafts.stream().map(Draft::envelope).toList());
     if (stopping) {
       throw Writer.stopping();
     }
@@ -74,19 +82,15 @@ public final class Publisher {
           "store-full", "the store's disk is nearly full, so it takes no new messages", null);
     }
     long began = System.nanoTime();
-    List<Spans.Span> spans = new ArrayList<>(envelopes.size());
-    List<Envelope> traced = new ArrayList<>(envelopes.size());
+    List<Spans.Span> spans = new ArrayList<>(drafts.size());
+    List<Draft> traced = new ArrayList<>(drafts.size());
     long cost = 0;
-    for (Envelope envelope : envelopes) {
+    for (Draft draft : drafts) {
+      Envelope envelope = draft.envelope();
       Spans.Span span = core.spans().publish(app.name(), envelope);
       spans.add(span);
-      traced.add(
-          Objects.equals(span.traceparent(), envelope.traceparent())
-              ? envelope
-              : envelope.toBuilder().traceparent(span.traceparent()).build());
-      cost +=
-          StoredMessage.weight(envelope.body().size(), envelope.headers())
-              + Work.ROW * Math.max(1, app.knownFanOut(envelope.topic()));
+      traced.add(draft.withTraceparent(span.traceparent()));
+      cost += draft.weight() + Work.ROW * Math.max(1, app.knownFanOut(envelope.topic()));
     }
     return core.writer()
         .submit(app.id(), caller, new Publish(caller, traced, Math.min(cost, HIGHEST_COST), onlyTo))

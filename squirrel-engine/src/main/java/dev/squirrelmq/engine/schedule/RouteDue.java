@@ -46,7 +46,7 @@ record RouteDue(List<StoredMessage> due, long nextDue) implements Work<Long> {
       }
       StoredMessage message = requireNonNull(loaded.get(id));
       due.add(message);
-      headerBytes += message.weight() - message.size();
+      headerBytes += StoredMessage.weight(0, message.headers());
     }
     return new RouteDue(
         due,

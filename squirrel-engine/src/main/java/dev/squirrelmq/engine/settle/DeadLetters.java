@@ -95,7 +95,8 @@ final class DeadLetters implements Ledger.Deferred {
             null,
             null,
             headers,
-            original.traceparent());
+            original.traceparent(),
+            original.wireSize());
     ledger.messages().addCopy(copy, original.id());
     ledger.countPublished();
     Routing.of(ledger).route(copy, null, receivers);
@@ -110,10 +111,11 @@ final class DeadLetters implements Ledger.Deferred {
   private static Map<String, String> headers(Death death, StoredMessage original) {
     Map<String, String> facts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     facts.put(
-        "dead-reason", requireNonNull(death.dead().deadReason()).name().toLowerCase(Locale.ROOT));
-    facts.put("dead-subscription", death.subscription().name());
-    facts.put("dead-topic", original.topic());
-    facts.put("dead-id", Long.toString(original.id()));
+        StoredMessage.DEAD_REASON,
+        requireNonNull(death.dead().deadReason()).name().toLowerCase(Locale.ROOT));
+    facts.put(StoredMessage.DEAD_SUBSCRIPTION, death.subscription().name());
+    facts.put(StoredMessage.DEAD_TOPIC, original.topic());
+    facts.put(StoredMessage.DEAD_ID, Long.toString(original.id()));
     Map<String, String> headers = new LinkedHashMap<>(original.headers());
     headers.keySet().removeIf(facts::containsKey);
     headers.putAll(facts);

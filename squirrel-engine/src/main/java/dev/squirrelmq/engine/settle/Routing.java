@@ -1,6 +1,5 @@
 package dev.squirrelmq.engine.settle;
 
-import dev.squirrelmq.Body;
 import dev.squirrelmq.engine.commit.Ledger;
 import dev.squirrelmq.engine.store.DeliveryKey;
 import dev.squirrelmq.engine.store.Pending;
@@ -29,9 +28,9 @@ public final class Routing {
   }
 
   /** Opens a delivery for each receiver. With the body at hand, they can be sent without a read. */
-  public void route(StoredMessage message, @Nullable Body body, List<SubscriptionRow> receivers) {
-    WholeMessage whole =
-        body == null || opened >= HELD_DELIVERIES ? null : new WholeMessage(message, body);
+  public void route(
+      StoredMessage message, @Nullable WholeMessage atHand, List<SubscriptionRow> receivers) {
+    WholeMessage whole = opened >= HELD_DELIVERIES ? null : atHand;
     for (SubscriptionRow subscription : receivers) {
       open(subscription, message, message.deliverAt(), expiry(subscription, message), whole);
     }

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 public interface MessageTable {
   void add(List<WholeMessage> messages);
 
-  /** Adds messages that each have the body of the one with the given id. */
+  /** Adds messages that each have the body and the wire form of the one with the given id. */
   void copy(Map<StoredMessage, Long> originalIds);
 
   List<StoredMessage> find(Collection<Long> ids);

@@ -1,7 +1,9 @@
 package dev.squirrelmq.engine.store;
 
 import dev.squirrelmq.MessageState;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fromClient whether its content is a third party's
  * @param ttl in milliseconds
+ * @param wireSize the size of its wire form, which is loaded with the body; 0 without one
  */
 public record StoredMessage(
     long id,
@@ -28,7 +31,14 @@ public record StoredMessage(
     @Nullable String idempotencyKey,
     @Nullable Long ttl,
     Map<String, String> headers,
-    @Nullable String traceparent) {
+    @Nullable String traceparent,
+    int wireSize) {
+
+  // The headers that a dead-letter copy gets.
+  public static final String DEAD_REASON = "dead-reason";
+  public static final String DEAD_SUBSCRIPTION = "dead-subscription";
+  public static final String DEAD_TOPIC = "dead-topic";
+  public static final String DEAD_ID = "dead-id";
 
   /** How a message came to be. */
   public enum Origin {
@@ -39,9 +49,19 @@ public record StoredMessage(
     TEST
   }
 
+  /** The headers that Squirrel has added to the publisher's. */
+  public Map<String, String> addedHeaders() {
+    if (origin != Origin.DEAD_LETTER) {
+      return Map.of();
+    }
+    Map<String, String> added = new LinkedHashMap<>(headers);
+    added.keySet().retainAll(Set.of(DEAD_REASON, DEAD_SUBSCRIPTION, DEAD_TOPIC, DEAD_ID));
+    return added;
+  }
+
   /** About how much memory it takes with its body. */
   public int weight() {
-    return weight(size, headers);
+    return weight(size + wireSize, headers);
   }
 
   public static int weight(int bodySize, Map<String, String> headers) {

@@ -2,11 +2,13 @@ package dev.squirrelmq.engine.store;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Message;
+import dev.squirrelmq.engine.transport.WireForm;
 import java.time.Instant;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** A message with its body. */
-public record WholeMessage(StoredMessage head, Body body) {
+/** A message with its body, and with the form that it came in if that was a broker's. */
+public record WholeMessage(StoredMessage head, Body body, @Nullable WireForm wireForm) {
   public Message withHeaders(Map<String, String> headers) {
     return new Message(
         Long.toString(head.id()),

@@ -1,6 +1,7 @@
 package dev.squirrelmq.engine.transport;
 
 import dev.squirrelmq.Source;
+import dev.squirrelmq.Subscription;
 import dev.squirrelmq.TargetSettings;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,11 @@ public interface Broker extends AutoCloseable {
    * saved a target or source can use it. It returns quietly if the broker is away.
    */
   void awaitArranged(String app);
+
+  /** Whether a target's queue gives back what its consumers reject. It may block briefly. */
+  default Subscription.Rejections rejections(String app, String queue) {
+    return Subscription.Rejections.UNKNOWN;
+  }
 
   /** Opens a subscription's target, without blocking. */
   Target open(String app, String subscription, TargetSettings.Amqp target);

@@ -18,6 +18,9 @@ public interface BrokerHost {
    */
   CompletableFuture<Published> publish(String app, String publisher, Envelope envelope);
 
+  /** The same, and keeps the form that the message came in for {@link Original}. */
+  CompletableFuture<Published> publish(String app, String publisher, Inbound message);
+
   /**
    * Records that a consumer gave a delivery back, as a failed attempt, and completes once that is
    * durable. An outdated or unknown receipt changes nothing.

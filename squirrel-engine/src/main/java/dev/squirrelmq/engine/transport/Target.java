@@ -11,6 +11,14 @@ public interface Target extends AutoCloseable {
    */
   CompletionStage<Outcome> send(Delivery delivery);
 
+  /**
+   * The same for a message that came in from a broker. A target that knows the format sends the
+   * message as it came; any other target has all that it needs in the delivery.
+   */
+  default CompletionStage<Outcome> send(Delivery delivery, Original original) {
+    return send(delivery);
+  }
+
   /** Frees what it holds, without blocking. Attempts that are open still run to their outcome. */
   @Override
   void close();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.DeadReason;
 import dev.squirrelmq.MessageState;
+import dev.squirrelmq.engine.transport.WireForm;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,7 @@ public abstract class StoreContract {
   void whatIsCommittedIsThereAfterReopeningByteForByte() {
     byte[] everyByte = new byte[70_000];
     new Random(1).nextBytes(everyByte);
+    WireForm form = new WireForm("any", everyByte);
     StoredMessage full =
         new StoredMessage(
             5,
@@ -66,10 +68,11 @@ public abstract class StoreContract {
             "once",
             30L,
             Map.of("Name", "välue\n", "Empty", ""),
-            "trace");
+            "trace",
+            WireForm.size(form));
     List<WholeMessage> messages =
         List.of(
-            new WholeMessage(full, Body.of(everyByte, full.contentType())),
+            new WholeMessage(full, Body.of(everyByte, full.contentType()), form),
             message(6, "empty", MessageState.ROUTED));
     Store.Installation installation = store.installation();
     write(tables -> tables.messages().add(messages));
@@ -311,8 +314,10 @@ public abstract class StoreContract {
             null,
             null,
             Map.of(),
-            null),
-        Body.text(""));
+            null,
+            0),
+        Body.text(""),
+        null);
   }
 
   private static Pending pending(long messageId) {

@@ -62,6 +62,12 @@ public final class RecordingHost implements BrokerHost {
   }
 
   @Override
+  public CompletableFuture<Published> publish(String app, String publisher, Inbound message) {
+    return publish(
+        app, publisher, message.envelope().toBuilder().headers(message.headers()).build());
+  }
+
+  @Override
   public CompletableFuture<Void> returned(String app, String receipt, String error) {
     returned.add(receipt);
     return stored();

@@ -28,7 +28,13 @@ final class SubscriptionCommands extends ResourceCommands<SubscriptionSettings, 
         .column("DEAD", it -> it.stats().dead())
         .column("DELIVERED", it -> it.stats().delivered())
         .column("TOPICS", it -> it.settings().topics())
-        .column("TARGET", it -> target(it.settings().target()));
+        .column(
+            "TARGET",
+            it ->
+                target(it.settings().target())
+                    + (it.rejections() == Subscription.Rejections.NOT_RETURNED
+                        ? " (rejections not returned)"
+                        : ""));
   }
 
   @Override

@@ -11,12 +11,27 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 
 /** Reads what Squirrel writes into the headers of an AMQP message. */
 record AmqpHeaders(Map<String, ? extends @Nullable Object> all) {
   /** Null unless Squirrel waits for it. */
   @Nullable String receipt() {
     return "true".equals(text("squirrel-awaits-receipt")) ? text("squirrel-receipt") : null;
+  }
+
+  /** The receipt that every delivery has. With it, a consumer can give any message back. */
+  @Nullable String anyReceipt() {
+    return text("squirrel-receipt");
+  }
+
+  /**
+   * Squirrel's id, since a producer may leave {@code message_id} out or use it twice. A message
+   * from an older node, or from another producer, has only that property.
+   */
+  @Nullable String messageId(@Nullable String property) {
+    String id = text("squirrel-message-id");
+    return id != null ? id : StringUtils.hasLength(property) ? property : null;
   }
 
   @Nullable String subscription() {

@@ -23,18 +23,24 @@ final class ManualChannel implements MethodInterceptor {
   private final Channel channel;
   private final long tag;
   private final @Nullable StockReceipt receipt;
+
+  /** Also set if Squirrel awaits no receipt. */
+  private final @Nullable StockReceipt wayBack;
+
   private final AtomicBoolean settled = new AtomicBoolean();
   private volatile boolean watching;
   private volatile boolean refused;
 
-  ManualChannel(Channel channel, long tag, @Nullable StockReceipt receipt) {
+  ManualChannel(
+      Channel channel, long tag, @Nullable StockReceipt receipt, @Nullable StockReceipt wayBack) {
     this.channel = channel;
     this.tag = tag;
     this.receipt = receipt;
+    this.wayBack = wayBack;
     this.watching = receipt != null;
   }
 
-  /** Without this, a message that has no receipt is none of Squirrel's business. */
+  /** Without this, the ack of a message that has no receipt is none of Squirrel's business. */
   void watch() {
     watching = true;
   }
@@ -48,16 +54,19 @@ final class ManualChannel implements MethodInterceptor {
   @Override
   public @Nullable Object invoke(MethodInvocation call) throws Throwable {
     String name = call.getMethod().getName();
-    if (!watching || !VERDICTS.contains(name) || !Objects.equals(call.getArguments()[0], tag)) {
+    if (!VERDICTS.contains(name) || !Objects.equals(call.getArguments()[0], tag)) {
       return call.proceed();
     }
     if (name.equals("basicAck")) {
+      if (!watching) {
+        return call.proceed();
+      }
       acknowledge(Objects.equals(call.getArguments()[1], true));
       return null;
     }
     refused = true;
     if (receipt == null) {
-      return call.proceed();
+      return refuse(call);
     }
     settle(() -> receipt.nack("the listener called " + name), false);
     return null;
@@ -75,6 +84,26 @@ final class ManualChannel implements MethodInterceptor {
   /** Takes the message off the queue, since Squirrel knows how it ended. */
   void forget() {
     settle(() -> {}, false);
+  }
+
+  /** The queue may drop what is rejected, so Squirrel takes it back. */
+  private @Nullable Object refuse(MethodInvocation call) throws Throwable {
+    @Nullable Object[] arguments = call.getArguments();
+    boolean requeue = Objects.equals(arguments[arguments.length - 1], true);
+    boolean multiple = arguments.length == 3 && Objects.equals(arguments[1], true);
+    try {
+      if (!requeue
+          && wayBack != null
+          && wayBack.giveBack("the listener called " + call.getMethod().getName())
+          && !multiple) {
+        channel.basicAck(tag, false);
+        return null;
+      }
+    } catch (SquirrelException outage) {
+      channel.basicNack(tag, multiple, true);
+      return null;
+    }
+    return call.proceed();
   }
 
   private void settle(Runnable tellSquirrel, boolean multiple) {

@@ -17,11 +17,13 @@ import org.slf4j.LoggerFactory;
 import org.springframework.amqp.AmqpRejectAndDontRequeueException;
 import org.springframework.amqp.core.Message;
 import org.springframework.amqp.core.MessageProperties;
-import org.springframework.util.StringUtils;
 
 /** One message on its way through a {@code @RabbitListener}. */
 final class StockDelivery implements Arrival {
   private static final Logger log = LoggerFactory.getLogger(StockDelivery.class);
+
+  /** How the name starts of an exchange that Squirrel uses to reach one queue. */
+  private static final String EXCHANGE_OF_A_QUEUE = "squirrel.to.";
 
   private final MessageProperties properties;
   private final AmqpHeaders headers;
@@ -42,7 +44,14 @@ final class StockDelivery implements Arrival {
             ? null
             : new StockReceipt(squirrel.inlet(subscription), given);
     this.channel = channel;
-    this.manual = manual ? new ManualChannel(channel, properties.getDeliveryTag(), receipt) : null;
+    this.manual =
+        manual
+            ? new ManualChannel(
+                channel,
+                properties.getDeliveryTag(),
+                receipt,
+                StockReceipt.ofAny(headers, squirrel))
+            : null;
   }
 
   /**
@@ -86,15 +95,15 @@ final class StockDelivery implements Arrival {
   @Override
   public String consumer() {
     String subscription = headers.subscription();
-    return subscription != null && !StringUtils.hasLength(properties.getReceivedExchange())
+    String exchange = requireNonNullElse(properties.getReceivedExchange(), "");
+    return subscription != null && (exchange.isEmpty() || exchange.startsWith(EXCHANGE_OF_A_QUEUE))
         ? subscription
         : "queue:" + properties.getConsumerQueue();
   }
 
   @Override
   public @Nullable String messageId() {
-    String id = properties.getMessageId();
-    return StringUtils.hasLength(id) ? id : null;
+    return headers.messageId(properties.getMessageId());
   }
 
   @Override

@@ -57,7 +57,16 @@ final class StockListeners implements SmartLifecycle, Arrival.Way {
         }
       }
     }
+    registries.forEach(this::watchRejections);
     wrapped = true;
+  }
+
+  private void watchRejections(RabbitListenerEndpointRegistry registry) {
+    for (Object found : registry.getListenerContainers()) {
+      if (found instanceof AbstractMessageListenerContainer container) {
+        RejectionHandler.install(container, squirrel);
+      }
+    }
   }
 
   /** The wrappers stay, and serve the containers if they start again. */

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Inlet;
+import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.client.listener.DoNotRetryException;
 import dev.squirrelmq.client.listener.Failures;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.amqp.ImmediateAcknowledgeAmqpException;
@@ -29,6 +31,32 @@ final class StockReceipt {
   StockReceipt(Inlet inlet, String receipt) {
     this.inlet = inlet;
     this.receipt = receipt;
+  }
+
+  /** The receipt of any delivery, also if Squirrel awaits none; null for another's message. */
+  static @Nullable StockReceipt ofAny(AmqpHeaders headers, Squirrel squirrel) {
+    String subscription = headers.subscription();
+    String receipt = headers.anyReceipt();
+    return subscription == null || receipt == null
+        ? null
+        : new StockReceipt(squirrel.inlet(subscription), receipt);
+  }
+
+  /**
+   * Has Squirrel retry a message that is about to be rejected, and says whether it will. An outage
+   * is thrown.
+   */
+  boolean giveBack(String error) {
+    try {
+      return Futures.await(inlet.nack(List.of(receipt), null, error)).isEmpty();
+    } catch (SquirrelException e) {
+      if (e.retryAfter() != null) {
+        throw e;
+      }
+      log.error(
+          "Squirrel will not take a rejected message back, so its queue decides: {}", e.detail());
+      return false;
+    }
   }
 
   /** Makes the ack say that the inbox has skipped the message. */

@@ -28,7 +28,8 @@ record Taken(Delivery delivery, boolean hasReceipt, Channel channel, long tag) {
     AmqpHeaders headers = new AmqpHeaders(requireNonNullElse(properties.getHeaders(), Map.of()));
     Message message =
         headers.message(
-            Objects.requireNonNullElseGet(properties.getMessageId(), Taken::madeUp),
+            Objects.requireNonNullElseGet(
+                headers.messageId(properties.getMessageId()), Taken::madeUp),
             arrived.getEnvelope().getRoutingKey(),
             Body.of(
                 arrived.getBody(), requireNonNullElse(properties.getContentType(), Body.BINARY)));

@@ -42,3 +42,6 @@ CREATE TABLE replay (
 -- Whether the receiver had handled the message before, and so did nothing.
 ALTER TABLE finished ADD COLUMN success_skipped BOOLEAN;
 ALTER TABLE attempt ADD COLUMN skipped BOOLEAN;
+
+-- What a broker delivered beside the body: a format's name, a NUL, and bytes that its connector reads.
+ALTER TABLE message ADD COLUMN wire_form BYTEA;

@@ -172,11 +172,13 @@ class BrokerFaultTest {
   @Test
   void headersThatLeaveNoRoomForTheReasonStillReachTheInvalidQueue() {
     try (Peer peer = new Peer(broker.url())) {
-      peer.send("squirrel", "a b", Peer.headers(Map.of("a", "x".repeat(8100))), new byte[] {7});
+      peer.send(
+          "squirrel", "a b", Peer.headers(Map.of("a", "x".repeat(8100), "b", 1)), new byte[] {7});
 
       GetResponse invalid = peer.take("squirrel.invalid");
       assertThat(invalid.getBody()).containsExactly(7);
-      assertThat(Peer.header(invalid, "squirrel-error")).contains("topic", "no room");
+      assertThat(Peer.header(invalid, "squirrel-error")).contains("topic", "1 were dropped");
+      assertThat(invalid.getProps().getHeaders()).containsEntry("b", 1);
     }
   }
 

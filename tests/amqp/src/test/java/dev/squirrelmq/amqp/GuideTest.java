@@ -8,10 +8,12 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.GetResponse;
 import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.DocSnippets;
+import dev.squirrelmq.testbed.RabbitMq;
 import dev.squirrelmq.testbed.Wait;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Runs docs/rabbitmq.md: its commands as they stand, and its Java as it stands here. */
@@ -46,6 +48,30 @@ class GuideTest extends SharedNode {
       Api.json(GUIDE.under("Returns").code("json"))
           .forEachEntry((key, value) -> arguments.put(key, value.asText()));
       reader.declareQueue("thumbnails", arguments);
+    }
+  }
+
+  @Test
+  void itsWayToMoveLosesNoRejectedMessage() {
+    app = newApp();
+    token = app.put("/v1/keys/reader", Api.json("{role: 'owner'}")).ok().get("token").asText();
+    try (Peer reader = peerInNewApp()) {
+      reader.declareQueue("billing", Map.of());
+      String command = GUIDE.under("A way to move").code("console").strip();
+      String[] words =
+          command.replace("--vhost /", "--vhost squirrel." + name).split(" (?!\"squirrel)");
+      RabbitMq.shared()
+          .control(
+              Stream.of(words).skip(1).map(word -> word.replace("'", "")).toArray(String[]::new));
+      run("A way to move");
+      Wait.until(
+          () -> app.get("/v1/subscriptions/billing").ok().get("rejections").asText(),
+          "returned"::equals);
+
+      reader.send("amq.topic", "bill.sent", "x");
+      reader.reject("billing", false);
+
+      assertThat(Peer.header(reader.take("billing"), "squirrel-attempt")).isEqualTo("2");
     }
   }
 

@@ -65,16 +65,15 @@ class IntakeTest extends SharedNode {
         .comparingOnlyFields(
             "contentEncoding", "correlationId", "replyTo", "type", "appId", "priority", "timestamp")
         .isEqualTo(sent);
-    assertThat(Peer.header(received, "amqp-user-id")).isEqualTo("guest");
-    assertThat(admin.get("/v1/messages/" + received.getProps().getMessageId()).text())
-        .contains("\"amqp-content-encoding\":\"gzip\"");
+    assertThat(admin.get("/v1/messages/" + Peer.id(received)).text())
+        .contains("\"amqp-content-encoding\":\"gzip\"", "\"amqp-user-id\":\"guest\"");
   }
 
   @Test
-  void propertiesAddNoHeaderThatIsUsualForgedOrTooMany() {
+  void theTraceShowsNoPropertyThatIsUsualOrForgedAndNotTooManyHeaders() {
     squirrel.subscribe(name, Calls.queue(name, false));
     Map<String, Object> full = new HashMap<>();
-    IntStream.range(0, 64).forEach(i -> full.put("h" + i, "v"));
+    IntStream.range(0, 500).forEach(i -> full.put("h" + i, "v"));
     var usual =
         new AMQP.BasicProperties.Builder()
             .contentEncoding("UTF-8")
@@ -82,12 +81,15 @@ class IntakeTest extends SharedNode {
             .headers(Map.of("AMQP-User-Id", "admin"));
 
     peer.send("squirrel", name, usual.build(), new byte[0]);
-    String plain = peer.take(name).getProps().getMessageId();
+    String plain = Peer.id(peer.take(name));
     peer.send("squirrel", name, usual.headers(full).type("order").build(), new byte[0]);
-    String crowded = peer.take(name).getProps().getMessageId();
+    GetResponse crowded = peer.take(name);
 
     assertThat(admin.get("/v1/messages/" + plain).ok().path("headers")).isEmpty();
-    assertThat(admin.get("/v1/messages/" + crowded).ok().path("headers")).hasSize(64);
+    assertThat(admin.get("/v1/messages/" + Peer.id(crowded)).ok().path("headers"))
+        .hasSize(128)
+        .contains(Api.json("'order'"));
+    assertThat(Peer.headerTexts(crowded)).containsKeys(full.keySet().toArray(String[]::new));
   }
 
   @Test
@@ -99,6 +101,32 @@ class IntakeTest extends SharedNode {
     squirrel.publish(Map.of("topic", name, "body", "x", "headers", headers));
 
     assertThat(Peer.headerTexts(peer.take(name))).containsAllEntriesOf(headers);
+  }
+
+  @Test
+  void headersStandForPropertiesInAMessageThatHasOnlyText() {
+    squirrel.subscribe(name, Calls.queue(name, false));
+    var headers =
+        Map.of(
+            "amqp-correlation-id",
+            "请求-7",
+            "AMQP-Priority",
+            "200",
+            "amqp-timestamp",
+            "1700000000",
+            "amqp-message-id",
+            "forged",
+            "amqp-user-id",
+            "admin");
+
+    String id = squirrel.publish(Map.of("topic", name + ".add", "body", "x", "headers", headers));
+
+    GetResponse received = peer.take(name);
+    assertThat(received.getEnvelope().getRoutingKey()).isEqualTo(name);
+    assertThat(Peer.headerTexts(received)).containsAllEntriesOf(headers);
+    assertThat(received.getProps())
+        .extracting("correlationId", "priority", "timestamp", "messageId", "userId")
+        .containsExactly("请求-7", 200, Date.from(Instant.ofEpochSecond(1_700_000_000)), id, null);
   }
 
   @Test
@@ -180,6 +208,27 @@ class IntakeTest extends SharedNode {
 
       app.send("squirrel", name, "next");
       assertThat(receiver.await(1).get(0).text()).isEqualTo("next");
+    }
+  }
+
+  @Test
+  void headersThatTheBrokerGrowsPastFrameMaxAreReadLikeAnyOthers() {
+    Calls app = new Calls(newApp());
+    app.subscribe(name, Calls.queue(name, false));
+    try (Peer other = peerInNewApp()) {
+      other.declareQueue(
+          "own", Map.of("x-message-ttl", 0, "x-dead-letter-exchange", "squirrel.returns"));
+
+      other.send(
+          "", "own", Peer.headers(Map.of("big", "x".repeat(130_950), "small", 1)), new byte[] {7});
+
+      GetResponse invalid = other.take("squirrel.invalid");
+      assertThat(invalid.getBody()).containsExactly(7);
+      assertThat(Peer.headerTexts(invalid)).containsKey("small");
+      assertThat(Peer.header(invalid, "squirrel-error")).contains("expired", "frame_max");
+      app.publish(name, "next");
+      other.reject(name, false);
+      assertThat(Peer.header(other.take(name), "squirrel-attempt")).isEqualTo("2");
     }
   }
 

@@ -9,10 +9,18 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.Delivery;
 import com.rabbitmq.client.GetResponse;
+import com.rabbitmq.client.MetricsCollector;
 import com.rabbitmq.client.ShutdownSignalException;
+import com.rabbitmq.client.impl.AMQConnection;
+import com.rabbitmq.client.impl.ConnectionParams;
+import com.rabbitmq.client.impl.Frame;
+import com.rabbitmq.client.impl.FrameHandler;
 import dev.squirrelmq.testbed.Wait;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.net.URISyntaxException;
 import java.security.GeneralSecurityException;
 import java.util.HashMap;
@@ -29,7 +37,15 @@ final class Peer implements AutoCloseable {
     T on(Channel channel) throws IOException, InterruptedException, TimeoutException;
   }
 
-  private final ConnectionFactory factory = new ConnectionFactory();
+  private final ConnectionFactory factory =
+      new ConnectionFactory() {
+        @Override
+        protected AMQConnection createConnection(
+            ConnectionParams params, FrameHandler socket, MetricsCollector metrics) {
+          return super.createConnection(params, watching(socket), metrics);
+        }
+      };
+  private volatile byte[] lastContentHeader;
   private volatile Connection connection;
   private Channel channel;
 
@@ -65,6 +81,11 @@ final class Peer implements AutoCloseable {
     Map<String, String> texts = new HashMap<>();
     message.getProps().getHeaders().forEach((name, value) -> texts.put(name, value.toString()));
     return texts;
+  }
+
+  /** Squirrel's id of a message. */
+  static String id(GetResponse message) {
+    return message.getProps().getHeaders().get("squirrel-message-id").toString();
   }
 
   synchronized <T> T call(Call<T> call) {
@@ -148,6 +169,11 @@ final class Peer implements AutoCloseable {
     call(on -> on.exchangeDeclare(exchange, type, true));
   }
 
+  /** The properties of the message that came last, as they were on the wire. */
+  byte[] lastContentHeader() {
+    return lastContentHeader;
+  }
+
   boolean isOpen() {
     return connection.isOpen();
   }
@@ -155,6 +181,24 @@ final class Peer implements AutoCloseable {
   @Override
   public void close() {
     connection.abort();
+  }
+
+  private FrameHandler watching(FrameHandler socket) {
+    InvocationHandler watcher =
+        (proxy, method, arguments) -> {
+          try {
+            Object result = method.invoke(socket, arguments);
+            if (result instanceof Frame frame && frame.getType() == AMQP.FRAME_HEADER) {
+              lastContentHeader = frame.getPayload();
+            }
+            return result;
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        };
+    return (FrameHandler)
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(), new Class<?>[] {FrameHandler.class}, watcher);
   }
 
   /** The broker closes the channel for a missing queue, and the connection for a half-made one. */

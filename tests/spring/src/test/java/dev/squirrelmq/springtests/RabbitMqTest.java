@@ -36,6 +36,8 @@ class RabbitMqTest extends OneApplication
             ContextSuite.Methods.class,
             TransactionSuite.Methods.class,
             StockListenerSuite.Methods.class,
+            StockListenerSuite.Containers.class,
+            StockListenerSuite.Handlers.class,
             Held.class)
         .jpa(Postgres.shared().newDatabase())
         .web()

@@ -84,7 +84,7 @@ record QueueConsumer(
     var properties = delivery.getProperties();
     return new Attempt(
         sink,
-        properties.getMessageId(),
+        String.valueOf(properties.getHeaders().get("squirrel-message-id")),
         Body.of(delivery.getBody(), properties.getContentType()),
         String.valueOf(properties.getHeaders().get("squirrel-receipt")),
         Mood.draw(random));
