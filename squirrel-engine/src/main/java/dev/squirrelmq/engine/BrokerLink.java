@@ -7,24 +7,24 @@ import dev.squirrelmq.Key;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.access.Caller;
-import dev.squirrelmq.engine.access.Receipts;
+import dev.squirrelmq.engine.admin.FormerSources;
+import dev.squirrelmq.engine.auth.Caller;
+import dev.squirrelmq.engine.auth.ReceiptSigner;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Catalog;
-import dev.squirrelmq.engine.commit.Core;
-import dev.squirrelmq.engine.commit.Work;
-import dev.squirrelmq.engine.manage.FormerSources;
 import dev.squirrelmq.engine.publish.Publisher;
-import dev.squirrelmq.engine.settle.Hasten;
-import dev.squirrelmq.engine.settle.Settle;
-import dev.squirrelmq.engine.settle.Verdict;
-import dev.squirrelmq.engine.store.KeyRow;
-import dev.squirrelmq.engine.store.Pending;
-import dev.squirrelmq.engine.store.SubscriptionRow;
-import dev.squirrelmq.engine.transport.Broker;
-import dev.squirrelmq.engine.transport.BrokerHost;
-import dev.squirrelmq.engine.transport.Inbound;
-import dev.squirrelmq.engine.transport.Outcome;
+import dev.squirrelmq.engine.rules.SettleJob;
+import dev.squirrelmq.engine.rules.Settlement;
+import dev.squirrelmq.engine.schedule.Requeuer;
+import dev.squirrelmq.engine.spi.connector.Broker;
+import dev.squirrelmq.engine.spi.connector.BrokerHost;
+import dev.squirrelmq.engine.spi.connector.Inbound;
+import dev.squirrelmq.engine.spi.connector.Outcome;
+import dev.squirrelmq.engine.spi.store.KeyRow;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.tx.Core;
+import dev.squirrelmq.engine.tx.WriteJob;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -53,13 +53,14 @@ record BrokerLink(Core core, Publisher publisher, int maxBodySize) implements Br
 
   @Override
   public CompletableFuture<Void> returned(String app, String receipt, String error) {
-    Receipts.Claim claim = core.receipts().read(receipt);
+    ReceiptSigner.Claim claim = core.receipts().read(receipt);
     AppView view = core.catalog().app(app);
     if (claim == null || view == null) {
       return CompletableFuture.completedFuture(null);
     }
-    Verdict failed = new Verdict.Nacked(new Outcome.Failed(Outcome.Kind.REFUSED, error), null);
-    return core.writer().submit(view.id(), new Settle(List.of(claim), failed)).thenRun(() -> {});
+    Settlement failed =
+        new Settlement.Nacked(new Outcome.Failed(Outcome.Kind.REFUSED, error), null);
+    return core.writer().submit(view.id(), new SettleJob(List.of(claim), failed)).thenRun(() -> {});
   }
 
   @Override
@@ -68,7 +69,7 @@ record BrokerLink(Core core, Publisher publisher, int maxBodySize) implements Br
     SubscriptionRow subscription = view == null ? null : view.subscriptions().get(name);
     return subscription == null
         ? CompletableFuture.completedFuture(null)
-        : Hasten.all(
+        : Requeuer.all(
             core,
             subscription,
             Pending.Stage.AWAITING_RECEIPT,
@@ -81,7 +82,7 @@ record BrokerLink(Core core, Publisher publisher, int maxBodySize) implements Br
     return view == null
         ? CompletableFuture.completedFuture(null)
         : core.writer()
-            .submit(view.id(), Work.onRows(1, ledger -> FormerSources.forget(ledger, former)))
+            .submit(view.id(), WriteJob.onRows(1, tx -> FormerSources.forget(tx, former)))
             .thenRun(() -> {});
   }
 

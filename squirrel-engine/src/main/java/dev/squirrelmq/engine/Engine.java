@@ -3,31 +3,32 @@ package dev.squirrelmq.engine;
 import dev.squirrelmq.App;
 import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.Squirrel;
-import dev.squirrelmq.engine.access.Acting;
-import dev.squirrelmq.engine.access.Caller;
-import dev.squirrelmq.engine.access.Receipts;
-import dev.squirrelmq.engine.access.Secret;
-import dev.squirrelmq.engine.access.Tokens;
+import dev.squirrelmq.engine.admin.CallerScope;
+import dev.squirrelmq.engine.admin.Transports;
+import dev.squirrelmq.engine.auth.Caller;
+import dev.squirrelmq.engine.auth.ReceiptSigner;
+import dev.squirrelmq.engine.auth.Secret;
+import dev.squirrelmq.engine.auth.Tokens;
 import dev.squirrelmq.engine.catalog.Catalog;
-import dev.squirrelmq.engine.cluster.Membership;
-import dev.squirrelmq.engine.commit.Core;
-import dev.squirrelmq.engine.commit.Writer;
-import dev.squirrelmq.engine.dispatch.Dispatcher;
-import dev.squirrelmq.engine.dispatch.Targets;
-import dev.squirrelmq.engine.manage.Transports;
-import dev.squirrelmq.engine.observe.Metrics;
+import dev.squirrelmq.engine.concurrent.AlarmClock;
+import dev.squirrelmq.engine.concurrent.Threads;
+import dev.squirrelmq.engine.delivery.Dispatcher;
+import dev.squirrelmq.engine.delivery.Pulls;
+import dev.squirrelmq.engine.delivery.Targets;
+import dev.squirrelmq.engine.node.Membership;
+import dev.squirrelmq.engine.node.Wakeups;
+import dev.squirrelmq.engine.observe.EngineMetrics;
 import dev.squirrelmq.engine.observe.Spans;
 import dev.squirrelmq.engine.publish.Publisher;
-import dev.squirrelmq.engine.pull.Pulls;
-import dev.squirrelmq.engine.retention.Janitor;
+import dev.squirrelmq.engine.retention.Housekeeper;
 import dev.squirrelmq.engine.schedule.Scheduler;
-import dev.squirrelmq.engine.store.Store;
-import dev.squirrelmq.engine.time.Ids;
-import dev.squirrelmq.engine.time.Threads;
-import dev.squirrelmq.engine.time.Timeline;
-import dev.squirrelmq.engine.transport.Broker;
-import dev.squirrelmq.engine.transport.BrokerProvider;
-import dev.squirrelmq.engine.transport.Pusher;
+import dev.squirrelmq.engine.spi.connector.Broker;
+import dev.squirrelmq.engine.spi.connector.BrokerProvider;
+import dev.squirrelmq.engine.spi.connector.Pusher;
+import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.tx.Core;
+import dev.squirrelmq.engine.tx.Ids;
+import dev.squirrelmq.engine.tx.Writer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
@@ -53,7 +54,7 @@ public final class Engine implements Gateway, AutoCloseable {
   private final Session.Services services;
   private final Dispatcher dispatcher;
   private final Wakeups wakeups;
-  private final Janitor janitor;
+  private final Housekeeper housekeeper;
   private final BrokerLink brokerLink;
   private final @Nullable Broker broker;
   private final Ids ids = new Ids();
@@ -71,10 +72,10 @@ public final class Engine implements Gateway, AutoCloseable {
             store,
             catalog,
             new Writer(store, catalog, ids),
-            new Timeline(store::now),
+            new AlarmClock(store::now),
             threads,
-            new Receipts(store.installation().secret()),
-            new Metrics(settings.meters, store),
+            new ReceiptSigner(store.installation().secret()),
+            new EngineMetrics(settings.meters, store),
             settings.spans);
     tokens = new Tokens(settings.adminToken, store::now);
     Publisher publisher = new Publisher(core, settings.maxBodySize);
@@ -92,15 +93,15 @@ public final class Engine implements Gateway, AutoCloseable {
             settings.codec);
     dispatcher = new Dispatcher(new Targets(settings.pusher, broker, core));
     wakeups = new Wakeups(core, ids, dispatcher, pulls, scheduler);
-    janitor =
-        new Janitor(
+    housekeeper =
+        new Housekeeper(
             core,
             settings.retention,
             wakeups
                 .membership()
                 .<BooleanSupplier>map(membership -> membership::leads)
                 .orElse(() -> true));
-    List.of(tokens, core.metrics(), scheduler, dispatcher, pulls, janitor)
+    List.of(tokens, core.metrics(), scheduler, dispatcher, pulls, housekeeper)
         .forEach(catalog::addListener);
   }
 
@@ -110,7 +111,7 @@ public final class Engine implements Gateway, AutoCloseable {
 
   /** The admin's view of an app, for code in the same process. */
   public Squirrel admin(String app) {
-    return new Session(services, new Acting(core, Caller.admin(app)), completions);
+    return new Session(services, new CallerScope(core, Caller.admin(app)), completions);
   }
 
   @Override
@@ -119,12 +120,12 @@ public final class Engine implements Gateway, AutoCloseable {
         .withLatest(
             () ->
                 CompletableFuture.completedFuture(
-                    new Session(services, new Acting(core, tokens.caller(token, app)), null)));
+                    new Session(services, new CallerScope(core, tokens.caller(token, app)), null)));
   }
 
   @Override
   public Caller callerOf(Squirrel view) {
-    return ((Session) view).acting().caller();
+    return ((Session) view).scope().caller();
   }
 
   @Override
@@ -153,8 +154,8 @@ public final class Engine implements Gateway, AutoCloseable {
 
   /** Acts at once on what has fallen due, after a test has moved the store's clock. */
   public void clockMoved() {
-    core.timeline().nudge();
-    janitor.lookAgain();
+    core.alarms().nudge();
+    housekeeper.lookAgain();
   }
 
   /**
@@ -192,8 +193,8 @@ public final class Engine implements Gateway, AutoCloseable {
     if (broker != null) {
       broker.close();
     }
-    janitor.close();
-    core.timeline().close();
+    housekeeper.close();
+    core.alarms().close();
     core.writer().close();
     wakeups.close();
     core.threads().close();
@@ -208,8 +209,8 @@ public final class Engine implements Gateway, AutoCloseable {
     }
     core.writer().start(wakeups);
     wakeups.start();
-    core.timeline().start();
-    janitor.start();
+    core.alarms().start();
+    housekeeper.start();
     if (broker != null) {
       // A producer may send as soon as the node says that it is ready.
       broker.awaitArranged(App.DEFAULT);

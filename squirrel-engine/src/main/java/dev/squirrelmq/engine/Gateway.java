@@ -1,7 +1,7 @@
 package dev.squirrelmq.engine;
 
 import dev.squirrelmq.Squirrel;
-import dev.squirrelmq.engine.access.Caller;
+import dev.squirrelmq.engine.auth.Caller;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

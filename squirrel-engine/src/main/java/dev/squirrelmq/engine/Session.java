@@ -12,19 +12,19 @@ import dev.squirrelmq.Published;
 import dev.squirrelmq.Sources;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.Subscriptions;
-import dev.squirrelmq.engine.access.Access;
-import dev.squirrelmq.engine.access.Acting;
-import dev.squirrelmq.engine.access.Caller;
-import dev.squirrelmq.engine.manage.AppAdmin;
-import dev.squirrelmq.engine.manage.KeyAdmin;
-import dev.squirrelmq.engine.manage.SourceAdmin;
-import dev.squirrelmq.engine.manage.SubscriptionAdmin;
-import dev.squirrelmq.engine.manage.Transports;
+import dev.squirrelmq.engine.admin.AppAdmin;
+import dev.squirrelmq.engine.admin.CallerScope;
+import dev.squirrelmq.engine.admin.KeyAdmin;
+import dev.squirrelmq.engine.admin.MessageAdmin;
+import dev.squirrelmq.engine.admin.SourceAdmin;
+import dev.squirrelmq.engine.admin.SubscriptionAdmin;
+import dev.squirrelmq.engine.admin.Transports;
+import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.auth.Caller;
+import dev.squirrelmq.engine.delivery.Pulls;
 import dev.squirrelmq.engine.publish.Publisher;
-import dev.squirrelmq.engine.pull.Pulls;
-import dev.squirrelmq.engine.store.AppState;
-import dev.squirrelmq.engine.store.Counter;
-import dev.squirrelmq.engine.trace.MessageAdmin;
+import dev.squirrelmq.engine.spi.store.AppState;
+import dev.squirrelmq.engine.spi.store.Counter;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -36,21 +36,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param completions where futures complete, if not on the engine's own threads
  */
-record Session(Services services, Acting acting, @Nullable Executor completions)
+record Session(Services services, CallerScope scope, @Nullable Executor completions)
     implements Squirrel {
   @Override
   public CompletableFuture<List<Published>> publishAllAsync(List<Envelope> envelopes) {
-    return handOver(services.publisher().publish(acting.caller(), List.copyOf(envelopes)));
+    return handOver(services.publisher().publish(scope.caller(), List.copyOf(envelopes)));
   }
 
   @Override
   public Messages messages() {
-    return new MessageAdmin(acting);
+    return new MessageAdmin(scope);
   }
 
   @Override
   public Subscriptions subscriptions() {
-    return new SubscriptionAdmin(acting, services.transports(), services.publisher());
+    return new SubscriptionAdmin(scope, services.transports(), services.publisher());
   }
 
   @Override
@@ -60,34 +60,34 @@ record Session(Services services, Acting acting, @Nullable Executor completions)
 
   @Override
   public Keys keys() {
-    return new KeyAdmin(acting, services.transports());
+    return new KeyAdmin(scope, services.transports());
   }
 
   @Override
   public Apps apps() {
-    return new AppAdmin(acting, services.transports());
+    return new AppAdmin(scope, services.transports());
   }
 
   @Override
   public Sources sources() {
-    return new SourceAdmin(acting, services.transports());
+    return new SourceAdmin(scope, services.transports());
   }
 
   @Override
   public Identity identity() {
-    Caller caller = acting.caller();
+    Caller caller = scope.caller();
     return new Identity(
         caller.app(),
         caller.name(),
         caller.isAdmin(),
-        acting.access().permissions(),
+        scope.access().permissions(),
         services.transports().mq());
   }
 
   @Override
   public Overview overview() {
-    Access access = acting.access();
-    return acting.read(
+    Access access = scope.access();
+    return scope.read(
         tables -> {
           Counter.Counts total =
               tables.counters().of(access.app().id()).stream()
@@ -97,7 +97,7 @@ record Session(Services services, Acting acting, @Nullable Executor completions)
           AppState app =
               access.isClient() ? null : tables.apps().state(access.app().name()).orElse(null);
           return new Overview(
-              Instant.ofEpochMilli(acting.core().store().now()),
+              Instant.ofEpochMilli(scope.core().store().now()),
               app == null ? null : app.published(),
               app == null ? null : app.scheduled(),
               total.pending(),

@@ -7,9 +7,9 @@ import dev.squirrelmq.Futures;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Rules;
-import dev.squirrelmq.engine.settle.Verdict;
-import dev.squirrelmq.engine.time.Then;
-import dev.squirrelmq.engine.transport.Outcome;
+import dev.squirrelmq.engine.concurrent.Async;
+import dev.squirrelmq.engine.rules.Settlement;
+import dev.squirrelmq.engine.spi.connector.Outcome;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,32 +22,32 @@ record SessionInlet(Session session, String subscription) implements Inlet {
   @Override
   public CompletableFuture<List<Delivery>> pull(Request request) {
     CompletableFuture<List<Delivery>> pulled =
-        session.services().pulls().pull(session.acting().caller(), subscription, request);
+        session.services().pulls().pull(session.scope().caller(), subscription, request);
     Executor completions = session.completions();
     if (completions == null) {
       return pulled;
     }
     CompletableFuture<List<Delivery>> answer = new CompletableFuture<>();
-    Then.handle(
+    Async.handle(
         session.handOver(pulled),
         deliveries -> {
           if (!answer.complete(deliveries)) {
-            Then.letGo(release(deliveries.stream().map(Delivery::receipt).toList()));
+            Async.letGo(release(deliveries.stream().map(Delivery::receipt).toList()));
           }
         },
         answer::completeExceptionally);
-    Then.handle(answer, deliveries -> {}, failure -> pulled.cancel(false));
+    Async.handle(answer, deliveries -> {}, failure -> pulled.cancel(false));
     return answer;
   }
 
   @Override
   public CompletableFuture<List<String>> ack(List<String> receipts) {
-    return settle(receipts, () -> new Verdict.Acked(false));
+    return settle(receipts, () -> new Settlement.Acked(false));
   }
 
   @Override
   public CompletableFuture<List<String>> skip(List<String> receipts) {
-    return settle(receipts, () -> new Verdict.Acked(true));
+    return settle(receipts, () -> new Settlement.Acked(true));
   }
 
   @Override
@@ -57,7 +57,7 @@ record SessionInlet(Session session, String subscription) implements Inlet {
         receipts,
         () -> {
           Rules.duration("delay", delay, Duration.ZERO, Limits.LONGEST_DELAY);
-          return new Verdict.Nacked(
+          return new Settlement.Nacked(
               new Outcome.Failed(
                   Outcome.Kind.REFUSED, requireNonNullElse(error, "the consumer failed")),
               delay);
@@ -69,7 +69,7 @@ record SessionInlet(Session session, String subscription) implements Inlet {
     return settle(
         receipts,
         () ->
-            new Verdict.Nacked(
+            new Settlement.Nacked(
                 new Outcome.Failed(
                     Outcome.Kind.REJECTED, requireNonNullElse(error, "the consumer rejected it")),
                 null));
@@ -81,16 +81,17 @@ record SessionInlet(Session session, String subscription) implements Inlet {
         receipts,
         () -> {
           Rules.duration("lease", lease, Limits.SHORTEST_TIME, Limits.LONGEST_LEASE);
-          return new Verdict.Extended(lease);
+          return new Settlement.Extended(lease);
         });
   }
 
   @Override
   public CompletableFuture<List<String>> release(List<String> receipts) {
-    return settle(receipts, Verdict.Released::new);
+    return settle(receipts, Settlement.Released::new);
   }
 
-  private CompletableFuture<List<String>> settle(List<String> receipts, Supplier<Verdict> verdict) {
+  private CompletableFuture<List<String>> settle(
+      List<String> receipts, Supplier<Settlement> settlement) {
     return session.handOver(
         Futures.of(
             () ->
@@ -98,9 +99,9 @@ record SessionInlet(Session session, String subscription) implements Inlet {
                     .services()
                     .pulls()
                     .settle(
-                        session.acting().caller(),
+                        session.scope().caller(),
                         subscription,
                         List.copyOf(receipts),
-                        verdict.get())));
+                        settlement.get())));
   }
 }

@@ -1,6 +1,6 @@
 package dev.squirrelmq.http;
 
-import dev.squirrelmq.engine.access.Caller;
+import dev.squirrelmq.engine.auth.Caller;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.squirrelmq.http;
 
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.engine.access.Caller;
+import dev.squirrelmq.engine.auth.Caller;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

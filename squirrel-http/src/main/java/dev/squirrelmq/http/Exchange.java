@@ -4,7 +4,7 @@ import dev.squirrelmq.Futures;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.Gateway;
-import dev.squirrelmq.engine.access.Caller;
+import dev.squirrelmq.engine.auth.Caller;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;

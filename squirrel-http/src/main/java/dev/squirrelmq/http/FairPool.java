@@ -1,6 +1,6 @@
 package dev.squirrelmq.http;
 
-import dev.squirrelmq.engine.access.Caller;
+import dev.squirrelmq.engine.auth.Caller;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.Map;

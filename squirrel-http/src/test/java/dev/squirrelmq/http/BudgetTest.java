@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.engine.access.Caller;
+import dev.squirrelmq.engine.auth.Caller;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 

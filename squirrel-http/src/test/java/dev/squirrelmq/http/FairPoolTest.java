@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.engine.access.Caller;
+import dev.squirrelmq.engine.auth.Caller;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

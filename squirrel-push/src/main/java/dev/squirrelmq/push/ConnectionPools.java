@@ -1,6 +1,6 @@
 package dev.squirrelmq.push;
 
-import dev.squirrelmq.engine.transport.Pusher;
+import dev.squirrelmq.engine.spi.connector.Pusher;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.squirrelmq.push;
 
-import dev.squirrelmq.engine.transport.Pusher;
+import dev.squirrelmq.engine.spi.connector.Pusher;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;

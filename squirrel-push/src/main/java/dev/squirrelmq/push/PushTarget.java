@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Durations;
-import dev.squirrelmq.engine.transport.Outcome;
-import dev.squirrelmq.engine.transport.Pusher;
-import dev.squirrelmq.engine.transport.Target;
+import dev.squirrelmq.engine.spi.connector.Outcome;
+import dev.squirrelmq.engine.spi.connector.Pusher;
+import dev.squirrelmq.engine.spi.connector.Target;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.concurrent.CompletableFuture;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.transport.Outcome;
+import dev.squirrelmq.engine.spi.connector.Outcome;
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.codec.DateFormatter;
 import io.netty.handler.codec.http.HttpResponse;

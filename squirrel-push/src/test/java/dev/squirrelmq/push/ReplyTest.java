@@ -3,7 +3,7 @@ package dev.squirrelmq.push;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.transport.Outcome;
+import dev.squirrelmq.engine.spi.connector.Outcome;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.OffsetDateTime;

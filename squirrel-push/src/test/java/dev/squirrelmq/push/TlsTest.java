@@ -2,8 +2,8 @@ package dev.squirrelmq.push;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.squirrelmq.engine.transport.Outcome;
-import dev.squirrelmq.engine.transport.Target;
+import dev.squirrelmq.engine.spi.connector.Outcome;
+import dev.squirrelmq.engine.spi.connector.Target;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.KeyStore;

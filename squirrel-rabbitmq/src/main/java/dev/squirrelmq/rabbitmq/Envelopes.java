@@ -7,7 +7,7 @@ import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.engine.transport.Inbound;
+import dev.squirrelmq.engine.spi.connector.Inbound;
 import dev.squirrelmq.rabbitmq.RawProperties.Property;
 import java.math.BigDecimal;
 import java.security.GeneralSecurityException;

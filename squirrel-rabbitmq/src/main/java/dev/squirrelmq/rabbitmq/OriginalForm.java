@@ -2,7 +2,7 @@ package dev.squirrelmq.rabbitmq;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.squirrelmq.engine.transport.WireForm;
+import dev.squirrelmq.engine.spi.connector.WireForm;
 import java.nio.ByteBuffer;
 
 /**

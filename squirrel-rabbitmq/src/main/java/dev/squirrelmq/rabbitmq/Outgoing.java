@@ -6,7 +6,7 @@ import dev.squirrelmq.Body;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.transport.Original;
+import dev.squirrelmq.engine.spi.connector.Original;
 import dev.squirrelmq.rabbitmq.RawProperties.Property;
 import java.util.Comparator;
 import java.util.HashSet;

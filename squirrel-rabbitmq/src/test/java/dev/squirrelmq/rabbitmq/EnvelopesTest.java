@@ -8,7 +8,7 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.impl.LongStringHelper;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.engine.transport.Inbound;
+import dev.squirrelmq.engine.spi.connector.Inbound;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;

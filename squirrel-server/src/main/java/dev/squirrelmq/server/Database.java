@@ -2,7 +2,7 @@ package dev.squirrelmq.server;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.store.Stores;
 import java.io.IOException;
 import java.nio.file.Files;

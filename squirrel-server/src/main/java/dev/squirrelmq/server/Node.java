@@ -3,7 +3,7 @@ package dev.squirrelmq.server;
 import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.engine.Engine;
-import dev.squirrelmq.engine.transport.Pusher;
+import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.json.JsonCodec;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;

@@ -1,7 +1,7 @@
 package dev.squirrelmq.server;
 
 import dev.squirrelmq.PayloadCodec;
-import dev.squirrelmq.engine.transport.Pusher;
+import dev.squirrelmq.engine.spi.connector.Pusher;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
 import java.util.List;

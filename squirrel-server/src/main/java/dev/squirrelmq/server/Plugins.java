@@ -1,6 +1,6 @@
 package dev.squirrelmq.server;
 
-import dev.squirrelmq.engine.transport.BrokerProvider;
+import dev.squirrelmq.engine.spi.connector.BrokerProvider;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

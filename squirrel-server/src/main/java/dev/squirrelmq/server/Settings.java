@@ -2,7 +2,7 @@ package dev.squirrelmq.server;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.squirrelmq.engine.transport.BrokerProvider;
+import dev.squirrelmq.engine.spi.connector.BrokerProvider;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

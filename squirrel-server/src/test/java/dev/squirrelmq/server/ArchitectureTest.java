@@ -22,7 +22,7 @@ class ArchitectureTest {
   private static final String API = "dev.squirrelmq";
   private static final String JSON = "dev.squirrelmq.json..";
   private static final String ENGINE = "dev.squirrelmq.engine..";
-  private static final String TRANSPORT = "dev.squirrelmq.engine.transport..";
+  private static final String TRANSPORT = "dev.squirrelmq.engine.spi.connector..";
   private static final String SERVER = "dev.squirrelmq.server..";
   private static final String JACKSON = "com.fasterxml.jackson..";
   private static final String SLF4J = "org.slf4j..";
@@ -54,7 +54,7 @@ class ArchitectureTest {
           "dev.squirrelmq.http..",
           List.of(
               "dev.squirrelmq.engine",
-              "dev.squirrelmq.engine.access",
+              "dev.squirrelmq.engine.auth",
               JSON,
               JACKSON,
               SLF4J,

@@ -1,6 +1,6 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.StoreException;
+import dev.squirrelmq.engine.spi.store.StoreException;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -2,8 +2,8 @@ package dev.squirrelmq.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.squirrelmq.engine.store.Cluster;
-import dev.squirrelmq.engine.store.Signal;
+import dev.squirrelmq.engine.spi.store.Cluster;
+import dev.squirrelmq.engine.spi.store.Signal;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;

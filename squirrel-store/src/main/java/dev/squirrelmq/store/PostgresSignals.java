@@ -1,7 +1,7 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.Signal;
-import dev.squirrelmq.engine.time.Threads;
+import dev.squirrelmq.engine.concurrent.Threads;
+import dev.squirrelmq.engine.spi.store.Signal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

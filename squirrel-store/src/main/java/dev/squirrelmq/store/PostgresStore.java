@@ -2,9 +2,9 @@ package dev.squirrelmq.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.squirrelmq.engine.store.Cluster;
-import dev.squirrelmq.engine.store.Store;
-import dev.squirrelmq.engine.store.Tables;
+import dev.squirrelmq.engine.spi.store.Cluster;
+import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.spi.store.Tables;
 import java.time.InstantSource;
 import java.util.Optional;
 import java.util.OptionalLong;

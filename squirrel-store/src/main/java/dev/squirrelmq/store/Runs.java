@@ -1,6 +1,6 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.Pending;
+import dev.squirrelmq.engine.spi.store.Pending;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

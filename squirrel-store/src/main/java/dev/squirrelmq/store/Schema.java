@@ -1,7 +1,7 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.access.Secret;
-import dev.squirrelmq.engine.store.StoreException;
+import dev.squirrelmq.engine.auth.Secret;
+import dev.squirrelmq.engine.spi.store.StoreException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Locale;

@@ -1,12 +1,12 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.Allowance;
-import dev.squirrelmq.engine.store.KeyedTable;
+import dev.squirrelmq.engine.spi.store.BucketRow;
+import dev.squirrelmq.engine.spi.store.KeyedTable;
 import java.util.Collection;
 import java.util.List;
 
 /** The table {@code allowance}. */
-record SqlAllowances(Sql sql) implements KeyedTable<Long, Allowance> {
+record SqlAllowances(Sql sql) implements KeyedTable<Long, BucketRow> {
   private static final Bulk FIND =
       new Bulk("SELECT holder_id, empty_at FROM allowance WHERE holder_id = :long");
   private static final Bulk ADD =
@@ -16,17 +16,17 @@ record SqlAllowances(Sql sql) implements KeyedTable<Long, Allowance> {
   private static final Bulk REMOVE = new Bulk("DELETE FROM allowance WHERE holder_id = :long");
 
   @Override
-  public List<Allowance> find(Collection<Long> keys) {
-    return sql.queryEach(FIND, row -> new Allowance(row.number(), row.number()), keys, Sql::row);
+  public List<BucketRow> find(Collection<Long> keys) {
+    return sql.queryEach(FIND, row -> new BucketRow(row.number(), row.number()), keys, Sql::row);
   }
 
   @Override
-  public void add(List<Allowance> rows) {
+  public void add(List<BucketRow> rows) {
     sql.updateEach(ADD, rows, row -> Sql.row(row.emptyAt(), row.key()));
   }
 
   @Override
-  public void update(List<Allowance> rows) {
+  public void update(List<BucketRow> rows) {
     sql.updateEach(UPDATE, rows, row -> Sql.row(row.emptyAt(), row.key()));
   }
 

@@ -3,9 +3,9 @@ package dev.squirrelmq.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.App;
-import dev.squirrelmq.engine.store.AppRow;
-import dev.squirrelmq.engine.store.AppState;
-import dev.squirrelmq.engine.store.AppTable;
+import dev.squirrelmq.engine.spi.store.AppRow;
+import dev.squirrelmq.engine.spi.store.AppState;
+import dev.squirrelmq.engine.spi.store.AppTable;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.Cleanup;
+import dev.squirrelmq.engine.spi.store.CleanupTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Removal that spans tables. */
-record SqlCleanup(Sql sql) implements Cleanup {
+record SqlCleanup(Sql sql) implements CleanupTable {
   private static final Bulk AT_REST =
       new Bulk(
           """

@@ -1,7 +1,7 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.Counter;
-import dev.squirrelmq.engine.store.CounterTable;
+import dev.squirrelmq.engine.spi.store.Counter;
+import dev.squirrelmq.engine.spi.store.CounterTable;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;

@@ -3,12 +3,12 @@ package dev.squirrelmq.store;
 import dev.squirrelmq.DeadGroup;
 import dev.squirrelmq.DeadReason;
 import dev.squirrelmq.DeliveryState;
-import dev.squirrelmq.engine.store.Attempt;
-import dev.squirrelmq.engine.store.DeliveryKey;
-import dev.squirrelmq.engine.store.Finished;
-import dev.squirrelmq.engine.store.FinishedTable;
-import dev.squirrelmq.engine.store.IdRange;
-import dev.squirrelmq.engine.store.Tries;
+import dev.squirrelmq.engine.spi.store.AttemptRow;
+import dev.squirrelmq.engine.spi.store.DeliveryKey;
+import dev.squirrelmq.engine.spi.store.Finished;
+import dev.squirrelmq.engine.spi.store.FinishedTable;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.Tries;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -103,7 +103,7 @@ record SqlFinished(Sql sql) implements FinishedTable {
   }
 
   @Override
-  public void addAttempts(List<Attempt> attempts) {
+  public void addAttempts(List<AttemptRow> attempts) {
     sql.updateEach(
         ADD_ATTEMPT,
         attempts,
@@ -121,11 +121,11 @@ record SqlFinished(Sql sql) implements FinishedTable {
   }
 
   @Override
-  public List<Attempt> attempts(Collection<DeliveryKey> deliveries, int limitEach) {
+  public List<AttemptRow> attempts(Collection<DeliveryKey> deliveries, int limitEach) {
     return sql.queryEach(
         ATTEMPTS,
         row ->
-            new Attempt(
+            new AttemptRow(
                 new DeliveryKey(row.number(), row.number()),
                 row.integer(),
                 row.number(),
@@ -139,7 +139,7 @@ record SqlFinished(Sql sql) implements FinishedTable {
   }
 
   private static @Nullable Object[] values(Finished row) {
-    Attempt success = row.success();
+    AttemptRow success = row.success();
     return Sql.row(
         row.key().subscriptionId(),
         row.key().messageId(),
@@ -166,8 +166,8 @@ record SqlFinished(Sql sql) implements FinishedTable {
     String reason = row.textOrNull();
     long finishedAt = row.number();
     Tries tries = new Tries(row.integer(), row.integer(), row.integer());
-    Attempt success =
-        new Attempt(
+    AttemptRow success =
+        new AttemptRow(
             key,
             tries.turn(),
             row.number(),

@@ -1,8 +1,8 @@
 package dev.squirrelmq.store;
 
 import dev.squirrelmq.Key;
-import dev.squirrelmq.engine.store.KeyRow;
-import dev.squirrelmq.engine.store.KeyTable;
+import dev.squirrelmq.engine.spi.store.KeyRow;
+import dev.squirrelmq.engine.spi.store.KeyTable;
 import java.util.List;
 
 /** The table {@code access_key}. */

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.MessageState;
-import dev.squirrelmq.engine.store.IdRange;
-import dev.squirrelmq.engine.store.MessageTable;
-import dev.squirrelmq.engine.store.StoredMessage;
-import dev.squirrelmq.engine.store.WholeMessage;
-import dev.squirrelmq.engine.transport.WireForm;
+import dev.squirrelmq.engine.spi.connector.WireForm;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.MessageTable;
+import dev.squirrelmq.engine.spi.store.StoredMessage;
+import dev.squirrelmq.engine.spi.store.WholeMessage;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.KeyedTable;
-import dev.squirrelmq.engine.store.OrderKey;
+import dev.squirrelmq.engine.spi.store.KeyedTable;
+import dev.squirrelmq.engine.spi.store.OrderKey;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,12 +2,12 @@ package dev.squirrelmq.store;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.squirrelmq.engine.store.DeliveryKey;
-import dev.squirrelmq.engine.store.IdRange;
-import dev.squirrelmq.engine.store.OrderKey;
-import dev.squirrelmq.engine.store.Pending;
-import dev.squirrelmq.engine.store.PendingTable;
-import dev.squirrelmq.engine.store.Tries;
+import dev.squirrelmq.engine.spi.store.DeliveryKey;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.OrderKey;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.PendingTable;
+import dev.squirrelmq.engine.spi.store.Tries;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,8 +1,8 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.IdRange;
-import dev.squirrelmq.engine.store.ScheduleTable;
-import dev.squirrelmq.engine.store.StoredMessage;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.ScheduleTable;
+import dev.squirrelmq.engine.spi.store.StoredMessage;
 import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;

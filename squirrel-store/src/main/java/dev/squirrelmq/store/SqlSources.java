@@ -1,7 +1,7 @@
 package dev.squirrelmq.store;
 
 import dev.squirrelmq.Source;
-import dev.squirrelmq.engine.store.SourceTable;
+import dev.squirrelmq.engine.spi.store.SourceTable;
 import java.util.List;
 
 /** The table {@code source}. */

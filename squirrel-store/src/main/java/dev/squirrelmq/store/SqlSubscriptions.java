@@ -1,8 +1,8 @@
 package dev.squirrelmq.store;
 
 import dev.squirrelmq.SubscriptionSettings;
-import dev.squirrelmq.engine.store.SubscriptionRow;
-import dev.squirrelmq.engine.store.SubscriptionTable;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.spi.store.SubscriptionTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

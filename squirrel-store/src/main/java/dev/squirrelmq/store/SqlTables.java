@@ -1,20 +1,20 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.Allowance;
-import dev.squirrelmq.engine.store.AppTable;
-import dev.squirrelmq.engine.store.Cleanup;
-import dev.squirrelmq.engine.store.CounterTable;
-import dev.squirrelmq.engine.store.FinishedTable;
-import dev.squirrelmq.engine.store.IdRange;
-import dev.squirrelmq.engine.store.KeyTable;
-import dev.squirrelmq.engine.store.KeyedTable;
-import dev.squirrelmq.engine.store.MessageTable;
-import dev.squirrelmq.engine.store.OrderKey;
-import dev.squirrelmq.engine.store.PendingTable;
-import dev.squirrelmq.engine.store.ScheduleTable;
-import dev.squirrelmq.engine.store.SourceTable;
-import dev.squirrelmq.engine.store.SubscriptionTable;
-import dev.squirrelmq.engine.store.Tables;
+import dev.squirrelmq.engine.spi.store.AppTable;
+import dev.squirrelmq.engine.spi.store.BucketRow;
+import dev.squirrelmq.engine.spi.store.CleanupTable;
+import dev.squirrelmq.engine.spi.store.CounterTable;
+import dev.squirrelmq.engine.spi.store.FinishedTable;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.KeyTable;
+import dev.squirrelmq.engine.spi.store.KeyedTable;
+import dev.squirrelmq.engine.spi.store.MessageTable;
+import dev.squirrelmq.engine.spi.store.OrderKey;
+import dev.squirrelmq.engine.spi.store.PendingTable;
+import dev.squirrelmq.engine.spi.store.ScheduleTable;
+import dev.squirrelmq.engine.spi.store.SourceTable;
+import dev.squirrelmq.engine.spi.store.SubscriptionTable;
+import dev.squirrelmq.engine.spi.store.Tables;
 
 /** The tables on one connection. */
 record SqlTables(Sql sql) implements Tables {
@@ -64,7 +64,7 @@ record SqlTables(Sql sql) implements Tables {
   }
 
   @Override
-  public KeyedTable<Long, Allowance> allowances() {
+  public KeyedTable<Long, BucketRow> allowances() {
     return new SqlAllowances(sql);
   }
 
@@ -74,7 +74,7 @@ record SqlTables(Sql sql) implements Tables {
   }
 
   @Override
-  public Cleanup cleanup() {
+  public CleanupTable cleanup() {
     return new SqlCleanup(sql);
   }
 

@@ -1,6 +1,6 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.StoreException;
+import dev.squirrelmq.engine.spi.store.StoreException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.squirrelmq.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.squirrelmq.engine.store.StoreException;
+import dev.squirrelmq.engine.spi.store.StoreException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -2,11 +2,11 @@ package dev.squirrelmq.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.squirrelmq.engine.store.Cluster;
-import dev.squirrelmq.engine.store.Store;
-import dev.squirrelmq.engine.store.StoreException;
-import dev.squirrelmq.engine.store.Tables;
-import dev.squirrelmq.engine.time.Routine;
+import dev.squirrelmq.engine.concurrent.Routine;
+import dev.squirrelmq.engine.spi.store.Cluster;
+import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.spi.store.StoreException;
+import dev.squirrelmq.engine.spi.store.Tables;
 import java.io.File;
 import java.time.Duration;
 import java.time.InstantSource;

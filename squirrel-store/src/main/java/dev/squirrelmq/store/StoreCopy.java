@@ -2,7 +2,7 @@ package dev.squirrelmq.store;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.squirrelmq.engine.store.StoreException;
+import dev.squirrelmq.engine.spi.store.StoreException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,7 +1,7 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.Store;
-import dev.squirrelmq.engine.store.StoreException;
+import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.spi.store.StoreException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

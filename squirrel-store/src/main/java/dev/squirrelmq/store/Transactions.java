@@ -1,9 +1,9 @@
 package dev.squirrelmq.store;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.squirrelmq.engine.store.Store;
-import dev.squirrelmq.engine.store.StoreException;
-import dev.squirrelmq.engine.store.Tables;
+import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.spi.store.StoreException;
+import dev.squirrelmq.engine.spi.store.Tables;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import javax.sql.DataSource;

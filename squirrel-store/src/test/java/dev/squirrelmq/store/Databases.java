@@ -1,6 +1,6 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.testbed.Cleanup;
 import dev.squirrelmq.testbed.Database;
 import dev.squirrelmq.testbed.Postgres;

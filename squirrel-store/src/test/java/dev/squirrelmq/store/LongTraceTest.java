@@ -11,9 +11,9 @@ import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.Trace;
-import dev.squirrelmq.engine.store.Attempt;
-import dev.squirrelmq.engine.store.DeliveryKey;
-import dev.squirrelmq.engine.store.Rig;
+import dev.squirrelmq.engine.spi.store.AttemptRow;
+import dev.squirrelmq.engine.spi.store.DeliveryKey;
+import dev.squirrelmq.engine.spi.store.Rig;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -42,9 +42,9 @@ class LongTraceTest {
               .read(tables -> tables.pending().ofMessages(List.of(Long.valueOf(id))))
               .get(0)
               .key();
-      List<Attempt> failures =
+      List<AttemptRow> failures =
           IntStream.rangeClosed(1, 1500)
-              .mapToObj(turn -> new Attempt(key, turn, turn, turn, 500, TEXT, TEXT, false))
+              .mapToObj(turn -> new AttemptRow(key, turn, turn, turn, 500, TEXT, TEXT, false))
               .toList();
       rig.writing =
           (store, work) ->

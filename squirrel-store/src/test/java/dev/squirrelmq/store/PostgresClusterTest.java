@@ -3,10 +3,10 @@ package dev.squirrelmq.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.squirrelmq.engine.store.Cluster;
-import dev.squirrelmq.engine.store.Rig;
-import dev.squirrelmq.engine.store.Signal;
-import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.engine.spi.store.Cluster;
+import dev.squirrelmq.engine.spi.store.Rig;
+import dev.squirrelmq.engine.spi.store.Signal;
+import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.testbed.Database;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

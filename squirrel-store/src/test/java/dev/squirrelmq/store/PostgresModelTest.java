@@ -1,7 +1,7 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.ModelContract;
-import dev.squirrelmq.engine.store.Store;
+import dev.squirrelmq.engine.spi.store.ModelContract;
+import dev.squirrelmq.engine.spi.store.Store;
 import java.time.InstantSource;
 import java.util.function.Function;
 import net.jqwik.api.Tag;

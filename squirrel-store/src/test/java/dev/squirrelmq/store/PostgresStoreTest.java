@@ -1,7 +1,7 @@
 package dev.squirrelmq.store;
 
-import dev.squirrelmq.engine.store.Store;
-import dev.squirrelmq.engine.store.StoreContract;
+import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.spi.store.StoreContract;
 import java.time.InstantSource;
 import java.util.function.Function;
 import org.junit.jupiter.api.Tag;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.MessageState;
-import dev.squirrelmq.engine.store.Rig;
-import dev.squirrelmq.engine.store.Store;
-import dev.squirrelmq.engine.store.StoredMessage;
-import dev.squirrelmq.engine.store.WholeMessage;
-import dev.squirrelmq.engine.transport.WireForm;
+import dev.squirrelmq.engine.spi.connector.WireForm;
+import dev.squirrelmq.engine.spi.store.Rig;
+import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.spi.store.StoredMessage;
+import dev.squirrelmq.engine.spi.store.WholeMessage;
 import dev.squirrelmq.testbed.Database;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,11 +1,10 @@
 package dev.squirrelmq.engine.catalog;
 
 import dev.squirrelmq.Source;
-import dev.squirrelmq.engine.route.Router;
-import dev.squirrelmq.engine.store.AppRow;
-import dev.squirrelmq.engine.store.KeyRow;
-import dev.squirrelmq.engine.store.SubscriptionRow;
-import dev.squirrelmq.engine.store.Tables;
+import dev.squirrelmq.engine.spi.store.AppRow;
+import dev.squirrelmq.engine.spi.store.KeyRow;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.spi.store.Tables;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;

@@ -2,11 +2,11 @@ package dev.squirrelmq.engine.catalog;
 
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.engine.store.AppState;
-import dev.squirrelmq.engine.store.Store;
-import dev.squirrelmq.engine.store.StoreException;
-import dev.squirrelmq.engine.store.SubscriptionRow;
-import dev.squirrelmq.engine.store.Tables;
+import dev.squirrelmq.engine.spi.store.AppState;
+import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.spi.store.StoreException;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.spi.store.Tables;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;

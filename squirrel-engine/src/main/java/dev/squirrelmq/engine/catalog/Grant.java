@@ -1,8 +1,7 @@
 package dev.squirrelmq.engine.catalog;
 
 import dev.squirrelmq.Key;
-import dev.squirrelmq.engine.route.TopicTrie;
-import dev.squirrelmq.engine.store.KeyRow;
+import dev.squirrelmq.engine.spi.store.KeyRow;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Catalog;
-import dev.squirrelmq.engine.commit.Commit;
-import dev.squirrelmq.engine.commit.Tally;
-import dev.squirrelmq.engine.store.Counter;
-import dev.squirrelmq.engine.store.Store;
-import dev.squirrelmq.engine.store.StoreException;
-import dev.squirrelmq.engine.store.SubscriptionRow;
-import dev.squirrelmq.engine.store.Tables;
+import dev.squirrelmq.engine.spi.store.Counter;
+import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.spi.store.StoreException;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.spi.store.Tables;
+import dev.squirrelmq.engine.tx.Commit;
+import dev.squirrelmq.engine.tx.SubscriptionChanges;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -76,9 +76,9 @@ final class SubscriptionMeters {
 
   void committed(Commit commit) {
     apps.getOrDefault(commit.app().id(), otherApps).done.addAndGet(commit.published());
-    for (Tally tally : commit.tallies()) {
-      Series series = subscriptions.getOrDefault(tally.subscriptionId(), otherSubscriptions);
-      Counter.Counts counts = tally.counts();
+    for (SubscriptionChanges changes : commit.allChanges()) {
+      Series series = subscriptions.getOrDefault(changes.subscriptionId(), otherSubscriptions);
+      Counter.Counts counts = changes.counts();
       series.done.addAndGet(Math.max(0, counts.delivered()));
       series.failed.addAndGet(counts.failed());
     }

@@ -4,15 +4,17 @@ import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.engine.access.Access;
-import dev.squirrelmq.engine.access.Caller;
+import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.catalog.AppView;
-import dev.squirrelmq.engine.commit.Core;
-import dev.squirrelmq.engine.commit.Work;
-import dev.squirrelmq.engine.commit.Writer;
 import dev.squirrelmq.engine.observe.Spans;
-import dev.squirrelmq.engine.store.SubscriptionRow;
-import dev.squirrelmq.engine.transport.Inbound;
+import dev.squirrelmq.engine.rules.Draft;
+import dev.squirrelmq.engine.rules.PublishJob;
+import dev.squirrelmq.engine.spi.connector.Inbound;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.tx.Core;
+import dev.squirrelmq.engine.tx.WriteJob;
+import dev.squirrelmq.engine.tx.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -67,10 +69,6 @@ public final class Publisher {
     return stopping;
   }
 
-  static SquirrelException located(SquirrelException refusal, int index, int batchSize) {
-    return batchSize > 1 ? refusal.at("messages[" + index + "]") : refusal;
-  }
-
   private CompletableFuture<List<Published>> submit(
       AppView app, Caller caller, List<Draft> drafts, @Nullable SubscriptionRow onlyTo) {
     requireWithinBounds(drafts.stream().map(Draft::envelope).toList());
@@ -90,10 +88,11 @@ public final class Publisher {
       Spans.Span span = core.spans().publish(app.name(), envelope);
       spans.add(span);
       traced.add(draft.withTraceparent(span.traceparent()));
-      cost += draft.weight() + Work.ROW * Math.max(1, app.knownFanOut(envelope.topic()));
+      cost += draft.weight() + WriteJob.ROW * Math.max(1, app.knownFanOut(envelope.topic()));
     }
     return core.writer()
-        .submit(app.id(), caller, new Publish(caller, traced, Math.min(cost, HIGHEST_COST), onlyTo))
+        .submit(
+            app.id(), caller, new PublishJob(caller, traced, Math.min(cost, HIGHEST_COST), onlyTo))
         .whenComplete(
             (answers, failure) -> {
               core.metrics().published(System.nanoTime() - began, failure);
@@ -120,7 +119,7 @@ public final class Publisher {
     for (int i = 0; i < envelopes.size(); i++) {
       int size = envelopes.get(i).body().size();
       if (size > maxBodySize) {
-        throw located(
+        throw PublishJob.located(
             SquirrelException.Invalid.tooLarge(
                 "the body has " + size + " bytes; squirrel.max-body-size allows " + maxBodySize),
             i,

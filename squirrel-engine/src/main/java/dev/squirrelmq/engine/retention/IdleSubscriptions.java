@@ -1,14 +1,14 @@
 package dev.squirrelmq.engine.retention;
 
 import dev.squirrelmq.Futures;
-import dev.squirrelmq.engine.access.Caller;
+import dev.squirrelmq.engine.auth.AuditLog;
+import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.catalog.Catalog;
-import dev.squirrelmq.engine.commit.Core;
-import dev.squirrelmq.engine.commit.Ledger;
-import dev.squirrelmq.engine.observe.Audit;
-import dev.squirrelmq.engine.store.Counter;
-import dev.squirrelmq.engine.store.Pending;
-import dev.squirrelmq.engine.store.SubscriptionRow;
+import dev.squirrelmq.engine.spi.store.Counter;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.tx.AppTransaction;
+import dev.squirrelmq.engine.tx.Core;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,10 +42,9 @@ final class IdleSubscriptions implements Catalog.Listener {
         Look look =
             Futures.await(
                 core.writer()
-                    .submit(
-                        subscription.appId(), ledger -> deleteIfIdle(ledger, subscription.id())));
+                    .submit(subscription.appId(), tx -> deleteIfIdle(tx, subscription.id())));
         if (look instanceof Look.Deleted deleted) {
-          Audit.log(
+          AuditLog.log(
               new Caller(deleted.app(), Caller.ADMIN_ID, "the node"),
               "deleted the idle subscription",
               subscription.name());
@@ -57,25 +56,25 @@ final class IdleSubscriptions implements Catalog.Listener {
     }
   }
 
-  private static Look deleteIfIdle(Ledger ledger, long subscriptionId) {
-    SubscriptionRow subscription = ledger.app().subscription(subscriptionId);
+  private static Look deleteIfIdle(AppTransaction tx, long subscriptionId) {
+    SubscriptionRow subscription = tx.app().subscription(subscriptionId);
     if (subscription == null || subscription.settings().expiresAfterIdle() == null) {
       return new Look.Kept(Pending.NEVER);
     }
     long stored =
-        ledger.openingCounters().find(List.of(subscriptionId)).stream()
+        tx.openingCounters().find(List.of(subscriptionId)).stream()
             .mapToLong(Counter::pulledAt)
             .max()
             .orElse(0);
     long idleAt =
-        Math.max(stored, ledger.tally(subscriptionId).pulledAt())
+        Math.max(stored, tx.changes(subscriptionId).pulledAt())
             + subscription.settings().expiresAfterIdle().toMillis();
-    if (idleAt > ledger.now()) {
+    if (idleAt > tx.now()) {
       return new Look.Kept(idleAt);
     }
-    ledger.reconfigure(
+    tx.reconfigure(
         (tables, version) -> tables.subscriptions().put(subscription.asDeleted(version)));
-    return new Look.Deleted(ledger.app().name());
+    return new Look.Deleted(tx.app().name());
   }
 
   private sealed interface Look {

@@ -6,18 +6,18 @@ import dev.squirrelmq.Futures;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Grant;
-import dev.squirrelmq.engine.commit.Core;
-import dev.squirrelmq.engine.commit.Ledger;
-import dev.squirrelmq.engine.commit.Work;
-import dev.squirrelmq.engine.settle.Transitions;
-import dev.squirrelmq.engine.store.Counter;
-import dev.squirrelmq.engine.store.DeliveryKey;
-import dev.squirrelmq.engine.store.Finished;
-import dev.squirrelmq.engine.store.IdRange;
-import dev.squirrelmq.engine.store.Pending;
-import dev.squirrelmq.engine.store.SubscriptionRow;
-import dev.squirrelmq.engine.store.Tables;
-import dev.squirrelmq.engine.time.Ids;
+import dev.squirrelmq.engine.rules.Transitions;
+import dev.squirrelmq.engine.spi.store.Counter;
+import dev.squirrelmq.engine.spi.store.DeliveryKey;
+import dev.squirrelmq.engine.spi.store.Finished;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.spi.store.Tables;
+import dev.squirrelmq.engine.tx.AppTransaction;
+import dev.squirrelmq.engine.tx.Core;
+import dev.squirrelmq.engine.tx.Ids;
+import dev.squirrelmq.engine.tx.WriteJob;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -40,7 +40,7 @@ final class KeepFor {
   private static final Duration LOG_INTERVAL = Duration.ofHours(1);
 
   private final Core core;
-  private final Rounds rounds = new Rounds();
+  private final SweepInterval rounds = new SweepInterval();
   private final Queue<Backlog> unfinished = new ArrayDeque<>();
 
   /** The last message looked at, for each backlog that has not been gone through to its end. */
@@ -120,8 +120,7 @@ final class KeepFor {
             core.writer()
                 .submit(
                     app.id(),
-                    Work.onRows(
-                        overdue.size(), ledger -> discard(ledger, subscription.id(), overdue))))
+                    WriteJob.onRows(overdue.size(), tx -> discard(tx, subscription.id(), overdue))))
         && loggedAt.putIfAbsent(subscription.id(), now) == null) {
       LOG.warn(
           "Deliveries to {} in the app {} are being discarded after its key's keepFor of {}",
@@ -138,23 +137,23 @@ final class KeepFor {
   }
 
   /** Asks again under the lock, since a replay or a change to the key may have come in between. */
-  private boolean discard(Ledger ledger, long subscriptionId, List<Long> ids) {
-    SubscriptionRow subscription = ledger.app().subscription(subscriptionId);
-    Duration keepFor = subscription == null ? null : keepFor(ledger.app(), subscription);
+  private boolean discard(AppTransaction tx, long subscriptionId, List<Long> ids) {
+    SubscriptionRow subscription = tx.app().subscription(subscriptionId);
+    Duration keepFor = subscription == null ? null : keepFor(tx.app(), subscription);
     if (subscription == null || keepFor == null) {
       return false;
     }
-    Tables tables = ledger.tables();
+    Tables tables = tx.tables();
     List<DeliveryKey> overdue =
         DeliveryKey.all(
             subscriptionId,
-            tables.cleanup().owedSince(subscriptionId, ids, cutoff(keepFor, ledger.now())));
-    List<Pending> pending = ledger.pending().found(tables.pending().find(overdue));
+            tables.cleanup().owedSince(subscriptionId, ids, cutoff(keepFor, tx.now())));
+    List<Pending> pending = tx.pending().found(tables.pending().find(overdue));
     List<Finished> dead =
-        ledger.finished().found(tables.finished().find(overdue)).stream()
+        tx.finished().found(tables.finished().find(overdue)).stream()
             .filter(delivery -> delivery.state() == DeliveryState.DEAD)
             .toList();
-    Transitions transitions = new Transitions(ledger, subscription);
+    Transitions transitions = new Transitions(tx, subscription);
     pending.forEach(delivery -> transitions.discard(delivery, Trace.Leg.KEEP_FOR));
     dead.forEach(delivery -> transitions.discard(delivery, Trace.Leg.KEEP_FOR));
     return !pending.isEmpty() || !dead.isEmpty();

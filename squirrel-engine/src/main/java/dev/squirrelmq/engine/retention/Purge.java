@@ -2,17 +2,17 @@ package dev.squirrelmq.engine.retention;
 
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Futures;
-import dev.squirrelmq.engine.commit.Core;
-import dev.squirrelmq.engine.commit.Ledger;
-import dev.squirrelmq.engine.commit.Work;
-import dev.squirrelmq.engine.store.AppRow;
-import dev.squirrelmq.engine.store.Cleanup;
-import dev.squirrelmq.engine.store.DeliveryKey;
-import dev.squirrelmq.engine.store.Finished;
-import dev.squirrelmq.engine.store.IdRange;
-import dev.squirrelmq.engine.store.MessageTable;
-import dev.squirrelmq.engine.store.Pending;
-import dev.squirrelmq.engine.store.Tables;
+import dev.squirrelmq.engine.spi.store.AppRow;
+import dev.squirrelmq.engine.spi.store.CleanupTable;
+import dev.squirrelmq.engine.spi.store.DeliveryKey;
+import dev.squirrelmq.engine.spi.store.Finished;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.MessageTable;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.Tables;
+import dev.squirrelmq.engine.tx.AppTransaction;
+import dev.squirrelmq.engine.tx.Core;
+import dev.squirrelmq.engine.tx.WriteJob;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -34,18 +34,18 @@ final class Purge {
   boolean step() {
     List<Long> apps = core.store().read(tables -> tables.cleanup().deletedApps());
     // A deleted app has no lock of its own any more.
-    apps.forEach(appId -> write(AppRow.DEFAULT_ID, ledger -> purgeApp(ledger, appId)));
-    List<Cleanup.Deleted> subscriptions =
+    apps.forEach(appId -> write(AppRow.DEFAULT_ID, tx -> purgeApp(tx, appId)));
+    List<CleanupTable.Deleted> subscriptions =
         core.store().read(tables -> tables.cleanup().deletedSubscriptions(SUBSCRIPTIONS_PER_STEP));
-    for (Cleanup.Deleted deleted : subscriptions) {
+    for (CleanupTable.Deleted deleted : subscriptions) {
       long id = deleted.subscriptionId();
       write(
           deleted.appId(),
-          ledger ->
-              ledger.rewrite(
+          tx ->
+              tx.rewrite(
                   tables -> {
                     if (deleted.open()) {
-                      discard(tables, id, ledger.now());
+                      discard(tables, id, tx.now());
                     } else {
                       tables.cleanup().removeSubscription(id);
                     }
@@ -54,21 +54,21 @@ final class Purge {
     return !apps.isEmpty() || !subscriptions.isEmpty();
   }
 
-  private void write(long appId, Consumer<Ledger> change) {
+  private void write(long appId, Consumer<AppTransaction> change) {
     Futures.await(
         core.writer()
             .submit(
                 appId,
-                Work.onRows(
+                WriteJob.onRows(
                     CHUNK,
-                    ledger -> {
-                      change.accept(ledger);
+                    tx -> {
+                      change.accept(tx);
                       return true;
                     })));
   }
 
-  private static void purgeApp(Ledger ledger, long appId) {
-    Tables tables = ledger.tables();
+  private static void purgeApp(AppTransaction tx, long appId) {
+    Tables tables = tx.tables();
     Map<Long, Integer> sizes = new TreeMap<>();
     tables
         .messages()
@@ -76,7 +76,7 @@ final class Purge {
         .forEach(message -> sizes.put(message.id(), message.size()));
     if (sizes.isEmpty()) {
       // The app's ids must stay below the highest on record, so that none is ever used again.
-      ledger.newIdAbove(tables.apps().lastId());
+      tx.newIdAbove(tables.apps().lastId());
       tables.cleanup().removeApp(appId);
     } else {
       List<Long> ids = Retention.withinOneStep(sizes);

@@ -6,12 +6,12 @@ import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.engine.catalog.AppView;
-import dev.squirrelmq.engine.commit.Core;
-import dev.squirrelmq.engine.commit.Ledger;
-import dev.squirrelmq.engine.commit.Work;
-import dev.squirrelmq.engine.store.IdRange;
-import dev.squirrelmq.engine.store.MessageTable;
-import dev.squirrelmq.engine.time.Ids;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.MessageTable;
+import dev.squirrelmq.engine.tx.AppTransaction;
+import dev.squirrelmq.engine.tx.Core;
+import dev.squirrelmq.engine.tx.Ids;
+import dev.squirrelmq.engine.tx.WriteJob;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ final class Retention {
   private final Core core;
   private final long appId;
   private final Duration nodeRetention;
-  private final Rounds rounds = new Rounds();
+  private final SweepInterval rounds = new SweepInterval();
   private boolean unfinished;
   private long frontier;
   private long straggler;
@@ -93,8 +93,7 @@ final class Retention {
     List<Long> chosen = withinOneStep(sizes);
     if (!chosen.isEmpty()) {
       Futures.await(
-          core.writer()
-              .submit(appId, Work.onRows(chosen.size(), ledger -> remove(ledger, chosen))));
+          core.writer().submit(appId, WriteJob.onRows(chosen.size(), tx -> remove(tx, chosen))));
     }
     boolean cut = chosen.size() < sizes.size();
     List<Long> seen = cut ? chosen : ids;
@@ -102,9 +101,9 @@ final class Retention {
         seen.get(seen.size() - 1), cut || ids.size() == CHUNK, cut ? CHUNK : chosen.size());
   }
 
-  private boolean remove(Ledger ledger, List<Long> ids) {
-    long cutoff = ledger.now() - retention(ledger.app()).toMillis();
-    ledger.rewrite(
+  private boolean remove(AppTransaction tx, List<Long> ids) {
+    long cutoff = tx.now() - retention(tx.app()).toMillis();
+    tx.rewrite(
         tables -> {
           // Asked again under the lock, since a replay or a longer retention may have come in
           // between.
@@ -115,7 +114,7 @@ final class Retention {
               .removeMessages(stillAtRest)
               .forEach(
                   (subscriptionId, dead) ->
-                      ledger.tally(subscriptionId).count(DeliveryState.DEAD, -dead));
+                      tx.changes(subscriptionId).count(DeliveryState.DEAD, -dead));
         });
     return true;
   }

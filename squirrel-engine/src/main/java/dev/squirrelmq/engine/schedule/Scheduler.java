@@ -1,10 +1,11 @@
 package dev.squirrelmq.engine.schedule;
 
 import dev.squirrelmq.engine.catalog.Catalog;
-import dev.squirrelmq.engine.commit.Core;
-import dev.squirrelmq.engine.store.AppState;
-import dev.squirrelmq.engine.store.StoreException;
-import dev.squirrelmq.engine.time.Errand;
+import dev.squirrelmq.engine.concurrent.RecurringTask;
+import dev.squirrelmq.engine.rules.RouteDueJob;
+import dev.squirrelmq.engine.spi.store.AppState;
+import dev.squirrelmq.engine.spi.store.StoreException;
+import dev.squirrelmq.engine.tx.Core;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Routes scheduled messages as they fall due. Each app has one alarm, set to its earliest. */
 public final class Scheduler implements Catalog.Listener {
   private final Core core;
-  private final Map<Long, Errand> byApp = new ConcurrentHashMap<>();
+  private final Map<Long, RecurringTask> byApp = new ConcurrentHashMap<>();
 
   public Scheduler(Core core) {
     this.core = core;
@@ -25,14 +26,14 @@ public final class Scheduler implements Catalog.Listener {
     if (change.after() != null) {
       byApp.computeIfAbsent(
           change.after().id(),
-          id -> new Errand(core.timeline(), core.threads(), () -> routeDue(id)));
+          id -> new RecurringTask(core.alarms(), core.threads(), () -> routeDue(id)));
     } else if (change.before() != null) {
-      Optional.ofNullable(byApp.remove(change.before().id())).ifPresent(Errand::cancel);
+      Optional.ofNullable(byApp.remove(change.before().id())).ifPresent(RecurringTask::cancel);
     }
   }
 
   public void noLaterThan(long appId, long time) {
-    Errand errand = byApp.get(appId);
+    RecurringTask errand = byApp.get(appId);
     if (errand != null) {
       errand.noLaterThan(time);
     }
@@ -59,9 +60,9 @@ public final class Scheduler implements Catalog.Listener {
                     : core.writer().submit(appId, work));
   }
 
-  private RouteDue readDue(long appId) {
+  private RouteDueJob readDue(long appId) {
     try {
-      return core.store().read(tables -> RouteDue.read(tables, appId, core.store().now()));
+      return core.store().read(tables -> RouteDueJob.read(tables, appId, core.store().now()));
     } catch (StoreException e) {
       // As a refusal, it makes the errand try again.
       throw e.refusal();

@@ -7,7 +7,7 @@ import dev.squirrelmq.Durations;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.engine.store.StoreException;
+import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.json.Scalars;
 import dev.squirrelmq.server.StartupException;
 import java.io.IOException;

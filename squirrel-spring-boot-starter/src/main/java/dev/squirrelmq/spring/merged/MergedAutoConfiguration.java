@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.squirrelmq.App;
 import dev.squirrelmq.PayloadCodec;
-import dev.squirrelmq.engine.transport.Pusher;
+import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.server.Node;
 import dev.squirrelmq.server.StartupException;
 import dev.squirrelmq.spring.setup.Link;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.transport.Pusher;
-import dev.squirrelmq.engine.transport.Target;
+import dev.squirrelmq.engine.spi.connector.Pusher;
+import dev.squirrelmq.engine.spi.connector.Target;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

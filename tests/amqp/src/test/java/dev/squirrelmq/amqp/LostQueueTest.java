@@ -3,8 +3,8 @@ package dev.squirrelmq.amqp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.transport.Broker;
-import dev.squirrelmq.engine.transport.RecordingHost;
+import dev.squirrelmq.engine.spi.connector.Broker;
+import dev.squirrelmq.engine.spi.connector.RecordingHost;
 import dev.squirrelmq.rabbitmq.RabbitProvider;
 import dev.squirrelmq.testbed.RabbitMq;
 import dev.squirrelmq.testbed.Wait;

@@ -96,7 +96,7 @@ class ServeTest {
         Files.writeString(
             folder.resolve("Pigeon.java"),
             """
-        import dev.squirrelmq.engine.transport.*;
+        import dev.squirrelmq.engine.spi.connector.*;
         import java.util.*;
         public class Pigeon implements BrokerProvider {
           public String name() { return "pigeon"; }
@@ -122,7 +122,7 @@ class ServeTest {
       jar.putNextEntry(new JarEntry("Pigeon.class"));
       Files.copy(folder.resolve("Pigeon.class"), jar);
       jar.putNextEntry(
-          new JarEntry("META-INF/services/dev.squirrelmq.engine.transport.BrokerProvider"));
+          new JarEntry("META-INF/services/dev.squirrelmq.engine.spi.connector.BrokerProvider"));
       jar.write("Pigeon".getBytes(UTF_8));
     }
     ProcessBuilder chosen =

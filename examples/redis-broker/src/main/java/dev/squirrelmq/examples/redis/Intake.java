@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.engine.transport.BrokerHost;
+import dev.squirrelmq.engine.spi.connector.BrokerHost;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

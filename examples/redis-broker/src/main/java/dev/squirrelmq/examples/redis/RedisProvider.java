@@ -1,8 +1,8 @@
 package dev.squirrelmq.examples.redis;
 
-import dev.squirrelmq.engine.transport.Broker;
-import dev.squirrelmq.engine.transport.BrokerHost;
-import dev.squirrelmq.engine.transport.BrokerProvider;
+import dev.squirrelmq.engine.spi.connector.Broker;
+import dev.squirrelmq.engine.spi.connector.BrokerHost;
+import dev.squirrelmq.engine.spi.connector.BrokerProvider;
 import java.util.Map;
 import java.util.Set;
 import redis.clients.jedis.RedisClient;

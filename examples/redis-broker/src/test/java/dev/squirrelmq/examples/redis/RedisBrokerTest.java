@@ -3,7 +3,7 @@ package dev.squirrelmq.examples.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.squirrelmq.Body;
-import dev.squirrelmq.engine.transport.BrokerContract;
+import dev.squirrelmq.engine.spi.connector.BrokerContract;
 import dev.squirrelmq.testbed.Redis;
 import dev.squirrelmq.testbed.TcpProxy;
 import dev.squirrelmq.testbed.Wait;

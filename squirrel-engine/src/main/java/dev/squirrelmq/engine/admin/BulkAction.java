@@ -1,0 +1,143 @@
+package dev.squirrelmq.engine.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.engine.rules.Transitions;
+import dev.squirrelmq.engine.spi.store.Finished;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.StoredMessage;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.spi.store.Tables;
+import dev.squirrelmq.engine.tx.AppTransaction;
+import dev.squirrelmq.engine.tx.SubscriptionChanges;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Something that an operator does to the selected deliveries of a subscription. */
+interface BulkAction {
+  /** The messages that it may apply to. */
+  List<Long> candidates(Tables tables, SubscriptionRow subscription, IdRange range);
+
+  boolean appliesTo(Case delivery);
+
+  void apply(Transitions transitions, Case delivery);
+
+  default boolean newestFirst() {
+    return false;
+  }
+
+  default boolean needsMessages() {
+    return false;
+  }
+
+  default void afterChunk(AppTransaction tx, Collection<Case> applied) {}
+
+  /** Runs once after the last chunk. */
+  default void conclude(SubscriptionChanges changes) {}
+
+  /** What there is of one message for the subscription. */
+  record Case(
+      @Nullable Pending pending, @Nullable Finished finished, @Nullable StoredMessage message) {
+    String lastError() {
+      String error =
+          pending != null ? pending.lastError() : finished != null ? finished.lastError() : null;
+      return error == null ? "" : error;
+    }
+  }
+
+  /** A remedy for dead letters. */
+  interface ForDead extends BulkAction {
+    void apply(Transitions transitions, Finished dead);
+
+    @Override
+    default void apply(Transitions transitions, Case delivery) {
+      apply(transitions, requireNonNull(delivery.finished()));
+    }
+
+    @Override
+    default List<Long> candidates(Tables tables, SubscriptionRow subscription, IdRange range) {
+      return tables.finished().ids(subscription.id(), DeliveryState.DEAD, range);
+    }
+
+    @Override
+    default boolean appliesTo(Case delivery) {
+      return delivery.finished() != null && delivery.finished().state() == DeliveryState.DEAD;
+    }
+  }
+
+  record Redrive() implements ForDead {
+    @Override
+    public void apply(Transitions transitions, Finished dead) {
+      transitions.reopen(dead);
+    }
+  }
+
+  record DiscardDead() implements ForDead {
+    @Override
+    public void apply(Transitions transitions, Finished dead) {
+      transitions.discard(dead, null);
+    }
+  }
+
+  /** Makes dead letters let go of their order keys. */
+  record Unblock() implements ForDead {
+    @Override
+    public void apply(Transitions transitions, Finished dead) {
+      transitions.releaseKey(dead.key(), dead.orderKey());
+    }
+  }
+
+  record DiscardPending() implements BulkAction {
+    @Override
+    public List<Long> candidates(Tables tables, SubscriptionRow subscription, IdRange range) {
+      return tables.pending().ids(subscription.id(), range);
+    }
+
+    @Override
+    public boolean appliesTo(Case delivery) {
+      return delivery.pending() != null;
+    }
+
+    @Override
+    public void apply(Transitions transitions, Case delivery) {
+      transitions.discard(requireNonNull(delivery.pending()), null);
+    }
+
+    /** Discarding the first in line lets the next one go, before its own chunk is reached. */
+    @Override
+    public boolean newestFirst() {
+      return true;
+    }
+  }
+
+  record RetryNow() implements BulkAction {
+    private static final Set<Pending.Stage> WAITING =
+        Set.of(Pending.Stage.RETRY, Pending.Stage.OUTAGE, Pending.Stage.AWAITING_RECEIPT);
+
+    @Override
+    public List<Long> candidates(Tables tables, SubscriptionRow subscription, IdRange range) {
+      return tables.pending().inStages(subscription.id(), WAITING, range).stream()
+          .map(delivery -> delivery.key().messageId())
+          .toList();
+    }
+
+    @Override
+    public boolean appliesTo(Case delivery) {
+      return delivery.pending() != null && WAITING.contains(delivery.pending().stage());
+    }
+
+    @Override
+    public void apply(Transitions transitions, Case delivery) {
+      transitions.tx().setPending(requireNonNull(delivery.pending()).asReady());
+    }
+
+    @Override
+    public void conclude(SubscriptionChanges changes) {
+      changes.urge();
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package dev.squirrelmq.engine.admin;
+
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.Selection;
+import dev.squirrelmq.engine.catalog.Catalog;
+import dev.squirrelmq.engine.catalog.TopicTrie;
+import dev.squirrelmq.engine.rules.Millis;
+import dev.squirrelmq.engine.rules.Transitions;
+import dev.squirrelmq.engine.spi.store.AppState;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.StoredMessage;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.spi.store.Tables;
+import dev.squirrelmq.engine.tx.Ids;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works a selection off in chunks, up to what existed at its start. Each chunk is found without a
+ * lock and changed in a short transaction, so other traffic goes on in between.
+ */
+final class BulkRun {
+  private static final int CHUNK = 500;
+
+  private final CallerScope scope;
+  private final SubscriptionRow subscription;
+  private final Selection selection;
+  private final BulkAction action;
+  private final @Nullable TopicTrie<String> topic;
+  private final long from;
+  private final long to;
+
+  BulkRun(CallerScope scope, SubscriptionRow subscription, Selection selection, BulkAction action) {
+    this.scope = scope;
+    this.subscription = subscription;
+    this.selection = selection;
+    this.action = action;
+    this.topic = selection.topic() == null ? null : TopicTrie.of(List.of(selection.topic()));
+    this.from = selection.from() == null ? 0 : Millis.of(selection.from());
+    this.to = selection.to() == null ? Long.MAX_VALUE : Millis.of(selection.to());
+  }
+
+  /** Applies the remedy, unless this is a dry run, and counts what it applies to. */
+  long count() {
+    long count = selection.ids() == null ? byConditions() : byIds(selection.ids());
+    if (!selection.dryRun()) {
+      scope.change(
+          subscription.appId(),
+          1,
+          (tx, access) -> {
+            action.conclude(tx.changes(subscription.id()));
+            return count;
+          });
+    }
+    return count;
+  }
+
+  private long byIds(List<String> given) {
+    List<Long> ids =
+        given.stream()
+            .map(
+                id ->
+                    Ids.parse(id).orElseThrow(() -> Rules.broken("ids", id, "is not a message id")))
+            .distinct()
+            .sorted(action.newestFirst() ? Comparator.reverseOrder() : Comparator.naturalOrder())
+            .toList();
+    long count = 0;
+    for (int start = 0; start < ids.size(); start += CHUNK) {
+      count += work(ids.subList(start, Math.min(ids.size(), start + CHUNK)));
+    }
+    return count;
+  }
+
+  private long byConditions() {
+    AppState app =
+        scope
+            .read(tables -> tables.apps().state(scope.caller().app()))
+            .orElseThrow(() -> Catalog.noSuchApp(scope.caller().app()));
+    IdRange range = Ids.publishedBetween(app, from, to, CHUNK, action.newestFirst());
+    long count = 0;
+    while (true) {
+      IdRange rest = range;
+      List<Long> ids = scope.read(tables -> action.candidates(tables, subscription, rest));
+      count += work(ids);
+      if (ids.size() < CHUNK) {
+        return count;
+      }
+      range = range.past(ids.get(CHUNK - 1));
+    }
+  }
+
+  private long work(List<Long> ids) {
+    boolean byMessage = topic != null || selection.from() != null || selection.to() != null;
+    boolean readFirst = selection.dryRun() || byMessage || action.needsMessages();
+    if (!readFirst) {
+      return apply(ids);
+    }
+    Map<Long, BulkAction.Case> cases = scope.read(tables -> cases(tables, ids, byMessage));
+    if (selection.dryRun()) {
+      return cases.size();
+    }
+    long count = 0;
+    long bytes = 0;
+    List<Long> part = new ArrayList<>();
+    for (Map.Entry<Long, BulkAction.Case> chosen : cases.entrySet()) {
+      StoredMessage message = chosen.getValue().message();
+      part.add(chosen.getKey());
+      // Changing a message's state may rewrite its body.
+      bytes += message == null ? 0 : message.size();
+      if (bytes >= Limits.BATCH_BYTES) {
+        count += apply(List.copyOf(part));
+        part.clear();
+        bytes = 0;
+      }
+    }
+    return count + apply(part);
+  }
+
+  private long apply(List<Long> chosen) {
+    if (chosen.isEmpty()) {
+      return 0;
+    }
+    return scope.change(
+        subscription.appId(),
+        chosen.size(),
+        (tx, access) -> {
+          Transitions transitions = new Transitions(tx, access.again(subscription));
+          Collection<BulkAction.Case> cases = cases(tx.tables(), chosen, false).values();
+          for (BulkAction.Case delivery : cases) {
+            tx.pending().found(Stream.ofNullable(delivery.pending()).toList());
+            tx.finished().found(Stream.ofNullable(delivery.finished()).toList());
+            action.apply(transitions, delivery);
+          }
+          action.afterChunk(tx, cases);
+          return cases.size();
+        });
+  }
+
+  /** Those of the messages that are selected and that the remedy applies to, in the given order. */
+  private Map<Long, BulkAction.Case> cases(Tables tables, List<Long> ids, boolean byMessage) {
+    Deliveries deliveries = Deliveries.read(tables, subscription.id(), ids);
+    Map<Long, StoredMessage> messages =
+        byMessage || action.needsMessages() ? tables.messages().byId(ids) : Map.of();
+    Map<Long, BulkAction.Case> cases = new LinkedHashMap<>();
+    for (long id : ids) {
+      BulkAction.Case delivery =
+          new BulkAction.Case(
+              deliveries.pending().get(id), deliveries.finished().get(id), messages.get(id));
+      if (action.appliesTo(delivery)
+          && (!byMessage || selects(delivery.message()))
+          && (selection.error() == null || selection.error().equals(delivery.lastError()))) {
+        cases.put(id, delivery);
+      }
+    }
+    return cases;
+  }
+
+  private boolean selects(@Nullable StoredMessage message) {
+    return message != null
+        && message.publishedAt() >= from
+        && message.publishedAt() < to
+        && (topic == null || topic.matches(message.topic()));
+  }
+}

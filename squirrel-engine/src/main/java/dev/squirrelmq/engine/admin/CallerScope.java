@@ -1,0 +1,51 @@
+package dev.squirrelmq.engine.admin;
+
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.auth.AuditLog;
+import dev.squirrelmq.engine.auth.Caller;
+import dev.squirrelmq.engine.spi.store.StoreException;
+import dev.squirrelmq.engine.spi.store.Tables;
+import dev.squirrelmq.engine.tx.AppTransaction;
+import dev.squirrelmq.engine.tx.Core;
+import dev.squirrelmq.engine.tx.WriteJob;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** A caller's blocking way to the store. Each read and each change looks its rights up anew. */
+public record CallerScope(Core core, Caller caller) {
+  /** The caller's rights, with every change that any node has made so far. */
+  public Access access() {
+    try {
+      return Access.of(core.catalog().current(caller.app()), caller);
+    } catch (StoreException e) {
+      throw e.refusal();
+    }
+  }
+
+  public <T> T read(Function<Tables, T> query) {
+    try {
+      return core.store().read(query);
+    } catch (StoreException e) {
+      throw e.refusal();
+    }
+  }
+
+  /** Makes a change under the app's lock, and returns once it is durable. */
+  public <T> T change(BiFunction<AppTransaction, Access, T> change) {
+    return change(access().app().id(), 1, change);
+  }
+
+  public <T> T change(long appId, int rows, BiFunction<AppTransaction, Access, T> change) {
+    return Futures.await(
+        core.writer()
+            .submit(
+                appId,
+                caller,
+                WriteJob.onRows(rows, tx -> change.apply(tx, Access.of(tx.app(), caller)))));
+  }
+
+  public void audit(String action, String subject) {
+    AuditLog.log(caller, action, subject);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.squirrelmq.engine.admin;
+
+import dev.squirrelmq.Key;
+import dev.squirrelmq.Keys;
+import dev.squirrelmq.Page;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.Saved;
+import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.auth.Secret;
+import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.spi.store.KeyRow;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.tx.AppTransaction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An app's keys, for the admin and owners. */
+public record KeyAdmin(CallerScope scope, Transports transports) implements Keys {
+  private static final String ACTION = "manage keys";
+  private static final int MOST_KEYS = 10_000;
+  private static final Duration DEFAULT_GRACE = Duration.ofHours(1);
+
+  @Override
+  public Saved<Key> put(String name, Key.Settings settings, @Nullable String ifVersion) {
+    Saved<Key> saved =
+        scope.change(
+            (tx, access) -> {
+              KeyRow before = access.requireOwner(ACTION).app().keys().get(name);
+              Rules.name("key", name);
+              if (name.equalsIgnoreCase(Key.ADMIN)) {
+                throw Rules.broken("key", name, "is the admin's name, which no key may have");
+              }
+              NamedResources.requireVersion(before == null ? null : before.version(), ifVersion);
+              access.requireMayGrant(before, settings);
+              if (before == null) {
+                return new Saved<>(create(tx, name, settings), true);
+              }
+              if (!before.settings().equals(settings)) {
+                tx.reconfigure(
+                    (tables, version) -> tables.keys().put(before.with(settings, version)));
+              }
+              return new Saved<>(view(find(tx.app(), name), null), false);
+            });
+    if (!saved.created()) {
+      transports.awaitArranged(scope.caller().app());
+    }
+    scope.audit(saved.created() ? "created the key" : "changed the key", name);
+    return saved;
+  }
+
+  @Override
+  public Key get(String name) {
+    return view(find(scope.access().requireOwner(ACTION).app(), name), null);
+  }
+
+  @Override
+  public Page<Key> list(Paging paging) {
+    return NamedResources.page(
+        scope.access().requireOwner(ACTION).app().keys(),
+        paging,
+        key -> true,
+        rows -> rows.stream().map(row -> view(row, null)).toList());
+  }
+
+  @Override
+  public void delete(String name, boolean force, @Nullable String ifVersion) {
+    scope.change(
+        (tx, access) -> {
+          KeyRow key = find(access.requireOwner(ACTION).app(), name);
+          NamedResources.requireVersion(key.version(), ifVersion);
+          List<SubscriptionRow> dependent =
+              tx.app().subscriptions().values().stream()
+                  .filter(subscription -> subscription.dependsOn(key.id()))
+                  .toList();
+          tx.reconfigure(
+              (tables, version) -> {
+                dependent.stream()
+                    .filter(subscription -> subscription.ownerId() == key.id())
+                    .forEach(
+                        subscription ->
+                            tables.subscriptions().put(subscription.withPaused(true, version)));
+                if (dependent.isEmpty()) {
+                  tables.keys().remove(key.id());
+                } else {
+                  tables.keys().put(key.asDeleted());
+                }
+              });
+          return key;
+        });
+    transports.awaitArranged(scope.caller().app());
+    scope.audit("deleted the key", name);
+  }
+
+  @Override
+  public Key rotate(String name, @Nullable Duration grace) {
+    String token = Secret.newToken();
+    KeyRow rotated =
+        scope.change(
+            (tx, access) -> {
+              KeyRow key = find(access.requireOwner(ACTION).app(), name);
+              access.requireMayRotate(key);
+              KeyRow changed =
+                  key.rotated(
+                      Secret.hash(token), NamedResources.graceEnd(grace, DEFAULT_GRACE, tx.now()));
+              tx.reconfigure((tables, version) -> tables.keys().put(changed));
+              return changed;
+            });
+    scope.audit("rotated the key", name);
+    return view(rotated, token);
+  }
+
+  @Override
+  public String amqpCredentials(String name) {
+    AppView app = scope.access().requireOwner(ACTION).app();
+    KeyRow key = find(app, name);
+    Access.ofKey(app, key.id()).requireOwner("have broker credentials");
+    String uri = transports.requireBroker("amqp-credentials").credentials(app.name(), key.id());
+    scope.audit("made broker credentials for the key", name);
+    return uri;
+  }
+
+  private static Key create(AppTransaction tx, String name, Key.Settings settings) {
+    NamedResources.requireRoom(tx.app().keys().size(), MOST_KEYS, "keys");
+    String token = Secret.newToken();
+    tx.reconfigure(
+        (tables, id) ->
+            tables
+                .keys()
+                .put(
+                    new KeyRow(
+                        id,
+                        tx.app().id(),
+                        name,
+                        settings,
+                        id,
+                        tx.now(),
+                        Secret.hash(token),
+                        null,
+                        0,
+                        false)));
+    return view(find(tx.app(), name), token);
+  }
+
+  private static KeyRow find(AppView app, String name) {
+    return NamedResources.find(app.keys(), "key", name);
+  }
+
+  private static Key view(KeyRow row, @Nullable String token) {
+    return new Key(
+        row.name(),
+        row.settings(),
+        Long.toString(row.version()),
+        Instant.ofEpochMilli(row.createdAt()),
+        token);
+  }
+}

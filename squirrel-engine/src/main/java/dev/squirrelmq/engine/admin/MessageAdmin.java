@@ -1,0 +1,181 @@
+package dev.squirrelmq.engine.admin;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.MessageQuery;
+import dev.squirrelmq.MessageRef;
+import dev.squirrelmq.MessageState;
+import dev.squirrelmq.Messages;
+import dev.squirrelmq.Page;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Trace;
+import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.rules.Millis;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.MessageTable;
+import dev.squirrelmq.engine.spi.store.StoredMessage;
+import dev.squirrelmq.engine.spi.store.Tables;
+import dev.squirrelmq.engine.tx.AppTransaction;
+import dev.squirrelmq.engine.tx.Ids;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The messages that a caller may see. */
+public record MessageAdmin(CallerScope scope) implements Messages {
+  @Override
+  public Trace trace(MessageRef ref) {
+    Access access = scope.access();
+    return scope.read(
+        tables -> {
+          StoredMessage message = find(tables, access, ref);
+          return visible(tables, access, message, ref).trace(message);
+        });
+  }
+
+  @Override
+  public Body body(MessageRef ref) {
+    Access access = scope.access();
+    return scope.read(
+        tables -> {
+          StoredMessage message = find(tables, access, ref);
+          visible(tables, access, message, ref);
+          return requireNonNull(tables.messages().load(List.of(message.id())).get(message.id()))
+              .body();
+        });
+  }
+
+  @Override
+  public Page<Trace> list(MessageQuery query, Paging paging) {
+    Access access = scope.access();
+    return scope.read(tables -> new MessageSearch(tables, access, query).page(paging));
+  }
+
+  @Override
+  public Trace cancel(MessageRef ref) {
+    return move(
+        ref,
+        (tx, message) -> {
+          if (message.state() == MessageState.ROUTED) {
+            throw new SquirrelException.Conflict(
+                "already-routed", "the message has been routed, so it cannot be cancelled");
+          }
+          if (message.state() != MessageState.CANCELLED) {
+            tx.move(
+                List.of(
+                    new MessageTable.Move(
+                        message.id(), MessageState.CANCELLED, message.deliverAt())));
+            tx.countScheduled(message.state() == MessageState.SCHEDULED ? -1 : 0);
+          }
+        });
+  }
+
+  @Override
+  public Trace reschedule(MessageRef ref, Due due) {
+    return move(
+        ref,
+        (tx, message) -> {
+          long dueAt = Millis.dueAt(due.delay(), due.deliverAt(), tx.now());
+          if (message.state() != MessageState.SCHEDULED) {
+            throw new SquirrelException.Conflict(
+                "not-scheduled",
+                "the message is "
+                    + message.state().name().toLowerCase(Locale.ROOT)
+                    + ", and only a scheduled one can be moved");
+          }
+          tx.move(List.of(new MessageTable.Move(message.id(), MessageState.SCHEDULED, dueAt)));
+          tx.scheduleNoLaterThan(dueAt);
+        });
+  }
+
+  /** The app's lock settles the race with falling due. */
+  private Trace move(MessageRef ref, BiConsumer<AppTransaction, StoredMessage> change) {
+    return scope.change(
+        (tx, access) -> {
+          StoredMessage message = find(tx.tables(), access, ref);
+          Traces traces = visible(tx.tables(), access, message, ref);
+          access.requireControl(message);
+          change.accept(tx, message);
+          return traces.trace(tx.tables().messages().find(List.of(message.id())).get(0));
+        });
+  }
+
+  private static Traces visible(
+      Tables tables, Access access, StoredMessage message, MessageRef ref) {
+    Traces traces = new Traces(tables, access, List.of(message.id()));
+    if (!traces.shows(message)) {
+      throw notFound(ref);
+    }
+    return traces;
+  }
+
+  private static StoredMessage find(Tables tables, Access access, MessageRef ref) {
+    List<StoredMessage> found =
+        ref.id().startsWith(MessageRef.KEY_PREFIX)
+            ? byKey(
+                tables, access, ref.id().substring(MessageRef.KEY_PREFIX.length()), ref.publisher())
+            : tables.messages().find(Ids.parse(ref.id()).stream().boxed().toList());
+    return found.stream().findFirst().orElseThrow(() -> notFound(ref));
+  }
+
+  private static List<StoredMessage> byKey(
+      Tables tables, Access access, String key, @Nullable String publisher) {
+    Rules.label("idempotencyKey", key);
+    if (publisher != null && !publisher.equals(access.caller().name())) {
+      access.requireOwner("name another publisher");
+      // The name on a message outlasts its key, and may have been used again since.
+      return ofAnyPublisher(tables, access, key)
+          .filter(message -> message.publisher().equals(publisher))
+          .max(Comparator.comparingLong(StoredMessage::id))
+          .stream()
+          .toList();
+    }
+    List<StoredMessage> own =
+        tables
+            .messages()
+            .findByKey(
+                access.app().id(),
+                List.of(new MessageTable.IdempotencyKey(access.caller().keyId(), key)));
+    return own.isEmpty() && publisher == null && !access.isClient()
+        ? ofAnotherOwner(tables, access, key)
+        : own;
+  }
+
+  /** Client keys are left out, so that a partner's choice of keys cannot misdirect a cancel. */
+  private static List<StoredMessage> ofAnotherOwner(Tables tables, Access access, String key) {
+    List<StoredMessage> found =
+        ofAnyPublisher(tables, access, key).filter(message -> !message.fromClient()).toList();
+    if (found.size() > 1) {
+      throw new SquirrelException.Conflict(
+          "ambiguous-key",
+          "several publishers have used the idempotency key "
+              + Rules.quote(key)
+              + "; name one as the publisher: "
+              + found.stream().map(StoredMessage::publisher).sorted().collect(joining(", ")));
+    }
+    return found;
+  }
+
+  private static Stream<StoredMessage> ofAnyPublisher(Tables tables, Access access, String key) {
+    MessageTable.Lookup lookup = new MessageTable.Lookup(MessageTable.Field.IDEMPOTENCY_KEY, key);
+    IdRange newest = new IdRange(0, Long.MAX_VALUE, Limits.PAGE, true);
+    return tables
+        .messages()
+        .find(tables.messages().ids(access.app().id(), lookup, newest))
+        .stream();
+  }
+
+  private static SquirrelException notFound(MessageRef ref) {
+    return new SquirrelException.NotFound(
+        "message-not-found",
+        "there is no message " + Rules.quote(ref.id()) + " that this token may see");
+  }
+}

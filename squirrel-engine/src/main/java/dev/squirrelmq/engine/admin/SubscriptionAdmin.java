@@ -1,0 +1,260 @@
+package dev.squirrelmq.engine.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.DeadGroup;
+import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.DeliverySummary;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.Page;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.Published;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.Saved;
+import dev.squirrelmq.Selection;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Subscription;
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.Subscriptions;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.auth.Secret;
+import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.publish.Publisher;
+import dev.squirrelmq.engine.schedule.Requeuer;
+import dev.squirrelmq.engine.spi.store.Counter;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The subscriptions that a caller may use. */
+public record SubscriptionAdmin(CallerScope scope, Transports transports, Publisher publisher)
+    implements Subscriptions {
+  private static final Duration DEFAULT_GRACE = Duration.ofHours(24);
+  private static final int DEAD_GROUPS = 100;
+
+  @Override
+  public Saved<Subscription> put(
+      String name, SubscriptionSettings settings, @Nullable String ifVersion) {
+    return edit(name, settings, edit -> edit.put(settings, ifVersion));
+  }
+
+  @Override
+  public Saved<Subscription> declare(String name, SubscriptionSettings settings) {
+    return edit(name, settings, edit -> edit.declare(settings));
+  }
+
+  @Override
+  public Subscription get(String name) {
+    Access access = scope.access();
+    return view(access.app(), access.subscription(name));
+  }
+
+  @Override
+  public Page<Subscription> list(Paging paging) {
+    Access access = scope.access();
+    return NamedResources.page(
+        access.app().subscriptions(),
+        paging,
+        access::sees,
+        rows -> SubscriptionViews.read(scope, transports, access.app(), rows));
+  }
+
+  @Override
+  public void delete(String name, boolean force, @Nullable String ifVersion) {
+    scope.change(
+        (tx, access) -> {
+          SubscriptionRow subscription = access.subscription(name);
+          NamedResources.requireVersion(subscription.version(), ifVersion);
+          Counter.Counts counts =
+              tx.counts(tx.openingCounters().find(List.of(subscription.id())).get(0));
+          NamedResources.requireEmpty(
+              force, "the subscription", counts.pending(), counts.dead(), 0);
+          tx.reconfigure(
+              (tables, version) -> tables.subscriptions().put(subscription.asDeleted(version)));
+          return subscription;
+        });
+    scope.audit("deleted the subscription", name);
+  }
+
+  @Override
+  public Subscription pause(String name) {
+    return revise(
+        name,
+        "paused the subscription",
+        (subscription, version) -> subscription.withPaused(true, version));
+  }
+
+  @Override
+  public Subscription resume(String name) {
+    return revise(
+        name,
+        "resumed the subscription",
+        (subscription, version) -> subscription.withPaused(false, version));
+  }
+
+  @Override
+  public Subscription rotateSecret(String name, @Nullable Duration grace) {
+    if (!(scope.access().subscription(name).settings().target() instanceof TargetSettings.Http)) {
+      throw new SquirrelException.Conflict(
+          "not-push",
+          "the subscription " + Rules.quote(name) + " has no http target, and so no secret");
+    }
+    long graceEnd = NamedResources.graceEnd(grace, DEFAULT_GRACE, scope.core().store().now());
+    String secret = Secret.newSigningSecret();
+    return revise(
+        name,
+        "rotated the secret of",
+        (subscription, version) ->
+            subscription.withSecrets(
+                new SubscriptionRow.Secrets(secret, subscription.secrets().current(), graceEnd),
+                version));
+  }
+
+  @Override
+  public long redrive(String name, Selection selection) {
+    return sweep(name, selection, "redrove", new BulkAction.Redrive());
+  }
+
+  @Override
+  public long retryNow(String name, Selection selection) {
+    return sweep(name, selection, "retried", new BulkAction.RetryNow());
+  }
+
+  @Override
+  public long discard(String name, DeliveryState state, Selection selection) {
+    if (state != DeliveryState.DEAD && state != DeliveryState.PENDING) {
+      throw Rules.broken(
+          "state",
+          state.name().toLowerCase(Locale.ROOT).replace('_', '-'),
+          "must be dead or pending");
+    }
+    return sweep(
+        name,
+        selection,
+        "discarded",
+        state == DeliveryState.DEAD
+            ? new BulkAction.DiscardDead()
+            : new BulkAction.DiscardPending());
+  }
+
+  @Override
+  public long replay(String name, Selection selection, boolean again) {
+    Access access = scope.access();
+    return sweep(name, selection, "replayed", new Replay(access, access.subscription(name), again));
+  }
+
+  @Override
+  public Page<DeliverySummary> deliveries(
+      String name, @Nullable DeliveryState state, Paging paging) {
+    long subscriptionId = scope.access().subscription(name).id();
+    return scope.read(tables -> DeliveryList.page(tables, subscriptionId, state, paging));
+  }
+
+  @Override
+  public List<DeadGroup> deadGroups(String name) {
+    long subscriptionId = scope.access().subscription(name).id();
+    return scope.read(tables -> tables.finished().deadGroups(subscriptionId, DEAD_GROUPS));
+  }
+
+  @Override
+  public Published test(String name, Envelope envelope) {
+    Access access = scope.access();
+    return Futures.await(publisher.test(access, access.subscription(name), envelope)).get(0);
+  }
+
+  @Override
+  public List<String> matching(String topic, @Nullable String tenant) {
+    Rules.topic("topic", topic);
+    Rules.label("tenant", tenant);
+    Access access = scope.access();
+    return Access.receivers(access.app(), topic, tenant, Map.of()).stream()
+        .filter(access::sees)
+        .map(SubscriptionRow::name)
+        .sorted()
+        .toList();
+  }
+
+  private Saved<Subscription> edit(
+      String name,
+      SubscriptionSettings requested,
+      Function<SubscriptionEdit, SubscriptionEdit.Result> change) {
+    Access known = scope.access();
+    // The broker is asked before the app is locked, since it may be slow.
+    if (requested.target() instanceof TargetSettings.Amqp amqp
+        && !known.isClient()
+        && transports.broker() != null) {
+      transports.broker().check(known.app().name(), amqp);
+    }
+    SubscriptionEdit.Result result =
+        scope.change(
+            known.app().id(),
+            1,
+            (tx, access) -> change.apply(new SubscriptionEdit(tx, access, transports, name)));
+    SubscriptionRow before = result.before();
+    if (before != null) {
+      followUp(before, result.after());
+    }
+    if (result.after().settings().target() instanceof TargetSettings.Amqp) {
+      transports.awaitArranged(known.app().name());
+    }
+    if (!result.after().equals(before)) {
+      scope.audit(before == null ? "created the subscription" : "changed the subscription", name);
+    }
+    return new Saved<>(view(result.app(), result.after()), before == null);
+  }
+
+  /**
+   * Frees the deliveries that wait for something that the settings have done away with. It goes by
+   * the new settings where it can, so that repeating a put completes one that was cut short.
+   */
+  private void followUp(SubscriptionRow before, SubscriptionRow after) {
+    TargetSettings target = after.settings().target();
+    boolean receiptsStillCome =
+        target instanceof TargetSettings.Amqp amqp
+            && amqp.receipts()
+            && target.equals(before.settings().target());
+    if (!receiptsStillCome) {
+      Futures.await(
+          Requeuer.all(
+              scope.core(), after, Pending.Stage.AWAITING_RECEIPT, scope.core().store().now()));
+    }
+    if (after.settings().onDead() == SubscriptionSettings.OnDead.SKIP) {
+      new BulkRun(scope, after, Selection.everything(), new BulkAction.Unblock()).count();
+    }
+  }
+
+  private Subscription revise(
+      String name, String action, BiFunction<SubscriptionRow, Long, SubscriptionRow> revision) {
+    AppView app =
+        scope.change(
+            (tx, access) -> {
+              SubscriptionRow subscription = access.subscription(name);
+              tx.reconfigure(
+                  (tables, version) ->
+                      tables.subscriptions().put(revision.apply(subscription, version)));
+              return tx.app();
+            });
+    scope.audit(action, name);
+    return view(app, requireNonNull(app.subscriptions().get(name)));
+  }
+
+  private long sweep(String name, Selection selection, String verb, BulkAction action) {
+    long count = new BulkRun(scope, scope.access().subscription(name), selection, action).count();
+    if (!selection.dryRun()) {
+      scope.audit(verb + " " + count + " of the subscription", name);
+    }
+    return count;
+  }
+
+  private Subscription view(AppView app, SubscriptionRow row) {
+    return SubscriptionViews.read(scope, transports, app, List.of(row)).get(0);
+  }
+}

@@ -1,0 +1,226 @@
+package dev.squirrelmq.engine.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.Key;
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.auth.Caller;
+import dev.squirrelmq.engine.auth.Secret;
+import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.catalog.TopicTrie;
+import dev.squirrelmq.engine.spi.store.KeyRow;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.tx.AppTransaction;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One caller's change to a subscription's settings. Rights are checked for what changes only, so
+ * that what was read can always be put back.
+ */
+final class SubscriptionEdit {
+  private static final int MOST_SUBSCRIPTIONS = 100_000;
+
+  /** Bounds what one third party can add to the cost of routing. */
+  private static final int MOST_CLIENT_WORDS = 2000;
+
+  private final AppTransaction tx;
+  private final Access access;
+  private final Transports transports;
+  private final String name;
+  private final @Nullable SubscriptionRow before;
+
+  SubscriptionEdit(AppTransaction tx, Access access, Transports transports, String name) {
+    Rules.name("subscription", name);
+    this.tx = tx;
+    this.access = access;
+    this.transports = transports;
+    this.name = name;
+    this.before = access.app().subscriptions().containsKey(name) ? access.subscription(name) : null;
+  }
+
+  Result put(SubscriptionSettings settings, @Nullable String ifVersion) {
+    NamedResources.requireVersion(before == null ? null : before.version(), ifVersion);
+    return save(settings, before == null ? null : before.declared());
+  }
+
+  Result declare(SubscriptionSettings settings) {
+    MergedDeclaration declaration =
+        before == null
+            ? new MergedDeclaration(settings, settings)
+            : MergedDeclaration.merge(before, settings);
+    return save(declaration.settings(), declaration.declared());
+  }
+
+  private Result save(SubscriptionSettings requested, @Nullable SubscriptionSettings declared) {
+    long ownerId = ownerId(requested.owner());
+    SubscriptionSettings settings =
+        requested.toBuilder().target(unmasked(requested.target())).owner(null).build();
+    requireTopics(Access.ofKey(access.app(), ownerId), settings.topics());
+    long targetSetBy = checkTarget(settings.target());
+    long deadLetterSetBy = checkDeadLetterTopic(settings.deadLetterTopic());
+    if (before == null) {
+      Integer most = access.app().row().settings().maxSubscriptions();
+      NamedResources.requireRoom(
+          access.app().subscriptions().size(),
+          most == null ? MOST_SUBSCRIPTIONS : Math.min(most, MOST_SUBSCRIPTIONS),
+          "subscriptions");
+    }
+    if (before == null
+        || !before.settings().equals(settings)
+        || before.ownerId() != ownerId
+        || !Objects.equals(before.declared(), declared)) {
+      tx.reconfigure(
+          (tables, version) ->
+              tables
+                  .subscriptions()
+                  .put(
+                      new SubscriptionRow(
+                          before == null ? version : before.id(),
+                          access.app().id(),
+                          name,
+                          settings,
+                          declared,
+                          version,
+                          ownerId,
+                          targetSetBy,
+                          deadLetterSetBy,
+                          before != null && before.paused(),
+                          before == null
+                              ? new SubscriptionRow.Secrets(Secret.newSigningSecret(), null, 0)
+                              : before.secrets(),
+                          false)));
+    }
+    SubscriptionRow after = requireNonNull(tx.app().subscriptions().get(name));
+    if (settings.expiresAfterIdle() != null) {
+      tx.changes(after.id()).setPulledAt(tx.now());
+    }
+    return new Result(before, after, tx.app());
+  }
+
+  private long ownerId(@Nullable String owner) {
+    if (owner == null) {
+      return before == null ? access.caller().keyId() : before.ownerId();
+    }
+    if (!owner.equals(access.caller().name())) {
+      access.requireOwner("name another key as the owner");
+    }
+    if (owner.equals(Key.ADMIN)) {
+      return Caller.ADMIN_ID;
+    }
+    KeyRow key = access.app().keys().get(owner);
+    if (key == null) {
+      throw Rules.broken("owner", owner, "must be the name of a key in this app");
+    }
+    return key.id();
+  }
+
+  private void requireTopics(Access owner, List<String> topics) {
+    boolean sameOwner = before != null && before.ownerId() == owner.caller().keyId();
+    Set<String> allowedBefore =
+        before != null && sameOwner ? Set.copyOf(before.settings().topics()) : Set.of();
+    if (!owner.isClient() || allowedBefore.containsAll(topics)) {
+      return;
+    }
+    List<SubscriptionRow> others =
+        owner.subscriptions().stream().filter(other -> !other.name().equals(name)).toList();
+    if (!sameOwner) {
+      NamedResources.requireRoom(others.size(), Limits.CLIENT_SUBSCRIPTIONS, "subscriptions");
+    }
+    long words =
+        Stream.concat(
+                topics.stream(),
+                others.stream().flatMap(other -> other.settings().topics().stream()))
+            .mapToLong(SubscriptionEdit::cost)
+            .sum();
+    if (words > MOST_CLIENT_WORDS) {
+      throw new SquirrelException.Forbidden(
+          "too-many-topics",
+          "the topics of a client key's subscriptions may have "
+              + MOST_CLIENT_WORDS
+              + " words in all, counting each from its first wildcard on and a plain one as one; these make "
+              + words);
+    }
+    topics.stream()
+        .filter(pattern -> !allowedBefore.contains(pattern))
+        .forEach(owner::requireSubscribe);
+  }
+
+  /** The words before the first wildcard lead one way only, and cost a match next to nothing. */
+  private static long cost(String pattern) {
+    return Math.max(
+        1,
+        TopicTrie.words(pattern).stream()
+            .dropWhile(word -> !word.equals("*") && !word.equals("#"))
+            .count());
+  }
+
+  /** Returns the key that counts as having set the target. */
+  private long checkTarget(TargetSettings target) {
+    if (before != null && before.settings().target().equals(target)) {
+      return before.targetSetBy();
+    }
+    if (target instanceof TargetSettings.Http http) {
+      transports
+          .pusher()
+          .check(http, Access.mayReachPrivate(access.app(), access.caller().keyId()));
+    } else if (target instanceof TargetSettings.Amqp) {
+      access.requireOwner("set an amqp target");
+      transports.requireBroker("an amqp target");
+    }
+    return access.caller().keyId();
+  }
+
+  /** Returns the key that dead letters are published as. */
+  private long checkDeadLetterTopic(@Nullable String topic) {
+    if (topic == null) {
+      return Caller.ADMIN_ID;
+    }
+    if (before != null && topic.equals(before.settings().deadLetterTopic())) {
+      return before.deadLetterSetBy();
+    }
+    access.requireTopic("deadLetterTopic", topic);
+    return access.caller().keyId();
+  }
+
+  private TargetSettings unmasked(TargetSettings target) {
+    if (!(target instanceof TargetSettings.Http http)
+        || !http.headers().containsValue(TargetSettings.MASK)) {
+      return target;
+    }
+    Map<String, String> secrets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    if (before != null && before.settings().target() instanceof TargetSettings.Http old) {
+      secrets.putAll(old.headers());
+      if (!old.url().equals(http.url())) {
+        access.requireMayRedirectSecrets(before);
+      }
+    }
+    Map<String, String> headers = new LinkedHashMap<>(http.headers());
+    headers.replaceAll(
+        (header, value) -> {
+          String real = value.equals(TargetSettings.MASK) ? secrets.get(header) : value;
+          if (real == null) {
+            throw Rules.broken(
+                "target.headers",
+                header,
+                "is masked, but there is no earlier value to keep; give the value");
+          }
+          return real;
+        });
+    return http.withHeaders(headers);
+  }
+
+  /** A subscription before and after, and the app as it is now. */
+  record Result(@Nullable SubscriptionRow before, SubscriptionRow after, AppView app) {}
+}

@@ -1,0 +1,108 @@
+package dev.squirrelmq.engine.admin;
+
+import dev.squirrelmq.Key;
+import dev.squirrelmq.Subscription;
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.catalog.Grant;
+import dev.squirrelmq.engine.spi.store.Counter;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.spi.store.Tables;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Subscriptions as callers see them: with their figures, and with secret headers masked. */
+final class SubscriptionViews {
+  private SubscriptionViews() {}
+
+  /** The broker is asked first, so that no read of the store waits for it. */
+  static List<Subscription> read(
+      CallerScope scope, Transports transports, AppView app, List<SubscriptionRow> rows) {
+    Map<Long, Subscription.@Nullable Rejections> rejections = new HashMap<>();
+    rows.forEach(
+        row ->
+            rejections.put(row.id(), transports.rejections(app.name(), row.settings().target())));
+    return scope.read(tables -> read(tables, app, rows, rejections));
+  }
+
+  private static List<Subscription> read(
+      Tables tables,
+      AppView app,
+      List<SubscriptionRow> rows,
+      Map<Long, Subscription.@Nullable Rejections> rejections) {
+    Map<Long, Counter> counters = new HashMap<>();
+    tables
+        .counters()
+        .find(rows.stream().map(SubscriptionRow::id).toList())
+        .forEach(counter -> counters.put(counter.subscriptionId(), counter));
+    Map<Long, Long> oldest =
+        tables
+            .counters()
+            .oldestPending(
+                counters.values().stream()
+                    .filter(Counter::isBusy)
+                    .map(Counter::subscriptionId)
+                    .toList());
+    return rows.stream()
+        .map(
+            row ->
+                view(
+                    app,
+                    row,
+                    counters.getOrDefault(
+                        row.id(), new Counter(row.id(), Counter.Counts.ZERO, false, null, 0)),
+                    oldest.get(row.id()),
+                    rejections.get(row.id())))
+        .toList();
+  }
+
+  private static Subscription view(
+      AppView app,
+      SubscriptionRow row,
+      Counter counter,
+      @Nullable Long oldest,
+      Subscription.@Nullable Rejections rejections) {
+    Counter.Counts counts = counter.counts();
+    SubscriptionSettings.Builder settings =
+        row.settings().toBuilder().owner(ownerName(app, row.ownerId()));
+    String secret = null;
+    if (row.settings().target() instanceof TargetSettings.Http http) {
+      Map<String, String> masked = new LinkedHashMap<>(http.headers());
+      masked.replaceAll((name, value) -> TargetSettings.MASK);
+      settings.target(http.withHeaders(masked));
+      secret = row.secrets().current();
+    }
+    return new Subscription(
+        row.name(),
+        settings.build(),
+        Long.toString(row.version()),
+        row.paused(),
+        secret,
+        counter.backingOff() ? Subscription.Health.BACKING_OFF : Subscription.Health.OK,
+        counter.lastError(),
+        rejections,
+        new Subscription.Stats(
+            counts.pending(),
+            counts.dead(),
+            counts.delivered(),
+            counts.routed(),
+            counts.failed(),
+            oldest == null ? null : Instant.ofEpochMilli(oldest)));
+  }
+
+  /**
+   * A deleted key has no name here, or putting the settings back would hand them to its namesake.
+   */
+  private static @Nullable String ownerName(AppView app, long ownerId) {
+    Grant owner = app.grant(ownerId);
+    if (owner == null) {
+      return Key.ADMIN;
+    }
+    return owner.key().deleted() ? null : owner.key().name();
+  }
+}

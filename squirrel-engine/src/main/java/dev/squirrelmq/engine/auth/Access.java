@@ -1,0 +1,269 @@
+package dev.squirrelmq.engine.auth;
+
+import dev.squirrelmq.Key;
+import dev.squirrelmq.Message;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.catalog.Grant;
+import dev.squirrelmq.engine.catalog.Router;
+import dev.squirrelmq.engine.spi.store.KeyRow;
+import dev.squirrelmq.engine.spi.store.StoredMessage;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one caller may do in one version of an app. */
+public final class Access {
+  private final AppView app;
+  private final Caller caller;
+  private final @Nullable Grant grant;
+
+  private Access(AppView app, Caller caller, @Nullable Grant grant) {
+    this.app = app;
+    this.caller = caller;
+    this.grant = grant;
+  }
+
+  /** Refuses a key that has been deleted since its token was checked. */
+  public static Access of(AppView app, Caller caller) {
+    if (caller.isAdmin() || caller.keyId() == Caller.BROKER_ID) {
+      return new Access(app, caller, null);
+    }
+    Grant grant = app.grant(caller.keyId());
+    if (grant == null || grant.key().deleted()) {
+      throw Tokens.invalidToken();
+    }
+    return new Access(app, caller, grant);
+  }
+
+  /** The rights of a key that a subscription depends on, which outlast the key. */
+  public static Access ofKey(AppView app, long keyId) {
+    Grant grant = app.grant(keyId);
+    return new Access(
+        app,
+        grant == null
+            ? Caller.admin(app.name())
+            : new Caller(app.name(), keyId, grant.key().name()),
+        grant);
+  }
+
+  /** The subscriptions that get a message now. */
+  public static List<SubscriptionRow> receivers(
+      AppView app, String topic, @Nullable String tenant, Map<String, String> headers) {
+    List<SubscriptionRow> matches = app.router().match(topic);
+    List<SubscriptionRow> receivers = new ArrayList<>(matches.size());
+    for (SubscriptionRow subscription : matches) {
+      if (Router.passes(subscription, tenant, headers)
+          && ofKey(app, subscription.ownerId()).mayReceive(topic, tenant)) {
+        receivers.add(subscription);
+      }
+    }
+    return receivers;
+  }
+
+  /** Whether a subscription is a third party's. */
+  public static boolean isClients(AppView app, SubscriptionRow subscription) {
+    return ofKey(app, subscription.ownerId()).isClient();
+  }
+
+  /** A message's headers, without what a third party must not see if it is for one. */
+  public static Map<String, String> shownHeaders(StoredMessage message, boolean toClient) {
+    if (!toClient
+        || message.headers().keySet().stream().noneMatch(Message.LOG_CONTEXT::equalsIgnoreCase)) {
+      return message.headers();
+    }
+    Map<String, String> shown = new LinkedHashMap<>(message.headers());
+    shown.keySet().removeIf(Message.LOG_CONTEXT::equalsIgnoreCase);
+    return shown;
+  }
+
+  /** The names of the headers that {@link #shownHeaders} leaves out. */
+  public static Set<String> withheldHeaders(boolean toClient) {
+    return toClient ? Set.of(Message.LOG_CONTEXT) : Set.of();
+  }
+
+  /** Whether a target that the given key has set may reach non-public addresses. */
+  public static boolean mayReachPrivate(AppView app, long keyId) {
+    Grant grant = app.grant(keyId);
+    return keyId == Caller.ADMIN_ID || (grant != null && grant.key().settings().privateTargets());
+  }
+
+  public static void requireAdmin(Caller caller) {
+    if (!caller.isAdmin()) {
+      throw forbidden("only the admin may manage apps");
+    }
+  }
+
+  public AppView app() {
+    return app;
+  }
+
+  public Caller caller() {
+    return caller;
+  }
+
+  public Key.Settings permissions() {
+    return grant == null
+        ? new Key.Settings(Key.Role.OWNER, null, null, null, null, true)
+        : grant.key().settings();
+  }
+
+  public boolean isClient() {
+    return grant != null && grant.isClient();
+  }
+
+  /** Refuses a client key, which may not do what {@code action} says. */
+  public Access requireOwner(String action) {
+    if (isClient()) {
+      throw forbidden("only the admin and owner keys may " + action);
+    }
+    return this;
+  }
+
+  /** Only the admin turns {@code privateTargets} on. */
+  public void requireMayGrant(@Nullable KeyRow before, Key.Settings after) {
+    if (after.privateTargets()
+        && !caller.isAdmin()
+        && (before == null || !before.settings().privateTargets())) {
+      throw forbidden("only the admin may grant privateTargets");
+    }
+  }
+
+  /** A key's token carries its rights, so it must not go to a caller that lacks them. */
+  public void requireMayRotate(KeyRow key) {
+    if (key.settings().privateTargets() && !mayReachPrivate(app, caller.keyId())) {
+      throw forbidden(
+          "the key "
+              + Rules.quote(key.name())
+              + " has privateTargets, so only the admin or a key that has it too may rotate it");
+    }
+  }
+
+  /** A client must not send another's secret headers to an address of its own choice. */
+  public void requireMayRedirectSecrets(SubscriptionRow subscription) {
+    if (isClient() && subscription.targetSetBy() != caller.keyId()) {
+      throw forbidden(
+          "target.headers were set by another key, so they cannot be kept for a new target.url");
+    }
+  }
+
+  public boolean mayPublish(String topic, @Nullable String tenant) {
+    return grant == null
+        || !grant.isClient()
+        || (grant.publish().matches(topic) && grant.allowsTenant(tenant));
+  }
+
+  public void requirePublish(String topic, @Nullable String tenant) {
+    requireTopic("topic", topic);
+    requireTenant(tenant);
+  }
+
+  public void requireTenant(@Nullable String tenant) {
+    if (grant != null && grant.isClient() && !grant.allowsTenant(tenant)) {
+      throw forbidden(
+          tenant == null
+              ? "tenant is required: this key is limited to its tenants"
+              : "tenant " + Rules.quote(tenant) + " is not among this key's tenants");
+    }
+  }
+
+  public void requireTopic(String field, String topic) {
+    if (grant != null && grant.isClient() && !grant.publish().matches(topic)) {
+      throw forbidden(
+          field
+              + " "
+              + Rules.quote(topic)
+              + " matches none of the publish patterns of the key "
+              + Rules.quote(caller.name()));
+    }
+  }
+
+  public void requireSubscribe(String pattern) {
+    if (grant != null && grant.isClient() && !grant.subscribe().covers(pattern)) {
+      throw forbidden(
+          "topics "
+              + Rules.quote(pattern)
+              + " is not covered by the subscribe patterns of the key "
+              + Rules.quote(caller.name()));
+    }
+  }
+
+  public boolean mayReceive(String topic, @Nullable String tenant) {
+    return grant == null
+        || !grant.isClient()
+        || (grant.subscribe().matches(topic) && grant.allowsTenant(tenant));
+  }
+
+  /** Ids follow commit order within an app, and a key's id is drawn from the same line. */
+  public long replaysAfterId() {
+    return isClient() ? caller.keyId() : 0;
+  }
+
+  public boolean sees(SubscriptionRow subscription) {
+    return !isClient() || subscription.ownerId() == caller.keyId();
+  }
+
+  public boolean seesDeliveriesOf(long subscriptionId) {
+    SubscriptionRow subscription = app.subscription(subscriptionId);
+    return subscription == null ? !isClient() : sees(subscription);
+  }
+
+  /**
+   * Whether it sees a message even if none of its subscriptions got it, and may cancel or move it.
+   */
+  public boolean controls(StoredMessage message) {
+    return message.appId() == app.id() && (!isClient() || message.publisherId() == caller.keyId());
+  }
+
+  /** Whether it sees a message that was routed to the given subscriptions. */
+  public boolean sees(StoredMessage message, Collection<Long> routedTo) {
+    return controls(message)
+        || (message.appId() == app.id() && routedTo.stream().anyMatch(this::seesDeliveriesOf));
+  }
+
+  public void requireControl(StoredMessage message) {
+    if (!controls(message)) {
+      throw forbidden(
+          "only its publisher, an owner key or the admin may cancel or reschedule a message");
+    }
+  }
+
+  /** In the order of their names. */
+  public List<SubscriptionRow> subscriptions() {
+    return app.subscriptions().values().stream().filter(this::sees).toList();
+  }
+
+  /** A subscription that the caller may use; another's looks like none. */
+  public SubscriptionRow subscription(String name) {
+    SubscriptionRow subscription = app.subscriptions().get(name);
+    if (subscription == null || !sees(subscription)) {
+      throw noSuchSubscription(name);
+    }
+    return subscription;
+  }
+
+  /** The same subscription in this version, unless it has been deleted or given away since. */
+  public SubscriptionRow again(SubscriptionRow earlier) {
+    SubscriptionRow subscription = subscription(earlier.name());
+    if (subscription.id() != earlier.id()) {
+      throw noSuchSubscription(earlier.name());
+    }
+    return subscription;
+  }
+
+  public static SquirrelException.NotFound noSuchSubscription(String name) {
+    return new SquirrelException.NotFound(
+        "subscription-not-found",
+        "there is no subscription " + Rules.quote(name) + " that this token may use");
+  }
+
+  private static SquirrelException.Forbidden forbidden(String detail) {
+    return new SquirrelException.Forbidden("forbidden", detail);
+  }
+}

@@ -1,7 +1,0 @@
-/**
- * Equal nodes on one store: who owns which subscription, and how they hear of each other's work.
- */
-@NullMarked
-package dev.squirrelmq.engine.cluster;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Group commit: one writer runs whatever is queued in one transaction, and only then answers. */
-@NullMarked
-package dev.squirrelmq.engine.commit;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,42 @@
+package dev.squirrelmq.engine.concurrent;
+
+import dev.squirrelmq.Futures;
+import dev.squirrelmq.SquirrelException;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Ends a chain of futures, so that no failure goes unseen. */
+public final class Async {
+  private static final Logger LOG = LoggerFactory.getLogger(Async.class);
+
+  private Async() {}
+
+  public static <T> void handle(
+      CompletionStage<T> stage, Consumer<T> onResult, Consumer<Throwable> onFailure) {
+    CompletionStage<?> unused =
+        stage.whenComplete(
+            (result, failure) -> {
+              try {
+                if (failure == null) {
+                  onResult.accept(result);
+                } else {
+                  onFailure.accept(Futures.cause(failure));
+                }
+              } catch (RuntimeException e) {
+                LOG.error("A result could not be acted on", e);
+              }
+            });
+  }
+
+  /** For work that is only worth one try. */
+  public static void letGo(CompletionStage<?> stage) {
+    handle(stage, result -> {}, failure -> LOG.debug("Given up: {}", failure.toString()));
+  }
+
+  /** Whether the same work may succeed later. */
+  public static boolean isTransient(Throwable failure) {
+    return failure instanceof SquirrelException refusal && refusal.retryAfter() != null;
+  }
+}

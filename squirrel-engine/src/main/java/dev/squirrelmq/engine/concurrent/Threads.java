@@ -1,0 +1,81 @@
+package dev.squirrelmq.engine.concurrent;
+
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The engine's shared threads. Once they are closed, new tasks are dropped. */
+public final class Threads implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Threads.class);
+  private static final int READERS = 3;
+
+  private final ThreadPoolExecutor readers =
+      new ThreadPoolExecutor(
+          READERS,
+          READERS,
+          0,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(),
+          named("reader"),
+          new ThreadPoolExecutor.DiscardPolicy());
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(1, named("timer"), new ThreadPoolExecutor.DiscardPolicy());
+
+  public Threads() {
+    timer.setRemoveOnCancelPolicy(true);
+  }
+
+  public static ThreadFactory named(String job) {
+    return task -> {
+      Thread thread = new Thread(task, "squirrel-" + job);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  /** Waits for a thread that has been told to stop. */
+  public static void join(Thread thread, Duration patience) {
+    try {
+      thread.join(patience.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** For short reads of the store. Each subscription has a bounded number waiting. */
+  public Executor readers() {
+    return readers;
+  }
+
+  /** Runs a task that does not block after some real time, whatever the store's clock does. */
+  public Future<?> after(Duration wait, Runnable task) {
+    return timer.schedule(
+        () -> {
+          try {
+            task.run();
+          } catch (RuntimeException e) {
+            LOG.error("A timer failed", e);
+          }
+        },
+        wait.toNanos(),
+        TimeUnit.NANOSECONDS);
+  }
+
+  /** As {@link #after}, for a task that is never cancelled. */
+  public void later(Duration wait, Runnable task) {
+    Future<?> unused = after(wait, task);
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+    readers.shutdownNow();
+  }
+}

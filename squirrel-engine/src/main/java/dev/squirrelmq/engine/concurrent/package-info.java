@@ -1,0 +1,5 @@
+/** Ids, timers and threads. */
+@NullMarked
+package dev.squirrelmq.engine.concurrent;
+
+import org.jspecify.annotations.NullMarked;

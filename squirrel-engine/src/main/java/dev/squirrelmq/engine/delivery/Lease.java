@@ -1,0 +1,160 @@
+package dev.squirrelmq.engine.delivery;
+
+import dev.squirrelmq.DeadReason;
+import dev.squirrelmq.Limits;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.rules.TokenBucket;
+import dev.squirrelmq.engine.rules.Transitions;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.tx.AppTransaction;
+import dev.squirrelmq.engine.tx.WriteJob;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Leases due deliveries to the consumers that wait, first come first served. */
+record Lease(long subscriptionId, List<Waiter> waiters) {
+  /** For all waiters together. */
+  private static final int MOST = 4 * Limits.BATCH;
+
+  /** A push can end without a commit, which would have woken the consumers. */
+  private static final long PUSH_RECHECK_MILLIS = 100;
+
+  long cost() {
+    return WriteJob.ROW * wanted(waiters) / 4;
+  }
+
+  Result run(AppTransaction tx) {
+    SubscriptionRow subscription = tx.app().subscription(subscriptionId);
+    Map<Waiter, SquirrelException> refusals = new HashMap<>();
+    List<Waiter> allowed = new ArrayList<>();
+    for (Waiter waiter : waiters) {
+      try {
+        Pulls.requirePull(Access.of(tx.app(), waiter.caller()).again(waiter.subscription()));
+        allowed.add(waiter);
+      } catch (SquirrelException e) {
+        refusals.put(waiter, e);
+      }
+    }
+    if (subscription == null || allowed.isEmpty()) {
+      return new Result(Map.of(), refusals, true, Pending.NEVER);
+    }
+    long returnAt = markPresence(tx, subscription, allowed);
+    return subscription.paused()
+        ? new Result(Map.of(), refusals, true, returnAt)
+        : lease(tx, subscription, allowed, refusals, returnAt);
+  }
+
+  private Result lease(
+      AppTransaction tx,
+      SubscriptionRow subscription,
+      List<Waiter> allowed,
+      Map<Waiter, SquirrelException> refusals,
+      long returnAt) {
+    long now = tx.now();
+    Double rate = subscription.settings().ratePerSecond();
+    TokenBucket bucket = rate == null ? null : new TokenBucket(tx, subscriptionId, rate);
+    if (bucket != null && bucket.available() == 0) {
+      return new Result(
+          Map.of(), refusals, true, Math.min(returnAt, now + bucket.waitFor(1).toMillis()));
+    }
+    int limit =
+        Math.min(
+            wanted(allowed), bucket == null ? MOST : Math.min(bucket.available(), Limits.BATCH));
+    // Just after its target was changed to pull, a subscription may still have pushes under way.
+    int pushes = tx.inFlight().count(subscription).orElse(0);
+    List<Pending> found =
+        tx.leases().due(subscriptionId, limit + pushes).stream()
+            .filter(delivery -> pushes == 0 || tx.inFlight().holdBack(delivery.key()))
+            .limit(limit)
+            .toList();
+    long nextDueAt =
+        Math.min(
+            found.size() < limit ? tx.leases().nextDue(subscriptionId) : Pending.NEVER,
+            pushes == 0 ? Pending.NEVER : now + PUSH_RECHECK_MILLIS);
+    Deque<Pending> due = new ArrayDeque<>();
+    Transitions transitions = new Transitions(tx, subscription);
+    for (Pending delivery : found) {
+      if (delivery.expiresAt() > now) {
+        due.add(delivery);
+      } else if (!transitions.hasKilledEnough()) {
+        transitions.kill(delivery, DeadReason.EXPIRED);
+      }
+    }
+    Map<Waiter, List<Pending>> shares = share(allowed, due);
+    grant(tx, shares);
+    if (bucket != null && !shares.isEmpty()) {
+      bucket.take(shares.values().stream().mapToInt(List::size).sum());
+    }
+    return new Result(
+        shares, refusals, found.size() < limit && due.isEmpty(), Math.min(returnAt, nextDueAt));
+  }
+
+  /** Takes deliveries from {@code due}, up to one reply's worth of bytes in all. */
+  private static Map<Waiter, List<Pending>> share(List<Waiter> allowed, Deque<Pending> due) {
+    Map<Waiter, List<Pending>> shares = new LinkedHashMap<>();
+    long bytes = 0;
+    for (Waiter waiter : allowed) {
+      for (int taken = 0; taken < waiter.request().max() && !due.isEmpty(); taken++) {
+        bytes += due.element().weight();
+        if (bytes > Limits.BATCH_BYTES && !shares.isEmpty()) {
+          return shares;
+        }
+        shares.computeIfAbsent(waiter, first -> new ArrayList<>()).add(due.remove());
+      }
+    }
+    return shares;
+  }
+
+  /** Leases the shares, those of one duration together, and replaces their rows by the leased. */
+  private static void grant(AppTransaction tx, Map<Waiter, List<Pending>> shares) {
+    shares.entrySet().stream()
+        .collect(Collectors.groupingBy(share -> share.getKey().request().lease()))
+        .forEach(
+            (duration, alike) -> {
+              List<Pending> due =
+                  alike.stream().flatMap(share -> share.getValue().stream()).toList();
+              Iterator<Pending> leased =
+                  tx.leases().lease(due, tx.now() + duration.toMillis()).iterator();
+              alike.forEach(share -> share.getValue().replaceAll(before -> leased.next()));
+            });
+  }
+
+  /** A consumer that waits is not idle, so this is noted ahead and renewed at the returned time. */
+  private long markPresence(AppTransaction tx, SubscriptionRow subscription, List<Waiter> allowed) {
+    Duration idle = subscription.settings().expiresAfterIdle();
+    if (idle == null) {
+      return Pending.NEVER;
+    }
+    long step = Math.max(idle.toMillis() / 3, 100);
+    long longestWait =
+        allowed.stream().mapToLong(waiter -> waiter.request().maxWait().toMillis()).max().orElse(0);
+    tx.changes(subscriptionId).setPulledAt(tx.now() + Math.min(step, longestWait));
+    return tx.now() + step;
+  }
+
+  private static int wanted(List<Waiter> waiters) {
+    return Math.min(MOST, waiters.stream().mapToInt(waiter -> waiter.request().max()).sum());
+  }
+
+  /**
+   * Who got what.
+   *
+   * @param drained whether nothing more can be had now
+   * @param returnAt when it is worth asking again
+   */
+  record Result(
+      Map<Waiter, List<Pending>> shares,
+      Map<Waiter, SquirrelException> refusals,
+      boolean drained,
+      long returnAt) {}
+}

@@ -1,5 +1,0 @@
-/** Sends deliveries to push and broker targets, from the node that owns their subscription. */
-@NullMarked
-package dev.squirrelmq.engine.dispatch;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Setting up apps, keys, subscriptions and sources, and acting on a subscription's deliveries. */
-@NullMarked
-package dev.squirrelmq.engine.manage;
-
-import org.jspecify.annotations.NullMarked;

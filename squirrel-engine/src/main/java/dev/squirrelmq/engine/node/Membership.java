@@ -1,0 +1,202 @@
+package dev.squirrelmq.engine.node;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.catalog.Catalog;
+import dev.squirrelmq.engine.concurrent.Routine;
+import dev.squirrelmq.engine.delivery.Dispatcher;
+import dev.squirrelmq.engine.spi.store.Cluster;
+import dev.squirrelmq.engine.spi.store.Counter;
+import dev.squirrelmq.engine.spi.store.Signal;
+import dev.squirrelmq.engine.spi.store.StoreException;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.tx.Core;
+import dev.squirrelmq.engine.tx.Ids;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps this node alive in the cluster, and takes and gives up subscriptions so that they spread
+ * evenly. Every node works out the same spread from the list of live nodes; the store has the last
+ * word on who owns what.
+ */
+public final class Membership implements Catalog.Listener, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
+  private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+  private static final Duration HANDOVER_CHECK = Duration.ofMillis(100);
+
+  /** The node stops sending this long before others may take over. */
+  private static final Duration SAFETY_MARGIN = Duration.ofSeconds(2);
+
+  private final Core core;
+  private final Cluster cluster;
+  private final Ids ids;
+  private final Dispatcher dispatcher;
+  private final Runnable onRecovery;
+  private final Routine routine = new Routine("heartbeat", HEARTBEAT, this::beat);
+  private final Set<Long> serving = new HashSet<>();
+  private final Set<Long> givingUp = new HashSet<>();
+  private volatile long nodeId;
+  private volatile List<Cluster.Member> members = List.of();
+  private volatile boolean leaving;
+  private volatile boolean healthy = true;
+
+  /** {@code onRecovery} runs when lanes may have missed work: after an outage or a takeover. */
+  public Membership(
+      Core core, Cluster cluster, Ids ids, Dispatcher dispatcher, Runnable onRecovery) {
+    this.core = core;
+    this.cluster = cluster;
+    this.ids = ids;
+    this.dispatcher = dispatcher;
+    this.onRecovery = onRecovery;
+  }
+
+  public void start() {
+    join();
+    beat();
+    routine.start();
+  }
+
+  public boolean healthy() {
+    return healthy && dispatcher.mayOwn();
+  }
+
+  public boolean hasPeers() {
+    return members.size() > 1;
+  }
+
+  /** Whether this node does the chores that one node is enough for. */
+  public boolean leads() {
+    return members.stream().noneMatch(member -> !member.leaving() && member.id() < nodeId);
+  }
+
+  @Override
+  public void changed(Catalog.Change change) {
+    lookAgain();
+  }
+
+  public void lookAgain() {
+    routine.request();
+  }
+
+  /** Hands each subscription over as soon as nothing of it is under way. */
+  public void beginLeaving() {
+    leaving = true;
+    lookAgain();
+  }
+
+  @Override
+  public void close() {
+    routine.close();
+    try {
+      cluster.leave(nodeId);
+      announce();
+    } catch (StoreException e) {
+      LOG.warn(
+          "This node could not sign off; others take over once its lease ends: {}", e.getMessage());
+    }
+  }
+
+  private void join() {
+    nodeId = cluster.join();
+    ids.start(nodeId, core.store().read(tables -> tables.apps().lastId()));
+    announce();
+  }
+
+  private void beat() {
+    try {
+      renew();
+      rebalance();
+      healthy = true;
+    } catch (StoreException e) {
+      if (healthy) {
+        LOG.warn("The store does not answer: {}", e.getMessage());
+      }
+      healthy = false;
+      throw e;
+    }
+  }
+
+  private void renew() {
+    long began = System.nanoTime();
+    List<Cluster.Member> live = cluster.heartbeat(nodeId, leaving);
+    if (live.stream().noneMatch(member -> member.id() == nodeId)) {
+      LOG.warn("This node's lease ran out; it joins anew");
+      serving.forEach(dispatcher::letGo);
+      givingUp.addAll(serving);
+      serving.clear();
+      join();
+      began = System.nanoTime();
+      live = cluster.heartbeat(nodeId, leaving);
+    }
+    boolean disturbed = !dispatcher.mayOwn() || !live.equals(members);
+    members = live;
+    dispatcher.ownUntil(began + Cluster.LEASE.minus(SAFETY_MARGIN).toNanos());
+    if (disturbed) {
+      onRecovery.run();
+    }
+  }
+
+  private void rebalance() {
+    Map<Long, SubscriptionRow> wanted = new HashMap<>();
+    for (AppView app : core.catalog().apps()) {
+      app.subscriptions().values().stream()
+          .filter(this::belongsHere)
+          .forEach(subscription -> wanted.put(subscription.id(), subscription));
+    }
+    serving.stream().filter(id -> !wanted.containsKey(id)).forEach(givingUp::add);
+    serving.removeAll(givingUp);
+    acquire(wanted);
+    release();
+  }
+
+  private void acquire(Map<Long, SubscriptionRow> wanted) {
+    List<Long> missing = wanted.keySet().stream().filter(id -> !serving.contains(id)).toList();
+    Set<Long> acquired = missing.isEmpty() ? Set.of() : cluster.acquire(nodeId, missing);
+    if (!acquired.isEmpty()) {
+      acquired.forEach(id -> dispatcher.serve(requireNonNull(wanted.get(id))));
+      core.store().read(tables -> tables.counters().find(acquired)).stream()
+          .filter(Counter::isBusy)
+          .forEach(dispatcher::takeUp);
+      givingUp.removeAll(acquired);
+      serving.addAll(acquired);
+    }
+  }
+
+  private void release() {
+    List<Long> idle = givingUp.stream().filter(dispatcher::letGo).toList();
+    if (!idle.isEmpty()) {
+      cluster.release(nodeId, idle);
+      idle.forEach(givingUp::remove);
+      announce();
+    }
+    if (!givingUp.isEmpty()) {
+      core.threads().later(HANDOVER_CHECK, this::lookAgain);
+    }
+  }
+
+  /** Rendezvous hashing: when a node comes or goes, only its own share moves. */
+  private boolean belongsHere(SubscriptionRow subscription) {
+    long mine = score(subscription.id(), nodeId);
+    return !leaving
+        && members.stream()
+            .noneMatch(member -> !member.leaving() && score(subscription.id(), member.id()) > mine);
+  }
+
+  private static long score(long subscriptionId, long nodeId) {
+    return new SplittableRandom(subscriptionId + new SplittableRandom(nodeId).nextLong())
+        .nextLong();
+  }
+
+  private void announce() {
+    cluster.announce(List.of(new Signal(Signal.Kind.NODES, nodeId, 0)));
+  }
+}

@@ -1,0 +1,229 @@
+package dev.squirrelmq.engine.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.MessageState;
+import dev.squirrelmq.Published;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.auth.Caller;
+import dev.squirrelmq.engine.spi.connector.WireForm;
+import dev.squirrelmq.engine.spi.store.MessageTable;
+import dev.squirrelmq.engine.spi.store.StoredMessage;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.spi.store.WholeMessage;
+import dev.squirrelmq.engine.tx.AppTransaction;
+import dev.squirrelmq.engine.tx.WriteJob;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Stores one request's messages and routes those that are due: all of them, or none. */
+public final class PublishJob implements WriteJob<List<Published>> {
+  private static final long MOST_DELIVERIES = 1_000_000;
+
+  private final Caller caller;
+  private final List<Draft> drafts;
+  private final long cost;
+  private final @Nullable SubscriptionRow onlyTo;
+
+  /** With {@code onlyTo}, the messages are tests of that subscription. */
+  public PublishJob(
+      Caller caller, List<Draft> drafts, long cost, @Nullable SubscriptionRow onlyTo) {
+    this.caller = caller;
+    this.drafts = drafts;
+    this.cost = cost;
+    this.onlyTo = onlyTo;
+  }
+
+  @Override
+  public long cost() {
+    return cost;
+  }
+
+  @Override
+  public void prepare(AppTransaction tx) {
+    for (Draft draft : drafts) {
+      Envelope envelope = draft.envelope();
+      if (envelope.idempotencyKey() != null) {
+        tx.messages().expect(key(envelope.idempotencyKey()), envelope.body().size());
+      }
+    }
+  }
+
+  @Override
+  public List<Published> run(AppTransaction tx) {
+    Access access = Access.of(tx.app(), caller);
+    List<Plan> plans = new ArrayList<>(drafts.size());
+    Map<String, Plan> byKey = new HashMap<>();
+    for (Draft draft : drafts) {
+      try {
+        plans.add(plan(tx, access, draft, byKey));
+      } catch (SquirrelException e) {
+        throw located(e, plans.size(), drafts.size());
+      }
+    }
+    admit(tx, access, plans);
+    List<Published> answers = new ArrayList<>(plans.size());
+    for (Plan plan : plans) {
+      if (!plan.duplicate()) {
+        store(tx, plan);
+      }
+      StoredMessage message = plan.message();
+      answers.add(
+          new Published(
+              Long.toString(message.id()),
+              message.state(),
+              Instant.ofEpochMilli(message.deliverAt()),
+              plan.receivers().size(),
+              plan.duplicate()));
+    }
+    return answers;
+  }
+
+  /** Names the message that a refusal is about, if the batch has several. */
+  public static SquirrelException located(SquirrelException refusal, int index, int batchSize) {
+    return batchSize > 1 ? refusal.at("messages[" + index + "]") : refusal;
+  }
+
+  private Plan plan(AppTransaction tx, Access access, Draft draft, Map<String, Plan> byKey) {
+    Envelope envelope = draft.envelope();
+    List<SubscriptionRow> receivers;
+    if (onlyTo == null) {
+      access.requirePublish(envelope.topic(), envelope.tenant());
+      receivers = Access.receivers(tx.app(), envelope.topic(), envelope.tenant(), draft.headers());
+    } else {
+      access.requireTenant(envelope.tenant());
+      receivers = List.of(access.again(onlyTo));
+    }
+    String key = envelope.idempotencyKey();
+    if (key != null) {
+      Plan twin = byKey.get(key);
+      StoredMessage first =
+          twin != null ? twin.message() : tx.messages().first(key(key)).orElse(null);
+      if (first != null) {
+        requireSame(
+            envelope,
+            first,
+            () -> twin != null ? twin.draft().envelope().body() : tx.messages().body(first.id()));
+        return new Plan(first, draft, receivers, true);
+      }
+    }
+    if (envelope.mandatory() && receivers.stream().noneMatch(SubscriptionRow::consumes)) {
+      throw new SquirrelException.Invalid(
+          422,
+          "unroutable",
+          "mandatory is set, and no subscription matches the topic "
+              + Rules.quote(envelope.topic()));
+    }
+    Plan plan = new Plan(message(tx, access, draft, !receivers.isEmpty()), draft, receivers, false);
+    if (key != null) {
+      byKey.put(key, plan);
+    }
+    return plan;
+  }
+
+  private StoredMessage message(AppTransaction tx, Access access, Draft draft, boolean matched) {
+    Envelope envelope = draft.envelope();
+    long now = tx.now();
+    long dueAt = Millis.dueAt(envelope.delay(), envelope.deliverAt(), now);
+    MessageState state =
+        dueAt > now
+            ? MessageState.SCHEDULED
+            : matched ? MessageState.ROUTED : MessageState.UNROUTED;
+    return new StoredMessage(
+        tx.newId(),
+        tx.app().id(),
+        envelope.topic(),
+        state,
+        onlyTo == null ? StoredMessage.Origin.PUBLISHED : StoredMessage.Origin.TEST,
+        now,
+        dueAt,
+        caller.keyId(),
+        caller.name(),
+        access.isClient(),
+        envelope.body().contentType(),
+        envelope.body().size(),
+        envelope.tenant(),
+        envelope.orderKey(),
+        envelope.idempotencyKey(),
+        envelope.ttl() == null ? null : envelope.ttl().toMillis(),
+        draft.headers(),
+        envelope.traceparent(),
+        WireForm.size(draft.wireForm()));
+  }
+
+  private static void requireSame(Envelope repeat, StoredMessage first, Supplier<Body> firstBody) {
+    String differs;
+    if (!repeat.topic().equals(first.topic())) {
+      differs = "topic";
+    } else if (!Objects.equals(repeat.tenant(), first.tenant())) {
+      differs = "tenant";
+    } else if (!Objects.equals(repeat.orderKey(), first.orderKey())) {
+      differs = "order key";
+    } else if (repeat.body().size() != first.size()
+        || !Arrays.equals(repeat.body().bytes(), firstBody.get().bytes())) {
+      differs = "body";
+    } else {
+      return;
+    }
+    throw new SquirrelException.Invalid(
+        422,
+        "idempotency-key-reused",
+        "idempotencyKey "
+            + Rules.quote(requireNonNull(repeat.idempotencyKey()))
+            + " has been used for a message with another "
+            + differs);
+  }
+
+  private static void admit(AppTransaction tx, Access access, List<Plan> plans) {
+    int fresh = 0;
+    long deliveries = 0;
+    for (Plan plan : plans) {
+      if (!plan.duplicate()) {
+        fresh++;
+        deliveries += plan.receivers().size();
+      }
+    }
+    if (fresh > 1 && deliveries > MOST_DELIVERIES) {
+      throw SquirrelException.Invalid.tooLarge(
+          "the batch makes "
+              + deliveries
+              + " deliveries; split it so that each part makes at most "
+              + MOST_DELIVERIES);
+    }
+    if (fresh > 0) {
+      Admission.of(tx).admit(access, fresh);
+    }
+  }
+
+  private static void store(AppTransaction tx, Plan plan) {
+    StoredMessage message = plan.message();
+    WholeMessage whole =
+        new WholeMessage(message, plan.draft().envelope().body(), plan.draft().wireForm());
+    tx.messages().add(whole);
+    tx.countPublished();
+    if (message.state() == MessageState.SCHEDULED) {
+      tx.countScheduled(1);
+      tx.scheduleNoLaterThan(message.deliverAt());
+    } else {
+      Routing.of(tx).route(message, whole, plan.receivers());
+    }
+  }
+
+  private MessageTable.IdempotencyKey key(String key) {
+    return new MessageTable.IdempotencyKey(caller.keyId(), key);
+  }
+
+  private record Plan(
+      StoredMessage message, Draft draft, List<SubscriptionRow> receivers, boolean duplicate) {}
+}

@@ -1,0 +1,166 @@
+package dev.squirrelmq.engine.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.DeadReason;
+import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.engine.spi.connector.Outcome;
+import dev.squirrelmq.engine.spi.store.AttemptRow;
+import dev.squirrelmq.engine.spi.store.DeliveryKey;
+import dev.squirrelmq.engine.spi.store.Finished;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.spi.store.WholeMessage;
+import dev.squirrelmq.engine.tx.AppTransaction;
+import dev.squirrelmq.engine.tx.SubscriptionChanges;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The changes of state that a subscription's deliveries can go through. Each commits together with
+ * its attempt, its counters, the release of its order key and its dead-letter copy.
+ */
+public record Transitions(AppTransaction tx, SubscriptionRow subscription) {
+  private static final double JITTER = 0.2;
+  private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
+
+  /**
+   * Makes a delivery pending, in line under its order key.
+   *
+   * @param message given if it is at hand
+   */
+  public void open(Pending delivery, @Nullable WholeMessage message) {
+    if (delivery.orderKey() == null) {
+      tx.setPending(delivery.key(), delivery, message);
+    } else {
+      OrderKeyQueues.of(tx).join(delivery, message);
+    }
+    if (subscription.settings().maxBacklog() != null) {
+      Overflow.of(tx).check(subscription.id());
+    }
+  }
+
+  /** Gives a finished delivery a fresh set of attempts and no time to live. */
+  public void reopen(Finished delivery) {
+    if (delivery.success() != null) {
+      tx.addAttempt(delivery.success());
+    }
+    if (delivery.state() == DeliveryState.DEAD) {
+      changes().count(DeliveryState.DEAD, -1);
+    }
+    tx.finished().set(delivery.key(), null);
+    open(
+        Pending.ready(
+            delivery.key(),
+            delivery.tries().afresh(),
+            tx.now(),
+            Pending.NEVER,
+            delivery.orderKey(),
+            delivery.weight()),
+        null);
+  }
+
+  /** Takes back the end of a delivery, for an outcome that comes after it. */
+  Pending undo(Finished delivery) {
+    changes().count(delivery.state(), -1);
+    tx.finished().set(delivery.key(), null);
+    Pending pending = delivery.asPending();
+    tx.setPending(pending);
+    return pending;
+  }
+
+  void succeed(Pending delivery, DeliveryState state, AttemptRow attempt) {
+    finish(Finished.succeeded(delivery, state, attempt, tx.now()));
+    releaseKey(delivery.key(), delivery.orderKey());
+  }
+
+  /**
+   * Records a failed attempt, and makes the delivery wait for a retry or die.
+   *
+   * @param delay replaces the policy's wait
+   */
+  void fail(
+      Pending delivery,
+      Settlement.Timing timing,
+      Outcome.Failed failure,
+      @Nullable Duration delay) {
+    AttemptRow attempt = timing.failure(delivery.key(), delivery.tries().turn(), failure);
+    String error = requireNonNull(attempt.error());
+    tx.addAttempt(attempt);
+    changes().countFailure(error);
+    int attempts = delivery.tries().attempts() + 1;
+    long wait = delay != null ? delay.toMillis() : waitAfter(attempts, failure.retryAfter());
+    Pending.Stage stage =
+        failure.kind() == Outcome.Kind.DOWN ? Pending.Stage.OUTAGE : Pending.Stage.RETRY;
+    Pending failed = delivery.afterFailure(stage, tx.now() + wait, error);
+    if (failure.kind() == Outcome.Kind.REJECTED) {
+      kill(failed, DeadReason.REJECTED);
+    } else if (attempts >= subscription.settings().retry().maxAttempts()) {
+      kill(failed, DeadReason.EXHAUSTED);
+    } else {
+      tx.setPending(failed);
+    }
+  }
+
+  /** Whether more deaths can wait for the next transaction, which has room for their copies. */
+  public boolean hasKilledEnough() {
+    return subscription.settings().deadLetterTopic() != null && DeadLetters.of(tx).isFull();
+  }
+
+  public void kill(Pending delivery, DeadReason reason) {
+    Finished dead = Finished.dead(delivery, reason, tx.now());
+    finish(dead);
+    if (!holdsKey(dead)) {
+      releaseKey(delivery.key(), delivery.orderKey());
+    }
+    if (subscription.settings().deadLetterTopic() != null) {
+      DeadLetters.of(tx).forward(subscription, dead, holdsKey(dead));
+    }
+  }
+
+  public void discard(Pending delivery, @Nullable String reason) {
+    finish(Finished.discarded(delivery, reason, tx.now()));
+    releaseKey(delivery.key(), delivery.orderKey());
+  }
+
+  public void discard(Finished dead, @Nullable String reason) {
+    changes().count(DeliveryState.DEAD, -1);
+    tx.finished().set(dead.key(), dead.asDiscarded(reason, tx.now()));
+    releaseKey(dead.key(), dead.orderKey());
+  }
+
+  /** Lets the next in line go, if it is this delivery's turn. */
+  public void releaseKey(DeliveryKey delivery, @Nullable String orderKey) {
+    if (orderKey != null) {
+      OrderKeyQueues.of(tx).leave(delivery, orderKey);
+    }
+  }
+
+  private boolean holdsKey(Finished dead) {
+    return dead.orderKey() != null
+        && subscription.settings().onDead() == SubscriptionSettings.OnDead.BLOCK
+        && (dead.deadReason() == DeadReason.EXHAUSTED || dead.deadReason() == DeadReason.REJECTED);
+  }
+
+  private void finish(Finished delivery) {
+    tx.setPending(delivery.key(), null, null);
+    tx.finished().set(delivery.key(), delivery);
+    changes().count(delivery.state(), 1);
+  }
+
+  private long waitAfter(int attempts, @Nullable Duration asked) {
+    long byPolicy = subscription.settings().retry().delayAfter(attempts).toMillis();
+    long jitter = (long) ((double) byPolicy * JITTER * ThreadLocalRandom.current().nextDouble());
+    long least =
+        asked == null ? 0 : Collections.min(List.of(asked, LONGEST_RETRY_AFTER)).toMillis();
+    return Math.max(byPolicy + jitter, least);
+  }
+
+  private SubscriptionChanges changes() {
+    return tx.changes(subscription.id());
+  }
+}

@@ -1,0 +1,19 @@
+package dev.squirrelmq.engine.spi.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One try at a delivery.
+ *
+ * @param error null if it succeeded
+ * @param skipped whether the receiver had handled the message before, and so did nothing
+ */
+public record AttemptRow(
+    DeliveryKey key,
+    int turn,
+    long startedAt,
+    long durationMs,
+    @Nullable Integer status,
+    @Nullable String error,
+    @Nullable String response,
+    boolean skipped) {}

@@ -1,0 +1,46 @@
+package dev.squirrelmq.engine.spi.store;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** Finds and removes what is no longer needed. */
+public interface CleanupTable {
+  /**
+   * Those of the given messages that have been at rest since {@code cutoff}: not scheduled, with
+   * nothing pending, pinned or finished later. Each comes with the size of its body.
+   */
+  Map<Long, Integer> atRest(Collection<Long> messageIds, long cutoff);
+
+  /**
+   * Removes messages with their deliveries and attempts, and counts the dead ones by subscription.
+   */
+  Map<Long, Long> removeMessages(List<Long> messageIds);
+
+  /**
+   * Those of the given messages that a subscription has been owed since {@code cutoff} or longer.
+   * That time counts from when the message fell due, or from its last replay to the subscription.
+   */
+  List<Long> owedSince(long subscriptionId, Collection<Long> messageIds, long cutoff);
+
+  /** Notes a replay for {@link #owedSince}. */
+  void noteReplay(long subscriptionId, Collection<Long> messageIds, long now);
+
+  List<Long> deletedApps();
+
+  /** Removes a deleted app that has no messages left, with all that was set up in it. */
+  void removeApp(long appId);
+
+  /** The deleted subscriptions of live apps that have open deliveries, or none of any kind. */
+  List<Deleted> deletedSubscriptions(int limit);
+
+  /** Removes a deleted subscription that has no deliveries left. */
+  void removeSubscription(long subscriptionId);
+
+  /**
+   * A deleted subscription.
+   *
+   * @param open whether it has pending or dead deliveries
+   */
+  record Deleted(long subscriptionId, long appId, boolean open) {}
+}

@@ -1,0 +1,35 @@
+package dev.squirrelmq.engine.spi.store;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One row for each subscription, written with the deliveries that it counts. */
+public interface CounterTable {
+  List<Counter> find(Collection<Long> subscriptionIds);
+
+  List<Counter> of(long appId);
+
+  /** Those for which {@link Counter#isBusy} holds. */
+  List<Counter> busy();
+
+  /**
+   * The subscriptions that got work for another node since a time, in case it missed the signal.
+   */
+  List<Long> touchedSince(long time);
+
+  /** Since when the oldest pending message of each subscription has been owed. */
+  Map<Long, Long> oldestPending(Collection<Long> subscriptionIds);
+
+  void add(List<Change> changes);
+
+  /** What to add to a counter, and what to set in it; null leaves a field alone. */
+  record Change(
+      long subscriptionId,
+      Counter.Counts counts,
+      @Nullable Boolean backingOff,
+      @Nullable String lastError,
+      @Nullable Long pulledAt,
+      @Nullable Long touchedAt) {}
+}

@@ -1,0 +1,22 @@
+package dev.squirrelmq.engine.spi.store;
+
+import dev.squirrelmq.DeadGroup;
+import dev.squirrelmq.DeliveryState;
+import java.util.Collection;
+import java.util.List;
+
+/** Deliveries that are delivered, handed off, dead or discarded, and the attempts before that. */
+public interface FinishedTable extends KeyedTable<DeliveryKey, Finished> {
+  List<Long> ids(long subscriptionId, DeliveryState state, IdRange range);
+
+  List<Finished> ofMessages(Collection<Long> messageIds);
+
+  /** Largest first. */
+  List<DeadGroup> deadGroups(long subscriptionId, int limit);
+
+  /** Adds attempts, but for those whose turn is on record already. */
+  void addAttempts(List<AttemptRow> attempts);
+
+  /** The latest attempts of each delivery, but for its {@link Finished#success}. */
+  List<AttemptRow> attempts(Collection<DeliveryKey> deliveries, int limitEach);
+}

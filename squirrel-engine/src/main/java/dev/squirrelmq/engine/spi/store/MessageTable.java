@@ -1,0 +1,59 @@
+package dev.squirrelmq.engine.spi.store;
+
+import dev.squirrelmq.MessageState;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Messages. A body is written once, however many subscriptions get it. */
+public interface MessageTable {
+  void add(List<WholeMessage> messages);
+
+  /** Adds messages that each have the body and the wire form of the one with the given id. */
+  void copy(Map<StoredMessage, Long> originalIds);
+
+  List<StoredMessage> find(Collection<Long> ids);
+
+  default Map<Long, StoredMessage> byId(Collection<Long> ids) {
+    return find(ids).stream()
+        .collect(Collectors.toMap(StoredMessage::id, message -> message, (first, twin) -> first));
+  }
+
+  /** Messages with their bodies, by id. */
+  Map<Long, WholeMessage> load(Collection<Long> ids);
+
+  List<StoredMessage> findByKey(long appId, Collection<IdempotencyKey> keys);
+
+  /** Changes states and due times. Retention counts from {@code now}, or from a new due time. */
+  void move(long appId, List<Move> moves, long now);
+
+  List<Long> ids(long appId, Lookup lookup, IdRange range);
+
+  /** The distinct topics in use that start with a prefix. */
+  List<String> topics(long appId, String prefix, int limit);
+
+  /** An idempotency key, which each publisher has for itself. */
+  record IdempotencyKey(long publisherId, String key) {}
+
+  /** A message's new state and due time. */
+  record Move(long id, MessageState state, long deliverAt) {}
+
+  /** A condition that an index answers. */
+  record Lookup(Field field, Object value) {
+    public static final Lookup ALL = new Lookup(Field.NONE, "");
+  }
+
+  /** What messages are indexed by. */
+  enum Field {
+    NONE,
+    TOPIC,
+    TENANT,
+    ORDER_KEY,
+    IDEMPOTENCY_KEY,
+    /** Any {@link MessageState} but routed. */
+    STATE,
+    /** The id of a client key. */
+    PUBLISHER
+  }
+}

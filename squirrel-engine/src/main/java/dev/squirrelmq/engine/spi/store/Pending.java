@@ -1,0 +1,143 @@
+package dev.squirrelmq.engine.spi.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A delivery that is still owed. A push in flight has no stage of its own: its owner remembers it,
+ * and the next owner simply finds it ready.
+ *
+ * @param until when its retry is due or its lease ends
+ * @param owedSince when its message fell due, or it was redriven or replayed
+ * @param startedAt when it was leased or handed to a broker
+ * @param sequence its place in line under its order key
+ * @param weight see {@link StoredMessage#weight}
+ */
+public record Pending(
+    DeliveryKey key,
+    Stage stage,
+    long until,
+    long owedSince,
+    long expiresAt,
+    Tries tries,
+    long startedAt,
+    @Nullable String orderKey,
+    long sequence,
+    int weight,
+    @Nullable String lastError)
+    implements Keyed<DeliveryKey> {
+
+  public static final long NEVER = Long.MAX_VALUE;
+
+  /** What a pending delivery waits for. */
+  public enum Stage {
+    READY,
+    RETRY,
+    /** A retry after a failure that said the receiver is down; it goes at once when that ends. */
+    OUTAGE,
+    /** Behind another with its order key. */
+    BLOCKED,
+    LEASED,
+    /** With a broker, until a consumer settles it. */
+    AWAITING_RECEIPT
+  }
+
+  public static Pending ready(
+      DeliveryKey key,
+      Tries tries,
+      long owedSince,
+      long expiresAt,
+      @Nullable String orderKey,
+      int weight) {
+    return new Pending(
+        key, Stage.READY, 0, owedSince, expiresAt, tries, 0, orderKey, 0, weight, null);
+  }
+
+  /**
+   * When it may be handed out. Ready ones are due at 0, so that they go in the order of their ids
+   * and a clock that steps back cannot hold them.
+   */
+  public long dueAt() {
+    return switch (stage) {
+      case READY -> 0;
+      case RETRY, OUTAGE -> until;
+      case BLOCKED, LEASED, AWAITING_RECEIPT -> NEVER;
+    };
+  }
+
+  /** When its lease or its time to live runs out. */
+  public long alarmAt() {
+    return switch (stage) {
+      case LEASED -> until;
+      case AWAITING_RECEIPT -> NEVER;
+      case READY, RETRY, OUTAGE, BLOCKED -> expiresAt;
+    };
+  }
+
+  public boolean isHandedOut() {
+    return stage == Stage.LEASED || stage == Stage.AWAITING_RECEIPT;
+  }
+
+  public boolean awaitsRetry() {
+    return stage == Stage.RETRY || stage == Stage.OUTAGE;
+  }
+
+  public Pending asReady() {
+    return readyWith(isHandedOut() ? tries.nextTurn() : tries);
+  }
+
+  /** Handed back. The turn ends even if the hand-off to a broker is not on record yet. */
+  public Pending asReleased() {
+    return readyWith(tries.nextTurn());
+  }
+
+  private Pending readyWith(Tries next) {
+    return new Pending(
+        key,
+        Stage.READY,
+        0,
+        owedSince,
+        expiresAt,
+        next,
+        startedAt,
+        orderKey,
+        sequence,
+        weight,
+        lastError);
+  }
+
+  public Pending asBlocked(long place) {
+    return new Pending(
+        key,
+        Stage.BLOCKED,
+        0,
+        owedSince,
+        expiresAt,
+        tries,
+        startedAt,
+        orderKey,
+        place,
+        weight,
+        lastError);
+  }
+
+  public Pending asHandedOut(Stage how, long since, long leaseEnd) {
+    return new Pending(
+        key, how, leaseEnd, owedSince, expiresAt, tries, since, orderKey, sequence, weight,
+        lastError);
+  }
+
+  public Pending afterFailure(Stage waiting, long retryAt, String error) {
+    return new Pending(
+        key,
+        waiting,
+        retryAt,
+        owedSince,
+        expiresAt,
+        tries.counted().nextTurn(),
+        startedAt,
+        orderKey,
+        sequence,
+        weight,
+        error);
+  }
+}

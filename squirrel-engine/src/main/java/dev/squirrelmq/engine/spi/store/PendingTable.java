@@ -1,0 +1,36 @@
+package dev.squirrelmq.engine.spi.store;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+
+/** Pending deliveries: a small, hot table, kept apart from the finished ones. */
+public interface PendingTable extends KeyedTable<DeliveryKey, Pending> {
+  /** Makes stored rows leased, and leaves the rest of them as it is. */
+  void lease(List<Pending> rows, long since, long until);
+
+  /** Removes those whose turn and deadline are still as given, and returns their keys. */
+  List<DeliveryKey> removeIfUnchanged(List<Pending> rows);
+
+  /** What may be handed out now: retries that are due, and then ready ones, oldest first. */
+  List<Pending> due(long subscriptionId, long now, int limit);
+
+  /** When the first retry after {@code now} is due, or {@link Pending#NEVER}. */
+  long nextDue(long subscriptionId, long now);
+
+  /** Those whose lease or time to live has run out, earliest first. */
+  List<Pending> alarmed(long subscriptionId, long now, int limit);
+
+  /** The first alarm after {@code now}, or {@link Pending#NEVER}. */
+  long nextAlarm(long subscriptionId, long now);
+
+  /** Those in the given stages, in the range's order. */
+  List<Pending> inStages(long subscriptionId, Set<Pending.Stage> stages, IdRange range);
+
+  /** The first blocked delivery of each order key that has one. */
+  List<Pending> nextInLine(Collection<OrderKey.Name> keys);
+
+  List<Long> ids(long subscriptionId, IdRange range);
+
+  List<Pending> ofMessages(Collection<Long> messageIds);
+}

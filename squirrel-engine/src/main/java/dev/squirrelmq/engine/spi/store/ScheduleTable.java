@@ -1,0 +1,23 @@
+package dev.squirrelmq.engine.spi.store;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.OptionalLong;
+
+/**
+ * The scheduled messages. {@link MessageTable} puts them here as it adds and moves them. One that
+ * is taken off is routed from then on.
+ */
+public interface ScheduleTable {
+  /** The ids of those that are due, earliest first. */
+  List<Long> due(long appId, long now, int limit);
+
+  /** The first due time after the given one. */
+  OptionalLong nextDue(long appId, long after);
+
+  /** Takes off those that are still due at their {@code deliverAt}, and returns their ids. */
+  List<Long> take(long appId, List<StoredMessage> messages);
+
+  /** Takes messages off the schedule whenever they are due. */
+  void remove(long appId, Collection<Long> messageIds);
+}

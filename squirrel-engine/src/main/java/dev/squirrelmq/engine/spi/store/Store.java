@@ -1,0 +1,50 @@
+package dev.squirrelmq.engine.spi.store;
+
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+
+/**
+ * The truth. A store keeps rows and knows no rules: those are written once, in the engine, and hold
+ * because all writes to one app take turns under {@link AppTable#lock}.
+ */
+public interface Store extends AutoCloseable {
+  /** Runs work in one transaction, and returns once it is durable. One thread writes at a time. */
+  <T> T write(Function<Tables, T> work);
+
+  /** Runs work on one snapshot of what is committed. */
+  <T> T read(Function<Tables, T> work);
+
+  /** The time by which due times and leases go, the same on all nodes. */
+  long now();
+
+  /** How nodes that share this store work together; empty if it serves one process only. */
+  Optional<Cluster> cluster();
+
+  /** Whether so little room is left that it should go to finishing work, not to new messages. */
+  boolean nearlyFull();
+
+  /** The bytes that the store takes on its disk. */
+  long size();
+
+  /** The bytes that the store can still take in; empty if it cannot see its disk. */
+  OptionalLong room();
+
+  Installation installation();
+
+  @Override
+  void close();
+
+  /**
+   * What is set once for a store. The id and the secret are random.
+   *
+   * @param secret signs receipts
+   * @param upgradedAt when a release with {@code keepFor} first opened the store
+   */
+  record Installation(String id, String secret, long upgradedAt) {
+    @Override
+    public String toString() {
+      return id;
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.squirrelmq.engine.spi.store;
+
+import dev.squirrelmq.MessageState;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message without its body.
+ *
+ * @param fromClient whether its content is a third party's
+ * @param ttl in milliseconds
+ * @param wireSize the size of its wire form, which is loaded with the body; 0 without one
+ */
+public record StoredMessage(
+    long id,
+    long appId,
+    String topic,
+    MessageState state,
+    Origin origin,
+    long publishedAt,
+    long deliverAt,
+    long publisherId,
+    String publisher,
+    boolean fromClient,
+    String contentType,
+    int size,
+    @Nullable String tenant,
+    @Nullable String orderKey,
+    @Nullable String idempotencyKey,
+    @Nullable Long ttl,
+    Map<String, String> headers,
+    @Nullable String traceparent,
+    int wireSize) {
+
+  // The headers that a dead-letter copy gets.
+  public static final String DEAD_REASON = "dead-reason";
+  public static final String DEAD_SUBSCRIPTION = "dead-subscription";
+  public static final String DEAD_TOPIC = "dead-topic";
+  public static final String DEAD_ID = "dead-id";
+
+  /** How a message came to be. */
+  public enum Origin {
+    PUBLISHED,
+    /** A copy of a dead delivery, which is never copied again. */
+    DEAD_LETTER,
+    /** Meant for one subscription, so never replayed to another. */
+    TEST
+  }
+
+  /** The headers that Squirrel has added to the publisher's. */
+  public Map<String, String> addedHeaders() {
+    if (origin != Origin.DEAD_LETTER) {
+      return Map.of();
+    }
+    Map<String, String> added = new LinkedHashMap<>(headers);
+    added.keySet().retainAll(Set.of(DEAD_REASON, DEAD_SUBSCRIPTION, DEAD_TOPIC, DEAD_ID));
+    return added;
+  }
+
+  /** About how much memory it takes with its body. */
+  public int weight() {
+    return weight(size + wireSize, headers);
+  }
+
+  public static int weight(int bodySize, Map<String, String> headers) {
+    int objectsOfAHeader = 128;
+    int weight = bodySize;
+    for (Map.Entry<String, String> header : headers.entrySet()) {
+      weight += header.getKey().length() + header.getValue().length() + objectsOfAHeader;
+    }
+    return weight;
+  }
+}

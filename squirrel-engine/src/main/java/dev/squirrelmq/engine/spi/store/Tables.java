@@ -1,0 +1,28 @@
+package dev.squirrelmq.engine.spi.store;
+
+/** The rows, as one transaction or snapshot sees them. */
+public interface Tables {
+  AppTable apps();
+
+  KeyTable keys();
+
+  SubscriptionTable subscriptions();
+
+  SourceTable sources();
+
+  MessageTable messages();
+
+  ScheduleTable schedule();
+
+  PendingTable pending();
+
+  FinishedTable finished();
+
+  KeyedTable<OrderKey.Name, OrderKey> orderKeys();
+
+  KeyedTable<Long, BucketRow> allowances();
+
+  CounterTable counters();
+
+  CleanupTable cleanup();
+}

@@ -1,0 +1,27 @@
+package dev.squirrelmq.engine.spi.store;
+
+/**
+ * How far a delivery has come.
+ *
+ * @param attempts those that count towards the retry policy
+ * @param turn numbers each time that it is handed out, and is never used twice; an outcome or a
+ *     receipt names its turn, so a late one is known as late
+ * @param firstTurn the first turn since it was routed, redriven or replayed
+ */
+public record Tries(int attempts, int turn, int firstTurn) {
+  public static final Tries NONE = new Tries(0, 0, 0);
+
+  /** After an attempt that counts. */
+  public Tries counted() {
+    return new Tries(attempts + 1, turn, firstTurn);
+  }
+
+  public Tries nextTurn() {
+    return new Tries(attempts, turn + 1, firstTurn);
+  }
+
+  /** A fresh set of attempts, which earlier receipts cannot settle. */
+  public Tries afresh() {
+    return new Tries(0, turn + 1, turn + 1);
+  }
+}

@@ -1,5 +1,0 @@
-/** The ways out of the engine, and in from a broker: what a transport implements. */
-@NullMarked
-package dev.squirrelmq.engine.transport;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,101 @@
+package dev.squirrelmq.engine.tx;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.engine.spi.store.MessageTable;
+import dev.squirrelmq.engine.spi.store.StoredMessage;
+import dev.squirrelmq.engine.spi.store.WholeMessage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** The messages that a transaction adds, and the idempotency keys that it asks about. */
+public final class NewMessages {
+  private final MessageTable table;
+  private final long appId;
+  private final List<WholeMessage> unwritten = new ArrayList<>();
+  private final Map<Long, Body> bodies = new HashMap<>();
+  private final Map<MessageTable.IdempotencyKey, Optional<StoredMessage>> byKey = new HashMap<>();
+  private final Set<MessageTable.IdempotencyKey> expected = new HashSet<>();
+  private final Map<MessageTable.IdempotencyKey, Integer> repeatedSizes = new HashMap<>();
+  private final Map<StoredMessage, Long> uncopied = new LinkedHashMap<>();
+
+  NewMessages(MessageTable table, long appId) {
+    this.table = table;
+    this.appId = appId;
+  }
+
+  public void expect(MessageTable.IdempotencyKey key, int bodySize) {
+    expected.add(key);
+    repeatedSizes.put(key, bodySize);
+  }
+
+  /** The message that was first published under a key. */
+  public Optional<StoredMessage> first(MessageTable.IdempotencyKey key) {
+    if (!byKey.containsKey(key)) {
+      flush();
+      expected.add(key);
+      expected.forEach(unread -> byKey.put(unread, Optional.empty()));
+      table.findByKey(appId, expected).forEach(this::remember);
+      expected.clear();
+    }
+    return requireNonNull(byKey.get(key));
+  }
+
+  /** The body of a message that is new or stored. */
+  public Body body(long id) {
+    if (!bodies.containsKey(id)) {
+      // Repeats come by the batch. Only bodies as large as theirs are read, so memory stays
+      // bounded.
+      Set<Long> ids = new HashSet<>(List.of(id));
+      byKey.forEach(
+          (key, first) ->
+              first
+                  .filter(message -> Objects.equals(repeatedSizes.get(key), message.size()))
+                  .ifPresent(message -> ids.add(message.id())));
+      ids.removeAll(bodies.keySet());
+      table.load(ids).forEach((loaded, message) -> bodies.put(loaded, message.body()));
+    }
+    return requireNonNull(bodies.get(id));
+  }
+
+  public void add(WholeMessage message) {
+    unwritten.add(message);
+    if (message.head().idempotencyKey() != null) {
+      bodies.put(message.head().id(), message.body());
+      remember(message.head());
+    }
+  }
+
+  /** Adds a message that has the body of a stored one. */
+  public void addCopy(StoredMessage message, long originalId) {
+    uncopied.put(message, originalId);
+  }
+
+  void flush() {
+    table.add(unwritten);
+    unwritten.clear();
+    table.copy(uncopied);
+    uncopied.clear();
+  }
+
+  /** Forgets what it has read, after states may have changed. */
+  void forget() {
+    expected.addAll(byKey.keySet());
+    byKey.clear();
+  }
+
+  private void remember(StoredMessage message) {
+    byKey.put(
+        new MessageTable.IdempotencyKey(
+            message.publisherId(), requireNonNull(message.idempotencyKey())),
+        Optional.of(message));
+  }
+}

@@ -1,0 +1,174 @@
+package dev.squirrelmq.engine.tx;
+
+import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.engine.spi.store.Counter;
+import dev.squirrelmq.engine.spi.store.CounterTable;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.WholeMessage;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a transaction did to one subscription: for its counter, and for those who deliver it. */
+public final class SubscriptionChanges {
+  private final long subscriptionId;
+  private final Map<Long, Offer> offers = new LinkedHashMap<>();
+  private final List<Offer> leasedOffers = new ArrayList<>();
+  private final List<Long> changed = new ArrayList<>();
+  private long pending;
+  private long dead;
+  private long delivered;
+  private long routed;
+  private long failed;
+  private long dueAt = Pending.NEVER;
+  private long alarmAt = Pending.NEVER;
+  private boolean urged;
+  private @Nullable Boolean backingOff;
+  private @Nullable String lastError;
+  private @Nullable Long pulledAt;
+
+  SubscriptionChanges(long subscriptionId) {
+    this.subscriptionId = subscriptionId;
+  }
+
+  public long subscriptionId() {
+    return subscriptionId;
+  }
+
+  /** New ready deliveries that can be sent without reading them back. */
+  public Collection<Offer> offers() {
+    return offers.values();
+  }
+
+  /** Those that would be among the offers, had they not been leased at once. */
+  public List<Offer> leasedOffers() {
+    return leasedOffers;
+  }
+
+  /** The messages whose deliveries could have been read ahead, and are no longer as they were. */
+  public List<Long> changed() {
+    return changed;
+  }
+
+  /** The earliest time at which a delivery that is not among the offers may go. */
+  public long dueAt() {
+    return dueAt;
+  }
+
+  /** The earliest time at which any delivery may go, offered or not. */
+  public long firstDueAt() {
+    return offers.isEmpty() ? dueAt : 0;
+  }
+
+  public long alarmAt() {
+    return alarmAt;
+  }
+
+  /** Whether an operator wants a try now, also while the subscription is backing off. */
+  public boolean urged() {
+    return urged;
+  }
+
+  public Counter.Counts counts() {
+    return new Counter.Counts(pending, dead, delivered, routed, failed);
+  }
+
+  /** Until when this transaction has found a consumer to be there, or 0. */
+  public long pulledAt() {
+    return pulledAt == null ? 0 : pulledAt;
+  }
+
+  public void urge() {
+    urged = true;
+  }
+
+  public void alarmNoLaterThan(long time) {
+    alarmAt = Math.min(alarmAt, time);
+  }
+
+  public void setBackingOff(boolean value) {
+    backingOff = value;
+  }
+
+  public void setLastError(String error) {
+    lastError = error;
+  }
+
+  public void setPulledAt(long time) {
+    pulledAt = time;
+  }
+
+  public void countFailure(String error) {
+    failed++;
+    lastError = error;
+  }
+
+  public void countRouted() {
+    routed++;
+  }
+
+  /** Counts deliveries into a state, or out of it if {@code number} is negative. */
+  public void count(DeliveryState state, long number) {
+    switch (state) {
+      case PENDING -> pending += number;
+      case DEAD -> dead += number;
+      case DELIVERED, HANDED_OFF -> delivered += number;
+      case DISCARDED -> {}
+    }
+  }
+
+  /** Notes a pending delivery's change; a null stands for no row. */
+  void record(
+      long messageId,
+      @Nullable Pending before,
+      @Nullable Pending after,
+      @Nullable WholeMessage message) {
+    if (before != null && offers.remove(messageId) == null && before.dueAt() != Pending.NEVER) {
+      changed.add(messageId);
+    }
+    if (after != null) {
+      alarmNoLaterThan(after.alarmAt());
+      if (message != null && after.stage() == Pending.Stage.READY) {
+        offers.put(messageId, new Offer(after, message));
+      } else {
+        dueAt = Math.min(dueAt, after.dueAt());
+      }
+    }
+  }
+
+  void recordLease(Pending before, Pending leased) {
+    Offer offer = offers.get(leased.key().messageId());
+    if (offer != null) {
+      leasedOffers.add(offer);
+    }
+    record(leased.key().messageId(), before, leased, null);
+  }
+
+  private boolean makesWork() {
+    return !offers.isEmpty() || dueAt != Pending.NEVER || alarmAt != Pending.NEVER;
+  }
+
+  boolean changesCounter() {
+    return !counts().equals(Counter.Counts.ZERO)
+        || makesWork()
+        || backingOff != null
+        || lastError != null
+        || pulledAt != null;
+  }
+
+  CounterTable.Change counterChange(boolean servedElsewhere, long now) {
+    return new CounterTable.Change(
+        subscriptionId,
+        counts(),
+        backingOff,
+        lastError,
+        pulledAt,
+        servedElsewhere && makesWork() ? now : null);
+  }
+
+  /** A delivery together with its message. */
+  public record Offer(Pending delivery, WholeMessage message) {}
+}

@@ -1,0 +1,63 @@
+package dev.squirrelmq.engine.spi.store;
+
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tuple;
+import net.jqwik.api.lifecycle.AfterProperty;
+import net.jqwik.api.lifecycle.BeforeProperty;
+
+/** Random operations on the engine and a store, held against {@link Model}. */
+public abstract class ModelContract {
+  private Rig rig;
+
+  /** Makes an empty database, and returns what opens it. */
+  protected abstract Function<InstantSource, Store> newDatabase();
+
+  @BeforeProperty
+  public void start() {
+    rig = new Rig(newDatabase());
+  }
+
+  @AfterProperty
+  public void stop() {
+    rig.close();
+  }
+
+  /**
+   * Not shrunk, since each failing run waits out its patience. The failure names its step instead.
+   */
+  @Property(seed = "7420", tries = 6, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  public void theEngineDoesWhatTheModelDoes(
+      @ForAll("operations") List<Play.Operation> operations, @ForAll long choices) {
+    Play play = new Play(rig);
+    Random random = new Random(choices);
+    for (int step = 0; step < operations.size(); step++) {
+      try {
+        play.run(operations.get(step), random);
+      } catch (AssertionError | RuntimeException e) {
+        throw new AssertionError("step " + step + ", " + operations.get(step), e);
+      }
+    }
+    play.end();
+  }
+
+  @Provide
+  Arbitrary<List<Play.Operation>> operations() {
+    return Arbitraries.frequency(
+            Stream.of(Play.Operation.values())
+                .map(operation -> Tuple.of(operation.weight, operation))
+                .toList())
+        .list()
+        .ofSize(120);
+  }
+}

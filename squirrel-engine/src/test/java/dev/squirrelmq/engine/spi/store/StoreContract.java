@@ -1,0 +1,343 @@
+package dev.squirrelmq.engine.spi.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.DeadReason;
+import dev.squirrelmq.MessageState;
+import dev.squirrelmq.engine.spi.connector.WireForm;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What every store must do. A database gets a subclass. */
+public abstract class StoreContract {
+  private static final long APP = AppRow.DEFAULT_ID;
+  private static final long SUBSCRIPTION = 7;
+  private static final IdRange OLDEST = new IdRange(0, Long.MAX_VALUE, 10, false);
+
+  private Function<InstantSource, Store> opener;
+  private Store store;
+
+  /** Makes an empty database, and returns what opens it. */
+  protected abstract Function<InstantSource, Store> newDatabase();
+
+  @BeforeEach
+  void open() {
+    opener = newDatabase();
+    store = opener.apply(new MovableClock());
+  }
+
+  @AfterEach
+  void close() {
+    store.close();
+  }
+
+  @Test
+  void whatIsCommittedIsThereAfterReopeningByteForByte() {
+    byte[] everyByte = new byte[70_000];
+    new Random(1).nextBytes(everyByte);
+    WireForm form = new WireForm("any", everyByte);
+    StoredMessage full =
+        new StoredMessage(
+            5,
+            APP,
+            "订单.😀",
+            MessageState.SCHEDULED,
+            StoredMessage.Origin.DEAD_LETTER,
+            10,
+            20,
+            3,
+            "key",
+            true,
+            "a/b; c='d'",
+            everyByte.length,
+            "tenant'--",
+            "order",
+            "once",
+            30L,
+            Map.of("Name", "välue\n", "Empty", ""),
+            "trace",
+            WireForm.size(form));
+    List<WholeMessage> messages =
+        List.of(
+            new WholeMessage(full, Body.of(everyByte, full.contentType()), form),
+            message(6, "empty", MessageState.ROUTED));
+    Store.Installation installation = store.installation();
+    write(tables -> tables.messages().add(messages));
+
+    store.close();
+    store = opener.apply(new MovableClock());
+
+    assertThat(read(tables -> tables.messages().load(List.of(5L, 6L, 7L))).values())
+        .containsExactlyInAnyOrderElementsOf(messages);
+    assertThat(store.installation()).isEqualTo(installation);
+  }
+
+  @Test
+  void aTransactionThatFailsLeavesNothingAndTheNextOneWorks() {
+    assertThatThrownBy(
+            () ->
+                write(
+                    tables -> {
+                      tables.messages().add(List.of(message(1, "a", MessageState.ROUTED)));
+                      tables.messages().add(List.of(message(1, "twin", MessageState.ROUTED)));
+                    }))
+        .isInstanceOfSatisfying(
+            StoreException.class, failure -> assertThat(failure.outage()).isFalse());
+    write(tables -> tables.messages().add(List.of(message(2, "a", MessageState.ROUTED))));
+    assertThat(list(tables -> tables.messages().ids(APP, MessageTable.Lookup.ALL, OLDEST)))
+        .containsExactly(2L);
+  }
+
+  @Test
+  void aMessageIsTakenOffTheScheduleOnceAndNotIfItWasMovedMeanwhile() {
+    List<WholeMessage> messages =
+        Stream.of(1, 2, 3).map(id -> message(id, "a", MessageState.SCHEDULED)).toList();
+    List<StoredMessage> due = messages.stream().map(WholeMessage::head).toList();
+    long app = due.get(0).appId();
+    long dueAt = due.get(0).deliverAt();
+    write(tables -> tables.messages().add(messages));
+    List<MessageTable.Move> moves =
+        List.of(
+            new MessageTable.Move(2, MessageState.CANCELLED, dueAt),
+            new MessageTable.Move(3, MessageState.SCHEDULED, dueAt + 1));
+    write(tables -> tables.messages().move(app, moves, dueAt));
+
+    assertThat(store.<List<Long>>write(tables -> tables.schedule().take(app, due)))
+        .containsExactly(1L);
+    assertThat(store.<List<Long>>write(tables -> tables.schedule().take(app, due))).isEmpty();
+    assertThat(list(tables -> tables.messages().find(List.of(1L, 2L, 3L))))
+        .extracting(StoredMessage::state)
+        .containsExactly(MessageState.ROUTED, MessageState.CANCELLED, MessageState.SCHEDULED);
+  }
+
+  @Test
+  void aReadSeesOneSnapshot() {
+    List<Integer> seen =
+        store.read(
+            tables -> {
+              int before = tables.messages().find(List.of(1L)).size();
+              write(
+                  writing -> writing.messages().add(List.of(message(1, "a", MessageState.ROUTED))));
+              return List.of(before, tables.messages().find(List.of(1L)).size());
+            });
+    assertThat(seen).containsExactly(0, 0);
+  }
+
+  @Test
+  void dueRetriesComeBeforeReadyDeliveriesAndNothingElseIsDue() {
+    Pending retry = pending(4).afterFailure(Pending.Stage.RETRY, 90, "no");
+    write(
+        tables ->
+            tables
+                .pending()
+                .add(
+                    List.of(
+                        pending(2),
+                        pending(1),
+                        pending(3).asBlocked(1),
+                        retry,
+                        pending(5).afterFailure(Pending.Stage.OUTAGE, 200, "down"),
+                        pending(6).asHandedOut(Pending.Stage.LEASED, 10, 50))));
+    assertThat(list(tables -> tables.pending().due(SUBSCRIPTION, 100, 10)))
+        .containsExactly(retry, pending(1), pending(2));
+    assertThat(read(tables -> tables.pending().nextDue(SUBSCRIPTION, 100)).longValue())
+        .isEqualTo(200);
+    assertThat(list(tables -> tables.pending().alarmed(SUBSCRIPTION, 100, 10)))
+        .extracting(delivery -> delivery.key().messageId())
+        .containsExactly(6L);
+    assertThat(read(tables -> tables.pending().nextAlarm(SUBSCRIPTION, 100)).longValue())
+        .isEqualTo(Pending.NEVER);
+  }
+
+  @Test
+  void aDeliveryIsRemovedUnreadOnlyWhileItsTurnAndDeadlineStand() {
+    List<Pending> leased =
+        Stream.of(1, 2, 3)
+            .map(id -> pending(id).asHandedOut(Pending.Stage.LEASED, 10, 50))
+            .toList();
+    Pending extended = leased.get(1).asHandedOut(Pending.Stage.LEASED, 10, 90);
+    Pending leasedAgain = leased.get(2).asReleased().asHandedOut(Pending.Stage.LEASED, 10, 50);
+    write(tables -> tables.pending().add(List.of(leased.get(0), extended, leasedAgain)));
+
+    List<DeliveryKey> removed = store.write(tables -> tables.pending().removeIfUnchanged(leased));
+
+    assertThat(removed).containsExactly(leased.get(0).key());
+  }
+
+  @Test
+  void leasingAndRemovingManyDeliveriesSparesThoseBetweenThem() {
+    List<Pending> all = IntStream.rangeClosed(1, 1000).mapToObj(id -> pending(id)).toList();
+    Predicate<Pending> chosen =
+        row ->
+            row.key().messageId() % 50 != 0
+                && (row.key().messageId() < 200 || row.key().messageId() > 950);
+    write(tables -> tables.pending().add(all));
+
+    write(tables -> tables.pending().lease(all.stream().filter(chosen).toList(), 10, 50));
+
+    List<Pending> leased = list(tables -> tables.pending().alarmed(SUBSCRIPTION, 50, 1000));
+    assertThat(leased)
+        .containsExactlyInAnyOrderElementsOf(
+            all.stream()
+                .filter(chosen)
+                .map(row -> row.asHandedOut(Pending.Stage.LEASED, 10, 50))
+                .toList());
+    Pending released = pending(77).asReleased();
+    write(tables -> tables.pending().update(List.of(released)));
+
+    List<DeliveryKey> removed = store.write(tables -> tables.pending().removeIfUnchanged(leased));
+
+    assertThat(removed).hasSize(leased.size() - 1).doesNotContain(released.key());
+    assertThat(list(tables -> tables.pending().due(SUBSCRIPTION, 100, 1000)))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.concat(Stream.of(released), all.stream().filter(chosen.negate())).toList());
+    assertThat(list(tables -> tables.pending().alarmed(SUBSCRIPTION, 50, 1000))).isEmpty();
+  }
+
+  @Test
+  void theNextInLineGoesByItsPlaceNotItsId() {
+    write(
+        tables ->
+            tables
+                .pending()
+                .add(List.of(pending(1).asBlocked(9), pending(2).asBlocked(4), pending(3))));
+    assertThat(
+            list(
+                tables ->
+                    tables
+                        .pending()
+                        .nextInLine(
+                            List.of(
+                                new OrderKey.Name(SUBSCRIPTION, "key"),
+                                new OrderKey.Name(SUBSCRIPTION, "other")))))
+        .containsExactly(pending(2).asBlocked(4));
+  }
+
+  @Test
+  void topicsAreListedOnceEachByPrefix() {
+    write(
+        tables ->
+            tables
+                .messages()
+                .add(
+                    List.of(
+                        message(1, "b.x", MessageState.ROUTED),
+                        message(2, "a", MessageState.ROUTED),
+                        message(3, "b.x", MessageState.ROUTED),
+                        message(4, "b.中", MessageState.ROUTED),
+                        message(5, "B.x", MessageState.ROUTED))));
+    assertThat(list(tables -> tables.messages().topics(APP, "b", 10)))
+        .containsExactly("b.x", "b.中");
+    assertThat(list(tables -> tables.messages().topics(APP, "", 2))).containsExactly("B.x", "a");
+    assertThat(
+            list(
+                tables ->
+                    tables
+                        .messages()
+                        .ids(
+                            APP,
+                            new MessageTable.Lookup(MessageTable.Field.TOPIC, "b.x"),
+                            new IdRange(0, 9, 10, true))))
+        .containsExactly(3L, 1L);
+  }
+
+  @Test
+  void onlyMessagesAtRestMayBeRemovedAndTheirDeadAreCounted() {
+    write(
+        tables -> {
+          tables
+              .messages()
+              .add(
+                  LongStream.rangeClosed(1, 6)
+                      .mapToObj(
+                          id ->
+                              message(
+                                  id, "a", id == 1 ? MessageState.SCHEDULED : MessageState.ROUTED))
+                      .toList());
+          tables.pending().add(List.of(pending(2)));
+          tables
+              .finished()
+              .add(
+                  List.of(
+                      Finished.dead(pending(3), DeadReason.REJECTED, 50),
+                      Finished.discarded(pending(4), null, 101),
+                      Finished.dead(pending(5), DeadReason.EXPIRED, 50).unpinned(),
+                      Finished.discarded(pending(6), null, 100)));
+        });
+    assertThat(
+            read(tables -> tables.cleanup().atRest(List.of(1L, 2L, 3L, 4L, 5L, 6L), 100)).keySet())
+        .containsOnly(5L, 6L);
+    Map<Long, Long> dead = store.write(tables -> tables.cleanup().removeMessages(List.of(5L, 6L)));
+    assertThat(dead).isEqualTo(Map.of(SUBSCRIPTION, 1L));
+    assertThat(list(tables -> tables.finished().ofMessages(List.of(5L, 6L)))).isEmpty();
+  }
+
+  @Test
+  void anAttemptIsRecordedOnceHoweverOftenItIsWritten() {
+    AttemptRow attempt =
+        new AttemptRow(new DeliveryKey(SUBSCRIPTION, 1), 0, 10, 0, 500, "no", "reply", true);
+    write(tables -> tables.finished().addAttempts(List.of(attempt, attempt)));
+    assertThat(list(tables -> tables.finished().attempts(List.of(attempt.key()), 10)))
+        .containsExactly(attempt);
+  }
+
+  private static WholeMessage message(long id, String topic, MessageState state) {
+    return new WholeMessage(
+        new StoredMessage(
+            id,
+            APP,
+            topic,
+            state,
+            StoredMessage.Origin.PUBLISHED,
+            10,
+            10,
+            0,
+            "admin",
+            false,
+            Body.TEXT,
+            0,
+            null,
+            null,
+            null,
+            null,
+            Map.of(),
+            null,
+            0),
+        Body.text(""),
+        null);
+  }
+
+  private static Pending pending(long messageId) {
+    return Pending.ready(
+        new DeliveryKey(SUBSCRIPTION, messageId), Tries.NONE, 10, Pending.NEVER, "key", 5);
+  }
+
+  private void write(Consumer<Tables> change) {
+    store.write(
+        tables -> {
+          change.accept(tables);
+          return true;
+        });
+  }
+
+  private <T> T read(Function<Tables, T> query) {
+    return store.read(query);
+  }
+
+  private <T> List<T> list(Function<Tables, List<T>> query) {
+    return store.read(query);
+  }
+}
