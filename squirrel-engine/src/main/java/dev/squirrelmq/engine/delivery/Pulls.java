@@ -16,7 +16,6 @@ import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.Core;
 import dev.squirrelmq.engine.tx.SubscriptionChanges;
 import dev.squirrelmq.engine.tx.Writer;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +25,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** This node's waiting rooms, and the receipt calls. */
 public final class Pulls implements Catalog.Listener {
-  /** The publishers wait for these leases. Further subscriptions get theirs in the next commit. */
-  private static final int MOST_SERVED_AT_ONCE = 8;
 
   private final Core core;
   private final Map<Long, WaitingRoom> rooms = new ConcurrentHashMap<>();
@@ -115,21 +112,6 @@ public final class Pulls implements Catalog.Listener {
               subscription ->
                   Optional.ofNullable(rooms.remove(subscription.id()))
                       .ifPresent(room -> room.dueAt(0)));
-    }
-  }
-
-  /** Serves waiting consumers in the transaction that has made something due for them. */
-  public void closing(Collection<SubscriptionChanges> allChanges, Writer.Latecomers latecomers) {
-    if (rooms.isEmpty()) {
-      return;
-    }
-    long now = core.store().now();
-    int served = 0;
-    for (SubscriptionChanges changes : List.copyOf(allChanges)) {
-      WaitingRoom room = changes.firstDueAt() <= now ? rooms.get(changes.subscriptionId()) : null;
-      if (room != null && room.serveNow(latecomers) && ++served == MOST_SERVED_AT_ONCE) {
-        return;
-      }
     }
   }
 

@@ -19,14 +19,12 @@ import dev.squirrelmq.engine.spi.store.WholeMessage;
 import dev.squirrelmq.engine.tx.AppTransaction;
 import dev.squirrelmq.engine.tx.Core;
 import dev.squirrelmq.engine.tx.WriteJob;
-import dev.squirrelmq.engine.tx.Writer;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -94,19 +92,6 @@ final class WaitingRoom {
     }
   }
 
-  /** On the writer's thread. Tells whether there was anyone to serve. */
-  boolean serveNow(Writer.Latecomers latecomers) {
-    Visit visit;
-    synchronized (this) {
-      if (serving != null || waiters.isEmpty()) {
-        return false;
-      }
-      visit = new Visit();
-    }
-    latecomers.admit(visit, committed -> follow(visit, committed));
-    return true;
-  }
-
   synchronized void endAllWaits() {
     List.copyOf(waiters).forEach(this::endWait);
   }
@@ -138,12 +123,11 @@ final class WaitingRoom {
     if (queued == null && !waiters.isEmpty()) {
       Visit visit = new Visit();
       queued = visit;
-      follow(visit, core.writer().submit(appId, visit));
+      Async.handle(
+          core.writer().submit(appId, visit),
+          result -> leased(visit, result),
+          failure -> failed(visit, failure));
     }
-  }
-
-  private void follow(Visit visit, CompletableFuture<Lease.Result> committed) {
-    Async.handle(committed, result -> leased(visit, result), failure -> failed(visit, failure));
   }
 
   private synchronized Lease begin(Visit visit) {

@@ -19,7 +19,6 @@ import dev.squirrelmq.engine.tx.Ids;
 import dev.squirrelmq.engine.tx.SubscriptionChanges;
 import dev.squirrelmq.engine.tx.Writer;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -74,11 +73,6 @@ public final class Wakeups implements Writer.Observer, AutoCloseable {
 
   public Optional<Membership> membership() {
     return Optional.ofNullable(peers).map(Peers::membership);
-  }
-
-  @Override
-  public void closing(Collection<SubscriptionChanges> allChanges, Writer.Latecomers latecomers) {
-    pulls.closing(allChanges, latecomers);
   }
 
   @Override

@@ -13,12 +13,10 @@ import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.engine.spi.store.Tables;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -149,7 +147,7 @@ public final class Writer implements AutoCloseable {
     boolean outage = failure instanceof StoreException e && e.outage();
     if (!outage && batch.size() > 1) {
       // One bad job must not fail its batch mates.
-      batch.forEach(job -> commit(new ArrayList<>(List.of(job)), observer));
+      batch.forEach(job -> commit(List.of(job), observer));
       return;
     }
     if (!outage) {
@@ -170,16 +168,14 @@ public final class Writer implements AutoCloseable {
       List<QueuedJob<?>> jobs = requireNonNull(byApp.remove(state.id()));
       AppTransaction tx =
           new AppTransaction(tables, state, view(tables, state), store.now(), ids, observer);
-      work(tx, jobs, observer, batch);
+      work(tx, jobs);
       commits.add(tx.close());
     }
     byApp.values().forEach(jobs -> jobs.forEach(job -> job.refuse(appDeleted())));
     return commits;
   }
 
-  /** Work that joins late is added to the batch, and so is answered or tried again with it. */
-  private static void work(
-      AppTransaction tx, List<QueuedJob<?>> jobs, Observer observer, List<QueuedJob<?>> batch) {
+  private static void work(AppTransaction tx, List<QueuedJob<?>> jobs) {
     jobs.forEach(job -> job.prepare(tx));
     tx.leases().removeExpected();
     List<QueuedJob<?>> last = new ArrayList<>();
@@ -192,17 +188,6 @@ public final class Writer implements AutoCloseable {
     }
     tx.finishDeferred();
     last.forEach(job -> job.run(tx));
-    observer.closing(
-        tx.allChanges(),
-        new Latecomers() {
-          @Override
-          public <T> void admit(WriteJob<T> work, Consumer<CompletableFuture<T>> follower) {
-            QueuedJob<T> job = new QueuedJob<>(tx.app().id(), work);
-            follower.accept(job.answer);
-            batch.add(job);
-            job.run(tx);
-          }
-        });
   }
 
   private AppView view(Tables tables, AppState state) {
@@ -217,16 +202,8 @@ public final class Writer implements AutoCloseable {
     return new SquirrelException.NotFound("app-not-found", "the app has been deleted");
   }
 
-  /** The way into a transaction that is about to be committed. */
-  public interface Latecomers {
-    /** Runs the work now. The follower gets its answer beforehand, since running it may throw. */
-    <T> void admit(WriteJob<T> work, Consumer<CompletableFuture<T>> follower);
-  }
-
   /** Acts on what the writer does. It is called on the writer's thread and must not block. */
   public interface Observer extends InFlight {
-    /** Called at the end of an app's work in a transaction, which may still fail. */
-    void closing(Collection<SubscriptionChanges> allChanges, Latecomers latecomers);
 
     /** Called before the commit's jobs are answered. */
     void committed(Commit commit);

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** A consumer that waits is served in the transaction that stores its message. */
+/** A consumer that waits is served as soon as its message is stored. */
 public abstract class WaitingPullContract extends RiggedContract {
   private static final Duration LEASE = Duration.ofMinutes(1);
 
@@ -41,19 +41,12 @@ public abstract class WaitingPullContract extends RiggedContract {
   }
 
   @Test
-  void noFurtherCommitIsNeededAndTheLeaseIsStored() {
+  void theLeaseIsStored() {
     CompletableFuture<List<Delivery>> waiting = waitFor("s", 2);
-    rig.writing =
-        (store, work) -> {
-          if (store.read(tables -> hasTopic(tables, "t"))) {
-            throw new StoreException("away", null, true);
-          }
-          return store.write(work);
-        };
+
     publish("a", "b", "c");
     assertThat(texts(Futures.await(waiting))).containsExactly("a", "b");
 
-    rig.writing = Store::write;
     rig.restart();
     squirrel = rig.engine().admin(App.DEFAULT);
     List<Delivery> rest = pull("s");
@@ -133,19 +126,19 @@ public abstract class WaitingPullContract extends RiggedContract {
   }
 
   @Test
-  void aLeaseThatFailsOnceStillReachesItsConsumer() {
+  void aLeaseThatIsRefusedLeavesTheDeliveryForTheNextPull() {
     CompletableFuture<List<Delivery>> waiting = waitFor("s", 1);
     failTheNextLease(new StoreException("refused", null, false));
     publish("a");
-    assertThat(waiting).succeedsWithin(LEASE);
-    assertThat(texts(Futures.await(waiting))).containsExactly("a");
+    eventually(() -> assertThat(waiting).isCompletedExceptionally());
+    assertThat(texts(pull("s"))).containsExactly("a");
   }
 
   @Test
   void aLeaseThatMeetsAnOutageEndsTheWait() {
     CompletableFuture<List<Delivery>> waiting = waitFor("s", 1);
     failTheNextLease(new StoreException("away", null, true));
-    assertThatThrownBy(() -> publish("a")).isInstanceOf(SquirrelException.Unavailable.class);
+    publish("a");
     eventually(() -> assertThat(waiting).isCompletedExceptionally());
   }
 
