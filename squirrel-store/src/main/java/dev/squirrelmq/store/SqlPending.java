@@ -9,7 +9,6 @@ import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.PendingTable;
 import dev.squirrelmq.engine.spi.store.Tries;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -30,11 +29,6 @@ record SqlPending(Sql sql) implements PendingTable {
       " WHERE subscription_id = :long AND message_id BETWEEN :long AND :long";
   private static final Bulk FIND = new Bulk(SELECT + BY_KEY);
   private static final Bulk REMOVE = new Bulk("DELETE FROM delivery" + BY_KEY);
-  private static final Bulk TAKE =
-      new Bulk(
-          "DELETE FROM delivery"
-              + BY_KEY
-              + " AND turn = :int AND wait_until = :long RETURNING subscription_id, message_id");
   private static final Bulk ADD =
       new Bulk(
           """
@@ -50,7 +44,6 @@ record SqlPending(Sql sql) implements PendingTable {
         last_error = :text, due_at = :long, alarm_at = :long
       """
               + BY_KEY);
-  private static final Bulk REMOVE_RUN = new Bulk("DELETE FROM delivery" + IN_RUN);
   private static final Bulk LEASE_RUN =
       new Bulk(
           "UPDATE delivery SET stage = 'leased', wait_until = :long, started_at = :long, due_at = NULL, alarm_at = :long"
@@ -88,28 +81,6 @@ record SqlPending(Sql sql) implements PendingTable {
         LEASE_RUN,
         Stream.concat(runs.found().stream(), runs.others().stream().map(Runs.Run::of)).toList(),
         run -> Sql.row(until, since, until, run.subscriptionId(), run.first(), run.last()));
-  }
-
-  @Override
-  public List<DeliveryKey> removeIfUnchanged(List<Pending> rows) {
-    Runs runs = Runs.among(sql, rows);
-    sql.updateEach(
-        REMOVE_RUN, runs.found(), run -> Sql.row(run.subscriptionId(), run.first(), run.last()));
-    List<DeliveryKey> removed =
-        new ArrayList<>(
-            sql.deleteEach(
-                TAKE,
-                row -> new DeliveryKey(row.number(), row.number()),
-                runs.others(),
-                row ->
-                    Sql.row(
-                        row.key().subscriptionId(),
-                        row.key().messageId(),
-                        row.tries().turn(),
-                        row.until()),
-                Pending::key));
-    runs.inRuns().forEach(row -> removed.add(row.key()));
-    return removed;
   }
 
   @Override

@@ -29,7 +29,7 @@ public final class Pulls implements Catalog.Listener {
   private final Core core;
   private final Map<Long, WaitingRoom> rooms = new ConcurrentHashMap<>();
   private final RecentMessages recent = new RecentMessages();
-  private final RecentLeases leases = new RecentLeases();
+
   private volatile boolean stopping;
 
   public Pulls(Core core) {
@@ -50,8 +50,7 @@ public final class Pulls implements Catalog.Listener {
                   }
                   rooms
                       .computeIfAbsent(
-                          subscription.id(),
-                          id -> new WaitingRoom(core, recent, leases, subscription))
+                          subscription.id(), id -> new WaitingRoom(core, recent, subscription))
                       .enter(new Waiter(access, subscription, request, answer));
                   return CompletableFuture.completedFuture(subscription);
                 }),
@@ -86,11 +85,7 @@ public final class Pulls implements Catalog.Listener {
                   .submitReceipts(
                       subscription.appId(),
                       caller,
-                      new SettleJob(
-                          List.copyOf(claims.values()),
-                          settlement,
-                          leases.take(claims.values()),
-                          false))
+                      new SettleJob(List.copyOf(claims.values()), settlement))
                   .thenApply(
                       stale ->
                           receipts.stream()

@@ -34,7 +34,7 @@ final class WaitingRoom {
 
   private final Core core;
   private final RecentMessages recent;
-  private final RecentLeases leases;
+
   private final long appId;
   private final long subscriptionId;
   private final AlarmClock.Alarm alarm;
@@ -48,10 +48,10 @@ final class WaitingRoom {
 
   private @Nullable Visit serving;
 
-  WaitingRoom(Core core, RecentMessages recent, RecentLeases leases, SubscriptionRow subscription) {
+  WaitingRoom(Core core, RecentMessages recent, SubscriptionRow subscription) {
     this.core = core;
     this.recent = recent;
-    this.leases = leases;
+
     this.appId = subscription.appId();
     this.subscriptionId = subscription.id();
     this.alarm = core.alarms().alarm(this::lease);
@@ -167,7 +167,7 @@ final class WaitingRoom {
    * Reads the bodies, which the writer is spared. What reaches nobody is handed back at no cost.
    */
   private void answer(Waiter waiter, List<Pending> share) {
-    leases.keep(share);
+
     boolean received = false;
     try {
       Map<Long, WholeMessage> messages = recent.takeOrRead(share, core.store());

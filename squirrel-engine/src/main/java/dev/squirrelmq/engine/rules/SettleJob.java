@@ -17,34 +17,22 @@ import java.util.Set;
 /**
  * Applies one verdict to turns of deliveries, and answers with those for which it came too late.
  * Applying it again changes nothing more, so it can be repeated when a commit's fate is unknown.
- *
- * @param handedOut the rows as this node handed them out, as far as it still knows them
  */
-public record SettleJob(
-    List<ReceiptSigner.Claim> claims,
-    Settlement settlement,
-    List<Pending> handedOut,
-    boolean isPatient)
+public record SettleJob(List<ReceiptSigner.Claim> claims, Settlement settlement, boolean isPatient)
     implements WriteJob<Set<ReceiptSigner.Claim>> {
   /** What a consumer says of its receipts. */
   public SettleJob(List<ReceiptSigner.Claim> claims, Settlement settlement) {
-    this(claims, settlement, List.of(), false);
+    this(claims, settlement, false);
   }
 
   /** The outcome of a delivery that this node has sent. */
   public SettleJob(Pending sent, Settlement.Sent settlement, boolean isPatient) {
-    this(
-        List.of(new ReceiptSigner.Claim(sent.key(), sent.tries().turn())),
-        settlement,
-        List.of(sent),
-        isPatient);
+    this(List.of(new ReceiptSigner.Claim(sent.key(), sent.tries().turn())), settlement, isPatient);
   }
 
   @Override
   public void prepare(AppTransaction tx) {
-    if (isSuccess()) {
-      handedOut.forEach(tx.leases()::expectOutcome);
-    }
+
     for (ReceiptSigner.Claim claim : claims) {
       tx.pending().expect(claim.key());
       tx.finished().expect(claim.key());

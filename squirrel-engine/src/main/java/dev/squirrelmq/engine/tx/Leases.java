@@ -1,18 +1,15 @@
 package dev.squirrelmq.engine.tx;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.PendingTable;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.LongFunction;
 
-/** Short cuts for what nearly every delivery goes through: being handed out, and succeeding. */
+/** Finds and leases the deliveries that are due, with fewer writes than a plain change of rows. */
 public final class Leases {
   private static final Comparator<Pending> DUE_ORDER =
       Comparator.comparingLong((Pending row) -> row.awaitsRetry() ? row.until() : Pending.NEVER)
@@ -22,7 +19,6 @@ public final class Leases {
   private final RowCache<DeliveryKey, Pending> rows;
   private final LongFunction<SubscriptionChanges> allChanges;
   private final long now;
-  private final Map<DeliveryKey, Pending> ending = new LinkedHashMap<>();
 
   Leases(
       PendingTable table,
@@ -74,20 +70,5 @@ public final class Leases {
     }
     table.lease(stored, now, until);
     return leases;
-  }
-
-  /**
-   * Announces the outcome of a delivery as this node handed it out. Its row has hardly ever changed
-   * since, and an outcome nearly always ends it; so it is removed without being read.
-   */
-  public void expectOutcome(Pending handedOut) {
-    ending.put(handedOut.key(), handedOut);
-  }
-
-  /** Runs once all work has been prepared. A row goes back unless its outcome ends it. */
-  void removeExpected() {
-    table
-        .removeIfUnchanged(List.copyOf(ending.values()))
-        .forEach(key -> rows.set(key, requireNonNull(ending.get(key))));
   }
 }

@@ -177,7 +177,7 @@ public final class Writer implements AutoCloseable {
 
   private static void work(AppTransaction tx, List<QueuedJob<?>> jobs) {
     jobs.forEach(job -> job.prepare(tx));
-    tx.leases().removeExpected();
+
     List<QueuedJob<?>> last = new ArrayList<>();
     for (QueuedJob<?> job : jobs) {
       if (job.goesLast()) {

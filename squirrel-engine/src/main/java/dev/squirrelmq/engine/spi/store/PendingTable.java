@@ -9,9 +9,6 @@ public interface PendingTable extends KeyedTable<DeliveryKey, Pending> {
   /** Makes stored rows leased, and leaves the rest of them as it is. */
   void lease(List<Pending> rows, long since, long until);
 
-  /** Removes those whose turn and deadline are still as given, and returns their keys. */
-  List<DeliveryKey> removeIfUnchanged(List<Pending> rows);
-
   /** What may be handed out now: retries that are due, and then ready ones, oldest first. */
   List<Pending> due(long subscriptionId, long now, int limit);
 

@@ -163,22 +163,7 @@ public abstract class StoreContract {
   }
 
   @Test
-  void aDeliveryIsRemovedUnreadOnlyWhileItsTurnAndDeadlineStand() {
-    List<Pending> leased =
-        Stream.of(1, 2, 3)
-            .map(id -> pending(id).asHandedOut(Pending.Stage.LEASED, 10, 50))
-            .toList();
-    Pending extended = leased.get(1).asHandedOut(Pending.Stage.LEASED, 10, 90);
-    Pending leasedAgain = leased.get(2).asReleased().asHandedOut(Pending.Stage.LEASED, 10, 50);
-    write(tables -> tables.pending().add(List.of(leased.get(0), extended, leasedAgain)));
-
-    List<DeliveryKey> removed = store.write(tables -> tables.pending().removeIfUnchanged(leased));
-
-    assertThat(removed).containsExactly(leased.get(0).key());
-  }
-
-  @Test
-  void leasingAndRemovingManyDeliveriesSparesThoseBetweenThem() {
+  void leasingManyDeliveriesSparesThoseBetweenThem() {
     List<Pending> all = IntStream.rangeClosed(1, 1000).mapToObj(id -> pending(id)).toList();
     Predicate<Pending> chosen =
         row ->
@@ -195,16 +180,9 @@ public abstract class StoreContract {
                 .filter(chosen)
                 .map(row -> row.asHandedOut(Pending.Stage.LEASED, 10, 50))
                 .toList());
-    Pending released = pending(77).asReleased();
-    write(tables -> tables.pending().update(List.of(released)));
 
-    List<DeliveryKey> removed = store.write(tables -> tables.pending().removeIfUnchanged(leased));
-
-    assertThat(removed).hasSize(leased.size() - 1).doesNotContain(released.key());
     assertThat(list(tables -> tables.pending().due(SUBSCRIPTION, 100, 1000)))
-        .containsExactlyInAnyOrderElementsOf(
-            Stream.concat(Stream.of(released), all.stream().filter(chosen.negate())).toList());
-    assertThat(list(tables -> tables.pending().alarmed(SUBSCRIPTION, 50, 1000))).isEmpty();
+        .containsExactlyInAnyOrderElementsOf(all.stream().filter(chosen.negate()).toList());
   }
 
   @Test
