@@ -19,7 +19,7 @@ record RemoteInlet(
     return pulls.call(
         () ->
             endpoint
-                .sendOnce(action("pull").json(request).taking(request.maxWait()))
+                .sendOnce(action("pull").json(Requests.Pull.of(request)).taking(request.maxWait()))
                 .as(Replies.Deliveries.class)
                 .deliveries());
   }

@@ -3,6 +3,8 @@ package dev.squirrelmq.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.POJONode;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Limits;
@@ -13,9 +15,11 @@ import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +33,9 @@ public final class CloudEvents {
   private static final String DATA = "data";
   private static final String DATA_BASE64 = "data_base64";
   private static final String CONTENT_TYPE = "datacontenttype";
+  private static final Set<String> DATA_FIELDS = Set.of(DATA, DATA_BASE64);
+  private static final Set<String> TEXT_ATTRIBUTES =
+      Set.of("specversion", "id", "source", "type", CONTENT_TYPE);
   private static final Pattern ATTRIBUTE = Pattern.compile("[a-z0-9]+");
   private static final Pattern JSON_TYPE =
       Pattern.compile("[^/;]+/([^;]*\\+)?json\\s*(;.*)?", Pattern.CASE_INSENSITIVE);
@@ -62,51 +69,55 @@ public final class CloudEvents {
 
   /** One event in the JSON format. */
   public static Envelope structured(byte[] json) {
-    return Scanner.scan(json, Scanner.REQUEST_VALUES, CloudEvents::read);
+    return RequestParser.parse(json, CloudEvents::read);
   }
 
   /** An array of events in the JSON format. */
   public static List<Envelope> batch(byte[] json) {
-    return Scanner.scan(
+    return RequestParser.parse(
         json,
-        Scanner.REQUEST_VALUES,
-        scanner -> {
-          if (!scanner.atArray()) {
+        parser -> {
+          if (!parser.atArray()) {
             throw new SquirrelException.Invalid("a batch of CloudEvents must be a JSON array");
           }
-          return Envelopes.readBatch(scanner, CloudEvents::read).envelopes();
+          return EnvelopeJson.readBatch(parser, CloudEvents::read).envelopes();
         });
   }
 
-  private static Envelope read(Scanner scanner) throws IOException {
-    Fields fields = new Fields("", scanner.value(CloudEvents::isData));
+  private static Envelope read(RequestParser parser) throws IOException {
+    JsonNode event = parser.value(DATA_FIELDS);
+    StrictBinding.requireObject(event);
     Map<String, String> attributes = new LinkedHashMap<>();
-    for (String name : fields.names()) {
-      Object value = fields.get(name);
-      if (value == null || isData(name) || name.equals(CONTENT_TYPE)) {
+    for (Iterator<String> names = event.fieldNames(); names.hasNext(); ) {
+      String name = names.next();
+      JsonNode value = event.get(name);
+      if (value.isNull() || DATA_FIELDS.contains(name)) {
         continue;
       }
-      boolean extension = !List.of("specversion", "id", "source", "type").contains(name);
-      if (value instanceof String
-          || (extension && (value instanceof Boolean || value instanceof Integer))) {
-        attributes.put(name, value.toString());
-      } else {
+      boolean extension = !TEXT_ATTRIBUTES.contains(name);
+      if (!value.isTextual() && !(extension && (value.isBoolean() || value.isInt()))) {
         String wanted = extension ? "a string, a 32-bit integer or a boolean" : "a string";
-        throw Fields.wrongKind("the attribute " + Rules.quote(name), value, wanted);
+        throw StrictBinding.wrongKind("the attribute " + Rules.quote(name), value, wanted);
       }
+      attributes.put(name, value.asText());
     }
-    return of(attributes, body(fields, Binder.STRICT.field(fields, CONTENT_TYPE, String.class)));
+    String type = attributes.remove(CONTENT_TYPE);
+    return of(attributes, body(raw(event, DATA), raw(event, DATA_BASE64), type));
   }
 
-  private static Body body(Fields fields, @Nullable String type) {
-    Slice binary = Envelopes.given(fields, DATA_BASE64);
-    if (binary != null) {
-      if (Envelopes.given(fields, DATA) != null) {
+  private static @Nullable RawValue raw(JsonNode event, String field) {
+    return event.get(field) instanceof POJONode node ? (RawValue) node.getPojo() : null;
+  }
+
+  private static Body body(
+      @Nullable RawValue data, @Nullable RawValue binary, @Nullable String type) {
+    if (binary != null && !binary.isNull()) {
+      if (RawValue.unlessNull(data) != null) {
         throw new SquirrelException.Invalid("data and data_base64 exclude each other: give one");
       }
       return Body.of(binary.base64(DATA_BASE64), requireNonNullElse(type, Body.BINARY));
     }
-    if (fields.get(DATA) instanceof Slice data) {
+    if (data != null) {
       if (type == null || JSON_TYPE.matcher(type).matches()) {
         return Body.of(data.bytes(), requireNonNullElse(type, Body.JSON));
       }
@@ -117,13 +128,13 @@ public final class CloudEvents {
     return Body.of(new byte[0], requireNonNullElse(type, Body.BINARY));
   }
 
-  /** Receivers' libraries read RFC 3339 and nothing else. */
+  /** Rewrites the time as strict RFC 3339, which is all that CloudEvents libraries read. */
   private static String time(String given) {
     Scalars.instant("time", given);
     return Scalars.rfc3339("time", given);
   }
 
-  /** Readable where that is short enough and unambiguous, else a digest. */
+  /** The source and the id as text if that is short and unambiguous, or else their digest. */
   private static String key(String source, String id) {
     String plain = source + " " + id;
     if (source.indexOf(' ') < 0
@@ -150,9 +161,5 @@ public final class CloudEvents {
               + ")");
     }
     return value;
-  }
-
-  private static boolean isData(String field) {
-    return field.equals(DATA) || field.equals(DATA_BASE64);
   }
 }

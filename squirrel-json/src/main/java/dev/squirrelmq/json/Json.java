@@ -1,35 +1,26 @@
 package dev.squirrelmq.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Page;
+import dev.squirrelmq.SquirrelException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Reads and writes the API's records by field name. Only Jackson's streaming parser is loaded for
- * that: its data binding would take a good part of a node's start-up.
- */
+/** Reads and writes the API's records, on the wire and in the store. */
 public final class Json {
   /** How deep arrays and objects may nest in a request, a message's {@code data} included. */
   public static final int NESTING = 1000;
-
-  static final JsonFactory FACTORY = new JsonFactory();
 
   private Json() {}
 
   /** Writes records, enums, instants and durations, and maps and collections of them. */
   public static byte[] write(Object value) {
-    try (ByteArrayBuilder bytes = new ByteArrayBuilder()) {
-      try (JsonGenerator out = FACTORY.createGenerator(bytes)) {
-        Printer.print(out, value);
-      }
-      return bytes.toByteArray();
+    try {
+      return ApiMapper.SHARED.writeValueAsBytes(value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -42,45 +33,50 @@ public final class Json {
    */
   public static <T> T read(byte[] json, Class<T> type) {
     if (type == Envelope.class) {
-      return type.cast(Scanner.scan(json, Scanner.REQUEST_VALUES, Envelopes::read));
+      return type.cast(RequestParser.parse(json, EnvelopeJson::read));
     }
-    return Binder.STRICT.bind(Scanner.scan(json, Scanner.REQUEST_VALUES, Scanner::value), type);
+    return StrictBinding.bind(RequestParser.parse(json, RequestParser::value), type);
   }
 
   /** Reads one envelope, or an array of them. */
   public static Batch readBatch(byte[] json) {
-    return Scanner.scan(json, Scanner.REQUEST_VALUES, Envelopes::readBatch);
+    return RequestParser.parse(json, parser -> EnvelopeJson.readBatch(parser, EnvelopeJson::read));
   }
 
   /** Applies a JSON merge patch (RFC 7396), and reads the result as strictly as a request. */
   public static <T> T patch(T present, byte[] patch, Class<T> type) {
-    Object changes = Scanner.scan(patch, Scanner.REQUEST_VALUES, Scanner::value);
-    return Binder.PATCHED.bind(MergePatch.apply(tree(write(present)), changes), type);
+    JsonNode changes = RequestParser.parse(patch, RequestParser::value);
+    JsonNode before = readReply(write(present), JsonNode.class);
+    return StrictBinding.bind(MergePatch.apply(before, changes), type);
   }
 
-  /** Reads what a node wrote, as a record or an array of records. Unknown fields are skipped. */
+  /** Reads what a node wrote. Unknown fields are skipped, because a newer node may send them. */
   public static <T> T readReply(byte[] json, Class<T> type) {
-    return Binder.LENIENT.bind(tree(json), type);
+    return type.cast(readReply(json, ApiMapper.SHARED.constructType(type)));
   }
 
   /** Reads a list reply with items of the given type. */
   public static <T> Page<T> readPage(byte[] json, Class<T> itemType) {
-    Listing listing = readReply(json, Listing.class);
-    return new Page<>(
-        listing.items().stream().map(item -> Binder.LENIENT.bind(item, itemType)).toList(),
-        listing.next());
+    JavaType type = ApiMapper.SHARED.getTypeFactory().constructParametricType(Page.class, itemType);
+    Page<?> page = (Page<?>) readReply(json, type);
+    List<?> items = Requests.required("items", page.items());
+    return new Page<>(items.stream().map(itemType::cast).toList(), page.next());
   }
 
   /**
-   * Jackson's data binding, for trees and payloads. It writes the API's records as {@link #write}
-   * does; read them with the methods of this class. It is shared: copy it to change its settings.
+   * The default mapper for trees and payloads. It writes the API's records as {@link #write} does;
+   * read them with the methods of this class. It is shared: copy it to change its settings.
    */
   public static ObjectMapper mapper() {
-    return Mapper.SHARED;
+    return PayloadMapper.SHARED;
   }
 
-  private static Object tree(byte[] json) {
-    return Scanner.scan(json, Integer.MAX_VALUE, Scanner::value);
+  private static Object readReply(byte[] json, JavaType type) {
+    try {
+      return Requests.required("a reply", ApiMapper.SHARED.<Object>readValue(json, type));
+    } catch (IOException e) {
+      throw new SquirrelException.Invalid("the reply cannot be read: " + e.getMessage());
+    }
   }
 
   /**
@@ -89,6 +85,4 @@ public final class Json {
    * @param array false for a single envelope, which is answered by a single object
    */
   public record Batch(List<Envelope> envelopes, boolean array) {}
-
-  private record Listing(List<Object> items, @Nullable String next) {}
 }

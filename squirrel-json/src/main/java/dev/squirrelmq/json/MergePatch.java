@@ -1,41 +1,50 @@
 package dev.squirrelmq.json;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Iterator;
 
 /**
- * RFC 7396 on scanned JSON. Nulls are kept for {@link Binder#PATCHED}, which takes them as absent
- * and so can still refuse a misspelt name.
+ * JSON merge patch (RFC 7396). A field that is set to null stays in the result, where null means
+ * absent, so that a misspelt name is still refused.
  */
 final class MergePatch {
   private MergePatch() {}
 
-  static Object apply(@Nullable Object present, Object patch) {
-    if (!(present instanceof Map<?, ?> fields) || !(patch instanceof Map<?, ?> changes)) {
+  /** Changes {@code present}, and returns the result. */
+  static JsonNode apply(JsonNode present, JsonNode patch) {
+    if (!(patch instanceof ObjectNode changes)) {
       return patch;
     }
-    Map<Object, Object> merged = new LinkedHashMap<>(fields);
-    changes.forEach(
-        (name, change) ->
-            merged.put(
-                name,
-                name.equals("target")
-                    ? target(fields.get(name), change)
-                    : apply(fields.get(name), change)));
+    ObjectNode merged = present instanceof ObjectNode fields ? fields : changes.objectNode();
+    changes
+        .fieldNames()
+        .forEachRemaining(
+            name -> merged.set(name, field(name, merged.path(name), patch.get(name))));
     return merged;
   }
 
-  /** A target of another type has other fields, so it starts afresh. */
-  private static Object target(@Nullable Object present, Object patch) {
-    if (present instanceof Map<?, ?> fields
-        && patch instanceof Map<?, ?> changes
-        && changes.get(Shape.TYPE) instanceof String type
-        && !type.equalsIgnoreCase(String.valueOf(fields.get(Shape.TYPE)))) {
-      Map<Object, Object> fresh = new LinkedHashMap<>(changes);
-      fresh.values().removeIf(value -> value == Scanner.NULL);
-      return fresh;
+  private static JsonNode field(String name, JsonNode present, JsonNode patch) {
+    // A target of another type has other fields, so nothing of the old target is kept.
+    if (name.equals("target") && changesType(present, patch)) {
+      return withoutNulls(apply(((ObjectNode) patch).objectNode(), patch));
     }
-    return apply(present, patch);
+    // Users choose the names of headers, so none can be misspelt.
+    JsonNode merged = apply(present, patch);
+    return name.equals("headers") ? withoutNulls(merged) : merged;
+  }
+
+  private static boolean changesType(JsonNode target, JsonNode patch) {
+    String type = patch.path(ApiMapper.TARGET_TYPE).textValue();
+    return type != null && !type.equalsIgnoreCase(target.path(ApiMapper.TARGET_TYPE).textValue());
+  }
+
+  private static JsonNode withoutNulls(JsonNode value) {
+    for (Iterator<JsonNode> fields = value.elements(); fields.hasNext(); ) {
+      if (fields.next().isNull()) {
+        fields.remove();
+      }
+    }
+    return value;
   }
 }

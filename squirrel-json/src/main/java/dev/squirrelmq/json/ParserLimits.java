@@ -17,6 +17,7 @@ final class ParserLimits {
   private ParserLimits() {}
 
   static JsonFactoryBuilder set(JsonFactoryBuilder parsers, int longestString) {
+    parsers.disable(JsonFactory.Feature.INTERN_FIELD_NAMES);
     if (!AVAILABLE) {
       return parsers;
     }

@@ -29,7 +29,7 @@ public final class PullReply implements Iterator<byte[]> {
   public PullReply(List<Delivery> deliveries) {
     this.deliveries = deliveries.iterator();
     try {
-      out = Json.FACTORY.createGenerator(piece);
+      out = ApiMapper.SHARED.getFactory().createGenerator(piece);
       out.writeStartObject();
       out.writeArrayFieldStart("deliveries");
     } catch (IOException e) {
@@ -73,26 +73,30 @@ public final class PullReply implements Iterator<byte[]> {
   }
 
   private void begin(Delivery delivery) throws IOException {
-    if (delivery.message().body().size() <= PIECE) {
-      Printer.print(out, delivery);
-      return;
-    }
     out.writeStartObject();
     out.writeStringField("receipt", delivery.receipt());
     out.writeNumberField("attempt", delivery.attempt());
     out.writeFieldName("message");
-    text = Pulled.writeUpToBody(out, delivery.message());
+    if (delivery.message().body().size() <= PIECE) {
+      MessageJson.write(out, delivery.message());
+      out.writeEndObject();
+      return;
+    }
+    text = MessageJson.writeUpToBody(out, delivery.message());
     out.writeRawValue("\"");
     out.flush();
     longBody = delivery.message().body().bytes();
     written = 0;
   }
 
-  /** A generator cannot write part of a string, so each part is a string that loses its quotes. */
+  /**
+   * A generator cannot write part of a string, so each part is written as a whole string, and its
+   * quotes are cut off.
+   */
   private void continueBody(byte[] body) throws IOException {
     int length = Math.min(PIECE, body.length - written);
     ByteArrayOutputStream quoted = new ByteArrayOutputStream(length);
-    try (JsonGenerator part = Json.FACTORY.createGenerator(quoted)) {
+    try (JsonGenerator part = ApiMapper.SHARED.getFactory().createGenerator(quoted)) {
       if (text) {
         part.writeUTF8String(body, written, length);
       } else {

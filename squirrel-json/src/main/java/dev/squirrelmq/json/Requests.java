@@ -1,5 +1,8 @@
 package dev.squirrelmq.json;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Selection;
@@ -12,29 +15,46 @@ import org.jspecify.annotations.Nullable;
 public final class Requests {
   private Requests() {}
 
+  /** An {@link Inlet.Request} in which every field may be left out. */
+  public record Pull(
+      @Nullable Integer max,
+      @JsonProperty("wait") @Nullable Duration maxWait,
+      @Nullable Duration lease) {
+    public static Pull of(Inlet.Request request) {
+      return new Pull(request.max(), request.maxWait(), request.lease());
+    }
+
+    public Inlet.Request withDefaults() {
+      return new Inlet.Request(
+          requireNonNullElse(max, Inlet.Request.DEFAULT.max()),
+          requireNonNullElse(maxWait, Inlet.Request.DEFAULT.maxWait()),
+          requireNonNullElse(lease, Inlet.Request.DEFAULT.lease()));
+    }
+  }
+
   /** For {@code ack}, {@code skip} and {@code release}. */
   public record Receipts(List<String> receipts) {
     public Receipts {
-      require("receipts", receipts);
+      required("receipts", receipts);
     }
   }
 
   public record Nack(List<String> receipts, @Nullable Duration delay, @Nullable String error) {
     public Nack {
-      require("receipts", receipts);
+      required("receipts", receipts);
     }
   }
 
   public record Reject(List<String> receipts, @Nullable String error) {
     public Reject {
-      require("receipts", receipts);
+      required("receipts", receipts);
     }
   }
 
-  /** Without a lease, that of a pull by default. */
+  /** The lease has the same default as in a pull. */
   public record Extend(List<String> receipts, Duration lease) {
     public Extend(List<String> receipts, @Nullable Duration lease) {
-      require("receipts", receipts);
+      required("receipts", receipts);
       this.receipts = receipts;
       this.lease = lease == null ? Inlet.Request.DEFAULT.lease() : lease;
     }
@@ -46,16 +66,17 @@ public final class Requests {
   /** The selection's fields stand beside {@code state}. */
   public record Discard(Selection selection, DeliveryState state) {
     public Discard {
-      require("state", state);
+      required("state", state);
     }
   }
 
   /** The selection's fields stand beside {@code again}. */
   public record Replay(Selection selection, boolean again) {}
 
-  private static void require(String field, @Nullable Object value) {
+  static <T> T required(String field, @Nullable T value) {
     if (value == null) {
       throw new SquirrelException.Invalid(field + " is required");
     }
+    return value;
   }
 }

@@ -20,7 +20,7 @@ public final class Scalars {
               + " ?(?:Z|(?<hours>[+-]\\d\\d)(?::?(?<minutes>\\d\\d))?)(?:\\[[\\w/:+-]+])?",
           Pattern.CASE_INSENSITIVE);
 
-  /** The messages of a batch share their times, and converting one costs more than all the rest. */
+  /** The messages of a batch share their instants, which are slow to convert, so one is cached. */
   private static volatile Converted lastRead = Converted.EPOCH;
 
   private static volatile Converted lastWritten = Converted.EPOCH;

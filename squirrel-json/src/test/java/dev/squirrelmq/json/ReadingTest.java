@@ -55,6 +55,33 @@ class ReadingTest {
           {"topics":["a",null]}               | topics[1] must be a string, not null
           {"filter":{"headers":{"n":1}}}      | filter.headers "n" must be a string, not 1
           {"ttl":"1s","ttl":"2s"}             | the field "ttl" is given twice
+          {"concurrency":""}                  | concurrency must be a whole number, not the string ""
+          {"concurrency":" "}                 | concurrency must be a whole number, not the string " "
+          {"concurrency":true}                | concurrency must be a whole number, not true
+          {"concurrency":[1]}                 | concurrency must be a whole number, not an array
+          {"maxBacklog":9223372036854775808}  | maxBacklog "9223372036854775808" is out of range
+          {"ratePerSecond":"1"}               | ratePerSecond must be a number, not the string "1"
+          {"passive":1}                       | passive must be true or false, not 1
+          {"passive":"true"}                  | passive must be true or false, not the string "true"
+          {"onDead":0}                        | onDead must be a string, not 0
+          {"onDead":"drop"}                   | onDead "drop" must be one of: block, skip
+          {"description":{}}                  | description must be a string, not an object
+          {"description":false}               | description must be a string, not false
+          {"topics":""}                       | topics must be an array, not the string ""
+          {"topics":{}}                       | topics must be an array, not an object
+          {"topics":[1.5]}                    | topics[0] must be a string, not 1.5
+          {"retry":""}                        | retry must be an object, not the string ""
+          {"retry":[]}                        | retry must be an object, not an array
+          {"retry":{"maxDelay":"x"}}          | retry.maxDelay "x" must be a duration with a unit
+          {"filter":{"headers":"a"}}          | filter.headers must be an object, not the string "a"
+          {"filter":{"headers":[]}}           | filter.headers must be an object, not an array
+          {"filter":{"headers":{"n":null}}}   | filter.headers "n" must be a string, not null
+          {"target":["pull",{}]}              | target must be an object, not an array
+          {"target":"pull"}                   | target must be an object, not the string "pull"
+          {"target":{"type":7}}               | target.type must be a string, not 7
+          {"target":{"type":null}}            | target.type is required
+          {"target":{"url":1,"type":"http"}}  | target.url must be a string, not 1
+          {"target":{"uri":"","type":"http"}} | unknown field "target.uri"; known: type, url,
           {} {}                               | more follows its value (line 1, column 4)
           {"ttl":                             | the body is not valid JSON
           {"ttl":NaN}                         | Non-standard token 'NaN' (line 1
@@ -72,11 +99,28 @@ class ReadingTest {
         .doesNotContain("java", "Feature", "Source", "`");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"idz":[],"state":"dead"}       | unknown field "idz"; known: ids, all, from, to, topic, error, dryRun, state
+          {"selection":{},"state":"dead"} | unknown field "selection"
+          {"from":1,"state":"dead"}       | from must be an RFC 3339 instant, not 1
+          {"all":"yes","state":"dead"}    | all must be true or false, not the string "yes"
+          {"all":true}                    | state is required
+          """)
+  void theFieldsOfASelectionAreNamedAsTheyStandInTheRequest(String json, String expected) {
+    assertThatThrownBy(() -> Json.read(bytes(json), Requests.Discard.class))
+        .hasMessageStartingWith(expected);
+  }
+
   @Test
   void aByteOrderMarkIsSkippedAndNoTextIsAnEmptyObject() {
     assertThat(read("\uFEFF" + PUSH)).isEqualTo(read(PUSH));
     for (String empty : List.of("", " \r\n", "\uFEFF")) {
-      assertThat(Json.read(bytes(empty), Inlet.Request.class)).isEqualTo(Inlet.Request.DEFAULT);
+      assertThat(Json.read(bytes(empty), Requests.Pull.class).withDefaults())
+          .isEqualTo(Inlet.Request.DEFAULT);
     }
   }
 

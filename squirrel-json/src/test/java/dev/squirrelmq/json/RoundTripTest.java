@@ -7,7 +7,6 @@ import dev.squirrelmq.App;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.DeliveryState;
-import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.MessageState;
@@ -100,7 +99,7 @@ class RoundTripTest {
             new Key.Settings(
                 null, List.of("a.*"), null, List.of("acme"), 3.0, true, Duration.ofHours(2)),
             new Source.Settings("x", List.of(""), "a"),
-            new Inlet.Request(5, Duration.ofMillis(1500), Duration.ofHours(12)),
+            new Requests.Pull(5, Duration.ofMillis(1500), Duration.ofHours(12)),
             new Messages.Due(null, AT),
             Selection.of(),
             new Requests.Discard(selection, DeliveryState.DEAD),

@@ -16,8 +16,8 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.squirrelmq.Squirrel;
 import java.io.IOException;
 
-/** Holds Jackson's data binding, so that it loads only when somebody asks for it. */
-final class Mapper {
+/** The default mapper for payloads. It is a class of its own so that it loads on first use. */
+final class PayloadMapper {
   static final ObjectMapper SHARED =
       JsonMapper.builder()
           .addModules(new JavaTimeModule(), new Jdk8Module())
@@ -30,7 +30,7 @@ final class Mapper {
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .build();
 
-  private Mapper() {}
+  private PayloadMapper() {}
 
   private static final class ApiRecords extends BeanSerializerModifier {
     private static final long serialVersionUID = 1L;

@@ -7,14 +7,15 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** One well-formed JSON value, as it stands in its source text. */
-final class Slice {
+final class RawValue {
   private final byte[] source;
   private final int start;
   private final int end;
 
-  Slice(byte[] source, int start, int end) {
+  RawValue(byte[] source, int start, int end) {
     this.source = source;
     this.start = start;
     this.end = end;
@@ -22,6 +23,11 @@ final class Slice {
 
   static boolean isWhiteSpace(byte b) {
     return b == ' ' || b == '\n' || b == '\r' || b == '\t';
+  }
+
+  /** Treats JSON's null as an absent field. */
+  static @Nullable RawValue unlessNull(@Nullable RawValue value) {
+    return value == null || value.isNull() ? null : value;
   }
 
   boolean isNull() {

@@ -7,59 +7,58 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns JSON text into maps, lists, strings, numbers and booleans, within bounds. */
-final class Scanner {
-  /** Stands for JSON's null in what is scanned. */
-  static final Object NULL = new Object();
-
-  /** The values that one request object may hold; each takes far more memory than its text. */
-  static final int REQUEST_VALUES = 20_000;
+/**
+ * Parses what a user sent into a tree, within the bounds of a request. Jackson's own tree reader
+ * cannot leave a field as raw bytes, or count the values outside such a field.
+ */
+final class RequestParser {
+  /** The values that one request object may hold. Each takes far more memory than its text. */
+  private static final int MOST_VALUES = 20_000;
 
   private static final int NUMBER_LENGTH = 100;
   private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
   private static final byte[] EMPTY_OBJECT = {'{', '}'};
-  private static final JsonFactoryBuilder REQUESTS = parsers(1024 * 1024);
-  private static final JsonFactoryBuilder REPLIES = parsers(Integer.MAX_VALUE);
+  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+  private static final JsonFactoryBuilder FACTORIES =
+      ParserLimits.set(new JsonFactoryBuilder(), 1024 * 1024);
 
   private final byte[] source;
   private final int origin;
   private final JsonParser parser;
-  private final int mostValues;
   private int values;
 
-  private Scanner(byte[] source, int origin, JsonParser parser, int mostValues) {
+  private RequestParser(byte[] source, int origin, JsonParser parser) {
     this.source = source;
     this.origin = origin;
     this.parser = parser;
-    this.mostValues = mostValues;
   }
 
   /** Runs {@code reading} on the first token of a text that must hold just one value. */
-  static <T> T scan(byte[] json, int mostValues, Reading<T> reading) {
+  static <T> T parse(byte[] json, Reading<T> reading) {
     int malformed = Utf8.firstMalformed(json);
     if (malformed >= 0) {
       throw malformed("it is not UTF-8 at byte " + malformed);
     }
     int origin = json.length >= BOM.length && Arrays.equals(json, 0, 3, BOM, 0, 3) ? 3 : 0;
-    // A factory remembers the field names that it has seen, and users choose those.
-    JsonFactory factory = (mostValues == REQUEST_VALUES ? REQUESTS : REPLIES).build();
+    // A factory keeps every field name that it sees. Users choose the names, so it is not shared.
+    JsonFactory factory = FACTORIES.build();
     try (JsonParser parser = factory.createParser(json, origin, json.length - origin)) {
       if (parser.nextToken() == null) {
-        return scan(EMPTY_OBJECT, mostValues, reading);
+        return parse(EMPTY_OBJECT, reading);
       }
-      T result = reading.from(new Scanner(json, origin, parser, mostValues));
+      T result = reading.from(new RequestParser(json, origin, parser));
       if (parser.nextToken() != null) {
         throw malformed("more follows its value" + at(parser.currentTokenLocation()));
       }
@@ -86,22 +85,22 @@ final class Scanner {
     return parser.nextToken() != JsonToken.END_ARRAY;
   }
 
-  Object value() throws IOException {
-    return value(name -> false);
+  JsonNode value() throws IOException {
+    return value(Set.of());
   }
 
-  /** The value here. If it is an object, its {@code verbatim} fields are left as {@link Slice}s. */
-  Object value(Predicate<String> verbatim) throws IOException {
-    if (++values > mostValues) {
-      throw new SquirrelException.Invalid("the JSON holds more than " + mostValues + " values");
+  /** The value here. If it is an object, its {@code raw} fields hold a {@link RawValue}. */
+  JsonNode value(Set<String> raw) throws IOException {
+    if (++values > MOST_VALUES) {
+      throw new SquirrelException.Invalid("the JSON holds more than " + MOST_VALUES + " values");
     }
     return switch (parser.currentToken()) {
-      case START_OBJECT -> object(verbatim);
+      case START_OBJECT -> object(raw);
       case START_ARRAY -> array();
-      case VALUE_STRING -> parser.getText();
+      case VALUE_STRING -> NODES.textNode(parser.getText());
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number();
-      case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
-      default -> NULL;
+      case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(parser.getBooleanValue());
+      default -> NODES.nullNode();
     };
   }
 
@@ -111,63 +110,61 @@ final class Scanner {
     return true;
   }
 
-  private Map<String, Object> object(Predicate<String> verbatim) throws IOException {
-    Map<String, Object> fields = new LinkedHashMap<>();
+  private JsonNode object(Set<String> raw) throws IOException {
+    ObjectNode fields = NODES.objectNode();
     parser.nextToken();
     while (parser.currentToken() == JsonToken.FIELD_NAME) {
       String name = parser.currentName();
-      if (fields.containsKey(name)) {
+      if (fields.has(name)) {
         throw Rules.broken("the field", name, "is given twice");
       }
       parser.nextToken();
-      if (verbatim.test(name)) {
+      if (raw.contains(name)) {
         values++;
-        fields.put(name, sliceAndAdvance());
+        fields.putPOJO(name, rawValueAndAdvance());
       } else {
-        fields.put(name, value());
+        fields.set(name, value());
         parser.nextToken();
       }
     }
     return fields;
   }
 
-  private List<Object> array() throws IOException {
-    List<Object> items = new ArrayList<>();
+  private JsonNode array() throws IOException {
+    ArrayNode items = NODES.arrayNode();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
       items.add(value());
     }
     return items;
   }
 
-  private Number number() throws IOException {
-    if (parser.getTextLength() <= NUMBER_LENGTH) {
-      Number number = parser.getNumberValue();
-      if (Double.isFinite(number.doubleValue())) {
-        return number;
-      }
+  private JsonNode number() throws IOException {
+    if (parser.getTextLength() > NUMBER_LENGTH
+        || !Double.isFinite(parser.getNumberValue().doubleValue())) {
+      throw Rules.broken("the number", parser.getText(), "is too large");
     }
-    throw Rules.broken("the number", parser.getText(), "is too large");
+    return switch (parser.getNumberType()) {
+      case INT -> NODES.numberNode(parser.getIntValue());
+      case LONG -> NODES.numberNode(parser.getLongValue());
+      case BIG_INTEGER -> NODES.numberNode(parser.getBigIntegerValue());
+      default -> NODES.numberNode(parser.getDoubleValue());
+    };
   }
 
   /** The end is found from the token after it, so that a long string is never decoded. */
-  private Slice sliceAndAdvance() throws IOException {
+  private RawValue rawValueAndAdvance() throws IOException {
     int start = tokenStart();
     parser.skipChildren();
     parser.nextToken();
     int end = tokenStart();
-    while (source[end - 1] == ',' || Slice.isWhiteSpace(source[end - 1])) {
+    while (source[end - 1] == ',' || RawValue.isWhiteSpace(source[end - 1])) {
       end--;
     }
-    return new Slice(source, start, end);
+    return new RawValue(source, start, end);
   }
 
   private int tokenStart() {
     return origin + (int) parser.currentTokenLocation().getByteOffset();
-  }
-
-  private static JsonFactoryBuilder parsers(int longestString) {
-    return ParserLimits.set(
-        new JsonFactoryBuilder().disable(JsonFactory.Feature.INTERN_FIELD_NAMES), longestString);
   }
 
   private static SquirrelException malformed(String reason) {
@@ -192,6 +189,6 @@ final class Scanner {
 
   /** Consumes one value. */
   interface Reading<T> {
-    T from(Scanner scanner) throws IOException;
+    T from(RequestParser parser) throws IOException;
   }
 }

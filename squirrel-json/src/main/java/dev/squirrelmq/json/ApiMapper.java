@@ -1,0 +1,120 @@
+package dev.squirrelmq.json;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.type.LogicalType;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Key;
+import dev.squirrelmq.Message;
+import dev.squirrelmq.Subscription;
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.Trace;
+import java.util.List;
+
+/**
+ * Jackson, set up for the API's records. The records have no annotations, so that squirrel-api
+ * needs no library. A client runs on its application's Jackson, so this class uses nothing newer
+ * than Jackson 2.13.
+ */
+final class ApiMapper {
+  /** The field that tells one kind of target from another. */
+  static final String TARGET_TYPE = "type";
+
+  static final ObjectMapper SHARED = create();
+
+  private ApiMapper() {}
+
+  private static ObjectMapper create() {
+    ObjectMapper mapper =
+        JsonMapper.builder(ParserLimits.set(new JsonFactoryBuilder(), Integer.MAX_VALUE).build())
+            .addModules(ScalarModule.create(), RecordModule.create(), messages())
+            .addMixIn(TargetSettings.class, TargetTypes.class)
+            .addMixIn(TargetSettings.SuccessWhen.class, NullsInList.class)
+            .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_VALUES)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+            .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
+            .build();
+    List.of(
+            Key.class,
+            Subscription.class,
+            SubscriptionSettings.class,
+            TargetSettings.Amqp.class,
+            Trace.Attempt.class)
+        .forEach(record -> mapper.addMixIn(record, OmittedWhenNull.class));
+    refuseCoercion(mapper);
+    return mapper;
+  }
+
+  /** A value of the wrong kind, such as "4" or 4.5 for a count, is refused and not converted. */
+  private static void refuseCoercion(ObjectMapper mapper) {
+    for (CoercionInputShape shape : CoercionInputShape.values()) {
+      mapper.coercionConfigDefaults().setCoercion(shape, CoercionAction.Fail);
+    }
+    mapper
+        .coercionConfigFor(LogicalType.Float)
+        .setCoercion(CoercionInputShape.Integer, CoercionAction.TryConvert);
+  }
+
+  private static SimpleModule messages() {
+    return new SimpleModule("squirrel-messages")
+        .addSerializer(Envelope.class, new EnvelopeJson.Serializer())
+        .addSerializer(Message.class, new MessageJson.Serializer())
+        .addDeserializer(Message.class, new MessageJson.Deserializer());
+  }
+
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = TARGET_TYPE)
+  @JsonSubTypes({
+    @JsonSubTypes.Type(name = "http", value = TargetSettings.Http.class),
+    @JsonSubTypes.Type(name = "pull", value = TargetSettings.Pull.class),
+    @JsonSubTypes.Type(name = "amqp", value = TargetSettings.Amqp.class)
+  })
+  interface TargetTypes {}
+
+  /** Fields that only some values of their record have. All others are written even when null. */
+  interface OmittedWhenNull {
+    @JsonInclude(NON_NULL)
+    Object token();
+
+    @JsonInclude(NON_NULL)
+    Object secret();
+
+    @JsonInclude(NON_NULL)
+    Object rejections();
+
+    @JsonInclude(NON_NULL)
+    Object passive();
+
+    @JsonInclude(NON_NULL)
+    Object queue();
+
+    @JsonInclude(NON_NULL)
+    Object exchange();
+
+    @JsonInclude(NON_NULL)
+    Object skipped();
+  }
+
+  /** The one list in which null is a value. */
+  interface NullsInList {
+    @JsonSetter(contentNulls = Nulls.SET)
+    Object oneOf();
+  }
+}
