@@ -28,6 +28,11 @@
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-web</artifactId>
+      <version>${vertx.version}</version>
+    </dependency>
     <!-- The annotations on Vert.x's classes, without which the compiler warns. -->
     <dependency>
       <groupId>io.vertx</groupId>

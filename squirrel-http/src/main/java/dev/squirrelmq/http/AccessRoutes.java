@@ -4,9 +4,7 @@ import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 
 import dev.squirrelmq.App;
-import dev.squirrelmq.Identity;
 import dev.squirrelmq.Key;
-import dev.squirrelmq.Overview;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.json.Replies;
 import dev.squirrelmq.json.Requests;
@@ -18,43 +16,29 @@ import java.util.List;
 final class AccessRoutes {
   private AccessRoutes() {}
 
-  static List<Route> all() {
-    List<Route> routes = new ArrayList<>();
-    routes.addAll(
-        new ResourceRoutes<>(App.Settings.class, App.class, Squirrel::apps).at("/v1/apps", "app"));
-    routes.addAll(
-        new ResourceRoutes<>(Key.Settings.class, Key.class, Squirrel::keys).at("/v1/keys", "name"));
+  static List<ApiRoute> all() {
+    List<ApiRoute> routes = new ArrayList<>();
+    routes.addAll(new ResourceRoutes<>(App.Settings.class, Squirrel::apps).at("/v1/apps", "app"));
+    routes.addAll(new ResourceRoutes<>(Key.Settings.class, Squirrel::keys).at("/v1/keys", "name"));
+    routes.add(new ApiRoute(POST, "/v1/keys/{name}/rotate").blocking(AccessRoutes::rotate));
     routes.add(
-        new Route(POST, "/v1/keys/{name}/rotate", "rotateKey", "Make a new token")
-            .takes(Requests.Rotate.class)
-            .answers(200, Key.class)
-            .blocking(AccessRoutes::rotate));
+        new ApiRoute(POST, "/v1/keys/{name}/amqp-credentials")
+            .blockingWithoutBody(AccessRoutes::amqpCredentials));
     routes.add(
-        new Route(
-                POST,
-                "/v1/keys/{name}/amqp-credentials",
-                "makeAmqpCredentials",
-                "Make a broker user")
-            .answers(200, Replies.AmqpCredentials.class)
-            .blocking(AccessRoutes::amqpCredentials));
+        new ApiRoute(GET, "/v1/me").blocking(call -> ApiReply.ok(call.squirrel().identity())));
     routes.add(
-        new Route(GET, "/v1/me", "getIdentity", "Who the caller is")
-            .answers(200, Identity.class)
-            .blocking(call -> Reply.ok(call.squirrel().identity())));
-    routes.add(
-        new Route(GET, "/v1/overview", "getOverview", "Totals over what the caller may see")
-            .answers(200, Overview.class)
-            .blocking(call -> Reply.ok(call.squirrel().overview())));
+        new ApiRoute(GET, "/v1/overview")
+            .blocking(call -> ApiReply.ok(call.squirrel().overview())));
     return routes;
   }
 
-  private static Reply rotate(Call call) {
+  private static ApiReply rotate(ApiCall call) {
     Duration grace = call.json(Requests.Rotate.class).grace();
     return ResourceRoutes.reply(200, call.squirrel().keys().rotate(call.subject(), grace));
   }
 
-  private static Reply amqpCredentials(Call call) {
-    return Reply.ok(
+  private static ApiReply amqpCredentials(ApiCall call) {
+    return ApiReply.ok(
         new Replies.AmqpCredentials(call.squirrel().keys().amqpCredentials(call.subject())));
   }
 }

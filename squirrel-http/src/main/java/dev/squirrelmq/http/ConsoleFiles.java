@@ -1,7 +1,10 @@
 package dev.squirrelmq.http;
 
 import dev.squirrelmq.Body;
+import dev.squirrelmq.Rules;
+import dev.squirrelmq.SquirrelException;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -35,18 +38,20 @@ final class ConsoleFiles {
 
   private final Map<String, File> found = new ConcurrentHashMap<>();
 
-  Reply serve(Head head) {
+  ApiReply serve(RequestHead head) {
     String path = head.path().equals("/") ? "/index.html" : head.path();
     String type = TYPES.get(path.substring(path.lastIndexOf('.') + 1));
     File file =
         type != null && FILE.matcher(path).matches()
             ? found.computeIfAbsent(path, File::load)
             : null;
-    if (type == null || file == null) {
-      throw Routes.notFound(head.path());
+    if (type == null || file == null || !head.method().equals(HttpMethod.GET)) {
+      throw new SquirrelException.NotFound(
+          "no-route",
+          "there is nothing at " + Rules.quote(head.path()) + "; /openapi.json lists the routes");
     }
     boolean unchanged = file.tag.equals(head.header(HttpHeaders.IF_NONE_MATCH));
-    return (unchanged ? Reply.empty(304) : Reply.bytes(200, type, file.bytes))
+    return (unchanged ? ApiReply.empty(304) : ApiReply.bytes(200, type, file.bytes))
         .header("ETag", file.tag)
         .header("Cache-Control", "no-cache")
         .header("Content-Security-Policy", POLICY)

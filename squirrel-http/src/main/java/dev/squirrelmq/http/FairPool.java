@@ -16,8 +16,8 @@ final class FairPool implements AutoCloseable {
   private final int mostWaiting;
   private final ExecutorService executor;
 
-  /** Whoever was served last stands last. */
-  private final Map<Caller, Lane> lanes = new LinkedHashMap<>();
+  /** The caller that was served most recently is the last entry. */
+  private final Map<Caller, CallerQueue> queues = new LinkedHashMap<>();
 
   private int running;
   private int waiting;
@@ -53,15 +53,15 @@ final class FairPool implements AutoCloseable {
   }
 
   private synchronized void submit(Caller caller, Runnable task) {
-    Lane known = lanes.get(caller);
+    CallerQueue known = queues.get(caller);
     if (known != null && known.tasks.size() >= mostWaiting) {
       throw Problems.callerBusy("this caller has " + mostWaiting + " calls waiting already");
     }
     if (waiting >= 4 * mostWaiting || executor.isShutdown()) {
       throw Problems.nodeBusy("this node has too many calls waiting");
     }
-    Lane lane = lanes.computeIfAbsent(caller, Lane::new);
-    lane.tasks.add(task);
+    CallerQueue queue = queues.computeIfAbsent(caller, CallerQueue::new);
+    queue.tasks.add(task);
     waiting++;
     startNext();
   }
@@ -70,44 +70,44 @@ final class FairPool implements AutoCloseable {
     if (running == threads || executor.isShutdown()) {
       return;
     }
-    for (Lane lane : lanes.values()) {
-      if (lane.running < share && !lane.tasks.isEmpty()) {
-        start(lane, lane.tasks.remove());
+    for (CallerQueue queue : queues.values()) {
+      if (queue.running < share && !queue.tasks.isEmpty()) {
+        start(queue, queue.tasks.remove());
         return;
       }
     }
   }
 
-  private void start(Lane lane, Runnable task) {
+  private void start(CallerQueue queue, Runnable task) {
     waiting--;
     running++;
-    lane.running++;
-    lanes.remove(lane.caller);
-    lanes.put(lane.caller, lane);
+    queue.running++;
+    queues.remove(queue.caller);
+    queues.put(queue.caller, queue);
     executor.execute(
         () -> {
           try {
             task.run();
           } finally {
-            finished(lane);
+            finished(queue);
           }
         });
   }
 
-  private synchronized void finished(Lane lane) {
+  private synchronized void finished(CallerQueue queue) {
     running--;
-    if (--lane.running == 0 && lane.tasks.isEmpty()) {
-      lanes.remove(lane.caller);
+    if (--queue.running == 0 && queue.tasks.isEmpty()) {
+      queues.remove(queue.caller);
     }
     startNext();
   }
 
-  private static final class Lane {
+  private static final class CallerQueue {
     final Caller caller;
     final Queue<Runnable> tasks = new ArrayDeque<>();
     int running;
 
-    Lane(Caller caller) {
+    CallerQueue(Caller caller) {
       this.caller = caller;
     }
   }

@@ -27,23 +27,23 @@ public final class HttpApi implements AutoCloseable {
   private static final AtomicInteger FREE_PORTS = new AtomicInteger();
 
   private final Vertx vertx;
-  private final Entrance entrance;
-  private final Capacity capacity;
-  private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+  private final Acceptor acceptor;
+  private final HttpCapacity capacity;
+  private final List<HttpVerticle> verticles = new CopyOnWriteArrayList<>();
   private final String deployment;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private HttpApi(Network network, Gateway gateway, Options options) {
     this.vertx = network.vertx();
-    this.entrance = network.entrance();
+    this.acceptor = network.acceptor();
     boolean tls = options.tlsCert() != null;
-    this.capacity = new Capacity(Runtime.getRuntime().maxMemory(), tls);
+    this.capacity = new HttpCapacity(Runtime.getRuntime().maxMemory(), tls);
     if (tls) {
-      entrance.expectHandshakes(capacity.handshakes);
+      acceptor.limitHandshakes(capacity.handshakes);
     }
     // The other half of the cores is left to the store and to pushes.
     int loops = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
-    Routes routes = new Routes(gateway, options);
+    ApiRouter routes = new ApiRouter(gateway, options);
     HttpServerOptions settings = settings(vertx, options);
     SocketAddress address =
         options.port() == 0
@@ -52,16 +52,16 @@ public final class HttpApi implements AutoCloseable {
     Future<String> deployed =
         vertx.deployVerticle(
             () -> {
-              Listener listener =
-                  new Listener(
+              HttpVerticle verticle =
+                  new HttpVerticle(
                       settings,
                       address,
                       gateway,
                       routes,
                       capacity,
-                      new Connections(entrance, capacity, loops));
-              listeners.add(listener);
-              return listener;
+                      new ClientConnections(acceptor, capacity, loops));
+              verticles.add(verticle);
+              return verticle;
             },
             new DeploymentOptions().setInstances(loops));
     try {
@@ -86,15 +86,15 @@ public final class HttpApi implements AutoCloseable {
   }
 
   public int port() {
-    return listeners.get(0).port();
+    return verticles.get(0).port();
   }
 
   /** Takes no more requests, and gives open ones ten seconds to finish. */
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
-      entrance.close();
-      await(Future.join(listeners.stream().map(each -> each.shutdown(CLOSING_TIME)).toList()));
+      acceptor.close();
+      await(Future.join(verticles.stream().map(each -> each.shutdown(CLOSING_TIME)).toList()));
       await(vertx.undeploy(deployment));
       capacity.close();
     }

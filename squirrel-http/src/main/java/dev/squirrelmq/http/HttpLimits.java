@@ -2,7 +2,7 @@ package dev.squirrelmq.http;
 
 import java.time.Duration;
 
-/** The fixed bounds of HTTP itself. Those that follow the heap are in {@link Capacity}. */
+/** The fixed bounds of HTTP itself. Those that follow the heap are in {@link HttpCapacity}. */
 final class HttpLimits {
   static final int REQUEST_LINE_BYTES = 8 * 1024;
 

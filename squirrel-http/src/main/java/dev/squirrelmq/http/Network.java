@@ -1,33 +1,16 @@
 package dev.squirrelmq.http;
 
-import io.netty.bootstrap.ServerBootstrap;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
-import io.vertx.core.impl.transports.NioTransport;
-import io.vertx.core.impl.transports.TransportInternal;
-import io.vertx.core.net.TcpConfig;
 
 /** The event loops of a node, for one {@link HttpApi}. */
 public final class Network {
-  private final Entrance entrance = new Entrance();
+  private final Acceptor acceptor = new Acceptor();
   private final Vertx vertx;
 
   public Network() {
-    // Vert.x shows nothing of a connection before its TLS handshake is complete; Netty does.
-    NioTransport watched =
-        new NioTransport() {
-          @Override
-          public void configure(TcpConfig config, boolean domainSocket, ServerBootstrap server) {
-            super.configure(config, domainSocket, server);
-            server.handler(entrance);
-          }
-        };
-    vertx =
-        Vertx.builder()
-            .with(options())
-            .withTransport(new TransportInternal("nio", true, null, watched))
-            .build();
+    vertx = Vertx.builder().with(options()).withTransport(new AcceptorTransport(acceptor)).build();
   }
 
   /** Event loops apart from the API's, so that no trouble with receivers holds it up. */
@@ -48,7 +31,7 @@ public final class Network {
     return vertx;
   }
 
-  Entrance entrance() {
-    return entrance;
+  Acceptor acceptor() {
+    return acceptor;
   }
 }

@@ -2,13 +2,16 @@ package dev.squirrelmq.http;
 
 import static io.vertx.core.http.HttpMethod.GET;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.Gateway;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,35 +21,37 @@ final class NodeRoutes {
 
   private NodeRoutes() {}
 
-  static List<Route> all(Gateway gateway, HttpApi.Options options, OpenApi openApi) {
+  static List<ApiRoute> all(Gateway gateway, HttpApi.Options options) {
+    byte[] openApi = readOpenApi();
     return List.of(
-        new Route(GET, "/healthz", "getHealth", "Whether the process is up")
-            .answers(200, Health.class)
-            .open(head -> Reply.ok(new Health("up"))),
-        new Route(GET, "/readyz", "getReadiness", "Whether a publish can be accepted")
-            .answers(200, Gateway.Readiness.class)
-            .answers(503, Gateway.Readiness.class)
-            .open(head -> readiness(gateway.readiness())),
-        new Route(
-                GET, "/metrics", "getMetrics", "Prometheus metrics, for the admin or metrics token")
+        new ApiRoute(GET, "/healthz").open(head -> ApiReply.ok(new Health("up"))),
+        new ApiRoute(GET, "/readyz").open(head -> readiness(gateway.readiness())),
+        new ApiRoute(GET, "/metrics")
             .alsoFor(token -> isSame(options.metricsToken(), token))
-            .answers(200, "text/plain", schemas -> schemas.of(String.class))
             .blocking(call -> metrics(call, options.metrics())),
-        new Route(GET, "/openapi.json", "getOpenApi", "This document")
-            .answers(200, Body.JSON, schemas -> Map.of("type", "object"))
-            .open(head -> Reply.bytes(200, Body.JSON, openApi.json())));
+        new ApiRoute(GET, "/openapi.json").open(head -> ApiReply.bytes(200, Body.JSON, openApi)));
   }
 
-  private static Reply readiness(Gateway.Readiness state) {
-    return state.ready() ? Reply.ok(state) : Reply.json(503, state).header("Retry-After", "1");
+  static byte[] readOpenApi() {
+    try (InputStream document = NodeRoutes.class.getResourceAsStream("openapi.json")) {
+      return requireNonNull(document).readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
-  private static Reply metrics(Call call, Supplier<String> metrics) {
+  private static ApiReply readiness(Gateway.Readiness state) {
+    return state.ready()
+        ? ApiReply.ok(state)
+        : ApiReply.json(503, state).header("Retry-After", "1");
+  }
+
+  private static ApiReply metrics(ApiCall call, Supplier<String> metrics) {
     if (!call.hasOwnToken() && !call.squirrel().identity().admin()) {
       throw new SquirrelException.Forbidden(
           "forbidden", "metrics need the admin token or squirrel.metrics-token");
     }
-    return Reply.bytes(200, PROMETHEUS, metrics.get().getBytes(UTF_8));
+    return ApiReply.bytes(200, PROMETHEUS, metrics.get().getBytes(UTF_8));
   }
 
   private static boolean isSame(@Nullable String secret, String token) {

@@ -20,7 +20,7 @@ final class Problems {
 
   private Problems() {}
 
-  static Reply reply(Throwable thrown) {
+  static ApiReply reply(Throwable thrown) {
     Throwable failure = Futures.cause(thrown);
     if (failure instanceof CancellationException) {
       return reply(503, "cancelled", "the call was cancelled").header("Retry-After", "1");
@@ -32,7 +32,7 @@ final class Problems {
     if (refusal.code().equals("store-unavailable") && refusal.getCause() != null) {
       logOnce(String.valueOf(refusal.getCause().getMessage()));
     }
-    Reply reply = reply(refusal.status(), refusal.code(), refusal.detail());
+    ApiReply reply = reply(refusal.status(), refusal.code(), refusal.detail());
     Duration wait = refusal.retryAfter();
     if (wait != null) {
       reply.header("Retry-After", Long.toString(Math.max(1, wait.plusMillis(999).toSeconds())));
@@ -40,9 +40,10 @@ final class Problems {
     return refusal.status() == 401 ? reply.header("WWW-Authenticate", "Bearer") : reply;
   }
 
-  static Reply reply(int status, String code, String detail) {
+  static ApiReply reply(int status, String code, String detail) {
     String title = HttpResponseStatus.valueOf(status).reasonPhrase();
-    return Reply.bytes(status, TYPE, Json.write(new Replies.Problem(title, status, code, detail)));
+    return ApiReply.bytes(
+        status, TYPE, Json.write(new Replies.Problem(title, status, code, detail)));
   }
 
   static void log(Throwable unexpected) {

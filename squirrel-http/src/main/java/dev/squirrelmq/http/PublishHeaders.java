@@ -8,42 +8,33 @@ import dev.squirrelmq.Message;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.json.Scalars;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A message's options as HTTP headers. */
 final class PublishHeaders {
-  static final Parameter IDEMPOTENCY_KEY =
-      new Parameter("Idempotency-Key", String.class, "A repeat under this key stores nothing.");
-  static final Parameter TRACEPARENT =
-      new Parameter("traceparent", String.class, "W3C trace context, continued on delivery.");
-  static final Parameter TRACESTATE =
-      new Parameter(
-          Message.TRACE_STATE, String.class, "W3C trace state, passed on with traceparent.");
-  static final List<Parameter> OPTIONS =
+  /** The headers that {@link #apply} knows, besides those with {@link #HEADER_PREFIX}. */
+  static final List<String> OPTIONS =
       List.of(
-          new Parameter("Squirrel-Delay", Duration.class, "Routes the message after this long."),
-          new Parameter(
-              "Squirrel-Deliver-At", Instant.class, "Routes the message at this instant."),
-          new Parameter(
-              "Squirrel-Ttl", Duration.class, "How long after it is due it may be tried."),
-          new Parameter("Squirrel-Order-Key", String.class, "Messages that share it go in order."),
-          new Parameter("Squirrel-Tenant", String.class, "The publisher's tenant label."),
-          new Parameter("Squirrel-Mandatory", Boolean.class, "Refuses what nobody would get."),
-          new Parameter("Squirrel-Headers", String.class, "The message's headers, as `a=1,b=2`."));
+          "Squirrel-Delay",
+          "Squirrel-Deliver-At",
+          "Squirrel-Ttl",
+          "Squirrel-Order-Key",
+          "Squirrel-Tenant",
+          "Squirrel-Mandatory",
+          "Squirrel-Headers");
+
+  private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
   private static final String HEADER_PREFIX = "Squirrel-Header-";
 
   private PublishHeaders() {}
 
   /** Applies the {@code Squirrel-*} headers. A misspelt delay must not become "at once". */
-  static Envelope.Builder apply(Head head, Envelope.Builder envelope) {
+  static Envelope.Builder apply(RequestHead head, Envelope.Builder envelope) {
     for (Map.Entry<String, String> option : head.options()) {
       String name = option.getKey();
       String raw = requireNonNull(head.single(name));
@@ -54,7 +45,7 @@ final class PublishHeaders {
         case "squirrel-ttl" -> envelope.ttl(Durations.parse(name, value));
         case "squirrel-order-key" -> envelope.orderKey(label(name, value));
         case "squirrel-tenant" -> envelope.tenant(label(name, value));
-        case "squirrel-mandatory" -> envelope.mandatory(Query.truth(name, value));
+        case "squirrel-mandatory" -> envelope.mandatory(QueryString.truth(name, value));
         case "squirrel-headers" -> addListed(name, raw, head, envelope);
         default -> envelope.header(messageHeader(name), value);
       }
@@ -62,19 +53,19 @@ final class PublishHeaders {
     return envelope;
   }
 
-  static @Nullable String idempotencyKey(Head head) {
-    String name = IDEMPOTENCY_KEY.name();
+  static @Nullable String idempotencyKey(RequestHead head) {
+    String name = IDEMPOTENCY_KEY;
     String given = head.single(name);
     return given == null ? null : label(name, WireText.utf8(name, WireText.unquote(given)));
   }
 
-  static @Nullable String traceparent(Head head) {
-    return head.header(TRACEPARENT.name());
+  static @Nullable String traceparent(RequestHead head) {
+    return head.header("traceparent");
   }
 
-  /** It is a list, which may come in several lines. */
-  static String tracestate(Head head) {
-    return String.join(",", head.headers().getAll(TRACESTATE.name()));
+  /** The trace state is a list, which may come in several lines. */
+  static String tracestate(RequestHead head) {
+    return String.join(",", head.headers().getAll(Message.TRACE_STATE));
   }
 
   static SquirrelException unknown(String name, String advice) {
@@ -82,7 +73,8 @@ final class PublishHeaders {
         400, "unknown-header", "the header " + Rules.quote(name) + " is not taken here: " + advice);
   }
 
-  private static void addListed(String field, String list, Head head, Envelope.Builder envelope) {
+  private static void addListed(
+      String field, String list, RequestHead head, Envelope.Builder envelope) {
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (String item : list.split(",", -1)) {
       String[] sides = item.strip().split("=", 2);
@@ -103,8 +95,8 @@ final class PublishHeaders {
   }
 
   private static String messageHeader(String name) {
-    if (!Head.startsWith(name, HEADER_PREFIX)) {
-      String known = OPTIONS.stream().map(Parameter::name).collect(Collectors.joining(", "));
+    if (!RequestHead.startsWith(name, HEADER_PREFIX)) {
+      String known = String.join(", ", OPTIONS);
       throw unknown(name, "use " + known + " or " + HEADER_PREFIX + "NAME");
     }
     return name.substring(HEADER_PREFIX.length());

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** The three ways in. */
+/** The three ways to publish: a plain body, envelopes, and CloudEvents. */
 final class PublishRoutes {
   private static final String FORM = "application/x-www-form-urlencoded";
   private static final String EVENT = "application/cloudevents+json";
@@ -28,39 +28,24 @@ final class PublishRoutes {
 
   private PublishRoutes() {}
 
-  static List<Route> all(int maxBodySize) {
-    List<Parameter> common =
-        List.of(
-            PublishHeaders.IDEMPOTENCY_KEY, PublishHeaders.TRACEPARENT, PublishHeaders.TRACESTATE);
+  static List<ApiRoute> all(int maxBodySize) {
     return List.of(
-        new Route(POST, "/v1/topics/{topic}/messages", "publishBody", "Publish the request's body")
+        new ApiRoute(POST, "/v1/topics/{topic}/messages")
             .variableAlsoAs("name")
-            .headers(common)
-            .headers(PublishHeaders.OPTIONS)
             .withOptions()
-            .takes("*/*", Route.Schema.BYTES)
             .upTo(maxBodySize)
-            .answers(202, Published.class)
             .asynchronous(PublishRoutes::body),
-        new Route(POST, "/v1/messages", "publish", "Publish one envelope, or up to 1000 at once")
-            .headers(common)
+        new ApiRoute(POST, "/v1/messages")
             .withoutOptions("put a message's options into its envelope")
-            .takes(Body.JSON, Route.Schema.oneOrMany(Envelope.class))
             .upTo(Limits.BATCH_BYTES)
-            .answers(202, Body.JSON, Route.Schema.oneOrMany(Published.class))
             .asynchronous(PublishRoutes::envelopes),
-        new Route(POST, "/v1/cloudevents", "publishCloudEvents", "Publish CloudEvents 1.0")
-            .headers(PublishHeaders.OPTIONS)
+        new ApiRoute(POST, "/v1/cloudevents")
             .withOptions()
-            .takes(EVENT, schemas -> Map.of("type", "object"))
-            .takes(EVENTS, schemas -> Map.of("type", "array", "items", Map.of("type", "object")))
-            .takes("*/*", Route.Schema.BYTES)
             .upTo(Limits.BATCH_BYTES)
-            .answers(202, Body.JSON, Route.Schema.oneOrMany(Published.class))
             .asynchronous(PublishRoutes::cloudEvents));
   }
 
-  private static CompletableFuture<Reply> body(Call call) {
+  private static CompletableFuture<ApiReply> body(ApiCall call) {
     Envelope envelope =
         PublishHeaders.apply(call.head(), Envelope.builder(call.subject(), verbatim(call)))
             .idempotencyKey(PublishHeaders.idempotencyKey(call.head()))
@@ -68,7 +53,7 @@ final class PublishRoutes {
     return publish(call, traced(call, List.of(envelope)), false);
   }
 
-  private static CompletableFuture<Reply> envelopes(Call call) {
+  private static CompletableFuture<ApiReply> envelopes(ApiCall call) {
     Json.Batch batch = Json.readBatch(call.body());
     List<Envelope> envelopes = batch.envelopes();
     String key = PublishHeaders.idempotencyKey(call.head());
@@ -86,8 +71,8 @@ final class PublishRoutes {
     return publish(call, traced(call, envelopes), batch.array());
   }
 
-  private static CompletableFuture<Reply> cloudEvents(Call call) {
-    Head head = call.head();
+  private static CompletableFuture<ApiReply> cloudEvents(ApiCall call) {
+    RequestHead head = call.head();
     if (PublishHeaders.idempotencyKey(head) != null) {
       throw PublishHeaders.unknown("Idempotency-Key", "an event's source and id are its key");
     }
@@ -110,14 +95,16 @@ final class PublishRoutes {
     return publish(call, traced(call, envelopes), type.equals(EVENTS));
   }
 
-  private static CompletableFuture<Reply> publish(Call call, List<Envelope> all, boolean array) {
+  private static CompletableFuture<ApiReply> publish(
+      ApiCall call, List<Envelope> all, boolean array) {
     CompletableFuture<List<Published>> stored =
         Futures.of(() -> call.squirrel().publishAllAsync(all));
     if (array && all.size() == 1) {
       stored =
           stored.exceptionallyCompose(failure -> CompletableFuture.failedFuture(atFirst(failure)));
     }
-    return stored.thenApply(published -> Reply.deferred(202, array ? published : published.get(0)));
+    return stored.thenApply(
+        published -> ApiReply.deferred(202, array ? published : published.get(0)));
   }
 
   /** The engine cannot tell an array of one from a lone message, and so names no index for it. */
@@ -128,8 +115,8 @@ final class PublishRoutes {
         : failure;
   }
 
-  /** Gives the request's trace context to those that have none of their own. */
-  private static List<Envelope> traced(Call call, List<Envelope> envelopes) {
+  /** Gives the request's trace context to each envelope that has none of its own. */
+  private static List<Envelope> traced(ApiCall call, List<Envelope> envelopes) {
     String traceparent = PublishHeaders.traceparent(call.head());
     if (traceparent == null) {
       return envelopes;
@@ -144,10 +131,10 @@ final class PublishRoutes {
         .toList();
   }
 
-  private static Map<String, String> attributes(Head head) {
+  private static Map<String, String> attributes(RequestHead head) {
     Map<String, String> attributes = new LinkedHashMap<>();
     for (String name : head.headers().names()) {
-      if (Head.startsWith(name, CloudEvents.HEADER_PREFIX)) {
+      if (RequestHead.startsWith(name, CloudEvents.HEADER_PREFIX)) {
         attributes.put(
             name.substring(CloudEvents.HEADER_PREFIX.length()).toLowerCase(Locale.ROOT),
             WireText.decode(name, WireText.unquote(requireNonNull(head.single(name)))));
@@ -156,10 +143,12 @@ final class PublishRoutes {
     return attributes;
   }
 
-  private static Body verbatim(Call call) {
+  private static Body verbatim(ApiCall call) {
     String type = contentType(call.head());
     byte[] bytes = call.body();
-    if (Head.startsWith(type, FORM) && bytes.length > 0 && (bytes[0] == '{' || bytes[0] == '[')) {
+    if (RequestHead.startsWith(type, FORM)
+        && bytes.length > 0
+        && (bytes[0] == '{' || bytes[0] == '[')) {
       throw Problems.unsupported(
           "Content-Type",
           type,
@@ -168,7 +157,7 @@ final class PublishRoutes {
     return Body.of(bytes, type);
   }
 
-  private static String contentType(Head head) {
+  private static String contentType(RequestHead head) {
     String given = head.single("Content-Type");
     return given == null || given.isEmpty() ? Body.BINARY : WireText.utf8("Content-Type", given);
   }

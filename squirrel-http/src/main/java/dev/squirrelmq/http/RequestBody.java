@@ -18,15 +18,15 @@ final class RequestBody {
   private static final int FIRST_CAPACITY = 4096;
 
   private final int limit;
-  private final Allowance allowance;
+  private final MemoryReservation memory;
   private final boolean compressed;
   private final int announced;
   private byte[] bytes = EMPTY;
   private int size;
 
-  RequestBody(Head head, int limit, Allowance allowance) {
+  RequestBody(RequestHead head, int limit, MemoryReservation memory) {
     this.limit = limit;
-    this.allowance = allowance;
+    this.memory = memory;
     this.compressed = isGzip(head);
     String length = head.header(HttpHeaders.CONTENT_LENGTH);
     long given = length == null ? 0 : Long.parseLong(length);
@@ -57,7 +57,7 @@ final class RequestBody {
     if (needed > bytes.length) {
       int doubled = Math.min(limitAsSent(), Math.max(FIRST_CAPACITY, 2 * bytes.length));
       int capacity = Math.max(needed, announced > 0 ? announced : doubled);
-      allowance.coverNow(capacity);
+      memory.coverNow(capacity);
       bytes = Arrays.copyOf(bytes, capacity);
     }
     chunk.getBytes(bytes, size);
@@ -80,7 +80,7 @@ final class RequestBody {
       if (plain.length > limit) {
         throw tooLarge("inflates past the limit");
       }
-      allowance.coverNow(plain.length);
+      memory.coverNow(plain.length);
       return plain;
     } catch (IOException e) {
       throw new SquirrelException.Invalid(
@@ -98,7 +98,7 @@ final class RequestBody {
         "the body " + finding + "; at most " + limit + " bytes are allowed");
   }
 
-  private static boolean isGzip(Head head) {
+  private static boolean isGzip(RequestHead head) {
     String transfer = head.header(HttpHeaders.TRANSFER_ENCODING);
     if (transfer != null && !transfer.equalsIgnoreCase("chunked")) {
       throw Problems.unsupported("Transfer-Encoding", transfer, "must be chunked");

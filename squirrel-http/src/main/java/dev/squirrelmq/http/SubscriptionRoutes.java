@@ -3,18 +3,13 @@ package dev.squirrelmq.http;
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 
-import dev.squirrelmq.Body;
-import dev.squirrelmq.DeadGroup;
 import dev.squirrelmq.DeliveryState;
-import dev.squirrelmq.DeliverySummary;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Page;
-import dev.squirrelmq.Published;
 import dev.squirrelmq.Selection;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.Subscriptions;
 import dev.squirrelmq.json.Replies;
@@ -26,46 +21,38 @@ import java.util.stream.Stream;
 /** Subscriptions, what operators do to them, and the sources that feed an app. */
 final class SubscriptionRoutes {
   private static final String ONE = "/v1/subscriptions/{name}/";
-  private static final Parameter STATE = new Parameter("state", DeliveryState.class, "Only these.");
-  private static final Parameter TOPIC = new Parameter("topic", String.class, "Required.");
-  private static final Parameter TENANT = new Parameter("tenant", String.class, "If it has one.");
+  private static final String STATE = "state";
+  private static final String TOPIC = "topic";
+  private static final String TENANT = "tenant";
 
   private SubscriptionRoutes() {}
 
-  static List<Route> all() {
+  static List<ApiRoute> all() {
     return Stream.of(
-            new ResourceRoutes<>(
-                    SubscriptionSettings.class, Subscription.class, Squirrel::subscriptions)
+            new ResourceRoutes<>(SubscriptionSettings.class, Squirrel::subscriptions)
                 .at("/v1/subscriptions", "name"),
             changes(),
             selections(),
             views(),
-            new ResourceRoutes<>(Source.Settings.class, Source.class, Squirrel::sources)
+            new ResourceRoutes<>(Source.Settings.class, Squirrel::sources)
                 .at("/v1/sources", "name"))
         .flatMap(List::stream)
         .toList();
   }
 
-  private static List<Route> changes() {
+  private static List<ApiRoute> changes() {
     return List.of(
-        new Route(
-                POST, ONE + "declare", "declare", "Set up from code, keeping what others have set")
-            .takes(SubscriptionSettings.class)
-            .answers(200, Subscription.class)
-            .answers(201, Subscription.class)
+        new ApiRoute(POST, ONE + "declare")
             .blocking(
                 call ->
                     ResourceRoutes.reply(
                         of(call).declare(call.subject(), call.json(SubscriptionSettings.class)))),
-        new Route(POST, ONE + "pause", "pause", "Stop deliveries, and go on collecting")
-            .answers(200, Subscription.class)
-            .blocking(call -> ResourceRoutes.reply(200, of(call).pause(call.subject()))),
-        new Route(POST, ONE + "resume", "resume", "Deliver again")
-            .answers(200, Subscription.class)
-            .blocking(call -> ResourceRoutes.reply(200, of(call).resume(call.subject()))),
-        new Route(POST, ONE + "rotate-secret", "rotateSecret", "Make a new signing secret")
-            .takes(Requests.Rotate.class)
-            .answers(200, Subscription.class)
+        new ApiRoute(POST, ONE + "pause")
+            .blockingWithoutBody(call -> ResourceRoutes.reply(200, of(call).pause(call.subject()))),
+        new ApiRoute(POST, ONE + "resume")
+            .blockingWithoutBody(
+                call -> ResourceRoutes.reply(200, of(call).resume(call.subject()))),
+        new ApiRoute(POST, ONE + "rotate-secret")
             .blocking(
                 call ->
                     ResourceRoutes.reply(
@@ -73,77 +60,64 @@ final class SubscriptionRoutes {
                         of(call)
                             .rotateSecret(
                                 call.subject(), call.json(Requests.Rotate.class).grace()))),
-        new Route(POST, ONE + "test", "sendTest", "Publish to this subscription alone")
-            .takes(Envelope.class)
-            .answers(200, Published.class)
-            .blocking(call -> Reply.ok(of(call).test(call.subject(), call.json(Envelope.class)))));
+        new ApiRoute(POST, ONE + "test")
+            .blocking(
+                call -> ApiReply.ok(of(call).test(call.subject(), call.json(Envelope.class)))));
   }
 
-  private static List<Route> selections() {
+  private static List<ApiRoute> selections() {
     return List.of(
         counting(
             "redrive",
-            "redrive",
-            "Give dead deliveries fresh attempts",
             Selection.class,
             (call, selection) -> of(call).redrive(call.subject(), selection)),
         counting(
             "retry-now",
-            "retryNow",
-            "Send now what waits for a retry",
             Selection.class,
             (call, selection) -> of(call).retryNow(call.subject(), selection)),
         counting(
             "discard",
-            "discard",
-            "Give up dead or pending deliveries",
             Requests.Discard.class,
             (call, given) -> of(call).discard(call.subject(), given.state(), given.selection())),
         counting(
             "replay",
-            "replay",
-            "Deliver kept messages that match now",
             Requests.Replay.class,
             (call, given) -> of(call).replay(call.subject(), given.selection(), given.again())));
   }
 
-  private static List<Route> views() {
+  private static List<ApiRoute> views() {
     return List.of(
-        new Route(GET, ONE + "deliveries", "listDeliveries", "List deliveries, oldest first")
+        new ApiRoute(GET, ONE + "deliveries")
             .query(STATE)
-            .lists(DeliverySummary.class)
+            .paged()
             .blocking(SubscriptionRoutes::deliveries),
-        new Route(GET, ONE + "dead-groups", "listDeadGroups", "Count dead letters by their error")
-            .answers(200, Body.JSON, schemas -> schemas.pageOf(DeadGroup.class))
-            .bulk(call -> Reply.ok(new Page<>(of(call).deadGroups(call.subject()), null))),
-        new Route(GET, "/v1/routes", "getRoutes", "Who would get a message now")
+        new ApiRoute(GET, ONE + "dead-groups")
+            .bulk(call -> ApiReply.ok(new Page<>(of(call).deadGroups(call.subject()), null))),
+        new ApiRoute(GET, "/v1/routes")
             .query(TOPIC, TENANT)
-            .answers(200, Replies.Routes.class)
             .blocking(SubscriptionRoutes::matching));
   }
 
-  private static <T> Route counting(
-      String action, String id, String summary, Class<T> body, BiFunction<Call, T, Long> act) {
-    return new Route(POST, ONE + action, id, summary)
-        .takes(body)
-        .answers(200, Replies.Count.class)
-        .bulk(call -> Reply.ok(new Replies.Count(act.apply(call, call.json(body)))));
+  private static <T> ApiRoute counting(
+      String action, Class<T> body, BiFunction<ApiCall, T, Long> act) {
+    return new ApiRoute(POST, ONE + action)
+        .bulk(call -> ApiReply.ok(new Replies.Count(act.apply(call, call.json(body)))));
   }
 
-  private static Reply deliveries(Call call) {
+  private static ApiReply deliveries(ApiCall call) {
     DeliveryState state = call.query().constant(STATE, DeliveryState.class);
-    return Listing.reply(call, paging -> of(call).deliveries(call.subject(), state, paging));
+    return ListReply.reply(call, paging -> of(call).deliveries(call.subject(), state, paging));
   }
 
-  private static Reply matching(Call call) {
+  private static ApiReply matching(ApiCall call) {
     String topic = call.query().text(TOPIC);
     if (topic == null) {
       throw new SquirrelException.Invalid("the query parameter topic is required");
     }
-    return Reply.ok(new Replies.Routes(of(call).matching(topic, call.query().text(TENANT))));
+    return ApiReply.ok(new Replies.Routes(of(call).matching(topic, call.query().text(TENANT))));
   }
 
-  private static Subscriptions of(Call call) {
+  private static Subscriptions of(ApiCall call) {
     return call.squirrel().subscriptions();
   }
 }

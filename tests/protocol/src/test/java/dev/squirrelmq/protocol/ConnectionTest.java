@@ -74,6 +74,21 @@ class ConnectionTest extends OnANode {
         .containsExactly("订单", "甲", "一");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "Host:\r\n", "Host: squirrel_nodes\r\n", "Host: a b:c\r\n"})
+  void theHostHeaderDoesNotMatter(String host) throws IOException {
+    assertThat(ask("GET /healthz HTTP/1.1\r\n" + host + "\r\n").status()).isEqualTo(200);
+  }
+
+  @Test
+  void aPathIsMatchedAsItWasSentButForAFinalSlash() throws IOException {
+    assertThat(ask(head("GET /v1/keys/")).status()).isEqualTo(200);
+    assertProblem(ask(head("GET /v1/keys/none/")), 404, "none");
+    assertProblem(ask(head("GET /v1/apps/../keys")), 404, "there is nothing at");
+    assertProblem(ask(head("GET /openapi-json")), 404, "there is nothing at");
+    assertProblem(ask(head("OPTIONS *")), 404, "there is nothing at");
+  }
+
   @Test
   void anOptionGivenTwiceIsRefused() throws IOException {
     assertProblem(

@@ -8,27 +8,27 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.Iterator;
 
-/** The way of a reply to its client: each piece waits until the one before has left. */
-final class Download {
+/** Writes a reply to its client. Each piece waits until the piece before it has been sent. */
+final class ReplyWriter {
   private final HttpServerRequest request;
   private final HttpServerResponse response;
-  private final Link link;
+  private final ClientConnection client;
   private final Context context;
-  private final Reply reply;
+  private final ApiReply reply;
   private final Iterator<byte[]> pieces;
   private final boolean keepAlive;
   private final Runnable whenOver;
 
-  Download(
+  ReplyWriter(
       HttpServerRequest request,
-      Link link,
+      ClientConnection client,
       Context context,
-      Reply reply,
+      ApiReply reply,
       boolean keepAlive,
       Runnable whenOver) {
     this.request = request;
     this.response = request.response();
-    this.link = link;
+    this.client = client;
     this.context = context;
     this.reply = reply;
     this.pieces = reply.pieces();
@@ -49,7 +49,7 @@ final class Download {
     if (!keepAlive) {
       response.putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
     }
-    link.waitForClient();
+    client.waitForClient();
     writeNext();
   }
 
@@ -63,7 +63,7 @@ final class Download {
       response.end(piece).onComplete(written -> end(written.succeeded()));
       return;
     }
-    if (reply.length() == Reply.UNKNOWN_LENGTH && !response.headWritten()) {
+    if (reply.length() == ApiReply.UNKNOWN_LENGTH && !response.headWritten()) {
       response.setChunked(true);
     }
     response
@@ -71,8 +71,8 @@ final class Download {
         .onFailure(lost -> end(false))
         .onSuccess(
             written -> {
-              link.moved(piece.length());
-              context.runOnContext(turn -> writeNext());
+              client.moved(piece.length());
+              context.runOnContext(next -> writeNext());
             });
   }
 
@@ -82,9 +82,9 @@ final class Download {
     }
     whenOver.run();
     if (!sent) {
-      link.close();
+      client.close();
     } else if (!keepAlive) {
-      link.endOutput();
+      client.endOutput();
     }
   }
 }

@@ -9,12 +9,12 @@ import dev.squirrelmq.engine.auth.Caller;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-class BudgetTest {
+class MemoryBudgetTest {
   private static final Caller GREEDY = Caller.admin("a");
   private static final Caller OTHER = Caller.admin("b");
   private static final Caller THIRD = Caller.admin("c");
 
-  private final Budget budget = new Budget(100, 50);
+  private final MemoryBudget budget = new MemoryBudget(100, 50);
 
   @Test
   void aCallerPastItsShareIsThrottledAndLeavesRoomForOthers() {

@@ -14,25 +14,25 @@ import java.util.function.Function;
  * A list reply. A thousand items with full headers would not fit into memory, so it is fetched a
  * part at a time, counted as it grows, and ends early once it is large.
  */
-final class Listing {
+final class ListReply {
   private static final int PART = 100;
   private static final int ENOUGH_BYTES = 8 * 1024 * 1024;
 
-  private final Allowance allowance;
+  private final MemoryReservation memory;
   private final List<byte[]> pieces = new ArrayList<>();
   private final ByteArrayOutputStream piece = new ByteArrayOutputStream();
   private int bytes;
   private int items;
 
-  private Listing(Allowance allowance) {
-    this.allowance = allowance;
+  private ListReply(MemoryReservation memory) {
+    this.memory = memory;
   }
 
-  static Reply reply(Call call, Function<Paging, Page<?>> list) {
-    return new Listing(call.allowance()).fill(call.query().paging(), list);
+  static ApiReply reply(ApiCall call, Function<Paging, Page<?>> list) {
+    return new ListReply(call.memory()).fill(call.query().paging(), list);
   }
 
-  private Reply fill(Paging wanted, Function<Paging, Page<?>> list) {
+  private ApiReply fill(Paging wanted, Function<Paging, Page<?>> list) {
     append("{\"items\":[".getBytes(UTF_8));
     String next = wanted.cursor();
     boolean more;
@@ -47,7 +47,7 @@ final class Listing {
     append(next == null ? "null".getBytes(UTF_8) : Json.write(next));
     piece.write('}');
     pieces.add(piece.toByteArray());
-    return Reply.streamed(pieces.iterator(), () -> {});
+    return ApiReply.streamed(pieces.iterator(), () -> {});
   }
 
   private void add(Object item) {
@@ -59,9 +59,9 @@ final class Listing {
 
   private void append(byte[] json) {
     bytes += json.length;
-    allowance.coverNow(bytes);
+    memory.coverNow(bytes);
     piece.writeBytes(json);
-    if (piece.size() >= Reply.PIECE) {
+    if (piece.size() >= ApiReply.PIECE) {
       pieces.add(piece.toByteArray());
       piece.reset();
     }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** What a route answers. It is sent once. */
-final class Reply {
+final class ApiReply {
   static final int UNKNOWN_LENGTH = -1;
   static final int PIECE = 64 * 1024;
 
@@ -20,22 +20,22 @@ final class Reply {
   private final Map<String, String> headers = new LinkedHashMap<>(4);
   private Runnable ifNotSent = () -> {};
 
-  private Reply(int status, Iterator<byte[]> pieces, int length) {
+  private ApiReply(int status, Iterator<byte[]> pieces, int length) {
     this.status = status;
     this.pieces = pieces;
     this.length = length;
   }
 
-  static Reply ok(Object value) {
+  static ApiReply ok(Object value) {
     return json(200, value);
   }
 
-  static Reply json(int status, Object value) {
+  static ApiReply json(int status, Object value) {
     return bytes(status, Body.JSON, Json.write(value));
   }
 
   /** JSON that is made on the event loop, to spare the engine's thread that has the value. */
-  static Reply deferred(int status, Object value) {
+  static ApiReply deferred(int status, Object value) {
     Iterator<byte[]> json =
         new Iterator<>() {
           private boolean made;
@@ -51,25 +51,25 @@ final class Reply {
             return Json.write(value);
           }
         };
-    return new Reply(status, json, UNKNOWN_LENGTH).header("Content-Type", Body.JSON);
+    return new ApiReply(status, json, UNKNOWN_LENGTH).header("Content-Type", Body.JSON);
   }
 
-  static Reply empty(int status) {
-    return new Reply(status, split(new byte[0]), 0);
+  static ApiReply empty(int status) {
+    return new ApiReply(status, split(new byte[0]), 0);
   }
 
-  static Reply bytes(int status, String contentType, byte[] bytes) {
-    return new Reply(status, split(bytes), bytes.length).header("Content-Type", contentType);
+  static ApiReply bytes(int status, String contentType, byte[] bytes) {
+    return new ApiReply(status, split(bytes), bytes.length).header("Content-Type", contentType);
   }
 
   /** JSON that is made as it is sent. */
-  static Reply streamed(Iterator<byte[]> json, Runnable ifNotSent) {
-    Reply reply = new Reply(200, json, UNKNOWN_LENGTH).header("Content-Type", Body.JSON);
+  static ApiReply streamed(Iterator<byte[]> json, Runnable ifNotSent) {
+    ApiReply reply = new ApiReply(200, json, UNKNOWN_LENGTH).header("Content-Type", Body.JSON);
     reply.ifNotSent = ifNotSent;
     return reply;
   }
 
-  Reply header(String name, String value) {
+  ApiReply header(String name, String value) {
     headers.put(name, value);
     return this;
   }
@@ -86,7 +86,7 @@ final class Reply {
     return length;
   }
 
-  /** At least one. */
+  /** The body, in at least one piece. */
   Iterator<byte[]> pieces() {
     return pieces;
   }

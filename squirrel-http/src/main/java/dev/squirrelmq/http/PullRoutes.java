@@ -15,90 +15,71 @@ import java.util.function.BiFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Pulling, and the five receipt calls. */
-final class InletRoutes {
-  private static final Logger LOG = LoggerFactory.getLogger(InletRoutes.class);
+/** Pulling, and the calls that settle receipts. */
+final class PullRoutes {
+  private static final Logger LOG = LoggerFactory.getLogger(PullRoutes.class);
 
   /** About what a delivery takes in memory besides its body and headers. */
   private static final int DELIVERY_BYTES = 512;
 
-  private InletRoutes() {}
+  private PullRoutes() {}
 
-  static List<Route> all() {
+  static List<ApiRoute> all() {
     return List.of(
-        route("pull", "Take deliveries under a lease")
-            .takes(Inlet.Request.class)
-            .answers(200, Replies.Deliveries.class)
-            .asynchronous(call -> pull(call, call.json(Inlet.Request.class), true)),
-        settling(
-            "ack",
-            "Settle as delivered",
-            Requests.Receipts.class,
-            (inlet, given) -> inlet.ack(given.receipts())),
-        settling(
-            "skip",
-            "Settle as delivered, and as handled before",
-            Requests.Receipts.class,
-            (inlet, given) -> inlet.skip(given.receipts())),
+        route("pull")
+            .asynchronous(call -> pull(call, call.json(Requests.Pull.class).withDefaults(), true)),
+        settling("ack", Requests.Receipts.class, (inlet, given) -> inlet.ack(given.receipts())),
+        settling("skip", Requests.Receipts.class, (inlet, given) -> inlet.skip(given.receipts())),
         settling(
             "nack",
-            "Record a failed attempt",
             Requests.Nack.class,
             (inlet, given) -> inlet.nack(given.receipts(), given.delay(), given.error())),
         settling(
             "reject",
-            "Make dead at once",
             Requests.Reject.class,
             (inlet, given) -> inlet.reject(given.receipts(), given.error())),
         settling(
             "extend",
-            "Move the end of leases",
             Requests.Extend.class,
             (inlet, given) -> inlet.extend(given.receipts(), given.lease())),
         settling(
-            "release",
-            "Hand back untouched",
-            Requests.Receipts.class,
-            (inlet, given) -> inlet.release(given.receipts())));
+            "release", Requests.Receipts.class, (inlet, given) -> inlet.release(given.receipts())));
   }
 
-  private static Route route(String action, String summary) {
-    return new Route(POST, "/v1/subscriptions/{name}/" + action, action, summary);
+  private static ApiRoute route(String action) {
+    return new ApiRoute(POST, "/v1/subscriptions/{name}/" + action);
   }
 
-  private static <T> Route settling(
-      String action,
-      String summary,
-      Class<T> body,
-      BiFunction<Inlet, T, CompletableFuture<List<String>>> settle) {
-    return route(action, summary)
-        .takes(body)
-        .answers(200, Replies.Stale.class)
+  private static <T> ApiRoute settling(
+      String action, Class<T> body, BiFunction<Inlet, T, CompletableFuture<List<String>>> settle) {
+    return route(action)
         .asynchronous(
             call ->
                 settle
                     .apply(inlet(call), call.json(body))
-                    .thenApply(stale -> Reply.deferred(200, new Replies.Stale(stale))));
+                    .thenApply(stale -> ApiReply.deferred(200, new Replies.Stale(stale))));
   }
 
   /**
-   * A reply's size is known only once its deliveries are claimed. What there is no memory for goes
-   * back at once, at no attempt's cost; if that is all of it, the pull waits for room for one.
+   * A reply's size is known only once its deliveries are claimed. Deliveries that do not fit into
+   * memory are released, which costs no attempt. If none fits, the pull waits for enough memory for
+   * the first.
    */
-  private static CompletableFuture<Reply> pull(Call call, Inlet.Request request, boolean mayWait) {
+  private static CompletableFuture<ApiReply> pull(
+      ApiCall call, Inlet.Request request, boolean mayWait) {
     Inlet inlet = inlet(call);
     return call.untilClientGoes(inlet.pull(request))
         .thenCompose(
             claimed -> {
               int kept = claimed.size();
-              while (kept > 0 && !call.allowance().tryCover(weight(claimed.subList(0, kept)))) {
+              while (kept > 0 && !call.memory().tryCover(weight(claimed.subList(0, kept)))) {
                 kept /= 2;
               }
               CompletableFuture<?> released = release(inlet, claimed.subList(kept, claimed.size()));
               if (kept > 0 || claimed.isEmpty()) {
                 List<Delivery> sent = List.copyOf(claimed.subList(0, kept));
                 return CompletableFuture.completedFuture(
-                    Reply.streamed(
+                    ApiReply.streamed(
                         new PullReply(sent),
                         () -> {
                           var unused = release(inlet, sent);
@@ -111,7 +92,7 @@ final class InletRoutes {
               long first = weight(claimed.subList(0, 1));
               Inlet.Request one = new Inlet.Request(1, Duration.ZERO, request.lease());
               return released
-                  .thenCompose(done -> call.allowance().cover(first))
+                  .thenCompose(done -> call.memory().cover(first))
                   .thenCompose(room -> pull(call, one, false));
             });
   }
@@ -140,7 +121,7 @@ final class InletRoutes {
     return bytes;
   }
 
-  private static Inlet inlet(Call call) {
+  private static Inlet inlet(ApiCall call) {
     return call.squirrel().inlet(call.subject());
   }
 }

@@ -12,51 +12,52 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request from its headers to its reply: find the route, authenticate, find room, read the
- * body, call, answer. No byte of a body is kept for a caller without a valid token.
+ * One request from its headers to its reply: authenticate, reserve memory, read the body, run the
+ * handler, write the reply. No byte of a body is kept for a caller without a valid token.
  */
-final class Exchange {
+final class HttpExchange {
   /** Larger bodies are parsed off the event loop. */
   private static final int QUICKLY_PARSED = 256 * 1024;
 
-  /** Whose share a route's own token uses. No app can have this name. */
+  /** The caller that a route's own token is counted as. No app can have this name. */
   private static final Caller OWN_TOKEN = Caller.admin("");
 
   private final HttpServerRequest request;
-  private final Link link;
+  private final ClientConnection client;
   private final Context context;
   private final Thread loop = Thread.currentThread();
-  private final Capacity capacity;
-  private final Upload upload;
+  private final HttpCapacity capacity;
+  private final BodyReader bodyReader;
   private final CompletableFuture<@Nullable Void> clientGone = new CompletableFuture<>();
-  private @Nullable Allowance allowance;
+  private @Nullable MemoryReservation memory;
 
-  Exchange(HttpServerRequest request, Link link, Context context, Capacity capacity) {
+  HttpExchange(
+      HttpServerRequest request, ClientConnection client, Context context, HttpCapacity capacity) {
     this.request = request;
-    this.link = link;
+    this.client = client;
     this.context = context;
     this.capacity = capacity;
-    this.upload = new Upload(request, link);
-    link.requestBegan();
+    this.bodyReader = new BodyReader(request, client);
+    client.requestBegan();
   }
 
-  void run(Routes routes, Gateway gateway) {
+  void run(ApiRoute route, Gateway gateway) {
     if (request.response().writeQueueFull()) {
-      // It sends requests without reading the replies, which would pile up here.
-      upload.pause();
-      link.waitForClient();
+      // The client sends requests without reading the replies, which would pile up here.
+      bodyReader.pause();
+      client.waitForClient();
       request
           .response()
           .drainHandler(
               drained -> {
                 request.response().drainHandler(null);
-                link.waitForNode();
-                run(routes, gateway);
+                client.waitForNode();
+                run(route, gateway);
               });
       return;
     }
     request.response().closeHandler(closed -> clientGone.complete(null));
-    CompletableFuture<Reply> reply = Futures.of(() -> dispatch(routes, gateway));
+    CompletableFuture<ApiReply> reply = Futures.of(() -> dispatch(route, gateway));
     var unused =
         onLoop(reply.exceptionally(Problems::reply))
             .thenAccept(this::answer)
@@ -64,16 +65,14 @@ final class Exchange {
   }
 
   void refuse(SquirrelException refusal) {
-    upload.abandon();
+    bodyReader.abandon();
     answer(Problems.reply(refusal));
   }
 
-  private CompletableFuture<Reply> dispatch(Routes routes, Gateway gateway) {
-    Head head = new Head(request);
-    link.headWas(head.bytes());
+  private CompletableFuture<ApiReply> dispatch(ApiRoute route, Gateway gateway) {
+    RequestHead head = new RequestHead(request);
+    client.headWas(head.bytes());
     head.requireFewHeaders();
-    Routes.Match match = routes.find(head);
-    Route route = match.route();
     if (route.open != null) {
       return CompletableFuture.completedFuture(route.open.apply(head));
     }
@@ -86,21 +85,21 @@ final class Exchange {
         .thenCompose(
             squirrel -> {
               Caller caller = squirrel == null ? OWN_TOKEN : gateway.callerOf(squirrel);
-              Allowance room = new Allowance(capacity, caller, head.bytes());
-              allowance = room;
-              link.authenticated();
-              return receive(route, caller, new Call(head, match, squirrel, room, clientGone));
+              MemoryReservation room = new MemoryReservation(capacity, caller, head.bytes());
+              memory = room;
+              client.authenticated();
+              return receive(route, caller, new ApiCall(head, route, squirrel, room, clientGone));
             });
   }
 
-  private CompletableFuture<Reply> receive(Route route, Caller caller, Call call) {
+  private CompletableFuture<ApiReply> receive(ApiRoute route, Caller caller, ApiCall call) {
     RequestBody body = call.requestBody();
-    return onLoop(call.allowance().cover(body.announcedSize()))
-        .thenCompose(room -> upload.read(body, clientGone))
+    return onLoop(call.memory().cover(body.announcedSize()))
+        .thenCompose(room -> bodyReader.read(body, clientGone))
         .thenCompose(
             read -> {
               FairPool pool =
-                  switch (route.work) {
+                  switch (route.execution) {
                     case BLOCKING -> capacity.calls;
                     case BULK -> capacity.bulk;
                     case ASYNCHRONOUS ->
@@ -115,45 +114,45 @@ final class Exchange {
             });
   }
 
-  private void answer(Reply reply) {
-    Reply affordable = reply;
-    if (allowance != null && request.method().equals(HttpMethod.GET) && reply.status() == 200) {
+  private void answer(ApiReply reply) {
+    ApiReply affordable = reply;
+    if (memory != null && request.method().equals(HttpMethod.GET) && reply.status() == 200) {
       try {
-        allowance.coverNow(reply.length());
+        memory.coverNow(reply.length());
       } catch (SquirrelException noRoom) {
         affordable = Problems.reply(noRoom);
       }
     }
     request.headers().clear();
-    boolean reusable = upload.discardRest();
-    new Download(request, link, context, affordable, reusable, this::finish).start();
+    boolean reusable = bodyReader.discardRest();
+    new ReplyWriter(request, client, context, affordable, reusable, this::finish).start();
   }
 
   private void finish() {
     release();
-    upload.whenEnded(link::requestFinished);
+    bodyReader.whenEnded(client::requestFinished);
   }
 
   private @Nullable Void abort(Throwable failure) {
     Problems.log(failure);
     release();
-    link.close();
+    client.close();
     return null;
   }
 
   private void release() {
-    if (allowance != null) {
-      allowance.release();
-      allowance = null;
+    if (memory != null) {
+      memory.release();
+      memory = null;
     }
   }
 
-  /** The same result on the event loop. The body waits meanwhile, or it would go unread. */
+  /** Moves a result to the event loop. The body is paused meanwhile, so that none of it is lost. */
   private <T extends @Nullable Object> CompletableFuture<T> onLoop(CompletableFuture<T> future) {
     if (future.isDone()) {
       return future;
     }
-    upload.pause();
+    bodyReader.pause();
     CompletableFuture<T> here = new CompletableFuture<>();
     var unused =
         future.whenCompleteAsync(

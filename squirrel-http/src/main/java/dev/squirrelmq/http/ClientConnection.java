@@ -4,17 +4,17 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPipeline;
 import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.vertx.core.http.HttpConnection;
-import io.vertx.core.net.impl.ConnectionBase;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, and how long its client may keep the node waiting. Used on its event loop. */
-final class Link {
+final class ClientConnection {
   private static final long STALL_NANOS = HttpLimits.STALL_TIME.toNanos();
   private static final long NANOS_PER_BYTE = 1_000_000_000L / HttpLimits.SLOWEST_RATE;
 
-  private static final String DECODER = "httpDecoder";
   private static final int USUAL_HEAD = 2048;
 
   /** A byte of parsed headers can take this many times the memory of a byte in a buffer. */
@@ -22,7 +22,7 @@ final class Link {
 
   private final HttpConnection connection;
   private final ChannelHandlerContext channel;
-  private final Connections all;
+  private final ClientConnections all;
   private final Runnable closing = this::close;
   private @Nullable Runnable onTimeout = closing;
   private long deadline = System.nanoTime() + HttpLimits.IDLE_TIME.toNanos();
@@ -31,22 +31,18 @@ final class Link {
   private int begun;
   private int finished;
 
-  Link(HttpConnection connection, Connections all) {
+  ClientConnection(HttpConnection connection, Channel socket, ClientConnections all) {
     this.connection = connection;
     this.all = all;
     // Vert.x shows nothing of a request before its headers are complete; Netty does.
-    this.channel = ((ConnectionBase) connection).channelHandlerContext();
-    if (channel.channel().isActive()) {
-      channel.pipeline().addBefore(DECODER, null, new HeadWatch());
-    }
+    HeadWatch watch = new HeadWatch();
+    ChannelPipeline pipeline = socket.pipeline();
+    pipeline.addBefore(pipeline.context(HttpRequestDecoder.class).name(), null, watch);
+    this.channel = pipeline.context(watch);
   }
 
   HttpConnection connection() {
     return connection;
-  }
-
-  Channel channel() {
-    return channel.channel();
   }
 
   void requestBegan() {
@@ -62,21 +58,21 @@ final class Link {
 
   /** Keeps the connection from being closed to make room, until the request is finished. */
   void authenticated() {
-    all.keep(this);
+    all.markInUse(this);
   }
 
   void requestFinished() {
     if (++finished == begun) {
       onTimeout = closing;
       deadline = System.nanoTime() + HttpLimits.IDLE_TIME.toNanos();
-      letGo();
+      markExpendable();
     }
   }
 
   /** The request has been answered, and the rest of its body is being thrown away. */
   void onlyDraining() {
     waitForClient();
-    letGo();
+    markExpendable();
   }
 
   void waitForNode() {
@@ -92,7 +88,7 @@ final class Link {
     deadline = System.nanoTime() + STALL_NANOS;
   }
 
-  /** Bytes buy time, but none can be saved up. */
+  /** Each byte moves the deadline back, but never to more than the stall time from now. */
   void moved(int bytes) {
     long left = deadline - System.nanoTime();
     deadline += Math.min(bytes * NANOS_PER_BYTE, STALL_NANOS - left);
@@ -114,11 +110,11 @@ final class Link {
     channel.close().addListener(closed -> {});
   }
 
-  /** Thousands may be closed before the event loop gets round to cleaning up after the first. */
+  /** Frees the headers now, because the event loop may close thousands before it cleans up. */
   void closeAndDropHeaders() {
     close();
-    if (channel.pipeline().get(DECODER) != null) {
-      channel.pipeline().remove(DECODER);
+    if (channel.pipeline().get(HttpRequestDecoder.class) != null) {
+      channel.pipeline().remove(HttpRequestDecoder.class);
     }
   }
 
@@ -129,8 +125,8 @@ final class Link {
   }
 
   /** The decoder keeps a buffer as long as the longest line that it has seen. */
-  private void letGo() {
-    all.letGo(this);
+  private void markExpendable() {
+    all.markExpendable(this);
     if (largestHead > USUAL_HEAD) {
       all.headGrew(this, largestHead / PARSED_WEIGHT);
     }
@@ -147,7 +143,7 @@ final class Link {
           inHead = true;
           waitForClient();
         }
-        all.headGrew(Link.this, bytes);
+        all.headGrew(ClientConnection.this, bytes);
       }
     }
   }

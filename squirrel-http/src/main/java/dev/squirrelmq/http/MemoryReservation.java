@@ -5,19 +5,19 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The memory that one request holds, from its headers to the last byte of its reply. */
-final class Allowance {
+final class MemoryReservation {
   /** About what a connection and a request take besides headers and body. */
   private static final long OVERHEAD = 4 * 1024;
 
   private static final int SMALL_BODY = 64 * 1024;
 
-  private final Capacity capacity;
+  private final HttpCapacity capacity;
   private final Caller caller;
   private final long base;
   private long small;
   private long large;
 
-  Allowance(Capacity capacity, Caller caller, int headBytes) {
+  MemoryReservation(HttpCapacity capacity, Caller caller, int headBytes) {
     this.capacity = capacity;
     this.caller = caller;
     this.base = OVERHEAD + headBytes;
@@ -26,7 +26,7 @@ final class Allowance {
     }
   }
 
-  /** Raises the allowance to a body of this size, if there is room now. */
+  /** Raises the reservation to a body of this size, if there is room now. */
   synchronized boolean tryCover(long bytes) {
     if (bytes <= Math.max(small, large)) {
       return true;
@@ -42,14 +42,14 @@ final class Allowance {
     return false;
   }
 
-  /** The same, or else a refusal. */
+  /** Like {@link #tryCover}, but throws a refusal if there is no room. */
   synchronized void coverNow(long bytes) {
     if (!tryCover(bytes)) {
       throw capacity.large.refusal(caller, bytes - large);
     }
   }
 
-  /** The same, after a short wait if need be. */
+  /** Like {@link #coverNow}, but first waits a moment for room. */
   synchronized CompletableFuture<@Nullable Void> cover(long bytes) {
     if (tryCover(bytes)) {
       return CompletableFuture.completedFuture(null);

@@ -13,29 +13,30 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.SocketAddress;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One event loop's share of the port. */
-final class Listener extends VerticleBase {
-  private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
+/** The HTTP server of one event loop. All of them share the port. */
+final class HttpVerticle extends VerticleBase {
+  private static final Logger LOG = LoggerFactory.getLogger(HttpVerticle.class);
 
   private final HttpServerOptions settings;
   private final SocketAddress address;
   private final Gateway gateway;
-  private final Routes routes;
-  private final Capacity capacity;
-  private final Connections connections;
+  private final ApiRouter routes;
+  private final HttpCapacity capacity;
+  private final ClientConnections connections;
   private volatile @Nullable HttpServer server;
 
-  Listener(
+  HttpVerticle(
       HttpServerOptions settings,
       SocketAddress address,
       Gateway gateway,
-      Routes routes,
-      Capacity capacity,
-      Connections connections) {
+      ApiRouter routes,
+      HttpCapacity capacity,
+      ClientConnections connections) {
     this.settings = settings;
     this.address = address;
     this.gateway = gateway;
@@ -51,8 +52,8 @@ final class Listener extends VerticleBase {
             .createHttpServer(settings)
             .connectionHandler(connections::accept)
             .exceptionHandler(failure -> LOG.debug("A connection failed to open", failure))
-            .invalidRequestHandler(request -> exchange(request).refuse(malformed(request)))
-            .requestHandler(request -> exchange(request).run(routes, gateway));
+            .invalidRequestHandler(this::refuse)
+            .requestHandler(routes.router(vertx, this::serve));
     server = created;
     vertx.setPeriodic(1000, timer -> connections.sweep());
     return created.listen(address);
@@ -66,8 +67,18 @@ final class Listener extends VerticleBase {
     return requireNonNull(server).shutdown(grace);
   }
 
-  private Exchange exchange(HttpServerRequest request) {
-    return new Exchange(request, connections.of(request.connection()), context, capacity);
+  private void serve(HttpServerRequest request, ApiRoute route) {
+    exchange(request).ifPresent(exchange -> exchange.run(route, gateway));
+  }
+
+  private void refuse(HttpServerRequest request) {
+    exchange(request).ifPresent(exchange -> exchange.refuse(malformed(request)));
+  }
+
+  /** A request may still arrive on a connection that has been closed. It is then ignored. */
+  private Optional<HttpExchange> exchange(HttpServerRequest request) {
+    return Optional.ofNullable(connections.of(request.connection()))
+        .map(client -> new HttpExchange(request, client, context, capacity));
   }
 
   private static SquirrelException malformed(HttpServerRequest request) {

@@ -9,21 +9,21 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The arrival of a request's body. Used on the event loop. */
-final class Upload {
-  /** Past this, the rest of a refused body buys no more time. */
+/** Reads a request's body. Used on the event loop. */
+final class BodyReader {
+  /** Past this many bytes, a refused body no longer moves the connection's deadline. */
   private static final int PATIENTLY_DISCARDED = 4 * Limits.BATCH_BYTES;
 
   private final HttpServerRequest request;
-  private final Link link;
+  private final ClientConnection client;
   private boolean waitsForContinue;
   private boolean paused;
   private boolean reading;
   private boolean abandoned;
 
-  Upload(HttpServerRequest request, Link link) {
+  BodyReader(HttpServerRequest request, ClientConnection client) {
     this.request = request;
-    this.link = link;
+    this.client = client;
     this.waitsForContinue =
         "100-continue".equalsIgnoreCase(request.getHeader(HttpHeaders.EXPECT))
             && request.version() == HttpVersion.HTTP_1_1;
@@ -45,14 +45,14 @@ final class Upload {
     reading = true;
     CompletableFuture<@Nullable Void> read = new CompletableFuture<>();
     var unused = clientGone.thenRun(() -> read.cancel(false));
-    link.waitForClient(() -> fail(read, Problems.tooSlow()));
+    client.waitForClient(() -> fail(read, Problems.tooSlow()));
     request.exceptionHandler(failure -> fail(read, Problems.malformed(failure)));
     request.handler(
         chunk -> {
           if (read.isDone()) {
             return;
           }
-          link.moved(chunk.length());
+          client.moved(chunk.length());
           try {
             body.append(chunk);
           } catch (SquirrelException refusal) {
@@ -62,7 +62,7 @@ final class Upload {
     request.endHandler(
         ended -> {
           if (!read.isDone()) {
-            link.waitForNode();
+            client.waitForNode();
             read.complete(null);
           }
         });
@@ -80,14 +80,15 @@ final class Upload {
   }
 
   /**
-   * Lets what is unread pass by: closing on a client that is still sending would lose it the reply.
+   * Reads and drops the rest of the body. A client that is still sending would lose the reply if
+   * the connection were closed.
    *
    * @return whether the connection can carry another request
    */
   boolean discardRest() {
     if (!request.isEnded()) {
       request.handler(
-          chunk -> link.moved(request.bytesRead() < PATIENTLY_DISCARDED ? chunk.length() : 0));
+          chunk -> client.moved(request.bytesRead() < PATIENTLY_DISCARDED ? chunk.length() : 0));
       reading = true;
       resume();
     }
@@ -98,7 +99,7 @@ final class Upload {
     if (request.isEnded()) {
       action.run();
     } else {
-      link.onlyDraining();
+      client.onlyDraining();
       request.endHandler(ended -> action.run());
     }
   }

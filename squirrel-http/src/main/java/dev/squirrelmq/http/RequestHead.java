@@ -13,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A request's line and headers. */
-final class Head {
+final class RequestHead {
   static final String APP = "Squirrel-App";
   private static final String OURS = "Squirrel-";
   private static final String BEARER = "Bearer ";
@@ -24,7 +24,7 @@ final class Head {
   private final int count;
   private final int bytes;
 
-  Head(HttpServerRequest request) {
+  RequestHead(HttpServerRequest request) {
     this.request = request;
     this.headers = request.headers();
     int count = 0;
@@ -88,7 +88,7 @@ final class Head {
     return value;
   }
 
-  /** The {@code Squirrel-*} headers, but for the one that names the app. */
+  /** The {@code Squirrel-*} headers, except the one that names the app. */
   List<Map.Entry<String, String>> options() {
     return options;
   }

@@ -11,46 +11,45 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** An authenticated request, as a route sees it. */
-final class Call {
-  private final Head head;
+final class ApiCall {
+  private final RequestHead head;
   private final @Nullable Squirrel squirrel;
-  private final Allowance allowance;
+  private final MemoryReservation memory;
   private final CompletableFuture<?> clientGone;
   private final String subject;
-  private final Query query;
+  private final QueryString query;
   private final RequestBody body;
 
-  Call(
-      Head head,
-      Routes.Match match,
+  ApiCall(
+      RequestHead head,
+      ApiRoute route,
       @Nullable Squirrel squirrel,
-      Allowance allowance,
+      MemoryReservation memory,
       CompletableFuture<?> clientGone) {
-    Route route = match.route();
     if (!route.takesOptions && !head.options().isEmpty()) {
       throw PublishHeaders.unknown(head.options().get(0).getKey(), route.optionsAdvice);
     }
     this.head = head;
     this.squirrel = squirrel;
-    this.allowance = allowance;
+    this.memory = memory;
     this.clientGone = clientGone;
-    this.query = Query.parse(head.query(), route.query);
-    this.subject = subject(match, query);
-    this.body = new RequestBody(head, route.bodyLimit, allowance);
+    this.query = QueryString.parse(head.query(), route.query);
+    this.subject = subject(route, head, query);
+    this.body = new RequestBody(head, route.bodyLimit, memory);
   }
 
-  private static String subject(Routes.Match match, Query query) {
-    String inPath = WireText.decode(match.route().variable, match.variable());
-    Parameter parameter = match.route().variableInQuery;
+  private static String subject(ApiRoute route, RequestHead head, QueryString query) {
+    String inPath = WireText.decode(route.variable(), route.variableIn(head.path()));
+    String parameter = route.variableInQuery;
     String inQuery = parameter == null ? null : query.text(parameter);
     if (parameter == null || inQuery == null) {
       return inPath;
     }
-    if (!inPath.equals(Route.IN_QUERY)) {
+    if (!inPath.equals(ApiRoute.IN_QUERY)) {
       throw Rules.broken(
           "the query parameter",
-          parameter.name(),
-          "needs " + Route.IN_QUERY + " in the path, in place of " + Rules.quote(inPath));
+          parameter,
+          "needs " + ApiRoute.IN_QUERY + " in the path, in place of " + Rules.quote(inPath));
     }
     return inQuery;
   }
@@ -69,23 +68,23 @@ final class Call {
     return subject;
   }
 
-  Head head() {
+  RequestHead head() {
     return head;
   }
 
-  Query query() {
+  QueryString query() {
     return query;
   }
 
-  Allowance allowance() {
-    return allowance;
+  MemoryReservation memory() {
+    return memory;
   }
 
   RequestBody requestBody() {
     return body;
   }
 
-  /** The body's bytes, inflated. They can be had once. */
+  /** The body's bytes, inflated. Call it only once. */
   byte[] body() {
     return body.take();
   }
@@ -94,9 +93,9 @@ final class Call {
     return Json.read(body(), type);
   }
 
-  /** Ends a wait that nobody would see the end of. */
+  /** Cancels the wait if the client hangs up. */
   <T> CompletableFuture<T> untilClientGoes(CompletableFuture<T> wait) {
-    // Held weakly: its result may be large, and must not stay until the request is over.
+    // The reference is weak, because a large result must not stay until the request is over.
     WeakReference<CompletableFuture<T>> open = new WeakReference<>(wait);
     var unused =
         clientGone.thenRun(

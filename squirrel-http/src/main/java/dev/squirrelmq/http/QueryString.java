@@ -13,23 +13,25 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A query string. A misspelt filter is refused, since ignoring it would select too much. */
-final class Query {
-  private static final Query NONE = new Query(Map.of());
+final class QueryString {
+  static final String LIMIT = "limit";
+  static final String CURSOR = "cursor";
+
+  private static final QueryString NONE = new QueryString(Map.of());
 
   /** The plus of an offset arrives as a space unless it was encoded. */
   private static final Pattern LOST_PLUS = Pattern.compile("(:\\d\\d(?:[.,]\\d+)? ?) (?=\\d\\d)");
 
   private final Map<String, String> values;
 
-  private Query(Map<String, String> values) {
+  private QueryString(Map<String, String> values) {
     this.values = values;
   }
 
-  static Query parse(@Nullable String raw, List<Parameter> known) {
+  static QueryString parse(@Nullable String raw, List<String> names) {
     if (raw == null) {
       return NONE;
     }
-    List<String> names = known.stream().map(Parameter::name).toList();
     Map<String, String> values = new HashMap<>();
     for (String pair : raw.replace('+', ' ').split("&", -1)) {
       if (pair.isEmpty()) {
@@ -49,7 +51,7 @@ final class Query {
         throw Rules.broken("the query parameter", name, "is given twice");
       }
     }
-    return new Query(values);
+    return new QueryString(values);
   }
 
   static boolean truth(String field, String text) {
@@ -59,29 +61,29 @@ final class Query {
     return Boolean.parseBoolean(text);
   }
 
-  @Nullable String text(Parameter parameter) {
-    return values.get(parameter.name());
+  @Nullable String text(String parameter) {
+    return values.get(parameter);
   }
 
-  boolean flag(Parameter parameter) {
-    return truth(parameter.name(), values.getOrDefault(parameter.name(), "false"));
+  boolean flag(String parameter) {
+    return truth(parameter, values.getOrDefault(parameter, "false"));
   }
 
-  <E> @Nullable E constant(Parameter parameter, Class<E> type) {
+  <E> @Nullable E constant(String parameter, Class<E> type) {
     String text = text(parameter);
-    return text == null ? null : Scalars.constant(parameter.name(), text, type);
+    return text == null ? null : Scalars.constant(parameter, text, type);
   }
 
-  @Nullable Instant instant(Parameter parameter) {
+  @Nullable Instant instant(String parameter) {
     String text = text(parameter);
     return text == null
         ? null
-        : Scalars.instant(parameter.name(), LOST_PLUS.matcher(text).replaceFirst("$1+"));
+        : Scalars.instant(parameter, LOST_PLUS.matcher(text).replaceFirst("$1+"));
   }
 
   Paging paging() {
-    String limit = text(Parameter.LIMIT);
-    String cursor = text(Parameter.CURSOR);
+    String limit = text(LIMIT);
+    String cursor = text(CURSOR);
     if (limit != null && !limit.matches("-?\\d{1,9}")) {
       throw Rules.broken("limit", limit, "must be a whole number from 1 to " + Limits.PAGE);
     }

@@ -12,8 +12,10 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Bytes of memory, of which no caller gets more than a share. */
-final class Budget {
-  /** Few, since each holds up to 1 MiB that had arrived before it was paused. */
+final class MemoryBudget {
+  /**
+   * Few requests may wait, because each holds up to 1 MiB that had arrived before it was paused.
+   */
   private static final int MOST_WAITING = 12;
 
   private static final Executor AFTER_THE_WAIT =
@@ -25,7 +27,7 @@ final class Budget {
   private final List<Waiter> waiting = new ArrayList<>();
   private long used;
 
-  Budget(long total, long share) {
+  MemoryBudget(long total, long share) {
     this.total = total;
     this.share = share;
   }

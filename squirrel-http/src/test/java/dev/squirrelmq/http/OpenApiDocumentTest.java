@@ -1,0 +1,184 @@
+package dev.squirrelmq.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.squirrelmq.App;
+import dev.squirrelmq.DeadGroup;
+import dev.squirrelmq.Delivery;
+import dev.squirrelmq.DeliverySummary;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Identity;
+import dev.squirrelmq.Key;
+import dev.squirrelmq.Message;
+import dev.squirrelmq.Messages;
+import dev.squirrelmq.Overview;
+import dev.squirrelmq.Published;
+import dev.squirrelmq.RetryPolicy;
+import dev.squirrelmq.Selection;
+import dev.squirrelmq.Source;
+import dev.squirrelmq.Subscription;
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.Trace;
+import dev.squirrelmq.engine.Gateway;
+import dev.squirrelmq.json.Json;
+import dev.squirrelmq.json.Replies;
+import dev.squirrelmq.json.Requests;
+import dev.squirrelmq.json.Scalars;
+import java.lang.reflect.Proxy;
+import java.lang.reflect.RecordComponent;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
+
+/** Holds openapi.json to the routes and the records. tests/protocol holds it to real replies. */
+class OpenApiDocumentTest {
+  private static final JsonNode DOCUMENT = Json.readReply(NodeRoutes.readOpenApi(), JsonNode.class);
+  private static final JsonNode SCHEMAS = DOCUMENT.at("/components/schemas");
+
+  private static final Map<String, Class<?>> RECORDS =
+      Map.ofEntries(
+          entry("AmqpCredentials", Replies.AmqpCredentials.class),
+          entry("AmqpTarget", TargetSettings.Amqp.class),
+          entry("App", App.class),
+          entry("AppSettings", App.Settings.class),
+          entry("Count", Replies.Count.class),
+          entry("DeadGroup", DeadGroup.class),
+          entry("Deliveries", Replies.Deliveries.class),
+          entry("Delivery", Delivery.class),
+          entry("DeliverySummary", DeliverySummary.class),
+          entry("DiscardRequest", Requests.Discard.class),
+          entry("Due", Messages.Due.class),
+          entry("Envelope", Envelope.class),
+          entry("ExtendRequest", Requests.Extend.class),
+          entry("Health", NodeRoutes.Health.class),
+          entry("HttpTarget", TargetSettings.Http.class),
+          entry("Identity", Identity.class),
+          entry("Key", Key.class),
+          entry("KeySettings", Key.Settings.class),
+          entry("Message", Message.class),
+          entry("NackRequest", Requests.Nack.class),
+          entry("Overview", Overview.class),
+          entry("Problem", Replies.Problem.class),
+          entry("Published", Published.class),
+          entry("PullRequest", Requests.Pull.class),
+          entry("PullTarget", TargetSettings.Pull.class),
+          entry("Readiness", Gateway.Readiness.class),
+          entry("ReceiptsRequest", Requests.Receipts.class),
+          entry("RejectRequest", Requests.Reject.class),
+          entry("ReplayRequest", Requests.Replay.class),
+          entry("RetryPolicy", RetryPolicy.class),
+          entry("RotateRequest", Requests.Rotate.class),
+          entry("Routes", Replies.Routes.class),
+          entry("Selection", Selection.class),
+          entry("Source", Source.class),
+          entry("SourceSettings", Source.Settings.class),
+          entry("Stale", Replies.Stale.class),
+          entry("Subscription", Subscription.class),
+          entry("SubscriptionSettings", SubscriptionSettings.class),
+          entry("SubscriptionSettingsFilter", SubscriptionSettings.Filter.class),
+          entry("SubscriptionStats", Subscription.Stats.class),
+          entry("SuccessWhen", TargetSettings.SuccessWhen.class),
+          entry("Trace", Trace.class),
+          entry("TraceAttempt", Trace.Attempt.class),
+          entry("TraceLeg", Trace.Leg.class));
+
+  static final Set<String> SCHEMA_NAMES = RECORDS.keySet();
+  static final List<ApiRoute> ROUTES = routes();
+
+  @Test
+  void itListsExactlyTheRoutesThatAreServed() {
+    Stream<String> listed =
+        DOCUMENT
+            .get("paths")
+            .propertyStream()
+            .flatMap(path -> names(path.getValue()).map(method -> method + " " + path.getKey()));
+
+    assertThat(listed)
+        .containsExactlyInAnyOrderElementsOf(
+            ROUTES.stream().map(route -> method(route) + " " + route.path).toList());
+  }
+
+  @ParameterizedTest
+  @FieldSource("ROUTES")
+  void anOperationHasTheParametersAndTheSecurityOfItsRoute(ApiRoute route) {
+    JsonNode operation = DOCUMENT.get("paths").path(route.path).path(method(route));
+
+    assertThat(parameters(operation, "query")).containsExactlyInAnyOrderElementsOf(route.query);
+    assertThat(String.join("", parameters(operation, "path"))).isEqualTo(route.variable());
+    assertThat(operation.has("security")).isEqualTo(route.open != null);
+    assertThat(parameters(operation, "header"))
+        .filteredOn(name -> name.startsWith("Squirrel-") && !name.equals(RequestHead.APP))
+        .isEqualTo(route.takesOptions ? PublishHeaders.OPTIONS : List.of());
+  }
+
+  @Test
+  void everySchemaHasARecord() {
+    assertThat(names(SCHEMAS).filter(name -> !name.endsWith("Page") && !name.equals("Target")))
+        .containsExactlyInAnyOrderElementsOf(SCHEMA_NAMES);
+  }
+
+  @ParameterizedTest
+  @FieldSource("SCHEMA_NAMES")
+  void aSchemaHasTheFieldsAndTheEnumValuesOfItsRecord(String name) {
+    JsonNode fields = SCHEMAS.get(name).get("properties");
+
+    assertThat(names(fields)).containsExactlyInAnyOrder(knownFields(name));
+    for (RecordComponent component : RECORDS.get(name).getRecordComponents()) {
+      if (component.getType().isEnum()) {
+        assertThat(fields.get(component.getName()).get("enum").valueStream())
+            .filteredOn(JsonNode::isTextual)
+            .extracting(JsonNode::asText)
+            .isEqualTo(
+                Stream.of(component.getType().getEnumConstants())
+                    .map(constant -> Scalars.name((Enum<?>) constant))
+                    .toList());
+      }
+    }
+  }
+
+  /** The refusal of an unknown field lists those that the record has. */
+  private static String[] knownFields(String schema) {
+    String type = SCHEMAS.get(schema).at("/properties/type/enum/0").textValue();
+    String json = type == null ? "{\"?\":1}" : "{\"type\":\"" + type + "\",\"?\":1}";
+    Throwable refusal = catchThrowable(() -> Json.read(json.getBytes(UTF_8), RECORDS.get(schema)));
+    return refusal.getMessage().replaceFirst(".*; known: ", "").split(", ", -1);
+  }
+
+  private static List<String> parameters(JsonNode operation, String place) {
+    return operation
+        .path("parameters")
+        .valueStream()
+        .filter(parameter -> parameter.get("in").asText().equals(place))
+        .map(parameter -> parameter.get("name").asText())
+        .toList();
+  }
+
+  private static Stream<String> names(JsonNode object) {
+    return object.propertyStream().map(Map.Entry::getKey);
+  }
+
+  private static String method(ApiRoute route) {
+    return route.method.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Listing the routes asks the engine for nothing but the largest body's size. */
+  private static List<ApiRoute> routes() {
+    Object gateway =
+        Proxy.newProxyInstance(
+            Gateway.class.getClassLoader(),
+            new Class<?>[] {Gateway.class},
+            (proxy, method, arguments) -> 1);
+    HttpApi.Options options = new HttpApi.Options("localhost", 0, null, null, null, () -> "");
+    return new ApiRouter((Gateway) gateway, options).all();
+  }
+}
