@@ -29,6 +29,8 @@ public abstract sealed class SquirrelException extends RuntimeException {
       case 409 -> new Conflict(code, detail);
       case 412 -> new Outdated(code, detail);
       case 429 -> new Throttled(code, detail, requireNonNullElse(retryAfter, SHORT_WAIT));
+      case 500 ->
+          code.equals(Failed.CODE) ? new Failed(detail, null) : new Unavailable(code, detail, null);
       default ->
           status >= 500 ? new Unavailable(code, detail, null) : new Invalid(status, code, detail);
     };
@@ -133,6 +135,16 @@ public abstract sealed class SquirrelException extends RuntimeException {
     @Override
     public Duration retryAfter() {
       return retryAfter;
+    }
+  }
+
+  /** The node could not store the change (500). Nothing was stored, and repeating will not help. */
+  public static final class Failed extends SquirrelException {
+    private static final long serialVersionUID = 1L;
+    private static final String CODE = "write-failed";
+
+    public Failed(String detail, @Nullable Throwable cause) {
+      super(500, CODE, detail, cause);
     }
   }
 

@@ -12,10 +12,10 @@ import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.auth.ReceiptSigner;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Catalog;
+import dev.squirrelmq.engine.delivery.DeliveryContext;
 import dev.squirrelmq.engine.publish.Publisher;
 import dev.squirrelmq.engine.rules.SettleJob;
 import dev.squirrelmq.engine.rules.Settlement;
-import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.spi.connector.Broker;
 import dev.squirrelmq.engine.spi.connector.BrokerHost;
 import dev.squirrelmq.engine.spi.connector.Inbound;
@@ -23,7 +23,6 @@ import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.store.KeyRow;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
-import dev.squirrelmq.engine.tx.Core;
 import dev.squirrelmq.engine.tx.WriteJob;
 import java.time.Duration;
 import java.util.HashMap;
@@ -36,7 +35,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
 /** The engine's side of a broker: it takes messages and returns in, and says what should exist. */
-record BrokerLink(Core core, Publisher publisher, int maxBodySize) implements BrokerHost {
+record BrokerLink(DeliveryContext core, Publisher publisher, int maxBodySize)
+    implements BrokerHost {
   @Override
   public CompletableFuture<Published> publish(String app, String publisherName, Envelope envelope) {
     return publisher
@@ -69,11 +69,8 @@ record BrokerLink(Core core, Publisher publisher, int maxBodySize) implements Br
     SubscriptionRow subscription = view == null ? null : view.subscriptions().get(name);
     return subscription == null
         ? CompletableFuture.completedFuture(null)
-        : Requeuer.all(
-            core,
-            subscription,
-            Pending.Stage.AWAITING_RECEIPT,
-            core.store().now() - age.toMillis());
+        : core.requeuer()
+            .all(subscription, Pending.Stage.AWAITING_RECEIPT, core.store().now() - age.toMillis());
   }
 
   @Override

@@ -12,21 +12,22 @@ import dev.squirrelmq.engine.auth.Tokens;
 import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.concurrent.AlarmClock;
 import dev.squirrelmq.engine.concurrent.Threads;
+import dev.squirrelmq.engine.delivery.DeliveryContext;
 import dev.squirrelmq.engine.delivery.Dispatcher;
 import dev.squirrelmq.engine.delivery.Pulls;
 import dev.squirrelmq.engine.delivery.Targets;
-import dev.squirrelmq.engine.node.Membership;
-import dev.squirrelmq.engine.node.Wakeups;
+import dev.squirrelmq.engine.node.EventRouter;
 import dev.squirrelmq.engine.observe.EngineMetrics;
 import dev.squirrelmq.engine.observe.Spans;
 import dev.squirrelmq.engine.publish.Publisher;
 import dev.squirrelmq.engine.retention.Housekeeper;
+import dev.squirrelmq.engine.rules.BatchRules;
+import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.schedule.Scheduler;
 import dev.squirrelmq.engine.spi.connector.Broker;
 import dev.squirrelmq.engine.spi.connector.BrokerProvider;
 import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.engine.spi.store.Store;
-import dev.squirrelmq.engine.tx.Core;
 import dev.squirrelmq.engine.tx.Ids;
 import dev.squirrelmq.engine.tx.Writer;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -38,7 +39,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,11 +49,15 @@ public final class Engine implements Gateway, AutoCloseable {
   private static final Duration LONGEST_DRAIN = Duration.ofSeconds(20);
   private static final Duration DRAIN_CHECK = Duration.ofMillis(10);
 
-  private final Core core;
+  private final Store store;
+  private final Threads threads = new Threads();
+  private final AlarmClock alarms;
+  private final Catalog catalog;
+  private final Writer writer;
   private final Tokens tokens;
   private final Session.Services services;
   private final Dispatcher dispatcher;
-  private final Wakeups wakeups;
+  private final EventRouter events;
   private final Housekeeper housekeeper;
   private final BrokerLink brokerLink;
   private final @Nullable Broker broker;
@@ -64,44 +68,43 @@ public final class Engine implements Gateway, AutoCloseable {
   private boolean closed;
 
   private Engine(Builder settings) {
-    Store store = settings.store;
-    Threads threads = new Threads();
-    Catalog catalog = new Catalog(store, threads.readers());
-    core =
-        new Core(
+    store = settings.store;
+    alarms = new AlarmClock("alarms", store::now);
+    catalog = new Catalog(store, threads.readers());
+    writer = new Writer(store, catalog, ids, new BatchRules());
+    EngineMetrics metrics = new EngineMetrics(settings.meters, store);
+    DeliveryContext delivery =
+        new DeliveryContext(
             store,
             catalog,
-            new Writer(store, catalog, ids),
-            new AlarmClock(store::now),
+            writer,
+            alarms,
             threads,
             new ReceiptSigner(store.installation().secret()),
-            new EngineMetrics(settings.meters, store),
+            metrics,
             settings.spans);
     tokens = new Tokens(settings.adminToken, store::now);
-    Publisher publisher = new Publisher(core, settings.maxBodySize);
-    Pulls pulls = new Pulls(core);
-    Scheduler scheduler = new Scheduler(core);
-    brokerLink = new BrokerLink(core, publisher, settings.maxBodySize);
+    Publisher publisher =
+        new Publisher(store, catalog, writer, metrics, settings.spans, settings.maxBodySize);
+    Pulls pulls = new Pulls(delivery);
+    Scheduler scheduler = new Scheduler(store, writer, alarms, threads);
+    brokerLink = new BrokerLink(delivery, publisher, settings.maxBodySize);
     BrokerProvider provider = settings.brokerProvider;
     broker = provider == null ? null : provider.start(settings.brokerSettings, brokerLink);
     services =
         new Session.Services(
             publisher,
             pulls,
+            new Requeuer(store, writer, threads.readers()),
             new Transports(
                 settings.pusher, broker, provider == null ? "embedded" : provider.name()),
             settings.codec);
-    dispatcher = new Dispatcher(new Targets(settings.pusher, broker, core));
-    wakeups = new Wakeups(core, ids, dispatcher, pulls, scheduler);
-    housekeeper =
-        new Housekeeper(
-            core,
-            settings.retention,
-            wakeups
-                .membership()
-                .<BooleanSupplier>map(membership -> membership::leads)
-                .orElse(() -> true));
-    List.of(tokens, core.metrics(), scheduler, dispatcher, pulls, housekeeper)
+    dispatcher = new Dispatcher(new Targets(settings.pusher, broker, delivery));
+    events =
+        new EventRouter(
+            store, catalog, writer, ids, threads, scheduler, dispatcher, pulls, metrics);
+    housekeeper = new Housekeeper(store, catalog, writer, settings.retention, events::leads);
+    List.of(tokens, metrics, scheduler, dispatcher, pulls, housekeeper)
         .forEach(catalog::addListener);
   }
 
@@ -111,16 +114,15 @@ public final class Engine implements Gateway, AutoCloseable {
 
   /** The admin's view of an app, for code in the same process. */
   public Squirrel admin(String app) {
-    return new Session(services, new CallerScope(core, Caller.admin(app)), completions);
+    return new Session(services, scopeOf(Caller.admin(app)), completions);
   }
 
   @Override
   public CompletableFuture<Squirrel> authenticate(String token, @Nullable String app) {
-    return core.catalog()
-        .withLatest(
-            () ->
-                CompletableFuture.completedFuture(
-                    new Session(services, new CallerScope(core, tokens.caller(token, app)), null)));
+    return catalog.withLatest(
+        () ->
+            CompletableFuture.completedFuture(
+                new Session(services, scopeOf(tokens.caller(token, app)), null)));
   }
 
   @Override
@@ -130,20 +132,17 @@ public final class Engine implements Gateway, AutoCloseable {
 
   @Override
   public Readiness readiness() {
-    String store;
+    String state;
     if (services.publisher().stopping()) {
-      store = "stopping";
-    } else if (core.store().nearlyFull()) {
-      store = "full";
+      state = "stopping";
+    } else if (store.nearlyFull()) {
+      state = "full";
     } else {
-      store =
-          !core.writer().failing() && wakeups.membership().map(Membership::healthy).orElse(true)
-              ? "up"
-              : "down";
+      state = !writer.failing() && events.healthy() ? "up" : "down";
     }
     return new Readiness(
-        store.equals("up"),
-        store,
+        state.equals("up"),
+        state,
         broker == null ? "embedded" : broker.connected() ? "up" : "down");
   }
 
@@ -154,7 +153,7 @@ public final class Engine implements Gateway, AutoCloseable {
 
   /** Acts at once on what has fallen due, after a test has moved the store's clock. */
   public void clockMoved() {
-    core.alarms().nudge();
+    alarms.nudge();
     housekeeper.lookAgain();
   }
 
@@ -172,7 +171,7 @@ public final class Engine implements Gateway, AutoCloseable {
     }
     services.publisher().stop();
     services.pulls().stop();
-    wakeups.membership().ifPresent(Membership::beginLeaving);
+    events.beginLeaving();
     long deadline = System.nanoTime() + LONGEST_DRAIN.toNanos();
     while (!dispatcher.stop()) {
       if (deadline - System.nanoTime() < 0 || Thread.currentThread().isInterrupted()) {
@@ -194,22 +193,26 @@ public final class Engine implements Gateway, AutoCloseable {
       broker.close();
     }
     housekeeper.close();
-    core.alarms().close();
-    core.writer().close();
-    wakeups.close();
-    core.threads().close();
-    core.store().close();
+    alarms.close();
+    writer.close();
+    events.close();
+    threads.close();
+    store.close();
+  }
+
+  private CallerScope scopeOf(Caller caller) {
+    return new CallerScope(store, catalog, writer, caller);
   }
 
   private void start() {
-    ids.start(0, core.store().read(tables -> tables.apps().lastId()));
-    core.catalog().refresh();
+    ids.start(0, store.read(tables -> tables.apps().lastId()));
+    catalog.refresh();
     if (broker != null) {
       brokerLink.keepArranged(broker);
     }
-    core.writer().start(wakeups);
-    wakeups.start();
-    core.alarms().start();
+    writer.start(dispatcher, events::onEvent);
+    events.start();
+    alarms.start();
     housekeeper.start();
     if (broker != null) {
       // A producer may send as soon as the node says that it is ready.

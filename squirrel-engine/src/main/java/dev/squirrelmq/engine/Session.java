@@ -23,6 +23,7 @@ import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.delivery.Pulls;
 import dev.squirrelmq.engine.publish.Publisher;
+import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.spi.store.AppState;
 import dev.squirrelmq.engine.spi.store.Counter;
 import java.time.Instant;
@@ -50,7 +51,8 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
 
   @Override
   public Subscriptions subscriptions() {
-    return new SubscriptionAdmin(scope, services.transports(), services.publisher());
+    return new SubscriptionAdmin(
+        scope, services.transports(), services.publisher(), services.requeuer());
   }
 
   @Override
@@ -97,7 +99,7 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
           AppState app =
               access.isClient() ? null : tables.apps().state(access.app().name()).orElse(null);
           return new Overview(
-              Instant.ofEpochMilli(scope.core().store().now()),
+              Instant.ofEpochMilli(scope.store().now()),
               app == null ? null : app.published(),
               app == null ? null : app.scheduled(),
               total.pending(),
@@ -122,5 +124,10 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
   }
 
   /** What all sessions of an engine share. */
-  record Services(Publisher publisher, Pulls pulls, Transports transports, PayloadCodec codec) {}
+  record Services(
+      Publisher publisher,
+      Pulls pulls,
+      Requeuer requeuer,
+      Transports transports,
+      PayloadCodec codec) {}
 }

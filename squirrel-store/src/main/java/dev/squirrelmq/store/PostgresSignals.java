@@ -64,8 +64,8 @@ final class PostgresSignals implements AutoCloseable {
   }
 
   void listen(Consumer<Signal> onSignal, Runnable onGap) {
-    Threads.named("signals")
-        .newThread(
+    Threads.supervised(
+            "signals",
             () -> {
               while (!closed) {
                 try (Connection connection = pool.getConnection()) {

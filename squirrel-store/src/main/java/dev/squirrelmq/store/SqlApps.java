@@ -1,11 +1,13 @@
 package dev.squirrelmq.store;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.squirrelmq.App;
 import dev.squirrelmq.engine.spi.store.AppRow;
 import dev.squirrelmq.engine.spi.store.AppState;
 import dev.squirrelmq.engine.spi.store.AppTable;
+import dev.squirrelmq.engine.spi.store.FanOut;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -14,11 +16,14 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The table {@code app}. */
 record SqlApps(Sql sql) implements AppTable {
+  private static final FanOut NO_FAN_OUT = new FanOut(0, 0, 0);
   private static final String STATES =
-      "SELECT id, config_version, last_id, id_lead, published, scheduled FROM app WHERE NOT deleted";
+      "SELECT id, config_version, last_id, id_lead, published, scheduled, fan_out_first, fan_out_last, fan_out_after"
+          + " FROM app WHERE NOT deleted";
   private static final Map<Dialect, Bulk> LOCK =
       Stream.of(Dialect.values())
           .collect(
@@ -38,13 +43,18 @@ record SqlApps(Sql sql) implements AppTable {
 
   @Override
   public void save(AppState state) {
+    FanOut fanOut = requireNonNullElse(state.fanOut(), NO_FAN_OUT);
     sql.update(
-        "UPDATE app SET config_version = ?, last_id = ?, id_lead = ?, published = ?, scheduled = ? WHERE id = ?",
+        "UPDATE app SET config_version = ?, last_id = ?, id_lead = ?, published = ?, scheduled = ?,"
+            + " fan_out_first = ?, fan_out_last = ?, fan_out_after = ? WHERE id = ?",
         state.configVersion(),
         state.lastId(),
         state.idLead(),
         state.published(),
         state.scheduled(),
+        fanOut.firstMessageId(),
+        fanOut.lastMessageId(),
+        fanOut.afterSubscriptionId(),
         state.id());
   }
 
@@ -101,6 +111,17 @@ record SqlApps(Sql sql) implements AppTable {
 
   private static AppState readState(Row row) throws SQLException {
     return new AppState(
-        row.number(), row.number(), row.number(), row.number(), row.number(), row.number());
+        row.number(),
+        row.number(),
+        row.number(),
+        row.number(),
+        row.number(),
+        row.number(),
+        readFanOut(row));
+  }
+
+  private static @Nullable FanOut readFanOut(Row row) throws SQLException {
+    FanOut fanOut = new FanOut(row.number(), row.number(), row.number());
+    return fanOut.equals(NO_FAN_OUT) ? null : fanOut;
   }
 }

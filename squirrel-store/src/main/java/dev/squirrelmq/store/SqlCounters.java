@@ -70,6 +70,21 @@ record SqlCounters(Sql sql) implements CounterTable {
                 change.subscriptionId()));
   }
 
+  @Override
+  public boolean needsFollowUp(long subscriptionId) {
+    return sql.first(
+            "SELECT needs_follow_up FROM counter WHERE subscription_id = ?",
+            Row::flag,
+            subscriptionId)
+        .orElse(false);
+  }
+
+  @Override
+  public void setNeedsFollowUp(long subscriptionId, boolean needed) {
+    sql.update(
+        "UPDATE counter SET needs_follow_up = ? WHERE subscription_id = ?", needed, subscriptionId);
+  }
+
   private static Counter read(Row row) throws SQLException {
     return new Counter(
         row.number(),

@@ -29,6 +29,18 @@ record SqlSchedule(Sql sql) implements ScheduleTable {
   }
 
   @Override
+  public List<Long> latestDue(long appId, long now, int limit) {
+    return sql.query(
+        "SELECT message_id"
+            + BY_TIME
+            + " AND due_at <= ? ORDER BY due_at DESC, message_id DESC LIMIT ? + 0",
+        Row::number,
+        appId,
+        now,
+        limit);
+  }
+
+  @Override
   public OptionalLong nextDue(long appId, long after) {
     return sql
         .query(

@@ -2,7 +2,7 @@ package dev.squirrelmq.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.squirrelmq.engine.concurrent.Routine;
+import dev.squirrelmq.engine.concurrent.RecurringTask;
 import dev.squirrelmq.engine.spi.store.Cluster;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoreException;
@@ -32,8 +32,8 @@ final class SqliteStore implements Store {
   private final Transactions transactions;
   private final Installation installation;
   private final Sql upkeep;
-  private final Routine upkeepRoutine =
-      new Routine("checkpoint", Duration.ofMillis(200), this::keepUp);
+  private final RecurringTask upkeepTask =
+      RecurringTask.every("checkpoint", Duration.ofMillis(200), this::keepUp);
   private final AtomicBoolean written = new AtomicBoolean();
   private final DiskWatch disk;
   private long reusable;
@@ -62,7 +62,7 @@ final class SqliteStore implements Store {
     disk = new DiskWatch(file.path(), LoggerFactory.getLogger(DiskWatch.class));
     reusable = reusableBytes();
     keepUp();
-    upkeepRoutine.start();
+    upkeepTask.start();
   }
 
   @Override
@@ -111,7 +111,7 @@ final class SqliteStore implements Store {
 
   @Override
   public void close() {
-    upkeepRoutine.close();
+    upkeepTask.close();
     transactions.close();
     upkeep.close();
     file.close();

@@ -34,7 +34,7 @@ public record AppAdmin(CallerScope scope, Transports transports) implements Apps
       // Apps that do not exist have no lock of their own, so they are made under the default's.
       created = in(App.DEFAULT).change((tx, access) -> create(tx, name, settings));
     }
-    if (created.isPresent() || scope.core().catalog().app(name) == null) {
+    if (created.isPresent() || scope.catalog().app(name) == null) {
       refreshed();
     }
     App app =
@@ -68,10 +68,7 @@ public record AppAdmin(CallerScope scope, Transports transports) implements Apps
             (tx, access) -> {
               AppView app = tx.app();
               NamedResources.requireVersion(app.row().version(), ifVersion);
-              Counter.Counts total =
-                  tx.openingCounters().of(app.id()).stream()
-                      .map(tx::counts)
-                      .reduce(Counter.Counts.ZERO, Counter.Counts::plus);
+              Counter.Counts total = tx.counters().total();
               NamedResources.requireEmpty(
                   force, "the app", total.pending(), total.dead(), tx.scheduled());
               transports.requireBrokerToUndo("deleting an app");
@@ -83,12 +80,12 @@ public record AppAdmin(CallerScope scope, Transports transports) implements Apps
   }
 
   private Optional<App> create(AppTransaction tx, String name, App.Settings settings) {
-    if (tx.tables().apps().state(name).isPresent()) {
+    if (tx.flushAndQuery(tables -> tables.apps().state(name)).isPresent()) {
       return Optional.empty();
     }
-    NamedResources.requireRoom(scope.core().catalog().apps().size(), MOST_APPS, "apps");
+    NamedResources.requireRoom(scope.catalog().apps().size(), MOST_APPS, "apps");
     // Above all of a deleted namesake's versions, so that every node takes it for the newer.
-    long id = tx.newIdAbove(tx.tables().apps().lastId());
+    long id = tx.newIdAbove(tx.flushAndQuery(tables -> tables.apps().lastId()));
     AppRow row = new AppRow(id, name, settings, id, id, 0);
     tx.reconfigure((tables, version) -> tables.apps().put(row));
     return Optional.of(view(row));
@@ -121,13 +118,13 @@ public record AppAdmin(CallerScope scope, Transports transports) implements Apps
   }
 
   private Catalog refreshed() {
-    Catalog catalog = scope.core().catalog();
+    Catalog catalog = scope.catalog();
     Futures.await(catalog.refreshSoon().copy());
     return catalog;
   }
 
   private CallerScope in(String app) {
-    return new CallerScope(scope.core(), Caller.admin(app));
+    return new CallerScope(scope.store(), scope.catalog(), scope.writer(), Caller.admin(app));
   }
 
   private static App view(AppRow row) {

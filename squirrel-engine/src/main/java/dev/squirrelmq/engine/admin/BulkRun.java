@@ -132,7 +132,8 @@ final class BulkRun {
         chosen.size(),
         (tx, access) -> {
           Transitions transitions = new Transitions(tx, access.again(subscription));
-          Collection<BulkAction.Case> cases = cases(tx.tables(), chosen, false).values();
+          Collection<BulkAction.Case> cases =
+              tx.flushAndQuery(tables -> cases(tables, chosen, false)).values();
           for (BulkAction.Case delivery : cases) {
             tx.pending().found(Stream.ofNullable(delivery.pending()).toList());
             tx.finished().found(Stream.ofNullable(delivery.finished()).toList());

@@ -4,20 +4,25 @@ import dev.squirrelmq.Futures;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.AuditLog;
 import dev.squirrelmq.engine.auth.Caller;
+import dev.squirrelmq.engine.catalog.Catalog;
+import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.tx.AppTransaction;
-import dev.squirrelmq.engine.tx.Core;
 import dev.squirrelmq.engine.tx.WriteJob;
+import dev.squirrelmq.engine.tx.Writer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
-/** A caller's blocking way to the store. Each read and each change looks its rights up anew. */
-public record CallerScope(Core core, Caller caller) {
+/**
+ * Reads and changes the store for one caller, and blocks meanwhile. Each call checks the caller's
+ * rights anew.
+ */
+public record CallerScope(Store store, Catalog catalog, Writer writer, Caller caller) {
   /** The caller's rights, with every change that any node has made so far. */
   public Access access() {
     try {
-      return Access.of(core.catalog().current(caller.app()), caller);
+      return Access.of(catalog.current(caller.app()), caller);
     } catch (StoreException e) {
       throw e.refusal();
     }
@@ -25,7 +30,7 @@ public record CallerScope(Core core, Caller caller) {
 
   public <T> T read(Function<Tables, T> query) {
     try {
-      return core.store().read(query);
+      return store.read(query);
     } catch (StoreException e) {
       throw e.refusal();
     }
@@ -38,11 +43,10 @@ public record CallerScope(Core core, Caller caller) {
 
   public <T> T change(long appId, int rows, BiFunction<AppTransaction, Access, T> change) {
     return Futures.await(
-        core.writer()
-            .submit(
-                appId,
-                caller,
-                WriteJob.onRows(rows, tx -> change.apply(tx, Access.of(tx.app(), caller)))));
+        writer.submit(
+            appId,
+            caller,
+            WriteJob.onRows(rows, tx -> change.apply(tx, Access.of(tx.app(), caller)))));
   }
 
   public void audit(String action, String subject) {

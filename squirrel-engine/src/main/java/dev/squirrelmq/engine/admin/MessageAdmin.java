@@ -69,10 +69,7 @@ public record MessageAdmin(CallerScope scope) implements Messages {
                 "already-routed", "the message has been routed, so it cannot be cancelled");
           }
           if (message.state() != MessageState.CANCELLED) {
-            tx.move(
-                List.of(
-                    new MessageTable.Move(
-                        message.id(), MessageState.CANCELLED, message.deliverAt())));
+            setState(tx, message, MessageState.CANCELLED, message.deliverAt());
             tx.countScheduled(message.state() == MessageState.SCHEDULED ? -1 : 0);
           }
         });
@@ -91,7 +88,7 @@ public record MessageAdmin(CallerScope scope) implements Messages {
                     + message.state().name().toLowerCase(Locale.ROOT)
                     + ", and only a scheduled one can be moved");
           }
-          tx.move(List.of(new MessageTable.Move(message.id(), MessageState.SCHEDULED, dueAt)));
+          setState(tx, message, MessageState.SCHEDULED, dueAt);
           tx.scheduleNoLaterThan(dueAt);
         });
   }
@@ -100,12 +97,19 @@ public record MessageAdmin(CallerScope scope) implements Messages {
   private Trace move(MessageRef ref, BiConsumer<AppTransaction, StoredMessage> change) {
     return scope.change(
         (tx, access) -> {
-          StoredMessage message = find(tx.tables(), access, ref);
-          Traces traces = visible(tx.tables(), access, message, ref);
+          StoredMessage message = tx.flushAndQuery(tables -> find(tables, access, ref));
+          Traces traces = tx.flushAndQuery(tables -> visible(tables, access, message, ref));
           access.requireControl(message);
           change.accept(tx, message);
-          return traces.trace(tx.tables().messages().find(List.of(message.id())).get(0));
+          return tx.flushAndQuery(
+              tables -> traces.trace(tables.messages().find(List.of(message.id())).get(0)));
         });
+  }
+
+  private static void setState(
+      AppTransaction tx, StoredMessage message, MessageState state, long deliverAt) {
+    MessageTable.Move move = new MessageTable.Move(message.id(), state, deliverAt);
+    tx.flushAndUpdate(tables -> tables.messages().move(message.appId(), List.of(move), tx.now()));
   }
 
   private static Traces visible(

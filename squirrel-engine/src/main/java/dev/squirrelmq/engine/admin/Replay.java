@@ -64,27 +64,30 @@ final class Replay implements BulkAction {
       transitions.reopen(delivery.finished());
       return;
     }
-    Routing.of(transitions.tx()).replay(transitions.subscription(), message);
+    Routing.replay(transitions, message);
   }
 
   @Override
   public void afterChunk(AppTransaction tx, Collection<Case> applied) {
-    if (owner.isClient()) {
-      tx.tables()
-          .cleanup()
-          .noteReplay(
-              subscription.id(),
-              applied.stream().map(delivery -> requireNonNull(delivery.message()).id()).toList(),
-              tx.now());
-    }
-    tx.move(
-        applied.stream()
-            .map(delivery -> requireNonNull(delivery.message()))
+    List<StoredMessage> messages =
+        applied.stream().map(delivery -> requireNonNull(delivery.message())).toList();
+    List<MessageTable.Move> nowRouted =
+        messages.stream()
             .filter(message -> message.state() == MessageState.UNROUTED)
             .map(
                 message ->
                     new MessageTable.Move(message.id(), MessageState.ROUTED, message.deliverAt()))
-            .toList());
+            .toList();
+    tx.flushAndUpdate(
+        tables -> {
+          if (owner.isClient()) {
+            tables
+                .cleanup()
+                .noteReplay(
+                    subscription.id(), messages.stream().map(StoredMessage::id).toList(), tx.now());
+          }
+          tables.messages().move(subscription.appId(), nowRouted, tx.now());
+        });
   }
 
   private boolean matches(StoredMessage message) {

@@ -35,7 +35,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The subscriptions that a caller may use. */
-public record SubscriptionAdmin(CallerScope scope, Transports transports, Publisher publisher)
+public record SubscriptionAdmin(
+    CallerScope scope, Transports transports, Publisher publisher, Requeuer requeuer)
     implements Subscriptions {
   private static final Duration DEFAULT_GRACE = Duration.ofHours(24);
   private static final int DEAD_GROUPS = 100;
@@ -74,7 +75,8 @@ public record SubscriptionAdmin(CallerScope scope, Transports transports, Publis
           SubscriptionRow subscription = access.subscription(name);
           NamedResources.requireVersion(subscription.version(), ifVersion);
           Counter.Counts counts =
-              tx.counts(tx.openingCounters().find(List.of(subscription.id())).get(0));
+              requireNonNull(
+                  tx.counters().counts(List.of(subscription.id())).get(subscription.id()));
           NamedResources.requireEmpty(
               force, "the subscription", counts.pending(), counts.dead(), 0);
           tx.reconfigure(
@@ -107,7 +109,7 @@ public record SubscriptionAdmin(CallerScope scope, Transports transports, Publis
           "not-push",
           "the subscription " + Rules.quote(name) + " has no http target, and so no secret");
     }
-    long graceEnd = NamedResources.graceEnd(grace, DEFAULT_GRACE, scope.core().store().now());
+    long graceEnd = NamedResources.graceEnd(grace, DEFAULT_GRACE, scope.store().now());
     String secret = Secret.newSigningSecret();
     return revise(
         name,
@@ -222,9 +224,7 @@ public record SubscriptionAdmin(CallerScope scope, Transports transports, Publis
             && amqp.receipts()
             && target.equals(before.settings().target());
     if (!receiptsStillCome) {
-      Futures.await(
-          Requeuer.all(
-              scope.core(), after, Pending.Stage.AWAITING_RECEIPT, scope.core().store().now()));
+      Futures.await(requeuer.all(after, Pending.Stage.AWAITING_RECEIPT, scope.store().now()));
     }
     if (after.settings().onDead() == SubscriptionSettings.OnDead.SKIP) {
       new BulkRun(scope, after, Selection.everything(), new BulkAction.Unblock()).count();

@@ -1,4 +1,4 @@
-/** Setting up apps, keys, subscriptions and sources, and acting on a subscription's deliveries. */
+/** Setting up apps, keys, subscriptions and sources; bulk actions, traces and lists. */
 @NullMarked
 package dev.squirrelmq.engine.admin;
 

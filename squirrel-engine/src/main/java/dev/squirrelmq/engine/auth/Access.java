@@ -59,12 +59,22 @@ public final class Access {
     List<SubscriptionRow> matches = app.router().match(topic);
     List<SubscriptionRow> receivers = new ArrayList<>(matches.size());
     for (SubscriptionRow subscription : matches) {
-      if (Router.passes(subscription, tenant, headers)
-          && ofKey(app, subscription.ownerId()).mayReceive(topic, tenant)) {
+      if (receives(app, subscription, topic, tenant, headers)) {
         receivers.add(subscription);
       }
     }
     return receivers;
+  }
+
+  /** Whether a subscription whose patterns match the topic gets the message. */
+  public static boolean receives(
+      AppView app,
+      SubscriptionRow subscription,
+      String topic,
+      @Nullable String tenant,
+      Map<String, String> headers) {
+    return Router.passes(subscription, tenant, headers)
+        && ofKey(app, subscription.ownerId()).mayReceive(topic, tenant);
   }
 
   /** Whether a subscription is a third party's. */

@@ -133,7 +133,7 @@ public final class Catalog {
           try {
             refresh();
             fresh.complete(null);
-          } catch (RuntimeException e) {
+          } catch (RuntimeException | Error e) {
             fresh.completeExceptionally(StoreException.forCaller(e));
           }
         });

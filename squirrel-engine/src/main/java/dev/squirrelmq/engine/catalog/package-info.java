@@ -1,4 +1,4 @@
-/** Each node's copy of what is set up: apps, keys, subscriptions and sources. */
+/** Each node's copy of the apps, keys, subscriptions and sources, and topic matching. */
 @NullMarked
 package dev.squirrelmq.engine.catalog;
 

@@ -1,18 +1,16 @@
 package dev.squirrelmq.engine.concurrent;
 
 import dev.squirrelmq.engine.spi.store.Pending;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** One thread that waits for the earliest of all alarms, by the store's clock. */
+/** One thread that waits for the earliest of many alarms, by a clock in milliseconds. */
 public final class AlarmClock implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(AlarmClock.class);
 
   /** The clock may step, so it is read again at least this often. */
   private static final long LONGEST_SLEEP_MILLIS = 250;
@@ -23,18 +21,19 @@ public final class AlarmClock implements AutoCloseable {
       new TreeSet<>(
           Comparator.<Alarm>comparingLong(alarm -> alarm.time)
               .thenComparingLong(alarm -> alarm.serial));
-  private final Thread thread = Threads.named("timeline").newThread(this::run);
+  private final Thread thread;
   private volatile boolean closed;
 
-  public AlarmClock(LongSupplier clock) {
+  public AlarmClock(String name, LongSupplier clock) {
     this.clock = clock;
+    this.thread = Threads.supervised(name, this::run);
   }
 
   public void start() {
     thread.start();
   }
 
-  /** An alarm that is not set, and so costs nothing. Its action must not block. */
+  /** Makes an alarm that is not set yet. While its action runs, no other alarm rings. */
   public Alarm alarm(Runnable action) {
     return new Alarm(action);
   }
@@ -48,6 +47,7 @@ public final class AlarmClock implements AutoCloseable {
   public void close() {
     closed = true;
     nudge();
+    Threads.join(thread, Duration.ofSeconds(5));
   }
 
   private void run() {
@@ -66,16 +66,8 @@ public final class AlarmClock implements AutoCloseable {
       if (due == null) {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(sleep));
       } else {
-        ring(due);
+        due.action.run();
       }
-    }
-  }
-
-  private static void ring(Alarm alarm) {
-    try {
-      alarm.action.run();
-    } catch (RuntimeException e) {
-      LOG.error("An alarm failed", e);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.concurrent;
 
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.spi.store.StoreException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -24,19 +25,21 @@ public final class Async {
                 } else {
                   onFailure.accept(Futures.cause(failure));
                 }
-              } catch (RuntimeException e) {
+              } catch (RuntimeException | Error e) {
                 LOG.error("A result could not be acted on", e);
               }
             });
   }
 
-  /** For work that is only worth one try. */
+  /** Ends a chain whose work is not repeated if it fails. */
   public static void letGo(CompletionStage<?> stage) {
     handle(stage, result -> {}, failure -> LOG.debug("Given up: {}", failure.toString()));
   }
 
   /** Whether the same work may succeed later. */
   public static boolean isTransient(Throwable failure) {
-    return failure instanceof SquirrelException refusal && refusal.retryAfter() != null;
+    return failure instanceof SquirrelException refusal
+        ? refusal.retryAfter() != null
+        : failure instanceof StoreException e && e.outage();
   }
 }

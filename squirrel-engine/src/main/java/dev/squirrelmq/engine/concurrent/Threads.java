@@ -8,13 +8,15 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The engine's shared threads. Once they are closed, new tasks are dropped. */
+/** The engine's shared threads, and the way to make any other. */
 public final class Threads implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Threads.class);
   private static final int READERS = 3;
+  private static final Duration RESTART_WAIT = Duration.ofMillis(100);
 
   private final ThreadPoolExecutor readers =
       new ThreadPoolExecutor(
@@ -24,7 +26,8 @@ public final class Threads implements AutoCloseable {
           TimeUnit.SECONDS,
           new LinkedBlockingQueue<>(),
           named("reader"),
-          new ThreadPoolExecutor.DiscardPolicy());
+          // After the close, the caller runs the task, so that whoever waits for it gets an answer.
+          (task, closedPool) -> task.run());
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, named("timer"), new ThreadPoolExecutor.DiscardPolicy());
 
@@ -36,8 +39,33 @@ public final class Threads implements AutoCloseable {
     return task -> {
       Thread thread = new Thread(task, "squirrel-" + job);
       thread.setDaemon(true);
+      thread.setUncaughtExceptionHandler(
+          (dead, e) -> LOG.error("A task on {} failed", dead.getName(), e));
       return thread;
     };
+  }
+
+  /** Makes a thread that starts its loop again after any failure, until the loop returns. */
+  public static Thread supervised(String name, Runnable loop) {
+    return named(name)
+        .newThread(
+            () -> {
+              Throwable failure = null;
+              while (true) {
+                try {
+                  // The failure is logged in here, because logging can fail too when memory has run
+                  // out.
+                  if (failure != null) {
+                    LockSupport.parkNanos(RESTART_WAIT.toNanos());
+                    LOG.error("The thread {} failed, and starts again", name, failure);
+                  }
+                  loop.run();
+                  return;
+                } catch (Throwable e) {
+                  failure = e;
+                }
+              }
+            });
   }
 
   /** Waits for a thread that has been told to stop. */
@@ -60,7 +88,7 @@ public final class Threads implements AutoCloseable {
         () -> {
           try {
             task.run();
-          } catch (RuntimeException e) {
+          } catch (RuntimeException | Error e) {
             LOG.error("A timer failed", e);
           }
         },
@@ -73,9 +101,10 @@ public final class Threads implements AutoCloseable {
     Future<?> unused = after(wait, task);
   }
 
+  /** Drops the timers. Reads that are queued still run. */
   @Override
   public void close() {
     timer.shutdownNow();
-    readers.shutdownNow();
+    readers.shutdown();
   }
 }

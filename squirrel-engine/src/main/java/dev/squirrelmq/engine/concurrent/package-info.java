@@ -1,4 +1,4 @@
-/** Ids, timers and threads. */
+/** Threads, timers and recurring tasks. */
 @NullMarked
 package dev.squirrelmq.engine.concurrent;
 

@@ -7,9 +7,8 @@ import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.spi.store.Counter;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
-import dev.squirrelmq.engine.tx.Core;
+import dev.squirrelmq.engine.tx.Event;
 import dev.squirrelmq.engine.tx.InFlight;
-import dev.squirrelmq.engine.tx.SubscriptionChanges;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +19,7 @@ import java.util.function.Consumer;
 /** The lanes of the subscriptions that this node owns. */
 public final class Dispatcher implements Catalog.Listener, InFlight {
   private final Targets targets;
-  private final Core core;
+  private final DeliveryContext core;
   private final Budget budget = Budget.forThisHeap();
   private final Map<Long, Lane> lanes = new ConcurrentHashMap<>();
   private final boolean alone;
@@ -101,7 +100,7 @@ public final class Dispatcher implements Catalog.Listener, InFlight {
     with(counter.subscriptionId(), lane -> lane.takeUp(counter));
   }
 
-  public void committed(SubscriptionChanges changes) {
+  public void committed(Event.DeliveriesChanged changes) {
     with(changes.subscriptionId(), lane -> lane.committed(changes));
   }
 
@@ -131,6 +130,9 @@ public final class Dispatcher implements Catalog.Listener, InFlight {
     Lane lane = lanes.get(key.subscriptionId());
     return lane == null || lane.holdBack(key.messageId());
   }
+
+  @Override
+  public void transactionEnded(long appId) {}
 
   private Lane newLane(AppView app, SubscriptionRow subscription) {
     return new Lane(targets, budget, this::mayOwn, app, subscription);

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
-import dev.squirrelmq.engine.tx.SubscriptionChanges;
+import dev.squirrelmq.engine.tx.Offer;
 import java.util.List;
 import java.util.Map;
 
@@ -28,14 +28,13 @@ record Fetch(Map<Long, Integer> known, int wanted, Budget.Share share) {
             .toList();
     boolean sawAll = due.size() < limit;
     long nextDueAt = sawAll ? tables.pending().nextDue(subscriptionId, now) : Pending.NEVER;
-    List<SubscriptionChanges.Offer> offers =
+    List<Offer> offers =
         withBodies(tables, fresh.subList(0, Math.min(wanted, fresh.size())), share);
     return new Result(offers, sawAll && offers.size() == fresh.size(), nextDueAt);
   }
 
   /** Loads the first deliveries that fit, and takes their memory from the share. */
-  static List<SubscriptionChanges.Offer> withBodies(
-      Tables tables, List<Pending> deliveries, Budget.Share share) {
+  static List<Offer> withBodies(Tables tables, List<Pending> deliveries, Budget.Share share) {
     List<Pending> fitting = deliveries.stream().takeWhile(share::take).toList();
     try {
       Map<Long, WholeMessage> messages =
@@ -45,8 +44,7 @@ record Fetch(Map<Long, Integer> known, int wanted, Budget.Share share) {
       return fitting.stream()
           .map(
               delivery ->
-                  new SubscriptionChanges.Offer(
-                      delivery, requireNonNull(messages.get(delivery.key().messageId()))))
+                  new Offer(delivery, requireNonNull(messages.get(delivery.key().messageId()))))
           .toList();
     } catch (RuntimeException e) {
       fitting.forEach(share::giveBack);
@@ -59,7 +57,7 @@ record Fetch(Map<Long, Integer> known, int wanted, Budget.Share share) {
    *
    * @param complete whether nothing due is left in the store
    */
-  record Result(List<SubscriptionChanges.Offer> offers, boolean complete, long nextDueAt) {
+  record Result(List<Offer> offers, boolean complete, long nextDueAt) {
     static final Result FAILED = new Result(List.of(), false, Pending.NEVER);
   }
 }

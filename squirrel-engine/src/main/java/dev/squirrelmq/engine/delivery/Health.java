@@ -2,11 +2,9 @@ package dev.squirrelmq.engine.delivery;
 
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
-import dev.squirrelmq.engine.tx.Core;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,7 +16,7 @@ final class Health {
   private static final Logger LOG = LoggerFactory.getLogger(Health.class);
   private static final Duration BROKER_WAIT = Duration.ofSeconds(1);
 
-  private final Core core;
+  private final DeliveryContext core;
   private final Sender sender;
   private final Window window;
   private final Pump pump;
@@ -26,7 +24,7 @@ final class Health {
   private boolean halted;
   private boolean brokerAway;
 
-  Health(Core core, Sender sender, Window window, Pump pump) {
+  Health(DeliveryContext core, Sender sender, Window window, Pump pump) {
     this.core = core;
     this.sender = sender;
     this.window = window;
@@ -91,7 +89,7 @@ final class Health {
       window.fallBehind();
       sender.report(false, null);
       sender.store(
-          () -> Requeuer.all(core, subscription, Pending.Stage.OUTAGE, Pending.NEVER), () -> {});
+          () -> core.requeuer().all(subscription, Pending.Stage.OUTAGE, Pending.NEVER), () -> {});
     }
   }
 

@@ -12,8 +12,8 @@ import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.store.Counter;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
-import dev.squirrelmq.engine.tx.Core;
-import dev.squirrelmq.engine.tx.SubscriptionChanges;
+import dev.squirrelmq.engine.tx.Event;
+import dev.squirrelmq.engine.tx.Offer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ import java.util.function.BooleanSupplier;
 final class Lane {
   private static final Duration READ_WAIT = Duration.ofMillis(100);
 
-  private final Core core;
+  private final DeliveryContext core;
   private final BooleanSupplier mayOwn;
   private final Budget.Share share;
   private final Window window;
@@ -63,7 +63,11 @@ final class Lane {
     this.sender = new Sender(targets, app, subscription);
     this.pump = new Pump(core, this, this::step);
     this.health = new Health(core, sender, window, pump);
-    this.expiry = core.errand(app.id(), new ExpireJob(subscription.id()));
+    this.expiry =
+        new RecurringTask(
+            "expiry",
+            core.alarms(),
+            () -> core.writer().submitBackground(app.id(), new ExpireJob(subscription.id())));
     this.retryAlarm = core.alarms().alarm(() -> dueAt(0));
     applyLimits();
   }
@@ -104,7 +108,7 @@ final class Lane {
     return window.underWay() == 0;
   }
 
-  synchronized void committed(SubscriptionChanges changes) {
+  synchronized void committed(Event.DeliveriesChanged changes) {
     changes.changed().forEach(window::withdraw);
     if (!subscription.isPull()) {
       changes.offers().forEach(window::offer);
@@ -175,7 +179,7 @@ final class Lane {
   }
 
   private void fillSlots() {
-    for (SubscriptionChanges.Offer next = window.next();
+    for (Offer next = window.next();
         next != null && window.hasSlot() && mayStart() && !health.backoff().active();
         next = window.next()) {
       Pending delivery = next.delivery();
@@ -192,7 +196,7 @@ final class Lane {
     }
   }
 
-  private void send(SubscriptionChanges.Offer offer, boolean probe) {
+  private void send(Offer offer, boolean probe) {
     Pending delivery = offer.delivery();
     TargetSettings sentTo = subscription.settings().target();
     pace.count();
@@ -282,7 +286,7 @@ final class Lane {
                 tables,
                 cursor.pick(tables.pending(), id, underWay, core.store().now()).stream().toList(),
                 share),
-        List.<SubscriptionChanges.Offer>of(),
+        List.<Offer>of(),
         found -> {
           Pending delivery = found.isEmpty() ? null : found.get(0).delivery();
           if (delivery != null

@@ -13,8 +13,7 @@ import dev.squirrelmq.engine.concurrent.Async;
 import dev.squirrelmq.engine.rules.SettleJob;
 import dev.squirrelmq.engine.rules.Settlement;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
-import dev.squirrelmq.engine.tx.Core;
-import dev.squirrelmq.engine.tx.SubscriptionChanges;
+import dev.squirrelmq.engine.tx.Event;
 import dev.squirrelmq.engine.tx.Writer;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,13 +25,13 @@ import java.util.concurrent.ConcurrentHashMap;
 /** This node's waiting rooms, and the receipt calls. */
 public final class Pulls implements Catalog.Listener {
 
-  private final Core core;
+  private final DeliveryContext core;
   private final Map<Long, WaitingRoom> rooms = new ConcurrentHashMap<>();
   private final RecentMessages recent = new RecentMessages();
 
   private volatile boolean stopping;
 
-  public Pulls(Core core) {
+  public Pulls(DeliveryContext core) {
     this.core = core;
   }
 
@@ -110,7 +109,7 @@ public final class Pulls implements Catalog.Listener {
     }
   }
 
-  public void committed(SubscriptionChanges changes) {
+  public void committed(Event.DeliveriesChanged changes) {
     WaitingRoom room = rooms.get(changes.subscriptionId());
     if (room != null) {
       recent.keep(changes.offers());

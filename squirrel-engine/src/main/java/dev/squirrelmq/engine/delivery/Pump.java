@@ -3,7 +3,6 @@ package dev.squirrelmq.engine.delivery;
 import dev.squirrelmq.engine.concurrent.Async;
 import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.engine.spi.store.Tables;
-import dev.squirrelmq.engine.tx.Core;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -18,7 +17,7 @@ import org.slf4j.LoggerFactory;
 final class Pump {
   private static final Logger LOG = LoggerFactory.getLogger(Pump.class);
 
-  private final Core core;
+  private final DeliveryContext core;
   private final Object lock;
   private final Runnable step;
   private boolean running;
@@ -26,7 +25,7 @@ final class Pump {
   private boolean timerSet;
   private long timerAt;
 
-  Pump(Core core, Object lock, Runnable step) {
+  Pump(DeliveryContext core, Object lock, Runnable step) {
     this.core = core;
     this.lock = lock;
     this.step = step;

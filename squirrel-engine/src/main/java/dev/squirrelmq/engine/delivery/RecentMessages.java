@@ -4,7 +4,7 @@ import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
-import dev.squirrelmq.engine.tx.SubscriptionChanges;
+import dev.squirrelmq.engine.tx.Offer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -26,8 +26,8 @@ final class RecentMessages {
   private final Map<DeliveryKey, WholeMessage> oldestFirst = new LinkedHashMap<>();
   private long bytes;
 
-  synchronized void keep(Collection<SubscriptionChanges.Offer> offers) {
-    for (SubscriptionChanges.Offer offer : offers) {
+  synchronized void keep(Collection<Offer> offers) {
+    for (Offer offer : offers) {
       if (offer.delivery().weight() <= LARGEST
           && oldestFirst.put(offer.delivery().key(), offer.message()) == null) {
         bytes += offer.delivery().weight() + OVERHEAD;

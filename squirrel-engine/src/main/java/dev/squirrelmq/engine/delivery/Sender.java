@@ -16,7 +16,7 @@ import dev.squirrelmq.engine.spi.connector.TypeHints;
 import dev.squirrelmq.engine.spi.connector.WireForm;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
-import dev.squirrelmq.engine.tx.Core;
+import dev.squirrelmq.engine.tx.Offer;
 import dev.squirrelmq.engine.tx.SubscriptionChanges;
 import dev.squirrelmq.engine.tx.WriteJob;
 import java.time.Duration;
@@ -34,7 +34,7 @@ final class Sender {
   private static final Logger LOG = LoggerFactory.getLogger(Sender.class);
   private static final Duration RETRY_WAIT = Duration.ofMillis(250);
 
-  private final Core core;
+  private final DeliveryContext core;
   private final Targets targets;
   private final long appId;
   private final long subscriptionId;
@@ -58,7 +58,7 @@ final class Sender {
   }
 
   /** Starts an attempt. The target is opened on first use, so an idle subscription has none. */
-  void send(SubscriptionChanges.Offer offer, Consumer<Settlement.Sent> onOutcome) {
+  void send(Offer offer, Consumer<Settlement.Sent> onOutcome) {
     Pending delivery = offer.delivery();
     Message message =
         offer
@@ -161,7 +161,7 @@ final class Sender {
     }
   }
 
-  private CompletionStage<Outcome> start(SubscriptionChanges.Offer offer, Message message) {
+  private CompletionStage<Outcome> start(Offer offer, Message message) {
     Pending delivery = offer.delivery();
     boolean toBroker = destination.target() instanceof TargetSettings.Amqp;
     Message safe =

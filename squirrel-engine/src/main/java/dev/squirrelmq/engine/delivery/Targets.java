@@ -9,13 +9,12 @@ import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.engine.spi.connector.Target;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
-import dev.squirrelmq.engine.tx.Core;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the target that a subscription's settings name. */
-public record Targets(Pusher pusher, @Nullable Broker broker, Core core) {
+public record Targets(Pusher pusher, @Nullable Broker broker, DeliveryContext core) {
   Target open(Destination destination) {
     if (destination.target() instanceof TargetSettings.Http http) {
       return pusher.open(

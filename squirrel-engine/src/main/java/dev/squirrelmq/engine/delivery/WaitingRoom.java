@@ -17,7 +17,6 @@ import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
 import dev.squirrelmq.engine.tx.AppTransaction;
-import dev.squirrelmq.engine.tx.Core;
 import dev.squirrelmq.engine.tx.WriteJob;
 import java.time.Duration;
 import java.util.HashSet;
@@ -32,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class WaitingRoom {
   private static final int MOST_WAITERS = 1000;
 
-  private final Core core;
+  private final DeliveryContext core;
   private final RecentMessages recent;
 
   private final long appId;
@@ -48,7 +47,7 @@ final class WaitingRoom {
 
   private @Nullable Visit serving;
 
-  WaitingRoom(Core core, RecentMessages recent, SubscriptionRow subscription) {
+  WaitingRoom(DeliveryContext core, RecentMessages recent, SubscriptionRow subscription) {
     this.core = core;
     this.recent = recent;
 

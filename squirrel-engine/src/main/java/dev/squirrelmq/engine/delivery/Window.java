@@ -3,7 +3,7 @@ package dev.squirrelmq.engine.delivery;
 import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.engine.spi.store.Pending;
-import dev.squirrelmq.engine.tx.SubscriptionChanges;
+import dev.squirrelmq.engine.tx.Offer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,7 +27,7 @@ final class Window {
 
   private final Budget.Share share;
   private final RecentCount replies = new RecentCount();
-  private final Map<Long, SubscriptionChanges.Offer> waiting = new LinkedHashMap<>();
+  private final Map<Long, Offer> waiting = new LinkedHashMap<>();
   private final Map<Long, Integer> turnsUnderWay = new HashMap<>();
 
   /** Under way, and due again already: it must be read once its outcome is in. */
@@ -58,7 +58,7 @@ final class Window {
     behind = true;
   }
 
-  void offer(SubscriptionChanges.Offer offer) {
+  void offer(Offer offer) {
     if (behind
         || waiting.size() + (read == null ? 0 : read.arrivals.size()) >= capacity()
         || !share.take(offer.delivery())) {
@@ -72,7 +72,7 @@ final class Window {
 
   /** Forgets a delivery whose row changes, and tells whether that was in time. */
   boolean withdraw(long messageId) {
-    SubscriptionChanges.Offer withdrawn = waiting.remove(messageId);
+    Offer withdrawn = waiting.remove(messageId);
     if (withdrawn != null) {
       share.giveBack(withdrawn.delivery());
     }
@@ -92,7 +92,7 @@ final class Window {
     }
   }
 
-  SubscriptionChanges.@Nullable Offer next() {
+  @Nullable Offer next() {
     return waiting.isEmpty() ? null : waiting.values().iterator().next();
   }
 
@@ -140,11 +140,11 @@ final class Window {
   void endRead(Fetch.Result result) {
     Read ended = requireNonNull(read);
     read = null;
-    for (SubscriptionChanges.Offer offer : result.offers()) {
+    for (Offer offer : result.offers()) {
       keepUnless(ended.rulesOut(offer), offer);
     }
     behind |= !result.complete();
-    for (SubscriptionChanges.Offer offer : ended.arrivals) {
+    for (Offer offer : ended.arrivals) {
       keepUnless(behind || ended.rulesOut(offer), offer);
     }
   }
@@ -159,7 +159,7 @@ final class Window {
     return Math.min(useful, oneSecondsWorth);
   }
 
-  private void keepUnless(boolean unwanted, SubscriptionChanges.Offer offer) {
+  private void keepUnless(boolean unwanted, Offer offer) {
     if (unwanted) {
       share.giveBack(offer.delivery());
     } else {
@@ -167,24 +167,24 @@ final class Window {
     }
   }
 
-  private void accept(SubscriptionChanges.Offer offer) {
+  private void accept(Offer offer) {
     long messageId = offer.delivery().key().messageId();
     Integer turn = turnsUnderWay.get(messageId);
     if (turn != null && turn < offer.delivery().tries().turn()) {
       overtaken.add(messageId);
     }
-    SubscriptionChanges.Offer spare = turn != null ? offer : waiting.put(messageId, offer);
+    Offer spare = turn != null ? offer : waiting.put(messageId, offer);
     if (spare != null) {
       share.giveBack(spare.delivery());
     }
   }
 
   private static final class Read {
-    final List<SubscriptionChanges.Offer> arrivals = new ArrayList<>();
+    final List<Offer> arrivals = new ArrayList<>();
     final Set<Long> withdrawn = new HashSet<>();
     boolean outdated;
 
-    boolean rulesOut(SubscriptionChanges.Offer offer) {
+    boolean rulesOut(Offer offer) {
       return outdated || withdrawn.contains(offer.delivery().key().messageId());
     }
   }

@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Catalog;
-import dev.squirrelmq.engine.concurrent.Routine;
+import dev.squirrelmq.engine.concurrent.RecurringTask;
+import dev.squirrelmq.engine.concurrent.Threads;
 import dev.squirrelmq.engine.delivery.Dispatcher;
 import dev.squirrelmq.engine.spi.store.Cluster;
 import dev.squirrelmq.engine.spi.store.Counter;
 import dev.squirrelmq.engine.spi.store.Signal;
+import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
-import dev.squirrelmq.engine.tx.Core;
 import dev.squirrelmq.engine.tx.Ids;
 import java.time.Duration;
 import java.util.HashMap;
@@ -28,7 +29,7 @@ import org.slf4j.LoggerFactory;
  * evenly. Every node works out the same spread from the list of live nodes; the store has the last
  * word on who owns what.
  */
-public final class Membership implements Catalog.Listener, AutoCloseable {
+final class Membership implements Catalog.Listener, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
   private static final Duration HEARTBEAT = Duration.ofSeconds(1);
   private static final Duration HANDOVER_CHECK = Duration.ofMillis(100);
@@ -36,12 +37,14 @@ public final class Membership implements Catalog.Listener, AutoCloseable {
   /** The node stops sending this long before others may take over. */
   private static final Duration SAFETY_MARGIN = Duration.ofSeconds(2);
 
-  private final Core core;
+  private final Store store;
+  private final Catalog catalog;
+  private final Threads threads;
   private final Cluster cluster;
   private final Ids ids;
   private final Dispatcher dispatcher;
   private final Runnable onRecovery;
-  private final Routine routine = new Routine("heartbeat", HEARTBEAT, this::beat);
+  private final RecurringTask task = RecurringTask.every("heartbeat", HEARTBEAT, this::beat);
   private final Set<Long> serving = new HashSet<>();
   private final Set<Long> givingUp = new HashSet<>();
   private volatile long nodeId;
@@ -50,31 +53,39 @@ public final class Membership implements Catalog.Listener, AutoCloseable {
   private volatile boolean healthy = true;
 
   /** {@code onRecovery} runs when lanes may have missed work: after an outage or a takeover. */
-  public Membership(
-      Core core, Cluster cluster, Ids ids, Dispatcher dispatcher, Runnable onRecovery) {
-    this.core = core;
+  Membership(
+      Store store,
+      Catalog catalog,
+      Threads threads,
+      Cluster cluster,
+      Ids ids,
+      Dispatcher dispatcher,
+      Runnable onRecovery) {
+    this.store = store;
+    this.catalog = catalog;
+    this.threads = threads;
     this.cluster = cluster;
     this.ids = ids;
     this.dispatcher = dispatcher;
     this.onRecovery = onRecovery;
   }
 
-  public void start() {
+  void start() {
     join();
     beat();
-    routine.start();
+    task.start();
   }
 
-  public boolean healthy() {
+  boolean healthy() {
     return healthy && dispatcher.mayOwn();
   }
 
-  public boolean hasPeers() {
+  boolean hasPeers() {
     return members.size() > 1;
   }
 
   /** Whether this node does the chores that one node is enough for. */
-  public boolean leads() {
+  boolean leads() {
     return members.stream().noneMatch(member -> !member.leaving() && member.id() < nodeId);
   }
 
@@ -83,19 +94,19 @@ public final class Membership implements Catalog.Listener, AutoCloseable {
     lookAgain();
   }
 
-  public void lookAgain() {
-    routine.request();
+  void lookAgain() {
+    task.request();
   }
 
   /** Hands each subscription over as soon as nothing of it is under way. */
-  public void beginLeaving() {
+  void beginLeaving() {
     leaving = true;
     lookAgain();
   }
 
   @Override
   public void close() {
-    routine.close();
+    task.close();
     try {
       cluster.leave(nodeId);
       announce();
@@ -107,7 +118,7 @@ public final class Membership implements Catalog.Listener, AutoCloseable {
 
   private void join() {
     nodeId = cluster.join();
-    ids.start(nodeId, core.store().read(tables -> tables.apps().lastId()));
+    ids.start(nodeId, store.read(tables -> tables.apps().lastId()));
     announce();
   }
 
@@ -147,7 +158,7 @@ public final class Membership implements Catalog.Listener, AutoCloseable {
 
   private void rebalance() {
     Map<Long, SubscriptionRow> wanted = new HashMap<>();
-    for (AppView app : core.catalog().apps()) {
+    for (AppView app : catalog.apps()) {
       app.subscriptions().values().stream()
           .filter(this::belongsHere)
           .forEach(subscription -> wanted.put(subscription.id(), subscription));
@@ -163,7 +174,7 @@ public final class Membership implements Catalog.Listener, AutoCloseable {
     Set<Long> acquired = missing.isEmpty() ? Set.of() : cluster.acquire(nodeId, missing);
     if (!acquired.isEmpty()) {
       acquired.forEach(id -> dispatcher.serve(requireNonNull(wanted.get(id))));
-      core.store().read(tables -> tables.counters().find(acquired)).stream()
+      store.read(tables -> tables.counters().find(acquired)).stream()
           .filter(Counter::isBusy)
           .forEach(dispatcher::takeUp);
       givingUp.removeAll(acquired);
@@ -179,7 +190,7 @@ public final class Membership implements Catalog.Listener, AutoCloseable {
       announce();
     }
     if (!givingUp.isEmpty()) {
-      core.threads().later(HANDOVER_CHECK, this::lookAgain);
+      threads.later(HANDOVER_CHECK, this::lookAgain);
     }
   }
 

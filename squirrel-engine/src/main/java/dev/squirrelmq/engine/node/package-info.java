@@ -1,6 +1,4 @@
-/**
- * Equal nodes on one store: who owns which subscription, and how they hear of each other's work.
- */
+/** What joins the parts of a running node, and the nodes of a cluster. */
 @NullMarked
 package dev.squirrelmq.engine.node;
 

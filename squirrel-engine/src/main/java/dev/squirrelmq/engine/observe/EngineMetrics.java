@@ -6,7 +6,7 @@ import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoreException;
-import dev.squirrelmq.engine.tx.Commit;
+import dev.squirrelmq.engine.tx.Event;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -66,8 +66,12 @@ public final class EngineMetrics implements Catalog.Listener {
     }
   }
 
-  public void committed(Commit commit) {
-    subscriptions.committed(commit);
+  public void count(Event.MessagesPublished event) {
+    subscriptions.count(event);
+  }
+
+  public void count(Event.DeliveriesChanged event) {
+    subscriptions.count(event);
   }
 
   @Override

@@ -9,8 +9,7 @@ import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
-import dev.squirrelmq.engine.tx.Commit;
-import dev.squirrelmq.engine.tx.SubscriptionChanges;
+import dev.squirrelmq.engine.tx.Event;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -74,14 +73,14 @@ final class SubscriptionMeters {
     }
   }
 
-  void committed(Commit commit) {
-    apps.getOrDefault(commit.app().id(), otherApps).done.addAndGet(commit.published());
-    for (SubscriptionChanges changes : commit.allChanges()) {
-      Series series = subscriptions.getOrDefault(changes.subscriptionId(), otherSubscriptions);
-      Counter.Counts counts = changes.counts();
-      series.done.addAndGet(Math.max(0, counts.delivered()));
-      series.failed.addAndGet(counts.failed());
-    }
+  void count(Event.MessagesPublished event) {
+    apps.getOrDefault(event.appId(), otherApps).done.addAndGet(event.count());
+  }
+
+  void count(Event.DeliveriesChanged event) {
+    Series series = subscriptions.getOrDefault(event.subscriptionId(), otherSubscriptions);
+    series.done.addAndGet(Math.max(0, event.counts().delivered()));
+    series.failed.addAndGet(event.counts().failed());
   }
 
   private Series appSeries(String app) {

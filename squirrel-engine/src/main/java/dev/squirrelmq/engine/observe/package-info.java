@@ -1,4 +1,4 @@
-/** Metrics, spans and the audit log. */
+/** Meters and spans. */
 @NullMarked
 package dev.squirrelmq.engine.observe;
 

@@ -7,12 +7,14 @@ import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.catalog.Catalog;
+import dev.squirrelmq.engine.observe.EngineMetrics;
 import dev.squirrelmq.engine.observe.Spans;
 import dev.squirrelmq.engine.rules.Draft;
 import dev.squirrelmq.engine.rules.PublishJob;
 import dev.squirrelmq.engine.spi.connector.Inbound;
+import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
-import dev.squirrelmq.engine.tx.Core;
 import dev.squirrelmq.engine.tx.WriteJob;
 import dev.squirrelmq.engine.tx.Writer;
 import java.util.ArrayList;
@@ -27,27 +29,37 @@ public final class Publisher {
   /** Fan-out adds to a publish's cost, but must not make it too large for the writer's queue. */
   private static final long HIGHEST_COST = 24L * 1024 * 1024;
 
-  private final Core core;
+  private final Store store;
+  private final Catalog catalog;
+  private final Writer writer;
+  private final EngineMetrics metrics;
+  private final Spans spans;
   private final int maxBodySize;
   private volatile boolean stopping;
 
-  public Publisher(Core core, int maxBodySize) {
-    this.core = core;
+  public Publisher(
+      Store store,
+      Catalog catalog,
+      Writer writer,
+      EngineMetrics metrics,
+      Spans spans,
+      int maxBodySize) {
+    this.store = store;
+    this.catalog = catalog;
+    this.writer = writer;
+    this.metrics = metrics;
+    this.spans = spans;
     this.maxBodySize = maxBodySize;
   }
 
   public CompletableFuture<List<Published>> publish(Caller caller, List<Envelope> envelopes) {
     List<Draft> drafts = envelopes.stream().map(Draft::of).toList();
-    return core.catalog()
-        .withLatest(() -> submit(core.catalog().known(caller.app()), caller, drafts, null));
+    return catalog.withLatest(() -> submit(catalog.known(caller.app()), caller, drafts, null));
   }
 
   public CompletableFuture<List<Published>> publish(Caller caller, Inbound message) {
-    return core.catalog()
-        .withLatest(
-            () ->
-                submit(
-                    core.catalog().known(caller.app()), caller, List.of(Draft.of(message)), null));
+    return catalog.withLatest(
+        () -> submit(catalog.known(caller.app()), caller, List.of(Draft.of(message)), null));
   }
 
   /** Publishes a message that goes to one subscription alone. */
@@ -75,30 +87,29 @@ public final class Publisher {
     if (stopping) {
       throw Writer.stopping();
     }
-    if (core.store().nearlyFull()) {
+    if (store.nearlyFull()) {
       throw new SquirrelException.Unavailable(
           "store-full", "the store's disk is nearly full, so it takes no new messages", null);
     }
     long began = System.nanoTime();
-    List<Spans.Span> spans = new ArrayList<>(drafts.size());
+    List<Spans.Span> open = new ArrayList<>(drafts.size());
     List<Draft> traced = new ArrayList<>(drafts.size());
     long cost = 0;
     for (Draft draft : drafts) {
       Envelope envelope = draft.envelope();
-      Spans.Span span = core.spans().publish(app.name(), envelope);
-      spans.add(span);
+      Spans.Span span = spans.publish(app.name(), envelope);
+      open.add(span);
       traced.add(draft.withTraceparent(span.traceparent()));
       cost += draft.weight() + WriteJob.ROW * Math.max(1, app.knownFanOut(envelope.topic()));
     }
-    return core.writer()
+    return writer
         .submit(
             app.id(), caller, new PublishJob(caller, traced, Math.min(cost, HIGHEST_COST), onlyTo))
         .whenComplete(
             (answers, failure) -> {
-              core.metrics().published(System.nanoTime() - began, failure);
-              for (int i = 0; i < spans.size(); i++) {
-                spans
-                    .get(i)
+              metrics.published(System.nanoTime() - began, failure);
+              for (int i = 0; i < open.size(); i++) {
+                open.get(i)
                     .end(
                         failure == null ? answers.get(i).id() : null,
                         failure == null ? null : failure.getMessage());

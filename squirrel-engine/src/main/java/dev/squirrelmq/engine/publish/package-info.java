@@ -1,4 +1,4 @@
-/** Accepting messages: permissions, idempotency and limits. */
+/** Checks a publish and queues it for the writer. */
 @NullMarked
 package dev.squirrelmq.engine.publish;
 

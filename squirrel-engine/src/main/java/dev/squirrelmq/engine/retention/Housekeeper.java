@@ -2,8 +2,9 @@ package dev.squirrelmq.engine.retention;
 
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Catalog;
-import dev.squirrelmq.engine.concurrent.Routine;
-import dev.squirrelmq.engine.tx.Core;
+import dev.squirrelmq.engine.concurrent.RecurringTask;
+import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.tx.Writer;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,30 +13,40 @@ import java.util.function.BooleanSupplier;
 
 /** Does the clearing up, on one node at a time, with apps taking turns. */
 public final class Housekeeper implements Catalog.Listener, AutoCloseable {
-  private final Core core;
+  private final Store store;
+  private final Catalog catalog;
+  private final Writer writer;
   private final Duration nodeRetention;
   private final BooleanSupplier inCharge;
   private final Purge purge;
   private final IdleSubscriptions idle;
-  private final Routine routine = new Routine("janitor", SweepInterval.SHORTEST, this::work);
+  private final RecurringTask task =
+      RecurringTask.every("housekeeper", SweepInterval.SHORTEST, this::work);
   private final Map<Long, Sweeps> byApp = new ConcurrentHashMap<>();
   private final SweepInterval purges = new SweepInterval();
   private final AtomicBoolean purgeWanted = new AtomicBoolean();
 
-  public Housekeeper(Core core, Duration nodeRetention, BooleanSupplier inCharge) {
-    this.core = core;
+  public Housekeeper(
+      Store store,
+      Catalog catalog,
+      Writer writer,
+      Duration nodeRetention,
+      BooleanSupplier inCharge) {
+    this.store = store;
+    this.catalog = catalog;
+    this.writer = writer;
     this.nodeRetention = nodeRetention;
     this.inCharge = inCharge;
-    this.purge = new Purge(core);
-    this.idle = new IdleSubscriptions(core);
+    this.purge = new Purge(store, writer);
+    this.idle = new IdleSubscriptions(store, writer);
   }
 
   public void start() {
-    routine.start();
+    task.start();
   }
 
   public void lookAgain() {
-    routine.request();
+    task.request();
   }
 
   @Override
@@ -44,7 +55,9 @@ public final class Housekeeper implements Catalog.Listener, AutoCloseable {
     if (change.after() != null) {
       byApp.computeIfAbsent(
           change.after().id(),
-          id -> new Sweeps(new KeepFor(core), new Retention(core, id, nodeRetention)));
+          id ->
+              new Sweeps(
+                  new KeepFor(store, writer), new Retention(store, writer, id, nodeRetention)));
     } else if (change.before() != null) {
       byApp.remove(change.before().id());
     }
@@ -55,16 +68,16 @@ public final class Housekeeper implements Catalog.Listener, AutoCloseable {
 
   @Override
   public void close() {
-    routine.close();
+    task.close();
   }
 
   private void work() {
     if (!inCharge.getAsBoolean()) {
       return;
     }
-    long now = core.store().now();
+    long now = store.now();
     boolean unfinished = false;
-    for (AppView app : core.catalog().apps()) {
+    for (AppView app : catalog.apps()) {
       Sweeps sweeps = byApp.get(app.id());
       if (sweeps != null) {
         unfinished |= sweeps.keepFor().step(app, now);
@@ -79,7 +92,7 @@ public final class Housekeeper implements Catalog.Listener, AutoCloseable {
       purgeWanted.set(true);
     }
     if (unfinished || purgeWanted.get()) {
-      routine.request();
+      task.request();
     }
   }
 

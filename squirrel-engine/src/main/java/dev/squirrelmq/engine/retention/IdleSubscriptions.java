@@ -4,22 +4,24 @@ import dev.squirrelmq.Futures;
 import dev.squirrelmq.engine.auth.AuditLog;
 import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.catalog.Catalog;
-import dev.squirrelmq.engine.spi.store.Counter;
 import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.AppTransaction;
-import dev.squirrelmq.engine.tx.Core;
+import dev.squirrelmq.engine.tx.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Deletes pull subscriptions that nobody has pulled for their {@code expiresAfterIdle}. */
 final class IdleSubscriptions implements Catalog.Listener {
-  private final Core core;
+  private final Store store;
+  private final Writer writer;
   private final Map<Long, Candidate> candidates = new ConcurrentHashMap<>();
 
-  IdleSubscriptions(Core core) {
-    this.core = core;
+  IdleSubscriptions(Store store, Writer writer) {
+    this.store = store;
+    this.writer = writer;
   }
 
   @Override
@@ -35,14 +37,14 @@ final class IdleSubscriptions implements Catalog.Listener {
   }
 
   void deleteIdle() {
-    long now = core.store().now();
+    long now = store.now();
     for (Candidate candidate : List.copyOf(candidates.values())) {
       if (candidate.checkAt() <= now) {
         SubscriptionRow subscription = candidate.subscription();
         Look look =
             Futures.await(
-                core.writer()
-                    .submit(subscription.appId(), tx -> deleteIfIdle(tx, subscription.id())));
+                writer.submitBackground(
+                    subscription.appId(), tx -> deleteIfIdle(tx, subscription.id())));
         if (look instanceof Look.Deleted deleted) {
           AuditLog.log(
               new Caller(deleted.app(), Caller.ADMIN_ID, "the node"),
@@ -61,13 +63,9 @@ final class IdleSubscriptions implements Catalog.Listener {
     if (subscription == null || subscription.settings().expiresAfterIdle() == null) {
       return new Look.Kept(Pending.NEVER);
     }
-    long stored =
-        tx.openingCounters().find(List.of(subscriptionId)).stream()
-            .mapToLong(Counter::pulledAt)
-            .max()
-            .orElse(0);
+
     long idleAt =
-        Math.max(stored, tx.changes(subscriptionId).pulledAt())
+        tx.counters().pulledAt(subscriptionId)
             + subscription.settings().expiresAfterIdle().toMillis();
     if (idleAt > tx.now()) {
       return new Look.Kept(idleAt);

@@ -12,12 +12,13 @@ import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Finished;
 import dev.squirrelmq.engine.spi.store.IdRange;
 import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.tx.AppTransaction;
-import dev.squirrelmq.engine.tx.Core;
 import dev.squirrelmq.engine.tx.Ids;
 import dev.squirrelmq.engine.tx.WriteJob;
+import dev.squirrelmq.engine.tx.Writer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -39,7 +40,8 @@ final class KeepFor {
   private static final int CHUNK = 500;
   private static final Duration LOG_INTERVAL = Duration.ofHours(1);
 
-  private final Core core;
+  private final Store store;
+  private final Writer writer;
   private final SweepInterval rounds = new SweepInterval();
   private final Queue<Backlog> unfinished = new ArrayDeque<>();
 
@@ -51,8 +53,9 @@ final class KeepFor {
   private @Nullable Duration shortest;
   private long configVersion;
 
-  KeepFor(Core core) {
-    this.core = core;
+  KeepFor(Store store, Writer writer) {
+    this.store = store;
+    this.writer = writer;
   }
 
   /** Does a little, and tells whether this round has more to do. */
@@ -83,8 +86,7 @@ final class KeepFor {
   }
 
   private void beginRound(long now) {
-    for (Counter counter :
-        core.store().read(tables -> tables.counters().find(bySubscription.keySet()))) {
+    for (Counter counter : store.read(tables -> tables.counters().find(bySubscription.keySet()))) {
       if (counter.counts().pending() > 0) {
         unfinished.add(new Backlog(counter.subscriptionId(), DeliveryState.PENDING));
       }
@@ -109,18 +111,16 @@ final class KeepFor {
     long cutoff = cutoff(keepFor, now);
     IdRange range =
         new IdRange(cursors.getOrDefault(backlog, 0L), Ids.firstAt(cutoff + 1), CHUNK, false);
-    List<Long> ids = core.store().read(tables -> backlog.ids(tables, range));
+    List<Long> ids = store.read(tables -> backlog.ids(tables, range));
     List<Long> overdue =
         ids.isEmpty()
             ? ids
-            : core.store()
-                .read(tables -> tables.cleanup().owedSince(subscription.id(), ids, cutoff));
+            : store.read(tables -> tables.cleanup().owedSince(subscription.id(), ids, cutoff));
     if (!overdue.isEmpty()
         && Futures.await(
-            core.writer()
-                .submit(
-                    app.id(),
-                    WriteJob.onRows(overdue.size(), tx -> discard(tx, subscription.id(), overdue))))
+            writer.submitBackground(
+                app.id(),
+                WriteJob.onRows(overdue.size(), tx -> discard(tx, subscription.id(), overdue))))
         && loggedAt.putIfAbsent(subscription.id(), now) == null) {
       LOG.warn(
           "Deliveries to {} in the app {} are being discarded after its key's keepFor of {}",
@@ -143,14 +143,17 @@ final class KeepFor {
     if (subscription == null || keepFor == null) {
       return false;
     }
-    Tables tables = tx.tables();
+
     List<DeliveryKey> overdue =
         DeliveryKey.all(
             subscriptionId,
-            tables.cleanup().owedSince(subscriptionId, ids, cutoff(keepFor, tx.now())));
-    List<Pending> pending = tx.pending().found(tables.pending().find(overdue));
+            tx.flushAndQuery(
+                tables ->
+                    tables.cleanup().owedSince(subscriptionId, ids, cutoff(keepFor, tx.now()))));
+    List<Pending> pending =
+        tx.pending().found(tx.flushAndQuery(tables -> tables.pending().find(overdue)));
     List<Finished> dead =
-        tx.finished().found(tables.finished().find(overdue)).stream()
+        tx.finished().found(tx.flushAndQuery(tables -> tables.finished().find(overdue))).stream()
             .filter(delivery -> delivery.state() == DeliveryState.DEAD)
             .toList();
     Transitions transitions = new Transitions(tx, subscription);
@@ -162,7 +165,7 @@ final class KeepFor {
   /** For what an earlier release stored, the time counts from the upgrade. */
   private long cutoff(Duration keepFor, long now) {
     long cutoff = now - keepFor.toMillis();
-    return cutoff < core.store().installation().upgradedAt() ? 0 : cutoff;
+    return cutoff < store.installation().upgradedAt() ? 0 : cutoff;
   }
 
   /** Null unless a client key owns the subscription, be that key deleted or not. */

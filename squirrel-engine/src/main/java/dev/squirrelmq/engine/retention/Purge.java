@@ -9,10 +9,11 @@ import dev.squirrelmq.engine.spi.store.Finished;
 import dev.squirrelmq.engine.spi.store.IdRange;
 import dev.squirrelmq.engine.spi.store.MessageTable;
 import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.tx.AppTransaction;
-import dev.squirrelmq.engine.tx.Core;
 import dev.squirrelmq.engine.tx.WriteJob;
+import dev.squirrelmq.engine.tx.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,25 +25,30 @@ final class Purge {
   private static final int SUBSCRIPTIONS_PER_STEP = 20;
   private static final IdRange OLDEST = new IdRange(0, Long.MAX_VALUE, CHUNK, false);
 
-  private final Core core;
+  private final Store store;
+  private final Writer writer;
 
-  Purge(Core core) {
-    this.core = core;
+  Purge(Store store, Writer writer) {
+    this.store = store;
+    this.writer = writer;
   }
 
   /** Does a little, and tells whether it found anything to do. */
   boolean step() {
-    List<Long> apps = core.store().read(tables -> tables.cleanup().deletedApps());
+    List<Long> apps = store.read(tables -> tables.cleanup().deletedApps());
     // A deleted app has no lock of its own any more.
-    apps.forEach(appId -> write(AppRow.DEFAULT_ID, tx -> purgeApp(tx, appId)));
+    apps.forEach(
+        appId ->
+            write(
+                AppRow.DEFAULT_ID, tx -> tx.flushAndUpdate(tables -> purgeApp(tx, tables, appId))));
     List<CleanupTable.Deleted> subscriptions =
-        core.store().read(tables -> tables.cleanup().deletedSubscriptions(SUBSCRIPTIONS_PER_STEP));
+        store.read(tables -> tables.cleanup().deletedSubscriptions(SUBSCRIPTIONS_PER_STEP));
     for (CleanupTable.Deleted deleted : subscriptions) {
       long id = deleted.subscriptionId();
       write(
           deleted.appId(),
           tx ->
-              tx.rewrite(
+              tx.flushAndUpdate(
                   tables -> {
                     if (deleted.open()) {
                       discard(tables, id, tx.now());
@@ -56,19 +62,17 @@ final class Purge {
 
   private void write(long appId, Consumer<AppTransaction> change) {
     Futures.await(
-        core.writer()
-            .submit(
-                appId,
-                WriteJob.onRows(
-                    CHUNK,
-                    tx -> {
-                      change.accept(tx);
-                      return true;
-                    })));
+        writer.submitBackground(
+            appId,
+            WriteJob.onRows(
+                CHUNK,
+                tx -> {
+                  change.accept(tx);
+                  return true;
+                })));
   }
 
-  private static void purgeApp(AppTransaction tx, long appId) {
-    Tables tables = tx.tables();
+  private static void purgeApp(AppTransaction tx, Tables tables, long appId) {
     Map<Long, Integer> sizes = new TreeMap<>();
     tables
         .messages()

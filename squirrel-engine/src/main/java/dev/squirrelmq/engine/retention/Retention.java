@@ -8,10 +8,11 @@ import dev.squirrelmq.Limits;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.spi.store.IdRange;
 import dev.squirrelmq.engine.spi.store.MessageTable;
+import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.tx.AppTransaction;
-import dev.squirrelmq.engine.tx.Core;
 import dev.squirrelmq.engine.tx.Ids;
 import dev.squirrelmq.engine.tx.WriteJob;
+import dev.squirrelmq.engine.tx.Writer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +28,8 @@ final class Retention {
   private static final int CHUNK = 1000;
   private static final int STRAGGLERS_PER_ROUND = 5 * CHUNK;
 
-  private final Core core;
+  private final Store store;
+  private final Writer writer;
   private final long appId;
   private final Duration nodeRetention;
   private final SweepInterval rounds = new SweepInterval();
@@ -36,8 +38,9 @@ final class Retention {
   private long straggler;
   private int stragglersLeft;
 
-  Retention(Core core, long appId, Duration nodeRetention) {
-    this.core = core;
+  Retention(Store store, Writer writer, long appId, Duration nodeRetention) {
+    this.store = store;
+    this.writer = writer;
     this.appId = appId;
     this.nodeRetention = nodeRetention;
   }
@@ -76,24 +79,20 @@ final class Retention {
 
   private Step remove(long after, long before, long cutoff) {
     List<Long> ids =
-        core.store()
-            .read(
-                tables ->
-                    tables
-                        .messages()
-                        .ids(
-                            appId,
-                            MessageTable.Lookup.ALL,
-                            new IdRange(after, before, CHUNK, false)));
+        store.read(
+            tables ->
+                tables
+                    .messages()
+                    .ids(appId, MessageTable.Lookup.ALL, new IdRange(after, before, CHUNK, false)));
     if (ids.isEmpty()) {
       return new Step(after, false, 0);
     }
     Map<Long, Integer> sizes =
-        core.store().read(tables -> new TreeMap<>(tables.cleanup().atRest(ids, cutoff)));
+        store.read(tables -> new TreeMap<>(tables.cleanup().atRest(ids, cutoff)));
     List<Long> chosen = withinOneStep(sizes);
     if (!chosen.isEmpty()) {
       Futures.await(
-          core.writer().submit(appId, WriteJob.onRows(chosen.size(), tx -> remove(tx, chosen))));
+          writer.submitBackground(appId, WriteJob.onRows(chosen.size(), tx -> remove(tx, chosen))));
     }
     boolean cut = chosen.size() < sizes.size();
     List<Long> seen = cut ? chosen : ids;
@@ -103,7 +102,7 @@ final class Retention {
 
   private boolean remove(AppTransaction tx, List<Long> ids) {
     long cutoff = tx.now() - retention(tx.app()).toMillis();
-    tx.rewrite(
+    tx.flushAndUpdate(
         tables -> {
           // Asked again under the lock, since a replay or a longer retention may have come in
           // between.

@@ -9,7 +9,8 @@ import dev.squirrelmq.engine.spi.store.Finished;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.AppTransaction;
-import java.util.ArrayList;
+import dev.squirrelmq.engine.tx.DeferredWork;
+import dev.squirrelmq.engine.tx.WriteJob;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,51 +18,47 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Publishes copies of dead deliveries to their subscription's {@code deadLetterTopic}. */
-final class DeadLetters implements AppTransaction.Deferred {
-  private final AppTransaction tx;
-  private final List<Death> deaths = new ArrayList<>();
+record DeadLetters(AppTransaction tx) {
+  /**
+   * Past this many deliveries, the copies' rows are written out instead of being held in memory.
+   */
+  private static final int HELD_DELIVERIES = 10_000;
 
-  private long bytes;
-
-  private DeadLetters(AppTransaction tx) {
-    this.tx = tx;
-  }
-
-  static DeadLetters of(AppTransaction tx) {
-    return tx.part(DeadLetters.class, DeadLetters::new);
-  }
-
-  /** Whether this transaction has copied as much as one should. */
+  /** Whether this transaction has as many copies to make as one should. */
   boolean isFull() {
-    return bytes >= Limits.BATCH_BYTES;
+    return tx.deferred().deathsCost() >= Limits.BATCH_BYTES;
   }
 
   void forward(SubscriptionRow subscription, Finished dead, boolean holdsKey) {
-    bytes += dead.weight();
-    deaths.add(new Death(subscription, dead, holdsKey));
+    int fanOut =
+        tx.app().router().match(requireNonNull(subscription.settings().deadLetterTopic())).size();
+    tx.deferred()
+        .addDeath(
+            new DeferredWork.Death(subscription, dead, holdsKey),
+            dead.weight() + fanOut * WriteJob.ROW);
   }
 
-  @Override
-  public boolean finish() {
+  void publishCopies() {
+    List<DeferredWork.Death> deaths = List.copyOf(tx.deferred().deaths());
     if (deaths.isEmpty()) {
-      return false;
+      return;
     }
-    List<Death> batch = List.copyOf(deaths);
-    deaths.clear();
-    Map<Long, StoredMessage> originals =
-        tx.tables()
-            .messages()
-            .byId(batch.stream().map(death -> death.dead().key().messageId()).distinct().toList());
-    for (Death death : batch) {
+    tx.deferred().deaths().clear();
+    List<Long> ids =
+        deaths.stream().map(death -> death.dead().key().messageId()).distinct().toList();
+    Map<Long, StoredMessage> originals = tx.flushAndQuery(tables -> tables.messages().byId(ids));
+    for (DeferredWork.Death death : deaths) {
       StoredMessage original = originals.get(death.dead().key().messageId());
       if (original != null && original.origin() != StoredMessage.Origin.DEAD_LETTER) {
         publishCopy(death, original);
       }
+      if (tx.pending().size() > HELD_DELIVERIES) {
+        tx.flushAndForget();
+      }
     }
-    return true;
   }
 
-  private void publishCopy(Death death, StoredMessage original) {
+  private void publishCopy(DeferredWork.Death death, StoredMessage original) {
     String topic = requireNonNull(death.subscription().settings().deadLetterTopic());
     // A test message needed no right to publish, so its copy must not borrow another key's.
     long publisherId =
@@ -97,7 +94,7 @@ final class DeadLetters implements AppTransaction.Deferred {
             original.wireSize());
     tx.messages().addCopy(copy, original.id());
     tx.countPublished();
-    Routing.of(tx).route(copy, null, receivers);
+    Routing.route(tx, copy, null, receivers);
     Finished dead = death.dead();
     if (receivers.stream().anyMatch(SubscriptionRow::consumes)
         && !death.holdsKey()
@@ -106,7 +103,7 @@ final class DeadLetters implements AppTransaction.Deferred {
     }
   }
 
-  private static Map<String, String> headers(Death death, StoredMessage original) {
+  private static Map<String, String> headers(DeferredWork.Death death, StoredMessage original) {
     Map<String, String> facts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     facts.put(
         StoredMessage.DEAD_REASON,
@@ -119,6 +116,4 @@ final class DeadLetters implements AppTransaction.Deferred {
     headers.putAll(facts);
     return headers;
   }
-
-  private record Death(SubscriptionRow subscription, Finished dead, boolean holdsKey) {}
 }

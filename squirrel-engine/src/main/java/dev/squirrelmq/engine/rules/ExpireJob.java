@@ -3,7 +3,6 @@ package dev.squirrelmq.engine.rules;
 import dev.squirrelmq.DeadReason;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.store.Pending;
-import dev.squirrelmq.engine.spi.store.PendingTable;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.AppTransaction;
 import dev.squirrelmq.engine.tx.WriteJob;
@@ -11,7 +10,8 @@ import java.util.List;
 import java.util.OptionalInt;
 
 /**
- * Ends the leases and times to live of a subscription that have run out, and tells when to return.
+ * Ends the leases and times to live of a subscription that have run out, and trims its backlog. It
+ * answers with the time of its next run.
  */
 public record ExpireJob(long subscriptionId) implements WriteJob<Long> {
   private static final int CHUNK = 500;
@@ -32,13 +32,20 @@ public record ExpireJob(long subscriptionId) implements WriteJob<Long> {
       return Pending.NEVER;
     }
     if (subscription.settings().maxBacklog() != null) {
-      Overflow.of(tx).check(subscriptionId);
+      new Overflow(tx).trim(List.of(subscriptionId));
     }
     Transitions transitions = new Transitions(tx, subscription);
-    PendingTable table = tx.tables().pending();
+
     int limit = CHUNK + underWay.getAsInt();
-    List<Pending> alarmed = tx.pending().found(table.alarmed(subscriptionId, tx.now(), limit));
-    long next = alarmed.size() == limit ? tx.now() : table.nextAlarm(subscriptionId, tx.now());
+    List<Pending> alarmed =
+        tx.pending()
+            .found(
+                tx.flushAndQuery(
+                    tables -> tables.pending().alarmed(subscriptionId, tx.now(), limit)));
+    long next =
+        alarmed.size() == limit
+            ? tx.now()
+            : tx.flushAndQuery(tables -> tables.pending().nextAlarm(subscriptionId, tx.now()));
     for (Pending delivery : alarmed) {
       if (transitions.hasKilledEnough()) {
         return tx.now();

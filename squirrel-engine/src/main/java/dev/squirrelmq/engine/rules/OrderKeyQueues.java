@@ -7,56 +7,44 @@ import dev.squirrelmq.engine.spi.store.OrderKey;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
 import dev.squirrelmq.engine.tx.AppTransaction;
-import java.util.ArrayList;
+import dev.squirrelmq.engine.tx.DeferredWork;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the deliveries of each order key in line, so that only the first can be handed out. */
-final class OrderKeyQueues implements AppTransaction.Deferred {
-  private final AppTransaction tx;
-  private final List<Arrival> arrivals = new ArrayList<>();
-  private final Map<DeliveryKey, OrderKey.Name> leavers = new HashMap<>();
+/** Queues the deliveries of each order key, so that only the first can be handed out. */
+record OrderKeyQueues(AppTransaction tx) {
 
-  private OrderKeyQueues(AppTransaction tx) {
-    this.tx = tx;
-  }
-
-  static OrderKeyQueues of(AppTransaction tx) {
-    return tx.part(OrderKeyQueues.class, OrderKeyQueues::new);
-  }
-
-  /** Adds a delivery as blocked, until {@link #finish} finds its place. */
+  /** Adds a delivery as blocked, until {@link #update} finds its place. */
   void join(Pending delivery, @Nullable WholeMessage message) {
     OrderKey.Name name =
         new OrderKey.Name(delivery.key().subscriptionId(), requireNonNull(delivery.orderKey()));
     tx.setPending(delivery.asBlocked(0));
     tx.orderKeys().expect(name);
-    leavers.remove(delivery.key());
-    arrivals.add(new Arrival(delivery.key(), name, message));
+    tx.deferred().departures().remove(delivery.key());
+    tx.deferred().arrivals().add(new DeferredWork.Arrival(delivery.key(), name, message));
   }
 
   void leave(DeliveryKey delivery, String orderKey) {
     OrderKey.Name name = new OrderKey.Name(delivery.subscriptionId(), orderKey);
     tx.orderKeys().expect(name);
-    leavers.put(delivery, name);
+    tx.deferred().departures().put(delivery, name);
   }
 
-  @Override
-  public boolean finish() {
-    if (arrivals.isEmpty() && leavers.isEmpty()) {
-      return false;
-    }
+  /**
+   * Places the deliveries that have joined, and then lets the next one go where the first has left.
+   */
+  void update() {
+    List<DeferredWork.Arrival> arrivals = tx.deferred().arrivals();
     arrivals.forEach(arrival -> tx.pending().expect(arrival.delivery()));
     arrivals.forEach(this::place);
     arrivals.clear();
-    passTurns();
-    leavers.clear();
-    return true;
+    advance();
+    tx.deferred().departures().clear();
   }
 
-  private void place(Arrival arrival) {
+  private void place(DeferredWork.Arrival arrival) {
     Pending delivery = tx.pending().get(arrival.delivery());
     if (delivery == null) {
       return;
@@ -76,15 +64,17 @@ final class OrderKeyQueues implements AppTransaction.Deferred {
     }
   }
 
-  private void passTurns() {
+  private void advance() {
     Map<OrderKey.Name, OrderKey> vacated = new HashMap<>();
-    leavers.forEach(
-        (delivery, name) -> {
-          OrderKey line = tx.orderKeys().get(name);
-          if (line != null && line.holderId() == delivery.messageId()) {
-            vacated.put(name, line);
-          }
-        });
+    tx.deferred()
+        .departures()
+        .forEach(
+            (delivery, name) -> {
+              OrderKey line = tx.orderKeys().get(name);
+              if (line != null && line.holderId() == delivery.messageId()) {
+                vacated.put(name, line);
+              }
+            });
     List<OrderKey.Name> withQueue =
         vacated.values().stream()
             .filter(line -> line.lastSequence() > 0)
@@ -93,7 +83,8 @@ final class OrderKeyQueues implements AppTransaction.Deferred {
     for (Pending next :
         withQueue.isEmpty()
             ? List.<Pending>of()
-            : tx.pending().found(tx.tables().pending().nextInLine(withQueue))) {
+            : tx.pending()
+                .found(tx.flushAndQuery(tables -> tables.pending().nextInLine(withQueue)))) {
       OrderKey.Name name =
           new OrderKey.Name(next.key().subscriptionId(), requireNonNull(next.orderKey()));
       OrderKey line = requireNonNull(vacated.remove(name));
@@ -102,7 +93,4 @@ final class OrderKeyQueues implements AppTransaction.Deferred {
     }
     vacated.keySet().forEach(name -> tx.orderKeys().set(name, null));
   }
-
-  private record Arrival(
-      DeliveryKey delivery, OrderKey.Name name, @Nullable WholeMessage message) {}
 }

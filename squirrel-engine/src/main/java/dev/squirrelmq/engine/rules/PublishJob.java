@@ -46,6 +46,11 @@ public final class PublishJob implements WriteJob<List<Published>> {
   }
 
   @Override
+  public boolean sendsStatements() {
+    return false;
+  }
+
+  @Override
   public long cost() {
     return cost;
   }
@@ -65,29 +70,31 @@ public final class PublishJob implements WriteJob<List<Published>> {
     Access access = Access.of(tx.app(), caller);
     List<Plan> plans = new ArrayList<>(drafts.size());
     Map<String, Plan> byKey = new HashMap<>();
+    List<Plan> fresh = new ArrayList<>(drafts.size());
+    long deliveries = 0;
     for (Draft draft : drafts) {
+      Plan plan;
       try {
-        plans.add(plan(tx, access, draft, byKey));
+        plan = plan(tx, access, draft, byKey);
       } catch (SquirrelException e) {
         throw located(e, plans.size(), drafts.size());
       }
-    }
-    admit(tx, access, plans);
-    List<Published> answers = new ArrayList<>(plans.size());
-    for (Plan plan : plans) {
+      plans.add(plan);
       if (!plan.duplicate()) {
-        store(tx, plan);
+        fresh.add(plan);
+        deliveries += plan.receivers().size();
       }
-      StoredMessage message = plan.message();
-      answers.add(
-          new Published(
-              Long.toString(message.id()),
-              message.state(),
-              Instant.ofEpochMilli(message.deliverAt()),
-              plan.receivers().size(),
-              plan.duplicate()));
+      if (fresh.size() > 1 && deliveries > MOST_DELIVERIES) {
+        throw SquirrelException.Invalid.tooLarge(
+            "the batch makes too many deliveries; split it so that each part makes at most "
+                + MOST_DELIVERIES);
+      }
     }
-    return answers;
+    if (!fresh.isEmpty()) {
+      new Admission(tx).admit(access, fresh.size());
+      store(tx, fresh);
+    }
+    return plans.stream().map(Plan::answer).toList();
   }
 
   /** Names the message that a refusal is about, if the batch has several. */
@@ -185,38 +192,27 @@ public final class PublishJob implements WriteJob<List<Published>> {
             + differs);
   }
 
-  private static void admit(AppTransaction tx, Access access, List<Plan> plans) {
-    int fresh = 0;
+  private static void store(AppTransaction tx, List<Plan> plans) {
     long deliveries = 0;
     for (Plan plan : plans) {
-      if (!plan.duplicate()) {
-        fresh++;
-        deliveries += plan.receivers().size();
+      deliveries += plan.isDue() ? plan.receivers().size() : 0;
+    }
+    boolean wide = deliveries > WideFanOut.THRESHOLD;
+    for (Plan plan : plans) {
+      StoredMessage message = plan.message();
+      WholeMessage whole =
+          new WholeMessage(message, plan.draft().envelope().body(), plan.draft().wireForm());
+      tx.messages().add(whole);
+      tx.countPublished();
+      if (!plan.isDue()) {
+        tx.countScheduled(1);
+        tx.scheduleNoLaterThan(message.deliverAt());
+      } else if (!wide) {
+        Routing.route(tx, message, whole, plan.receivers());
       }
     }
-    if (fresh > 1 && deliveries > MOST_DELIVERIES) {
-      throw SquirrelException.Invalid.tooLarge(
-          "the batch makes "
-              + deliveries
-              + " deliveries; split it so that each part makes at most "
-              + MOST_DELIVERIES);
-    }
-    if (fresh > 0) {
-      Admission.of(tx).admit(access, fresh);
-    }
-  }
-
-  private static void store(AppTransaction tx, Plan plan) {
-    StoredMessage message = plan.message();
-    WholeMessage whole =
-        new WholeMessage(message, plan.draft().envelope().body(), plan.draft().wireForm());
-    tx.messages().add(whole);
-    tx.countPublished();
-    if (message.state() == MessageState.SCHEDULED) {
-      tx.countScheduled(1);
-      tx.scheduleNoLaterThan(message.deliverAt());
-    } else {
-      Routing.of(tx).route(message, whole, plan.receivers());
+    if (wide) {
+      WideFanOut.begin(tx, plans.get(0).message().id(), plans.get(plans.size() - 1).message().id());
     }
   }
 
@@ -224,6 +220,20 @@ public final class PublishJob implements WriteJob<List<Published>> {
     return new MessageTable.IdempotencyKey(caller.keyId(), key);
   }
 
+  /** What is to become of one message. Nothing is changed until all plans are made. */
   private record Plan(
-      StoredMessage message, Draft draft, List<SubscriptionRow> receivers, boolean duplicate) {}
+      StoredMessage message, Draft draft, List<SubscriptionRow> receivers, boolean duplicate) {
+    boolean isDue() {
+      return message.state() != MessageState.SCHEDULED;
+    }
+
+    Published answer() {
+      return new Published(
+          Long.toString(message.id()),
+          message.state(),
+          Instant.ofEpochMilli(message.deliverAt()),
+          receivers.size(),
+          duplicate);
+    }
+  }
 }

@@ -13,12 +13,13 @@ import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.tx.AppTransaction;
 import dev.squirrelmq.engine.tx.WriteJob;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /**
- * Routes messages that were read as due, but for those that have been cancelled, rescheduled or
+ * Routes messages that a reader has found due, unless they have been cancelled, rescheduled or
  * routed since. It answers with the time to look again.
  */
 public record RouteDueJob(List<StoredMessage> due, long nextDue) implements WriteJob<Long> {
@@ -61,19 +62,26 @@ public record RouteDueJob(List<StoredMessage> due, long nextDue) implements Writ
   public Long run(AppTransaction tx) {
     List<List<SubscriptionRow>> receivers = receiversOfTheFirst(tx);
     List<StoredMessage> first = due.subList(0, receivers.size());
-    Set<Long> taken = tx.unschedule(first);
+    Set<Long> taken = new HashSet<>();
+    tx.flushAndUpdate(tables -> taken.addAll(tables.schedule().take(tx.app().id(), first)));
     List<MessageTable.Move> unrouted = new ArrayList<>();
     for (int i = 0; i < first.size(); i++) {
       StoredMessage message = first.get(i);
       if (taken.contains(message.id())) {
-        Routing.of(tx).route(message, null, receivers.get(i));
         if (receivers.get(i).isEmpty()) {
           unrouted.add(
               new MessageTable.Move(message.id(), MessageState.UNROUTED, message.deliverAt()));
+        } else if (receivers.get(i).size() > WideFanOut.THRESHOLD) {
+          // Such a message fills the job, so it is the last.
+          WideFanOut.begin(tx, message.id(), message.id());
+        } else {
+          Routing.route(tx, message, null, receivers.get(i));
         }
       }
     }
-    tx.move(unrouted);
+    if (!unrouted.isEmpty()) {
+      tx.flushAndUpdate(tables -> tables.messages().move(tx.app().id(), unrouted, tx.now()));
+    }
     tx.countScheduled(-taken.size());
     return first.size() < due.size() ? tx.now() : nextDue;
   }

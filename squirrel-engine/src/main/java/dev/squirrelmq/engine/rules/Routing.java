@@ -13,51 +13,42 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns messages that are due into pending deliveries. */
 public final class Routing {
-  /** Past this many deliveries, a transaction writes them out rather than hold them in memory. */
-  private static final int HELD_DELIVERIES = 10_000;
+  private Routing() {}
 
-  private final AppTransaction tx;
-  private long opened;
-
-  private Routing(AppTransaction tx) {
-    this.tx = tx;
-  }
-
-  public static Routing of(AppTransaction tx) {
-    return tx.part(Routing.class, Routing::new);
-  }
-
-  /** Opens a delivery for each receiver. With the body at hand, they can be sent without a read. */
-  public void route(
-      StoredMessage message, @Nullable WholeMessage atHand, List<SubscriptionRow> receivers) {
-    WholeMessage whole = opened >= HELD_DELIVERIES ? null : atHand;
+  /**
+   * Opens a delivery for each receiver. With the whole message, they can be sent without a read.
+   */
+  static void route(
+      AppTransaction tx,
+      StoredMessage message,
+      @Nullable WholeMessage whole,
+      List<SubscriptionRow> receivers) {
     for (SubscriptionRow subscription : receivers) {
-      open(subscription, message, message.deliverAt(), expiry(subscription, message), whole);
+      open(
+          new Transitions(tx, subscription),
+          message,
+          message.deliverAt(),
+          expiry(subscription, message),
+          whole);
     }
   }
 
   /** Opens a delivery of a kept message, without a time to live. */
-  public void replay(SubscriptionRow subscription, StoredMessage message) {
-    open(subscription, message, tx.now(), Pending.NEVER, null);
+  public static void replay(Transitions transitions, StoredMessage message) {
+    open(transitions, message, transitions.tx().now(), Pending.NEVER, null);
   }
 
-  private void open(
-      SubscriptionRow subscription,
+  private static void open(
+      Transitions transitions,
       StoredMessage message,
       long owedSince,
       long expiresAt,
       @Nullable WholeMessage whole) {
-    DeliveryKey key = new DeliveryKey(subscription.id(), message.id());
-    new Transitions(tx, subscription)
-        .open(
-            Pending.ready(
-                key, Tries.NONE, owedSince, expiresAt, message.orderKey(), message.weight()),
-            whole);
-    tx.changes(subscription.id()).countRouted();
-    if (++opened % HELD_DELIVERIES == 0) {
-      OrderKeyQueues.of(tx).finish();
-      tx.spill();
-    }
+    DeliveryKey key = new DeliveryKey(transitions.subscription().id(), message.id());
+    transitions.open(
+        Pending.ready(key, Tries.NONE, owedSince, expiresAt, message.orderKey(), message.weight()),
+        whole);
+    transitions.tx().changes(key.subscriptionId()).countRouted();
   }
 
   private static long expiry(SubscriptionRow subscription, StoredMessage message) {

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Applies one verdict to turns of deliveries, and answers with those for which it came too late.
- * Applying it again changes nothing more, so it can be repeated when a commit's fate is unknown.
+ * Stores an outcome or a consumer's answer, and returns the claims for which it came too late.
+ * Running it twice changes nothing more, so it can be repeated after an uncertain commit.
  */
 public record SettleJob(List<ReceiptSigner.Claim> claims, Settlement settlement, boolean isPatient)
     implements WriteJob<Set<ReceiptSigner.Claim>> {
@@ -33,10 +33,12 @@ public record SettleJob(List<ReceiptSigner.Claim> claims, Settlement settlement,
   @Override
   public void prepare(AppTransaction tx) {
 
-    for (ReceiptSigner.Claim claim : claims) {
-      tx.pending().expect(claim.key());
-      tx.finished().expect(claim.key());
-    }
+    claims.forEach(claim -> tx.expectDelivery(claim.key()));
+  }
+
+  @Override
+  public boolean sendsStatements() {
+    return false;
   }
 
   @Override

@@ -23,7 +23,7 @@ public final class TokenBucket {
     this.microsEach = MICROS_PER_SECOND / ratePerSecond;
     this.burst = Math.max(1, ratePerSecond);
     this.now = tx.now() * 1000;
-    BucketRow stored = tx.allowances().get(holderId);
+    BucketRow stored = tx.buckets().get(holderId);
     long full = now - micros(burst);
     // No debt exceeds one batch; more means that the clock stepped back or the rate was raised.
     emptyAt =
@@ -43,7 +43,7 @@ public final class TokenBucket {
   }
 
   public void take(int count) {
-    tx.allowances().set(holderId, new BucketRow(holderId, emptyAt + micros(count)));
+    tx.buckets().set(holderId, new BucketRow(holderId, emptyAt + micros(count)));
   }
 
   private long micros(double count) {

@@ -37,10 +37,10 @@ public record Transitions(AppTransaction tx, SubscriptionRow subscription) {
     if (delivery.orderKey() == null) {
       tx.setPending(delivery.key(), delivery, message);
     } else {
-      OrderKeyQueues.of(tx).join(delivery, message);
+      new OrderKeyQueues(tx).join(delivery, message);
     }
     if (subscription.settings().maxBacklog() != null) {
-      Overflow.of(tx).check(subscription.id());
+      tx.deferred().grownBacklogs().add(subscription.id());
     }
   }
 
@@ -106,9 +106,9 @@ public record Transitions(AppTransaction tx, SubscriptionRow subscription) {
     }
   }
 
-  /** Whether more deaths can wait for the next transaction, which has room for their copies. */
+  /** Whether this transaction is full of dead-letter copies, so that further deaths should wait. */
   public boolean hasKilledEnough() {
-    return subscription.settings().deadLetterTopic() != null && DeadLetters.of(tx).isFull();
+    return subscription.settings().deadLetterTopic() != null && new DeadLetters(tx).isFull();
   }
 
   public void kill(Pending delivery, DeadReason reason) {
@@ -118,7 +118,7 @@ public record Transitions(AppTransaction tx, SubscriptionRow subscription) {
       releaseKey(delivery.key(), delivery.orderKey());
     }
     if (subscription.settings().deadLetterTopic() != null) {
-      DeadLetters.of(tx).forward(subscription, dead, holdsKey(dead));
+      new DeadLetters(tx).forward(subscription, dead, holdsKey(dead));
     }
   }
 
@@ -133,10 +133,10 @@ public record Transitions(AppTransaction tx, SubscriptionRow subscription) {
     releaseKey(dead.key(), dead.orderKey());
   }
 
-  /** Lets the next in line go, if it is this delivery's turn. */
+  /** Lets the next delivery of the order key go, if this delivery was the first. */
   public void releaseKey(DeliveryKey delivery, @Nullable String orderKey) {
     if (orderKey != null) {
-      OrderKeyQueues.of(tx).leave(delivery, orderKey);
+      new OrderKeyQueues(tx).leave(delivery, orderKey);
     }
   }
 

@@ -1,5 +1,6 @@
 /**
- * The life of a delivery: every change of its state, with its order key and its dead-letter copy.
+ * Publishing, routing and every change of a delivery's state. The rules run inside a transaction,
+ * and have no threads and no state of their own.
  */
 @NullMarked
 package dev.squirrelmq.engine.rules;

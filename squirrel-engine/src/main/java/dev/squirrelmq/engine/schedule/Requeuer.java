@@ -4,74 +4,89 @@ import dev.squirrelmq.engine.concurrent.Async;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.IdRange;
 import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.PendingTable;
+import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
-import dev.squirrelmq.engine.tx.AppTransaction;
-import dev.squirrelmq.engine.tx.Core;
 import dev.squirrelmq.engine.tx.WriteJob;
+import dev.squirrelmq.engine.tx.Writer;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 
-/** Makes all of a subscription's deliveries in one stage ready, a chunk at a time. */
-public final class Requeuer {
+/** Makes all of a subscription's deliveries that are in one stage ready, a chunk at a time. */
+public record Requeuer(Store store, Writer writer, Executor readers) {
   private static final int CHUNK = 500;
 
-  private final Core core;
-  private final SubscriptionRow subscription;
-  private final Pending.Stage stage;
-  private final long startedAt;
-  private final CompletableFuture<Void> done = new CompletableFuture<>();
+  /** No index has the stage, so one read passes over at most this many deliveries. */
+  private static final int SCANNED_AT_ONCE = 5000;
 
-  private Requeuer(Core core, SubscriptionRow subscription, Pending.Stage stage, long startedAt) {
-    this.core = core;
-    this.subscription = subscription;
-    this.stage = stage;
-    this.startedAt = startedAt;
+  /** Leaves alone the deliveries that were handed out after {@code handedOutBy}. */
+  public CompletableFuture<Void> all(
+      SubscriptionRow subscription, Pending.Stage stage, long handedOutBy) {
+    Run run = new Run(subscription, stage, handedOutBy, new CompletableFuture<>());
+    // This empty job is answered once the outcomes that were queued before it can be read.
+    scanAfter(writer.submit(subscription.appId(), tx -> true), run, 0);
+    return run.done();
   }
 
-  /** Leaves alone what is handed out after {@code now}. */
-  public static CompletableFuture<Void> all(
-      Core core, SubscriptionRow subscription, Pending.Stage stage, long now) {
-    Requeuer requeuer = new Requeuer(core, subscription, stage, now);
-    // The first, empty write is answered once the outcomes queued before it can be read.
-    requeuer.continueAfter(List.of(), new IdRange(0, Long.MAX_VALUE, CHUNK, false));
-    return requeuer.done;
-  }
-
-  /** Finding the next chunk may pass over a long backlog, so it is kept from the writer. */
-  private void continueAfter(List<DeliveryKey> chunk, IdRange rest) {
+  private void scanAfter(CompletableFuture<Boolean> written, Run run, long afterId) {
     Async.handle(
-        core.writer()
-            .submit(subscription.appId(), WriteJob.onRows(chunk.size(), tx -> makeReady(tx, chunk)))
-            .thenApplyAsync(written -> find(rest), core.threads().readers()),
-        next -> {
-          if (next.isEmpty()) {
-            done.complete(null);
+        written.thenApplyAsync(
+            ignored -> store.read(tables -> scan(tables.pending(), run, afterId)), readers),
+        scan -> {
+          if (scan.lastId() == afterId) {
+            run.done().complete(null);
           } else {
-            continueAfter(next, rest.past(next.get(next.size() - 1).messageId()));
+            scanAfter(makeReady(run, scan.found()), run, scan.lastId());
           }
         },
-        failure -> done.completeExceptionally(StoreException.forCaller(failure)));
+        failure -> run.done().completeExceptionally(StoreException.forCaller(failure)));
   }
 
-  private List<DeliveryKey> find(IdRange range) {
-    return core
-        .store()
-        .read(tables -> tables.pending().inStages(subscription.id(), Set.of(stage), range))
-        .stream()
-        .map(Pending::key)
-        .toList();
+  private static Scan scan(PendingTable table, Run run, long afterId) {
+    long subscriptionId = run.subscription().id();
+    List<Long> ids =
+        table.ids(subscriptionId, new IdRange(afterId, Long.MAX_VALUE, SCANNED_AT_ONCE, false));
+    long lastId = ids.isEmpty() ? afterId : ids.get(ids.size() - 1);
+    List<DeliveryKey> found =
+        table
+            .inStages(
+                subscriptionId, Set.of(run.stage()), new IdRange(afterId, lastId + 1, CHUNK, false))
+            .stream()
+            .map(Pending::key)
+            .toList();
+    return new Scan(found, found.size() == CHUNK ? found.get(CHUNK - 1).messageId() : lastId);
   }
 
-  private boolean makeReady(AppTransaction tx, List<DeliveryKey> chunk) {
-    chunk.forEach(tx.pending()::expect);
-    for (DeliveryKey key : chunk) {
-      Pending delivery = tx.pending().get(key);
-      if (delivery != null && delivery.stage() == stage && delivery.startedAt() <= startedAt) {
-        tx.setPending(delivery.asReady());
-      }
+  private CompletableFuture<Boolean> makeReady(Run run, List<DeliveryKey> chunk) {
+    if (chunk.isEmpty()) {
+      return CompletableFuture.completedFuture(true);
     }
-    return true;
+    return writer.submit(
+        run.subscription().appId(),
+        WriteJob.onRows(
+            chunk.size(),
+            tx -> {
+              chunk.forEach(tx.pending()::expect);
+              for (DeliveryKey key : chunk) {
+                Pending delivery = tx.pending().get(key);
+                if (delivery != null
+                    && delivery.stage() == run.stage()
+                    && delivery.startedAt() <= run.handedOutBy()) {
+                  tx.setPending(delivery.asReady());
+                }
+              }
+              return true;
+            }));
   }
+
+  private record Run(
+      SubscriptionRow subscription,
+      Pending.Stage stage,
+      long handedOutBy,
+      CompletableFuture<Void> done) {}
+
+  private record Scan(List<DeliveryKey> found, long lastId) {}
 }

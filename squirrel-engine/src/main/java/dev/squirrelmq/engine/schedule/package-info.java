@@ -1,4 +1,4 @@
-/** Messages that wait for their time. */
+/** Brings messages and deliveries to the writer when their time has come. */
 @NullMarked
 package dev.squirrelmq.engine.schedule;
 

@@ -5,38 +5,30 @@ import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.spi.store.AppState;
 import dev.squirrelmq.engine.spi.store.AttemptRow;
 import dev.squirrelmq.engine.spi.store.BucketRow;
-import dev.squirrelmq.engine.spi.store.Counter;
-import dev.squirrelmq.engine.spi.store.CounterTable;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
+import dev.squirrelmq.engine.spi.store.FanOut;
 import dev.squirrelmq.engine.spi.store.Finished;
-import dev.squirrelmq.engine.spi.store.MessageTable;
 import dev.squirrelmq.engine.spi.store.OrderKey;
 import dev.squirrelmq.engine.spi.store.Pending;
-import dev.squirrelmq.engine.spi.store.StoredMessage;
-import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One app within one transaction. The app is locked, so work reads and changes it as if it were
- * alone, on any database and with any number of nodes.
+ * One app's part of a transaction. The app is locked, so a job reads and changes it as if the job
+ * were alone, on any database and with any number of nodes. Changes stay in memory until the write
+ * phase, or until a method whose name begins with "flush".
  */
 public final class AppTransaction {
   private final Tables tables;
   private final AppState opening;
+  private final long catalogVersion;
   private final long now;
   private final Ids ids;
   private final InFlight inFlight;
@@ -44,34 +36,49 @@ public final class AppTransaction {
   private final RowCache<DeliveryKey, Pending> pending;
   private final RowCache<DeliveryKey, Finished> finished;
   private final RowCache<OrderKey.Name, OrderKey> orderKeys;
-  private final RowCache<Long, BucketRow> allowances;
+  private final RowCache<Long, BucketRow> buckets;
+  private final CounterChanges counters;
   private final Leases leases;
+  private final DeferredWork deferred = new DeferredWork();
+  private final List<DeliveryKey> expectedDeliveries = new ArrayList<>();
   private final List<AttemptRow> attempts = new ArrayList<>();
-  private final Map<Long, SubscriptionChanges> allChanges = new HashMap<>();
-  private final Map<Class<?>, Object> parts = new LinkedHashMap<>();
   private AppView app;
   private boolean appDeleted;
+  private @Nullable FanOut fanOut;
   private long configVersion;
   private long lastId;
   private long published;
   private long scheduled;
   private long scheduledAt = Pending.NEVER;
 
-  AppTransaction(Tables tables, AppState state, AppView app, long now, Ids ids, InFlight inFlight) {
+  /** The catalog's view is read again if the locked state has a later version. */
+  AppTransaction(
+      Tables tables,
+      AppState state,
+      @Nullable AppView inCatalog,
+      long now,
+      Ids ids,
+      InFlight inFlight) {
     this.tables = tables;
     this.opening = state;
-    this.app = app;
+    this.catalogVersion = inCatalog == null ? 0 : inCatalog.configVersion();
+    this.app =
+        inCatalog != null && catalogVersion == state.configVersion()
+            ? inCatalog
+            : AppView.read(tables, state.id(), inCatalog).orElseThrow();
     this.now = now;
     this.ids = ids;
     this.inFlight = inFlight;
+    this.fanOut = state.fanOut();
     this.configVersion = state.configVersion();
     this.lastId = state.lastId();
     this.messages = new NewMessages(tables.messages(), state.id());
     this.pending = new RowCache<>(tables.pending());
-    this.leases = new Leases(tables.pending(), pending, this::changes, now);
     this.finished = new RowCache<>(tables.finished());
     this.orderKeys = new RowCache<>(tables.orderKeys());
-    this.allowances = new RowCache<>(tables.allowances());
+    this.buckets = new RowCache<>(tables.allowances());
+    this.counters = new CounterChanges(tables.counters(), state.id());
+    this.leases = new Leases(tables.pending(), pending, counters::of, now);
   }
 
   public AppView app() {
@@ -90,7 +97,7 @@ public final class AppTransaction {
     return messages;
   }
 
-  /** For reading; change pending deliveries with {@link #setPending}. */
+  /** For reading. Change a pending delivery with {@link #setPending}. */
   public RowCache<DeliveryKey, Pending> pending() {
     return pending;
   }
@@ -103,90 +110,44 @@ public final class AppTransaction {
     return orderKeys;
   }
 
-  public RowCache<Long, BucketRow> allowances() {
-    return allowances;
+  public RowCache<Long, BucketRow> buckets() {
+    return buckets;
   }
 
-  /** The tables, with every change so far written to them. */
-  public Tables tables() {
-    messages.flush();
-    pending.flush();
-    finished.flush();
-    orderKeys.flush();
-    allowances.flush();
-    tables.finished().addAttempts(attempts);
-    attempts.clear();
-    return tables;
-  }
-
-  /** The counters as they were before this transaction. */
-  public CounterTable openingCounters() {
-    return tables.counters();
-  }
-
-  /** A subscription's figures with this transaction's changes so far. */
-  public Counter.Counts counts(Counter opening) {
-    SubscriptionChanges changes = allChanges.get(opening.subscriptionId());
-    return changes == null ? opening.counts() : opening.counts().plus(changes.counts());
-  }
-
-  /** Writes the pending deliveries out, and frees the memory that they took. */
-  public void spill() {
-    tables();
-    pending.forget();
-  }
-
-  /** Removes finished deliveries and messages directly, past what has been read so far. */
-  public void rewrite(Consumer<Tables> change) {
-    change.accept(tables());
-    messages.forget();
-    finished.forget();
-  }
-
-  /** Changes the states and due times of messages. */
-  public void move(List<MessageTable.Move> moves) {
-    messages.flush();
-    tables.messages().move(app.id(), moves, now);
-    messages.forget();
-  }
-
-  /** Makes those routed that are still scheduled as given, and returns their ids. */
-  public Set<Long> unschedule(List<StoredMessage> due) {
-    messages.forget();
-    return new HashSet<>(tables.schedule().take(app.id(), due));
-  }
-
-  /** The one instance of a rule's state for this transaction. */
-  public <T> T part(Class<T> type, Function<AppTransaction, T> create) {
-    Object part = parts.get(type);
-    if (part == null) {
-      part = create.apply(this);
-      parts.put(type, part);
-    }
-    return type.cast(part);
-  }
-
-  public long newId() {
-    return newIdAbove(0);
-  }
-
-  public long newIdAbove(long floor) {
-    lastId = ids.next(now, Math.max(lastId, floor));
-    return lastId;
+  public CounterChanges counters() {
+    return counters;
   }
 
   public SubscriptionChanges changes(long subscriptionId) {
-    return allChanges.computeIfAbsent(subscriptionId, SubscriptionChanges::new);
+    return counters.of(subscriptionId);
   }
 
-  public Collection<SubscriptionChanges> allChanges() {
-    return allChanges.values();
+  public Leases leases() {
+    return leases;
+  }
+
+  public DeferredWork deferred() {
+    return deferred;
+  }
+
+  /** The app's unfinished fan-out, if it has one. */
+  public @Nullable FanOut fanOut() {
+    return fanOut;
+  }
+
+  public void setFanOut(@Nullable FanOut fanOut) {
+    this.fanOut = fanOut;
+  }
+
+  /** Has a delivery read in the read phase, whether it is pending or finished. */
+  public void expectDelivery(DeliveryKey key) {
+    expectedDeliveries.add(key);
   }
 
   /**
    * Adds, changes or, with null, removes a pending delivery.
    *
-   * @param message given if it is at hand, so that the delivery can be sent without a read
+   * @param message given if it is in memory, so that the delivery can be sent without a read
    */
   public void setPending(
       DeliveryKey key, @Nullable Pending delivery, @Nullable WholeMessage message) {
@@ -200,18 +161,24 @@ public final class AppTransaction {
     setPending(delivery.key(), delivery, null);
   }
 
-  public Leases leases() {
-    return leases;
-  }
-
   public void addAttempt(AttemptRow attempt) {
     attempts.add(attempt);
+  }
+
+  public long newId() {
+    return newIdAbove(0);
+  }
+
+  public long newIdAbove(long floor) {
+    lastId = ids.next(now, Math.max(lastId, floor));
+    return lastId;
   }
 
   public void countPublished() {
     published++;
   }
 
+  /** How many of the app's messages wait for their time. */
   public long scheduled() {
     return opening.scheduled() + scheduled;
   }
@@ -224,7 +191,32 @@ public final class AppTransaction {
     scheduledAt = Math.min(scheduledAt, time);
   }
 
-  /** Changes what is set up, under a new version that the change is given. */
+  /** Writes the changes so far, and then runs a query that sees them. */
+  public <T> T flushAndQuery(Function<Tables, T> query) {
+    flush();
+    return query.apply(tables);
+  }
+
+  /**
+   * Writes the changes so far, and then changes the tables directly. Messages and finished
+   * deliveries are read anew afterwards.
+   */
+  public void flushAndUpdate(Consumer<Tables> update) {
+    flush();
+    update.accept(tables);
+    messages.forget();
+    finished.forget();
+  }
+
+  /** Writes the changes so far, and frees the memory of the pending deliveries. */
+  public void flushAndForget() {
+    flush();
+    pending.forget();
+  }
+
+  /**
+   * Changes the app's settings, keys, subscriptions or sources. The change gets the new version.
+   */
   public void reconfigure(BiConsumer<Tables, Long> change) {
     configVersion = newId();
     change.accept(tables, configVersion);
@@ -238,43 +230,54 @@ public final class AppTransaction {
     return appDeleted;
   }
 
-  void finishDeferred() {
-    // Finishing one part can give another more to do.
-    boolean busy = !appDeleted;
-    while (busy) {
-      busy = false;
-      for (Object part : List.copyOf(parts.values())) {
-        busy |= part instanceof Deferred deferred && deferred.finish();
-      }
-    }
+  /** How often a pending delivery has been added, changed or removed so far. */
+  long deliveriesChanged() {
+    return pending.changeCount();
   }
 
-  Commit close() {
-    finishDeferred();
-    tables()
-        .counters()
-        .add(
-            allChanges.values().stream()
-                .filter(SubscriptionChanges::changesCounter)
-                .map(this::counterChange)
-                .toList());
+  /**
+   * The read phase. Few deliveries are finished when their outcome comes, so that table is read
+   * last.
+   */
+  void readExpected() {
+    messages.readExpected();
+    expectedDeliveries.forEach(pending::expect);
+    pending.readExpected();
+    expectedDeliveries.stream().filter(key -> pending.get(key) == null).forEach(finished::expect);
+    finished.readExpected();
+  }
+
+  /** The write phase. It returns the app's events. */
+  List<Event> write() {
+    flush();
+    List<Event> deliveries = counters.write(app, inFlight, now);
     if (!state().equals(opening)) {
       tables.apps().save(state());
     }
-    return new Commit(
-        app,
-        configVersion != opening.configVersion(),
-        appDeleted,
-        published,
-        scheduledAt,
-        allChanges.values());
+    List<Event> events = new ArrayList<>();
+    if (appDeleted) {
+      events.add(new Event.AppDeleted(app.id()));
+    } else if (configVersion != catalogVersion) {
+      events.add(new Event.AppChanged(app));
+    }
+    if (published > 0) {
+      events.add(new Event.MessagesPublished(app.id(), published));
+    }
+    if (scheduledAt != Pending.NEVER) {
+      events.add(new Event.MessageScheduled(app.id(), scheduledAt));
+    }
+    events.addAll(deliveries);
+    return events;
   }
 
-  private CounterTable.Change counterChange(SubscriptionChanges changes) {
-    SubscriptionRow subscription = app.subscription(changes.subscriptionId());
-    return changes.counterChange(
-        subscription != null && (subscription.isPull() || inFlight.count(subscription).isEmpty()),
-        now);
+  private void flush() {
+    messages.flush();
+    pending.flush();
+    finished.flush();
+    orderKeys.flush();
+    buckets.flush();
+    tables.finished().addAttempts(attempts);
+    attempts.clear();
   }
 
   private AppState state() {
@@ -283,12 +286,12 @@ public final class AppTransaction {
             ? opening.idLead()
             : Math.max(opening.idLead(), Ids.timeOf(lastId) - now);
     return new AppState(
-        opening.id(), configVersion, lastId, idLead, opening.published() + published, scheduled());
-  }
-
-  /** A {@link #part} that puts its work off to the end of the transaction, to do it in bulk. */
-  public interface Deferred {
-    /** Does what has been put off, and tells whether there was anything. */
-    boolean finish();
+        opening.id(),
+        configVersion,
+        lastId,
+        idLead,
+        opening.published() + published,
+        scheduled(),
+        fanOut);
   }
 }

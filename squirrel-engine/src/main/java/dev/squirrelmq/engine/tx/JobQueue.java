@@ -2,10 +2,11 @@ package dev.squirrelmq.engine.tx;
 
 import dev.squirrelmq.SquirrelException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -13,86 +14,90 @@ import java.util.Queue;
 import java.util.function.LongSupplier;
 
 /**
- * Jobs that wait for the writer. Senders get equal shares of cost, not of jobs, so that small jobs
- * keep up beside large ones. Each sender's jobs keep their order, but for patient ones.
+ * The jobs that wait for the writer. Batches are filled by fair queuing: apps get equal shares, and
+ * so do the flows within an app. Shares are measured in cost, so small jobs keep up with large
+ * ones.
  */
 final class JobQueue {
-  /** Caps a transaction, so that nobody waits long behind one. */
-  private static final long BATCH_COST = 4L * 1024 * 1024;
-
-  /** Requests are refused once this much is waiting. */
-  private static final long CAPACITY = 64L * 1024 * 1024;
-
-  /** How long batches may pass a patient job by. */
+  /** How long patient jobs are gathered while other jobs keep the writer busy. */
   static final Duration PATIENCE = Duration.ofMillis(25);
 
-  private final Map<Sender, Line> lines = new HashMap<>();
-  private final Queue<Turn> turns =
-      new PriorityQueue<>(Comparator.comparingLong(Turn::place).thenComparingLong(Turn::arrival));
-  private final Map<QueuedJob<?>, Sender> gathered = new LinkedHashMap<>();
+  private static final long MIB = 1024 * 1024;
+  private static final long BATCH_COST = 4 * MIB;
+
+  /** The cost that one app's callers may have waiting. The engine's own jobs do not count. */
+  private static final long APP_CAPACITY = 64 * MIB;
+
+  /** The same for all apps. One full app leaves room for another's largest publish. */
+  private static final long CAPACITY = 96 * MIB;
+
+  private final Map<Flow, Line> lines = new HashMap<>();
+  private final Map<Long, AppLoad> apps = new HashMap<>();
+  private final Queue<Line> byFinish =
+      new PriorityQueue<>(
+          Comparator.<Line>comparingLong(line -> line.finish)
+              .thenComparingLong(line -> line.serial));
+  private final List<QueuedJob<?>> gathered = new ArrayList<>();
   private final LongSupplier nanoTime;
   private long gatheringSince;
-  private long queued;
+  private long callersCost;
   private long arrivals;
-  private long placeServed;
+  private long virtualTime;
   private boolean closed;
 
   JobQueue(LongSupplier nanoTime) {
     this.nanoTime = nanoTime;
   }
 
-  /**
-   * Queues a job. A sender may fill no more than is still free, so there is always room for
-   * another.
-   *
-   * @param refusable false for the engine's own jobs, whose number is bounded elsewhere
-   */
-  synchronized void add(QueuedJob<?> job, Sender sender, boolean refusable) {
+  /** Queues a job, or throws its refusal. */
+  synchronized void add(QueuedJob<?> job) {
     if (closed) {
       throw Writer.stopping();
     }
-    Line line = lines.get(sender);
-    if (refusable && (line == null ? 0 : line.cost) + job.cost > CAPACITY - queued) {
+    if (job.flow.isCallers() && !hasRoomFor(job)) {
       throw new SquirrelException.Unavailable(
           "overloaded", "more is waiting to be stored than this node may hold; try again", null);
     }
-    if (job.isPatient()) {
+    job.arrival = arrivals++;
+    if (job.job.isPatient()) {
       gatheringSince = gathered.isEmpty() ? nanoTime.getAsLong() : gatheringSince;
-      gathered.put(job, sender);
+      gathered.add(job);
     } else {
-      lineUp(job, sender);
+      admit(job).addLast(job);
     }
-    queued += job.cost;
     notifyAll();
   }
 
-  /** Whatever is queued, up to the cap; it never waits to fill a batch. Empty once closed. */
+  /** Returns jobs that were taken but not run to the front of their flows. */
+  synchronized void putBack(List<QueuedJob<?>> postponed) {
+    List<QueuedJob<?>> latestFirst = new ArrayList<>(postponed);
+    latestFirst.sort(Comparator.comparingLong(job -> -job.arrival));
+    latestFirst.forEach(job -> admit(job).addFirst(job));
+  }
+
+  /**
+   * Takes the next batch, and never waits to fill it. It is empty when all is done after a close.
+   */
   synchronized List<QueuedJob<?>> take() throws InterruptedException {
-    while (turns.isEmpty() && gathered.isEmpty() && !closed) {
+    while (lines.isEmpty() && gathered.isEmpty() && !closed) {
       wait();
     }
-    if (turns.isEmpty() || nanoTime.getAsLong() - gatheringSince >= PATIENCE.toNanos()) {
+    if (lines.isEmpty() || nanoTime.getAsLong() - gatheringSince >= PATIENCE.toNanos()) {
       hurry();
     }
     List<QueuedJob<?>> batch = new ArrayList<>();
     long cost = 0;
-    while (cost < BATCH_COST && !turns.isEmpty()) {
-      Turn turn = turns.remove();
-      placeServed = turn.place;
-      turn.line.cost -= turn.job.cost;
-      cost += turn.job.cost;
-      batch.add(turn.job);
-      if (--turn.line.jobs == 0) {
-        lines.remove(turn.line.sender);
-      }
+    while (cost < BATCH_COST && !lines.isEmpty()) {
+      QueuedJob<?> job = next();
+      batch.add(job);
+      cost += job.cost;
     }
-    queued -= cost;
     return batch;
   }
 
-  /** Lines the patient jobs up, ahead of whatever their senders add later. */
+  /** Ends the gathering of patient jobs, so that they go before later jobs of their flows. */
   synchronized void hurry() {
-    gathered.forEach(this::lineUp);
+    gathered.forEach(job -> admit(job).addLast(job));
     gathered.clear();
   }
 
@@ -101,28 +106,89 @@ final class JobQueue {
     notifyAll();
   }
 
-  private void lineUp(QueuedJob<?> job, Sender sender) {
-    Line line = lines.computeIfAbsent(sender, Line::new);
-    line.jobs++;
-    line.cost += job.cost;
-    line.lastPlace = Math.max(line.lastPlace, placeServed) + job.cost;
-    turns.add(new Turn(line.lastPlace, arrivals++, line, job));
+  /** Removes and returns all jobs that still wait. */
+  synchronized List<QueuedJob<?>> drain() {
+    hurry();
+    List<QueuedJob<?>> left = new ArrayList<>();
+    while (!lines.isEmpty()) {
+      left.add(next());
+    }
+    return left;
   }
 
-  /** A key's receipts have a line apart from its other jobs. */
-  record Sender(long appId, long keyId, boolean receipts) {}
+  /** A flow may hold no more than is still free, so there is always room for another flow. */
+  private boolean hasRoomFor(QueuedJob<?> job) {
+    Line line = lines.get(job.flow);
+    AppLoad app = apps.get(job.flow.appId());
+    long free =
+        Math.min(CAPACITY - callersCost, APP_CAPACITY - (app == null ? 0 : app.callersCost));
+    return (line == null ? 0 : line.cost) + job.cost <= free;
+  }
 
-  /** A job's place lies as far behind its sender's last as the job costs. */
-  private record Turn(long place, long arrival, Line line, QueuedJob<?> job) {}
-
-  private static final class Line {
-    final Sender sender;
-    int jobs;
-    long cost;
-    long lastPlace;
-
-    Line(Sender sender) {
-      this.sender = sender;
+  /** Counts a job in, and returns the jobs of its flow for the caller to add it to. */
+  private Deque<QueuedJob<?>> admit(QueuedJob<?> job) {
+    Line line = lines.get(job.flow);
+    if (line == null) {
+      line = new Line(apps.computeIfAbsent(job.flow.appId(), id -> new AppLoad()));
+      line.app.flows++;
+      lines.put(job.flow, line);
+      schedule(line, job);
     }
+    count(line, job, job.cost);
+    return line.jobs;
+  }
+
+  private QueuedJob<?> next() {
+    Line line = byFinish.remove();
+    virtualTime = line.finish;
+    QueuedJob<?> job = line.jobs.removeFirst();
+    count(line, job, -job.cost);
+    if (!line.jobs.isEmpty()) {
+      schedule(line, line.jobs.getFirst());
+    } else {
+      lines.remove(job.flow);
+      if (--line.app.flows == 0) {
+        apps.remove(job.flow.appId());
+      }
+    }
+    return job;
+  }
+
+  /**
+   * The more flows an app has, the more each of its jobs weighs, so the app's share stays the same.
+   */
+  private void schedule(Line line, QueuedJob<?> first) {
+    line.finish = virtualTime + first.cost * line.app.flows;
+    line.serial = first.arrival;
+    byFinish.add(line);
+  }
+
+  private void count(Line line, QueuedJob<?> job, long cost) {
+    if (job.flow.isCallers()) {
+      line.cost += cost;
+      line.app.callersCost += cost;
+      callersCost += cost;
+    }
+  }
+
+  /** The waiting jobs of one flow. */
+  private static final class Line {
+    final AppLoad app;
+    final Deque<QueuedJob<?>> jobs = new ArrayDeque<>();
+    long cost;
+
+    /** The virtual time at which the first job is served. The serial breaks a tie. */
+    long finish;
+
+    long serial;
+
+    Line(AppLoad app) {
+      this.app = app;
+    }
+  }
+
+  private static final class AppLoad {
+    int flows;
+    long callersCost;
   }
 }

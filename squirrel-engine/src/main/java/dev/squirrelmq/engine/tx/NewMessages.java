@@ -42,9 +42,7 @@ public final class NewMessages {
     if (!byKey.containsKey(key)) {
       flush();
       expected.add(key);
-      expected.forEach(unread -> byKey.put(unread, Optional.empty()));
-      table.findByKey(appId, expected).forEach(this::remember);
-      expected.clear();
+      readExpected();
     }
     return requireNonNull(byKey.get(key));
   }
@@ -52,8 +50,8 @@ public final class NewMessages {
   /** The body of a message that is new or stored. */
   public Body body(long id) {
     if (!bodies.containsKey(id)) {
-      // Repeats come by the batch. Only bodies as large as theirs are read, so memory stays
-      // bounded.
+      // Repeats often come in batches, so their bodies are read together. Only a body of the
+      // same size as its repeat is read, which bounds the memory.
       Set<Long> ids = new HashSet<>(List.of(id));
       byKey.forEach(
           (key, first) ->
@@ -77,6 +75,14 @@ public final class NewMessages {
   /** Adds a message that has the body of a stored one. */
   public void addCopy(StoredMessage message, long originalId) {
     uncopied.put(message, originalId);
+  }
+
+  void readExpected() {
+    if (!expected.isEmpty()) {
+      expected.forEach(unread -> byKey.put(unread, Optional.empty()));
+      table.findByKey(appId, expected).forEach(this::remember);
+      expected.clear();
+    }
   }
 
   void flush() {

@@ -1,51 +1,58 @@
 package dev.squirrelmq.engine.tx;
 
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.spi.store.FanOut;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** Work in the writer's hands, with the answer that it gets once its transaction has ended. */
+/** A job in the writer's care, with the answer that it gets after its transaction. */
 final class QueuedJob<T> {
-  final long appId;
+  final Flow flow;
+  final WriteJob<T> job;
   final long cost;
   final CompletableFuture<T> answer = new CompletableFuture<>();
-  private final WriteJob<T> work;
+
+  /** Its number in the order of arrival, which the queue sets. */
+  long arrival;
+
   private Runnable conclusion = () -> {};
+  private @Nullable FanOut begunFanOut;
 
-  QueuedJob(long appId, WriteJob<T> work) {
-    this.appId = appId;
-    this.work = work;
-    this.cost = work.cost();
-  }
-
-  boolean isPatient() {
-    return work.isPatient();
-  }
-
-  boolean goesLast() {
-    return work.goesLast();
-  }
-
-  void prepare(AppTransaction tx) {
-    work.prepare(tx);
+  QueuedJob(Flow flow, WriteJob<T> job) {
+    this.flow = flow;
+    this.job = job;
+    this.cost = job.cost();
   }
 
   void run(AppTransaction tx) {
     if (tx.appDeleted()) {
-      refuse(Writer.appDeleted());
+      refuseForDeletedApp();
       return;
     }
+    boolean hadFanOut = tx.fanOut() != null;
     try {
-      T result = work.run(tx);
+      T result = job.run(tx);
       conclusion = () -> answer.complete(result);
     } catch (SquirrelException e) {
-      refuse(e);
+      conclusion = () -> answer.completeExceptionally(e);
     }
+    begunFanOut = hadFanOut ? null : tx.fanOut();
   }
 
-  void refuse(SquirrelException refusal) {
-    conclusion = () -> answer.completeExceptionally(refusal);
+  void refuseForDeletedApp() {
+    begunFanOut = null;
+    conclusion =
+        () ->
+            answer.completeExceptionally(
+                new SquirrelException.NotFound("app-not-found", "the app has been deleted"));
   }
 
+  /** The fan-out that the job's last run left to later transactions. */
+  @Nullable FanOut begunFanOut() {
+    return begunFanOut;
+  }
+
+  /** Gives the answer of the last run. Call it only after the commit. */
   void conclude() {
     conclusion.run();
   }

@@ -21,6 +21,8 @@ public final class RowCache<K, R extends Keyed<K>> {
   private final List<K> expected = new ArrayList<>();
   private final List<Slot<K, R>> dirty = new ArrayList<>();
 
+  private long changeCount;
+
   RowCache(KeyedTable<K, R> table) {
     this.table = table;
   }
@@ -38,6 +40,11 @@ public final class RowCache<K, R extends Keyed<K>> {
     return requireNonNull(slots.get(key)).row;
   }
 
+  /** How many rows are in memory. */
+  public int size() {
+    return slots.size();
+  }
+
   /** Takes note of rows that a query has just returned. */
   public List<R> found(List<R> rows) {
     for (R row : rows) {
@@ -49,6 +56,7 @@ public final class RowCache<K, R extends Keyed<K>> {
   /** Replaces a row that has been read, or adds one that is known to be new; null removes it. */
   public @Nullable R set(K key, @Nullable R row) {
     Slot<K, R> slot = slots.computeIfAbsent(key, absent -> new Slot<>(absent, null));
+    changeCount++;
     R before = slot.row;
     slot.row = row;
     if (!slot.dirty) {
@@ -60,6 +68,7 @@ public final class RowCache<K, R extends Keyed<K>> {
 
   /** Takes note of a change that has been made in the table itself. */
   void written(R row) {
+    changeCount++;
     slots.put(row.key(), new Slot<>(row.key(), row));
   }
 
@@ -106,7 +115,14 @@ public final class RowCache<K, R extends Keyed<K>> {
     slots.clear();
   }
 
-  private void readExpected() {
+  long changeCount() {
+    return changeCount;
+  }
+
+  void readExpected() {
+    if (expected.isEmpty()) {
+      return;
+    }
     List<K> unread = new ArrayList<>();
     for (K key : expected) {
       if (slots.putIfAbsent(key, new Slot<>(key, null)) == null) {

@@ -6,13 +6,12 @@ import dev.squirrelmq.engine.spi.store.CounterTable;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a transaction did to one subscription: for its counter, and for those who deliver it. */
+/** Collects what a transaction does to one subscription, for its counter and for its event. */
 public final class SubscriptionChanges {
   private final long subscriptionId;
   private final Map<Long, Offer> offers = new LinkedHashMap<>();
@@ -34,49 +33,11 @@ public final class SubscriptionChanges {
     this.subscriptionId = subscriptionId;
   }
 
-  public long subscriptionId() {
-    return subscriptionId;
-  }
-
-  /** New ready deliveries that can be sent without reading them back. */
-  public Collection<Offer> offers() {
-    return offers.values();
-  }
-
-  /** Those that would be among the offers, had they not been leased at once. */
-  public List<Offer> leasedOffers() {
-    return leasedOffers;
-  }
-
-  /** The messages whose deliveries could have been read ahead, and are no longer as they were. */
-  public List<Long> changed() {
-    return changed;
-  }
-
-  /** The earliest time at which a delivery that is not among the offers may go. */
-  public long dueAt() {
-    return dueAt;
-  }
-
-  /** The earliest time at which any delivery may go, offered or not. */
-  public long firstDueAt() {
-    return offers.isEmpty() ? dueAt : 0;
-  }
-
-  public long alarmAt() {
-    return alarmAt;
-  }
-
-  /** Whether an operator wants a try now, also while the subscription is backing off. */
-  public boolean urged() {
-    return urged;
-  }
-
-  public Counter.Counts counts() {
+  Counter.Counts counts() {
     return new Counter.Counts(pending, dead, delivered, routed, failed);
   }
 
-  /** Until when this transaction has found a consumer to be there, or 0. */
+  /** The time until which this transaction knows a consumer to be present, or 0. */
   public long pulledAt() {
     return pulledAt == null ? 0 : pulledAt;
   }
@@ -159,6 +120,19 @@ public final class SubscriptionChanges {
         || pulledAt != null;
   }
 
+  Event toEvent(long appId) {
+    return new Event.DeliveriesChanged(
+        appId,
+        subscriptionId,
+        counts(),
+        offers.values(),
+        leasedOffers,
+        changed,
+        dueAt,
+        alarmAt,
+        urged);
+  }
+
   CounterTable.Change counterChange(boolean servedElsewhere, long now) {
     return new CounterTable.Change(
         subscriptionId,
@@ -168,7 +142,4 @@ public final class SubscriptionChanges {
         pulledAt,
         servedElsewhere && makesWork() ? now : null);
   }
-
-  /** A delivery together with its message. */
-  public record Offer(Pending delivery, WholeMessage message) {}
 }

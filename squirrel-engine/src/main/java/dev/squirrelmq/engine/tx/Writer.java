@@ -1,73 +1,109 @@
 package dev.squirrelmq.engine.tx;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.auth.Caller;
-import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Catalog;
+import dev.squirrelmq.engine.concurrent.Async;
 import dev.squirrelmq.engine.concurrent.Threads;
+import dev.squirrelmq.engine.spi.store.AppRow;
 import dev.squirrelmq.engine.spi.store.AppState;
+import dev.squirrelmq.engine.spi.store.FanOut;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.engine.spi.store.Tables;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one thread of a node that writes to the store. */
+/**
+ * The one thread of a node that writes to the store. It takes a batch of jobs, runs it as a {@link
+ * BatchTransaction}, reports the events, and then answers the jobs.
+ */
 public final class Writer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Writer.class);
-  private static final long ENGINE_ID = Long.MIN_VALUE;
+  private static final Duration LONGEST_CLOSE = Duration.ofSeconds(10);
 
   private final Store store;
   private final Catalog catalog;
   private final Ids ids;
+  private final PhaseRules rules;
   private final JobQueue queue = new JobQueue(System::nanoTime);
   private @Nullable Thread thread;
   private volatile boolean failing;
 
-  public Writer(Store store, Catalog catalog, Ids ids) {
+  public Writer(Store store, Catalog catalog, Ids ids, PhaseRules rules) {
     this.store = store;
     this.catalog = catalog;
     this.ids = ids;
+    this.rules = rules;
   }
 
-  public void start(Observer observer) {
-    thread = Threads.named("writer").newThread(() -> run(observer));
+  /** The listener is called on the writer's thread, and must not block. */
+  public void start(InFlight inFlight, Consumer<Event> listener) {
+    thread = Threads.supervised("writer", new Loop(inFlight, listener));
     thread.start();
   }
 
-  /** Queues a caller's work, or refuses it if too much is waiting. */
-  public <T> CompletableFuture<T> submit(long appId, Caller caller, WriteJob<T> work) {
-    return enqueue(
-        new QueuedJob<>(appId, work), new JobQueue.Sender(appId, caller.keyId(), false), true);
+  /** Queues a caller's job, or refuses it if too much is waiting. */
+  public <T> CompletableFuture<T> submit(long appId, Caller caller, WriteJob<T> job) {
+    return enqueue(new Flow(appId, Flow.Kind.CALLS, caller.keyId()), job);
   }
 
-  /** The same for what ends deliveries, which must not wait behind the caller's own publishes. */
-  public <T> CompletableFuture<T> submitReceipts(long appId, Caller caller, WriteJob<T> work) {
-    return enqueue(
-        new QueuedJob<>(appId, work), new JobQueue.Sender(appId, caller.keyId(), true), true);
+  /** The same for a job that settles deliveries. It does not wait for the caller's other jobs. */
+  public <T> CompletableFuture<T> submitReceipts(long appId, Caller caller, WriteJob<T> job) {
+    return enqueue(new Flow(appId, Flow.Kind.RECEIPTS, caller.keyId()), job);
   }
 
-  /** Queues the engine's own work, which is never refused for load. */
-  public <T> CompletableFuture<T> submit(long appId, WriteJob<T> work) {
-    return enqueue(
-        new QueuedJob<>(appId, work), new JobQueue.Sender(appId, ENGINE_ID, false), false);
+  /**
+   * Queues an outcome, a lease or a similar job of the engine. It is never refused for load. It may
+   * run during a fan-out, so it must not change which subscriptions get a message.
+   */
+  public <T> CompletableFuture<T> submit(long appId, WriteJob<T> job) {
+    return enqueue(new Flow(appId, Flow.Kind.DELIVERY, 0), job);
   }
 
-  /** Has the patient work that is queued go ahead of the engine's later work. */
+  /** Queues timed work of the engine. It is never refused for load, and holds up no outcome. */
+  public <T> CompletableFuture<T> submitBackground(long appId, WriteJob<T> job) {
+    return enqueue(new Flow(appId, Flow.Kind.BACKGROUND, 0), job);
+  }
+
+  /**
+   * Runs transactions of an app until a fan-out is finished, and then runs {@code onEnd}. It also
+   * ends if a write fails; the fan-out is stored, and goes on with the app's next transaction.
+   */
+  public void finishFanOut(long appId, FanOut fanOut, Runnable onEnd) {
+    WriteJob<Boolean> isUnfinished =
+        WriteJob.onRows(
+            PhaseRules.FAN_OUT_STEP,
+            tx -> {
+              FanOut left = tx.fanOut();
+              return left != null && left.lastMessageId() == fanOut.lastMessageId();
+            });
+    Async.handle(
+        submit(appId, isUnfinished),
+        unfinished -> {
+          if (unfinished) {
+            finishFanOut(appId, fanOut, onEnd);
+          } else {
+            onEnd.run();
+          }
+        },
+        failure -> onEnd.run());
+  }
+
+  /** Lets the patient jobs that are queued go before the engine's later jobs. */
   public void hurry() {
     queue.hurry();
   }
 
-  /** Whether the latest transaction found the store away or full. */
+  /** Whether the latest transaction found that the store takes no writes. */
   public boolean failing() {
     return failing;
   }
@@ -76,139 +112,162 @@ public final class Writer implements AutoCloseable {
     return new SquirrelException.Unavailable("stopping", "this node is stopping; try again", null);
   }
 
-  /** Writes what is queued, and stops. */
+  /** Writes what is queued, and stops. Jobs that are not written in time are refused. */
   @Override
   public void close() {
     queue.close();
     if (thread != null) {
-      Threads.join(thread, Duration.ofSeconds(10));
+      Threads.join(thread, LONGEST_CLOSE);
     }
+    refuse(queue.drain(), stopping());
   }
 
-  private <T> CompletableFuture<T> enqueue(
-      QueuedJob<T> job, JobQueue.Sender sender, boolean refusable) {
+  private <T> CompletableFuture<T> enqueue(Flow flow, WriteJob<T> job) {
+    QueuedJob<T> queued = new QueuedJob<>(flow, job);
     try {
-      queue.add(job, sender, refusable);
+      queue.add(queued);
     } catch (SquirrelException e) {
-      job.answer.completeExceptionally(e);
+      queued.answer.completeExceptionally(e);
     }
-    return job.answer;
+    return queued.answer;
   }
 
-  private void run(Observer observer) {
-    try {
-      boolean open = true;
-      while (open) {
-        open = commitNext(observer);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+  private static void refuse(List<QueuedJob<?>> jobs, SquirrelException refusal) {
+    jobs.forEach(job -> job.answer.completeExceptionally(refusal));
   }
 
-  /**
-   * A method of its own, so that no batch's bodies are held while the writer waits for the next.
-   */
-  private boolean commitNext(Observer observer) throws InterruptedException {
-    List<QueuedJob<?>> batch = queue.take();
-    if (!batch.isEmpty()) {
-      commit(batch, observer);
-    }
-    return !batch.isEmpty();
-  }
+  /** What runs on the writer's thread. */
+  private final class Loop implements Runnable {
+    private final InFlight inFlight;
+    private final Consumer<Event> listener;
 
-  private void commit(List<QueuedJob<?>> batch, Observer observer) {
-    List<Commit> commits;
-    try {
-      commits = store.write(tables -> write(tables, batch, observer));
-    } catch (RuntimeException | Error e) {
-      // Whatever it is, the only writer must go on.
-      fail(batch, e, observer);
-      return;
+    Loop(InFlight inFlight, Consumer<Event> listener) {
+      this.inFlight = inFlight;
+      this.listener = listener;
     }
-    if (failing) {
-      failing = false;
-      LOG.info("The store takes writes again");
-    }
-    for (Commit commit : commits) {
+
+    @Override
+    public void run() {
       try {
-        commit.install(catalog);
-        observer.committed(commit);
-      } catch (RuntimeException e) {
-        LOG.error("A commit could not be acted on", e);
-        observer.uncertain();
+        boolean open = true;
+        while (open) {
+          open = commitNextBatch();
+        }
+      } catch (InterruptedException e) {
+        throw new IllegalStateException("only close() stops the writer", e);
       }
     }
-    batch.forEach(QueuedJob::conclude);
-  }
 
-  private void fail(List<QueuedJob<?>> batch, Throwable failure, Observer observer) {
-    observer.uncertain();
-    boolean outage = failure instanceof StoreException e && e.outage();
-    if (!outage && batch.size() > 1) {
-      // One bad job must not fail its batch mates.
-      batch.forEach(job -> commit(List.of(job), observer));
-      return;
+    /** A method of its own, so that no bodies stay in memory while the writer waits. */
+    private boolean commitNextBatch() throws InterruptedException {
+      List<QueuedJob<?>> batch = queue.take();
+      List<QueuedJob<?>> postponed = new ArrayList<>();
+      try {
+        commit(batch, postponed);
+        queue.putBack(postponed);
+      } catch (RuntimeException | Error e) {
+        // The thread starts again, but nobody else would answer these jobs.
+        refuse(batch, new StoreException("the writer failed", e, true).refusal());
+        listener.accept(new Event.CommitUncertain());
+        throw e;
+      }
+      return !batch.isEmpty();
     }
-    if (!outage) {
-      LOG.error("A write failed", failure);
-    } else if (!failing) {
-      failing = true;
-      LOG.warn("The store takes no writes: {}", failure.getMessage());
+
+    private void commit(List<QueuedJob<?>> batch, List<QueuedJob<?>> postponed) {
+      if (batch.isEmpty()) {
+        return;
+      }
+      BatchTransaction.Result result;
+      try {
+        result = store.write(tables -> new BatchTransaction(tables, this::open, rules).run(batch));
+      } catch (RuntimeException | Error e) {
+        report(List.of(new Event.CommitUncertain()), batch);
+        handleFailure(batch, e, postponed);
+        return;
+      }
+      if (failing) {
+        failing = false;
+        LOG.info("The store takes writes again");
+      }
+      report(result.events(), batch);
+      result.done().forEach(this::answer);
+      postponed.addAll(result.postponed());
     }
-    SquirrelException refusal = new StoreException("a write failed", failure, outage).refusal();
-    batch.forEach(job -> job.answer.completeExceptionally(refusal));
-  }
 
-  private List<Commit> write(Tables tables, List<QueuedJob<?>> batch, Observer observer) {
-    Map<Long, List<QueuedJob<?>>> byApp = new HashMap<>();
-    batch.forEach(job -> byApp.computeIfAbsent(job.appId, id -> new ArrayList<>()).add(job));
-    List<Commit> commits = new ArrayList<>();
-    for (AppState state : tables.apps().lock(byApp.keySet())) {
-      List<QueuedJob<?>> jobs = requireNonNull(byApp.remove(state.id()));
-      AppTransaction tx =
-          new AppTransaction(tables, state, view(tables, state), store.now(), ids, observer);
-      work(tx, jobs);
-      commits.add(tx.close());
+    /** The lock has read the version of the app's settings, so no job sees outdated settings. */
+    private AppTransaction open(Tables tables, AppState state) {
+      return new AppTransaction(tables, state, catalog.app(state.id()), store.now(), ids, inFlight);
     }
-    byApp.values().forEach(jobs -> jobs.forEach(job -> job.refuse(appDeleted())));
-    return commits;
-  }
 
-  private static void work(AppTransaction tx, List<QueuedJob<?>> jobs) {
-    jobs.forEach(job -> job.prepare(tx));
+    private void report(List<Event> events, List<QueuedJob<?>> batch) {
+      for (Event event : events) {
+        try {
+          listener.accept(event);
+        } catch (RuntimeException | Error e) {
+          LOG.error("A commit could not be acted on", e);
+          listener.accept(new Event.CommitUncertain());
+        }
+      }
+      batch.stream().map(job -> job.flow.appId()).distinct().forEach(inFlight::transactionEnded);
+    }
 
-    List<QueuedJob<?>> last = new ArrayList<>();
-    for (QueuedJob<?> job : jobs) {
-      if (job.goesLast()) {
-        last.add(job);
+    /**
+     * A publisher is answered when all of its deliveries exist, so that its next read shows them.
+     */
+    private void answer(QueuedJob<?> job) {
+      FanOut fanOut = job.begunFanOut();
+      if (fanOut == null) {
+        job.conclude();
       } else {
-        job.run(tx);
+        finishFanOut(job.flow.appId(), fanOut, job::conclude);
       }
     }
-    tx.finishDeferred();
-    last.forEach(job -> job.run(tx));
-  }
 
-  private AppView view(Tables tables, AppState state) {
-    AppView known = catalog.app(state.id());
-    if (known != null && known.configVersion() == state.configVersion()) {
-      return known;
+    private void handleFailure(
+        List<QueuedJob<?>> batch, Throwable failure, List<QueuedJob<?>> postponed) {
+      boolean outage = failure instanceof StoreException e && e.outage();
+      if (!outage && batch.size() > 1) {
+        // Halving finds the bad job, so that it does not fail the rest of its batch.
+        commitPart(batch.subList(0, batch.size() / 2), postponed);
+        commitPart(batch.subList(batch.size() / 2, batch.size()), postponed);
+      } else if (outage || !takesWrites()) {
+        if (!failing) {
+          failing = true;
+          LOG.warn("The store takes no writes: {}", failure.getMessage());
+        }
+        refuse(batch, new StoreException("a write failed", failure, true).refusal());
+      } else {
+        LOG.error("A write failed", failure);
+        refuse(
+            batch,
+            failure instanceof OutOfMemoryError
+                ? new SquirrelException.Unavailable(
+                    "overloaded", "this node is short of memory; try again", failure)
+                : new SquirrelException.Failed(
+                    "the store cannot take this change; the node's log has the cause", failure));
+      }
     }
-    return AppView.read(tables, state.id(), known).orElseThrow();
-  }
 
-  static SquirrelException appDeleted() {
-    return new SquirrelException.NotFound("app-not-found", "the app has been deleted");
-  }
+    /** No job may overtake a postponed job of its flow. */
+    private void commitPart(List<QueuedJob<?>> part, List<QueuedJob<?>> postponed) {
+      Set<Flow> stopped = postponed.stream().map(job -> job.flow).collect(Collectors.toSet());
+      List<QueuedJob<?>> free = new ArrayList<>();
+      part.forEach(job -> (stopped.contains(job.flow) ? postponed : free).add(job));
+      commit(free, postponed);
+    }
 
-  /** Acts on what the writer does. It is called on the writer's thread and must not block. */
-  public interface Observer extends InFlight {
-
-    /** Called before the commit's jobs are answered. */
-    void committed(Commit commit);
-
-    /** Something may have been committed that nobody was told of. */
-    void uncertain();
+    /** Tells a bad job from a store that refuses every write. */
+    private boolean takesWrites() {
+      try {
+        return store.write(
+            tables -> {
+              tables.apps().lock(List.of(AppRow.DEFAULT_ID)).forEach(tables.apps()::save);
+              return true;
+            });
+      } catch (RuntimeException e) {
+        return false;
+      }
+    }
   }
 }

@@ -1,4 +1,4 @@
-/** Group commit: one writer runs whatever is queued in one transaction, and only then answers. */
+/** Group commit: the queue, the writer, and the transaction in which jobs run. */
 @NullMarked
 package dev.squirrelmq.engine.tx;
 

@@ -3,6 +3,11 @@
 -- Running nodes queue up behind a lock that waits, so it must not wait for long. The node tries again.
 SET LOCAL lock_timeout = '3s';
 
+-- How far a fan-out over several transactions has come. NULL or 0 if the app has none.
+ALTER TABLE app ADD COLUMN fan_out_first BIGINT;
+ALTER TABLE app ADD COLUMN fan_out_last BIGINT;
+ALTER TABLE app ADD COLUMN fan_out_after BIGINT;
+
 -- A node of an older format would ignore what this format adds, and so deliver or remove what it must
 -- not. A node starts every write by locking rows of app, renews its lease in node, and finds its work
 -- in delivery. So these become views that refuse older nodes, which are known by their
@@ -45,3 +50,6 @@ ALTER TABLE attempt ADD COLUMN skipped BOOLEAN;
 
 -- What a broker delivered beside the body: a format's name, a NUL, and bytes that its connector reads.
 ALTER TABLE message ADD COLUMN wire_form BYTEA;
+
+-- Whether the subscription's backlog must still be adapted to a change of its settings.
+ALTER TABLE counter ADD COLUMN needs_follow_up BOOLEAN;

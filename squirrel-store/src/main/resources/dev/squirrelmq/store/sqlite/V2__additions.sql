@@ -20,3 +20,11 @@ ALTER TABLE attempt ADD COLUMN skipped BOOLEAN;
 
 -- What a broker delivered beside the body: a format's name, a NUL, and bytes that its connector reads.
 ALTER TABLE message ADD COLUMN wire_form BLOB;
+
+-- How far a fan-out over several transactions has come. NULL or 0 if the app has none.
+ALTER TABLE app ADD COLUMN fan_out_first BIGINT;
+ALTER TABLE app ADD COLUMN fan_out_last BIGINT;
+ALTER TABLE app ADD COLUMN fan_out_after BIGINT;
+
+-- Whether the subscription's backlog must still be adapted to a change of its settings.
+ALTER TABLE counter ADD COLUMN needs_follow_up BOOLEAN;

@@ -24,6 +24,11 @@ public interface CounterTable {
 
   void add(List<Change> changes);
 
+  /** Whether the subscription's backlog must still be adapted to a change of its settings. */
+  boolean needsFollowUp(long subscriptionId);
+
+  void setNeedsFollowUp(long subscriptionId, boolean needed);
+
   /** What to add to a counter, and what to set in it; null leaves a field alone. */
   record Change(
       long subscriptionId,

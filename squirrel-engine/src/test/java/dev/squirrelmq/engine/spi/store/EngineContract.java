@@ -122,7 +122,7 @@ public abstract class EngineContract extends RiggedContract {
             .toList();
     gate.release();
     assertThatThrownBy(() -> Futures.await(answers.get(2)))
-        .isInstanceOf(SquirrelException.Unavailable.class);
+        .isInstanceOf(SquirrelException.Failed.class);
     assertThat(Stream.of(3, 1, 0).map(i -> Futures.await(answers.get(i)).id()).toList())
         .isEqualTo(
             squirrel.messages().list(MessageQuery.ALL, Paging.FIRST).items().stream()

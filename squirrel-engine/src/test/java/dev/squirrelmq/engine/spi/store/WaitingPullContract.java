@@ -114,7 +114,7 @@ public abstract class WaitingPullContract extends RiggedContract {
     CompletableFuture<Published> bad = squirrel.publishAsync("bad", "refused");
     CompletableFuture<Published> good = squirrel.publishAsync("t", "good");
     gate.release();
-    assertThatThrownBy(() -> Futures.await(bad)).isInstanceOf(SquirrelException.Unavailable.class);
+    assertThatThrownBy(() -> Futures.await(bad)).isInstanceOf(SquirrelException.Failed.class);
     assertThat(Futures.await(waiting))
         .singleElement()
         .satisfies(

@@ -1,16 +1,17 @@
-package dev.squirrelmq.engine.tx;
+package dev.squirrelmq.engine.delivery;
 
 import dev.squirrelmq.engine.auth.ReceiptSigner;
 import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.concurrent.AlarmClock;
-import dev.squirrelmq.engine.concurrent.RecurringTask;
 import dev.squirrelmq.engine.concurrent.Threads;
 import dev.squirrelmq.engine.observe.EngineMetrics;
 import dev.squirrelmq.engine.observe.Spans;
+import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.tx.Writer;
 
-/** What the parts of one node's engine share. */
-public record Core(
+/** The parts of the engine that deliveries use. */
+public record DeliveryContext(
     Store store,
     Catalog catalog,
     Writer writer,
@@ -19,8 +20,7 @@ public record Core(
     ReceiptSigner receipts,
     EngineMetrics metrics,
     Spans spans) {
-  /** Work for the writer that is done again at the time that it returns. */
-  public RecurringTask errand(long appId, WriteJob<Long> work) {
-    return new RecurringTask(alarms, threads, () -> writer.submit(appId, work));
+  public Requeuer requeuer() {
+    return new Requeuer(store, writer, threads.readers());
   }
 }

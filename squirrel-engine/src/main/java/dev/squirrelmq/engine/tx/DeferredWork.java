@@ -1,0 +1,72 @@
+package dev.squirrelmq.engine.tx;
+
+import dev.squirrelmq.engine.spi.store.DeliveryKey;
+import dev.squirrelmq.engine.spi.store.Finished;
+import dev.squirrelmq.engine.spi.store.OrderKey;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.spi.store.WholeMessage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What jobs leave to be done after them, in the same transaction. Doing it for all jobs together
+ * keeps the number of statements independent of the batch's size.
+ */
+public final class DeferredWork {
+  private final List<Arrival> arrivals = new ArrayList<>();
+  private final Map<DeliveryKey, OrderKey.Name> departures = new HashMap<>();
+  private final Set<Long> grownBacklogs = new HashSet<>();
+  private final List<Death> deaths = new ArrayList<>();
+  private long deathsCost;
+
+  DeferredWork() {}
+
+  /** The deliveries that need a place in the queue of their order key. */
+  public List<Arrival> arrivals() {
+    return arrivals;
+  }
+
+  /** The deliveries that have left the queue of their order key. */
+  public Map<DeliveryKey, OrderKey.Name> departures() {
+    return departures;
+  }
+
+  /** The subscriptions that may have passed their {@code maxBacklog}. */
+  public Set<Long> grownBacklogs() {
+    return grownBacklogs;
+  }
+
+  /** The dead deliveries that need a copy on a {@code deadLetterTopic}. */
+  public List<Death> deaths() {
+    return deaths;
+  }
+
+  /** The cost is that of writing and routing the copy; see {@link WriteJob#cost}. */
+  public void addDeath(Death death, long cost) {
+    deaths.add(death);
+    deathsCost += cost;
+  }
+
+  /** The cost of all dead-letter copies in this transaction. */
+  public long deathsCost() {
+    return deathsCost;
+  }
+
+  public boolean isEmpty() {
+    return arrivals.isEmpty()
+        && departures.isEmpty()
+        && grownBacklogs.isEmpty()
+        && deaths.isEmpty();
+  }
+
+  /** A new delivery with an order key, and its message if that is in memory. */
+  public record Arrival(DeliveryKey delivery, OrderKey.Name name, @Nullable WholeMessage message) {}
+
+  /** A delivery that has died, and whether it still blocks its order key. */
+  public record Death(SubscriptionRow subscription, Finished dead, boolean holdsKey) {}
+}
