@@ -13,7 +13,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The table {@code delivery}. */
@@ -25,8 +24,6 @@ record SqlPending(Sql sql) implements PendingTable {
       started_at, order_key, place, weight, last_error""";
   private static final String SELECT = "SELECT " + COLUMNS + " FROM delivery";
   private static final String BY_KEY = " WHERE subscription_id = :long AND message_id = :long";
-  private static final String IN_RUN =
-      " WHERE subscription_id = :long AND message_id BETWEEN :long AND :long";
   private static final Bulk FIND = new Bulk(SELECT + BY_KEY);
   private static final Bulk REMOVE = new Bulk("DELETE FROM delivery" + BY_KEY);
   private static final Bulk ADD =
@@ -44,10 +41,10 @@ record SqlPending(Sql sql) implements PendingTable {
         last_error = :text, due_at = :long, alarm_at = :long
       """
               + BY_KEY);
-  private static final Bulk LEASE_RUN =
+  private static final Bulk LEASE =
       new Bulk(
           "UPDATE delivery SET stage = 'leased', wait_until = :long, started_at = :long, due_at = NULL, alarm_at = :long"
-              + IN_RUN);
+              + BY_KEY);
   private static final Bulk NEXT_IN_LINE =
       new Bulk(
           SELECT
@@ -76,11 +73,10 @@ record SqlPending(Sql sql) implements PendingTable {
 
   @Override
   public void lease(List<Pending> rows, long since, long until) {
-    Runs runs = Runs.among(sql, rows);
     sql.updateEach(
-        LEASE_RUN,
-        Stream.concat(runs.found().stream(), runs.others().stream().map(Runs.Run::of)).toList(),
-        run -> Sql.row(until, since, until, run.subscriptionId(), run.first(), run.last()));
+        LEASE,
+        rows,
+        row -> Sql.row(until, since, until, row.key().subscriptionId(), row.key().messageId()));
   }
 
   @Override
