@@ -13,11 +13,11 @@ import java.util.stream.IntStream;
  * A statement about one row, to be run for many. Its parameters are written with their types:
  * {@code :long}, {@code :int}, {@code :bool}, {@code :text} and {@code :bytes}. PostgreSQL, where
  * each statement costs a round trip, runs it once over arrays. SQLite runs it for one row at a
- * time, or for a few where that saves its driver work.
+ * time.
  */
 final class Bulk {
   private static final Pattern PARAMETER = Pattern.compile(":(long|int|bool|text|bytes)\\b");
-  static final Pattern INSERT = Pattern.compile("(INSERT .*?) VALUES \\((.*)\\)(.*)");
+  private static final Pattern INSERT = Pattern.compile("(INSERT .*?) VALUES \\((.*)\\)(.*)");
   private static final Pattern UPDATE = Pattern.compile("UPDATE (\\w+) SET (.*?) WHERE (.*)");
   private static final Pattern DELETE =
       Pattern.compile("DELETE FROM (\\w+) WHERE (.*?)( RETURNING .*)?");
@@ -25,7 +25,6 @@ final class Bulk {
   private final String forOneRow;
   private final String forArrays;
   private final boolean hasBytes;
-  private final SqliteForms forSqlite;
   private final List<Type> types = new ArrayList<>();
 
   Bulk(String statement) {
@@ -56,11 +55,6 @@ final class Bulk {
             .map(type -> "?::" + type.postgresName + "[]")
             .collect(Collectors.joining(", "));
     forArrays = overRows(named, "unnest(%s) AS r(%s)".formatted(arrays, names));
-    forSqlite = new SqliteForms(forOneRow, named, names, types.size());
-  }
-
-  SqliteForms forSqlite() {
-    return forSqlite;
   }
 
   /** SQLite's form for one row. It tells what it did by its count, so it returns nothing. */

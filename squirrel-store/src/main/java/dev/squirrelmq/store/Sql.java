@@ -158,13 +158,8 @@ final class Sql implements AutoCloseable {
         run(bulk, bind(bulk.forArrays(), columns(bulk, rows)), step);
         return;
       }
-      int done = 0;
-      for (SqliteForms.Form form : bulk.forSqlite().suiting(rows)) {
-        for (; rows.size() - done >= form.rows(); done += form.rows()) {
-          PreparedStatement statement = prepare(form.sql());
-          form.bind(statement, rows, done);
-          run(bulk, statement, step);
-        }
+      for (@Nullable Object[] row : rows) {
+        run(bulk, bind(bulk.forOneRow(), row), step);
       }
     } catch (SQLException e) {
       throw dialect.failure(e);
