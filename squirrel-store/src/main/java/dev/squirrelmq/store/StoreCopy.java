@@ -3,6 +3,12 @@ package dev.squirrelmq.store;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.squirrelmq.engine.spi.store.StoreException;
+import dev.squirrelmq.store.postgresql.PostgresDialect;
+import dev.squirrelmq.store.postgresql.PostgresServer;
+import dev.squirrelmq.store.sql.ResultRow;
+import dev.squirrelmq.store.sql.SqlSession;
+import dev.squirrelmq.store.sqlite.SqliteDialect;
+import dev.squirrelmq.store.sqlite.SqliteFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -85,8 +91,8 @@ public final class StoreCopy {
   }
 
   private Map<String, Long> run() throws SQLException {
-    Sql source = new Sql(from, Dialect.SQLITE);
-    Sql target = new Sql(to, Dialect.POSTGRESQL);
+    SqlSession source = new SqlSession(from, SqliteDialect.INSTANCE);
+    SqlSession target = new SqlSession(to, PostgresDialect.INSTANCE);
     target.update("LOCK TABLE app, node IN EXCLUSIVE MODE");
     if (count(target, "node WHERE expires_at > clock_timestamp()") > 0) {
       throw new StoreException(
@@ -163,8 +169,8 @@ public final class StoreCopy {
     progress.report(done, total);
   }
 
-  private static long count(Sql sql, String rows) {
-    return sql.query("SELECT count(*) FROM " + rows, Row::number).get(0);
+  private static long count(SqlSession sql, String rows) {
+    return sql.query("SELECT count(*) FROM " + rows, ResultRow::number).get(0);
   }
 
   /** Hears how many rows have been copied. */

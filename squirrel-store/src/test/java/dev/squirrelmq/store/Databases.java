@@ -9,14 +9,14 @@ import java.time.InstantSource;
 import java.util.function.Function;
 
 /** Empty databases for tests. */
-final class Databases {
+public final class Databases {
   private Databases() {}
 
-  static Path sqliteFile() {
+  public static Path sqliteFile() {
     return Cleanup.temporaryFolder("store").resolve("squirrel.db");
   }
 
-  static Function<InstantSource, Store> sqlite(Path file) {
+  public static Function<InstantSource, Store> sqlite(Path file) {
     return clock -> Stores.sqlite(file, clock);
   }
 

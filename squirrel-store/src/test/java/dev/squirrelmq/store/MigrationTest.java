@@ -2,6 +2,10 @@ package dev.squirrelmq.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.squirrelmq.store.postgresql.PostgresDialect;
+import dev.squirrelmq.store.sql.Schema;
+import dev.squirrelmq.store.sql.SqlSession;
+import dev.squirrelmq.store.sqlite.SqliteFile;
 import dev.squirrelmq.testbed.ChildProcess;
 import dev.squirrelmq.testbed.Database;
 import dev.squirrelmq.testbed.Wait;
@@ -177,7 +181,8 @@ class MigrationTest {
       throws SQLException {
     Connection connection = database.connect();
     connection.setAutoCommit(false);
-    new Sql(connection, Dialect.POSTGRESQL).update("LOCK " + table + " IN " + mode + " MODE");
+    new SqlSession(connection, PostgresDialect.INSTANCE)
+        .update("LOCK " + table + " IN " + mode + " MODE");
     return connection;
   }
 }

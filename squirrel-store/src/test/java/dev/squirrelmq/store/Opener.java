@@ -7,11 +7,11 @@ import java.time.InstantSource;
 import java.util.List;
 
 /** Another process that opens a store as a node does, and closes it again. */
-final class Opener {
+public final class Opener {
   private Opener() {}
 
   /** Takes a SQLite file, or a PostgreSQL URL with a user and a password. */
-  static ChildProcess start(String... store) {
+  public static ChildProcess start(String... store) {
     ProcessBuilder builder =
         new ProcessBuilder(
             NodeProcess.java(),

@@ -7,6 +7,7 @@ import dev.squirrelmq.engine.spi.store.Cluster;
 import dev.squirrelmq.engine.spi.store.Rig;
 import dev.squirrelmq.engine.spi.store.Signal;
 import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.store.sql.Schema;
 import dev.squirrelmq.testbed.Database;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -10,6 +10,9 @@ import dev.squirrelmq.engine.spi.store.Rig;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
+import dev.squirrelmq.store.sql.Schema;
+import dev.squirrelmq.store.sqlite.SqliteDialect;
+import dev.squirrelmq.store.sqlite.SqliteFile;
 import dev.squirrelmq.testbed.Database;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,7 +32,7 @@ class StoredDataTest {
   void theMigrationThatMadeFormatOneHasNotBeenEdited() throws IOException {
     Path file = FormatOne.sqliteFile();
     // Flyway compares checksums.
-    Schema.migrate(SqliteFile.source(file, new SQLiteConfig()), Dialect.SQLITE);
+    Schema.migrate(SqliteFile.source(file, new SQLiteConfig()), SqliteDialect.INSTANCE);
     assertThat(SqliteFile.inspect(file)).isEqualTo(Schema.VERSION);
   }
 

@@ -1,6 +1,5 @@
 package dev.squirrelmq.engine.tx;
 
-
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.PendingTable;

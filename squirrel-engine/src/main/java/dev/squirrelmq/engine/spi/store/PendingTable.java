@@ -21,6 +21,9 @@ public interface PendingTable extends KeyedTable<DeliveryKey, Pending> {
   /** The first alarm after {@code now}, or {@link Pending#NEVER}. */
   long nextAlarm(long subscriptionId, long now);
 
+  /** When each of the given subscriptions next has work. Deleted subscriptions are left out. */
+  List<NextWork> nextWork(Collection<Long> subscriptionIds);
+
   /** Those in the given stages, in the range's order. */
   List<Pending> inStages(long subscriptionId, Set<Pending.Stage> stages, IdRange range);
 
@@ -30,4 +33,10 @@ public interface PendingTable extends KeyedTable<DeliveryKey, Pending> {
   List<Long> ids(long subscriptionId, IdRange range);
 
   List<Pending> ofMessages(Collection<Long> messageIds);
+
+  /**
+   * The least {@link Pending#dueAt} and the least {@link Pending#alarmAt} among a subscription's
+   * deliveries. Each is {@link Pending#NEVER} if no delivery has one.
+   */
+  record NextWork(long subscriptionId, long dueAt, long alarmAt) {}
 }

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.DeadReason;
+import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.MessageState;
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.spi.connector.WireForm;
 import java.time.InstantSource;
 import java.util.List;
@@ -163,6 +166,62 @@ public abstract class StoreContract {
   }
 
   @Test
+  void theNextWorkOfManySubscriptionsIsFoundAtOnce() {
+    write(
+        tables -> {
+          LongStream.of(1, 2, SUBSCRIPTION)
+              .forEach(id -> tables.subscriptions().put(subscription(id)));
+          tables
+              .pending()
+              .add(
+                  List.of(
+                      Pending.ready(new DeliveryKey(1, 1), Tries.NONE, 0, Pending.NEVER, null, 1),
+                      pending(1).afterFailure(Pending.Stage.RETRY, 80, "no"),
+                      pending(2).afterFailure(Pending.Stage.RETRY, 70, "no"),
+                      pending(3).asHandedOut(Pending.Stage.LEASED, 10, 60),
+                      pending(4).asHandedOut(Pending.Stage.LEASED, 10, 50)));
+        });
+
+    assertThat(list(tables -> tables.pending().nextWork(List.of(1L, 2L, 3L, SUBSCRIPTION))))
+        .containsExactlyInAnyOrder(
+            new PendingTable.NextWork(1, 0, Pending.NEVER),
+            new PendingTable.NextWork(2, Pending.NEVER, Pending.NEVER),
+            new PendingTable.NextWork(SUBSCRIPTION, 70, 50));
+  }
+
+  @Test
+  void everyFieldOfADeliveryIsStoredWhetherOrNotItsNeighboursShareIt() {
+    List<Pending> added =
+        LongStream.rangeClosed(1, 150).mapToObj(id -> varied(id, id / 45)).toList();
+    List<Pending> updated = LongStream.rangeClosed(1, 150).mapToObj(id -> varied(id, id)).toList();
+    List<DeliveryKey> keys = added.stream().map(Pending::key).toList();
+    List<Finished> finished = added.stream().map(StoreContract::finished).toList();
+
+    write(tables -> tables.pending().add(added));
+    assertThat(list(tables -> tables.pending().find(keys)))
+        .containsExactlyInAnyOrderElementsOf(added);
+    write(tables -> tables.pending().update(updated));
+    write(tables -> tables.pending().remove(keys.subList(0, 43)));
+    assertThat(list(tables -> tables.pending().find(keys)))
+        .containsExactlyInAnyOrderElementsOf(updated.subList(43, 150));
+    write(tables -> tables.finished().add(finished));
+    assertThat(list(tables -> tables.finished().find(keys)))
+        .containsExactlyInAnyOrderElementsOf(finished);
+  }
+
+  @Test
+  void aClosedStoreRefusesWorkAsInAnOutage() {
+    Store closed = store;
+    closed.close();
+    store = opener.apply(new MovableClock());
+
+    assertThatThrownBy(() -> closed.write(tables -> tables.apps().states()))
+        .isInstanceOfSatisfying(StoreException.class, e -> assertThat(e.outage()).isTrue());
+    assertThatThrownBy(() -> closed.read(tables -> tables.apps().states()))
+        .isInstanceOfSatisfying(StoreException.class, e -> assertThat(e.outage()).isTrue());
+  }
+
+  @Test
   void leasingManyDeliveriesSparesThoseBetweenThem() {
     List<Pending> all = IntStream.rangeClosed(1, 1000).mapToObj(id -> pending(id)).toList();
     Predicate<Pending> chosen =
@@ -301,6 +360,55 @@ public abstract class StoreContract {
   private static Pending pending(long messageId) {
     return Pending.ready(
         new DeliveryKey(SUBSCRIPTION, messageId), Tries.NONE, 10, Pending.NEVER, "key", 5);
+  }
+
+  /** No two numbers in it are equal, so that swapped columns show. */
+  private static Pending varied(long messageId, long seed) {
+    int n = (int) seed * 10;
+    return new Pending(
+        new DeliveryKey(SUBSCRIPTION + messageId % 2, 5000 + messageId),
+        Pending.Stage.RETRY,
+        n + 1,
+        n + 2,
+        n + 3,
+        new Tries(n + 4, n + 5, n + 6),
+        n + 7,
+        "key " + messageId,
+        6000 + messageId,
+        7000 + (int) messageId,
+        "error " + seed);
+  }
+
+  private static Finished finished(Pending row) {
+    var success =
+        new AttemptRow(
+            row.key(),
+            row.tries().turn(),
+            row.sequence(),
+            row.weight() + 1000L,
+            204,
+            null,
+            null,
+            true);
+    return new Finished(
+        row.key(),
+        DeliveryState.DISCARDED,
+        DeadReason.REJECTED,
+        row.until(),
+        row.tries(),
+        success,
+        row.orderKey(),
+        row.weight(),
+        row.lastError(),
+        false,
+        "keepFor");
+  }
+
+  private static SubscriptionRow subscription(long id) {
+    var settings = SubscriptionSettings.builder(TargetSettings.pull(), "#").build();
+    var secrets = new SubscriptionRow.Secrets("", null, 0);
+    return new SubscriptionRow(
+        id, APP, "s" + id, settings, null, id, 0, 0, 0, false, secrets, false);
   }
 
   private void write(Consumer<Tables> change) {

@@ -1,0 +1,56 @@
+package dev.squirrelmq.store.postgresql;
+
+import dev.squirrelmq.store.sql.BulkOperation;
+import dev.squirrelmq.store.sql.BulkStatement;
+import dev.squirrelmq.store.sql.SqlDialect;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The SQL and the error codes of PostgreSQL. */
+public final class PostgresDialect implements SqlDialect {
+  public static final SqlDialect INSTANCE = new PostgresDialect();
+
+  /** The SQLSTATE classes of cardinality, data, constraint, syntax and limit errors. */
+  private static final Set<String> STATEMENT_ERRORS = Set.of("21", "22", "23", "42", "54");
+
+  /** A lock timeout and a deadlock. */
+  private static final Set<String> LOCK_CONFLICTS = Set.of("55P03", "40P01");
+
+  private final Map<BulkOperation, BulkStatement> statements = new ConcurrentHashMap<>();
+
+  private PostgresDialect() {}
+
+  @Override
+  public String migrations() {
+    return "dev/squirrelmq/store/postgresql";
+  }
+
+  @Override
+  public BulkStatement statement(BulkOperation operation) {
+    return statements.computeIfAbsent(
+        operation, missing -> new ArrayStatement(PostgresStatements.of(missing)));
+  }
+
+  /** With a transactional lock, Flyway would write its history on a second connection. */
+  @Override
+  public Map<String, String> migrationSettings() {
+    return Map.of("flyway.postgresql.transactional.lock", "false");
+  }
+
+  @Override
+  public String limit() {
+    return " LIMIT ?";
+  }
+
+  @Override
+  public boolean isStatementError(SQLException e) {
+    return STATEMENT_ERRORS.stream().anyMatch(String.valueOf(e.getSQLState())::startsWith);
+  }
+
+  @Override
+  public boolean isLockConflict(SQLException e) {
+    return LOCK_CONFLICTS.contains(String.valueOf(e.getSQLState()));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.squirrelmq.store.sql;
+
+/**
+ * The operations on many rows at once. Databases differ most in how they take many rows, so each
+ * dialect writes its own SQL for these.
+ *
+ * <p>Each comment names one row's parameters in their order and, after an arrow, the columns of the
+ * result. The rows of one call may belong to different apps.
+ */
+public enum BulkOperation {
+  /** id → {@link Columns#APP_STATE}. Locks the apps that are not deleted, in the order given. */
+  LOCK_APPS,
+  /** id → id, name. */
+  FIND_SUBSCRIPTION_NAMES,
+
+  /** {@link Columns#NEW_MESSAGE}, body, wire_form. */
+  ADD_MESSAGES,
+  /** {@link Columns#NEW_MESSAGE}, the id of the message whose body and wire form are copied. */
+  COPY_MESSAGES,
+  /** id → {@link Columns#MESSAGE_HEAD}. */
+  FIND_MESSAGES,
+  /** id → {@link Columns#MESSAGE_HEAD}, body, wire_form. */
+  LOAD_MESSAGES,
+  /** app_id, idempotency_key, publisher_id → {@link Columns#MESSAGE_HEAD}. */
+  FIND_MESSAGES_BY_KEY,
+  /** state, deliver_at, moved_at, id. */
+  MOVE_MESSAGES,
+  /** id, cutoff → id, size. Finds messages on which nothing has happened since the cutoff. */
+  FIND_MESSAGES_AT_REST,
+  /**
+   * id, subscription_id, cutoff → id. Finds messages not published or replayed after the cutoff.
+   */
+  FIND_MESSAGES_OWED_SINCE,
+  /** id. */
+  REMOVE_MESSAGES,
+
+  /** app_id, message_id, due_at. */
+  ADD_TO_SCHEDULE,
+  /** app_id, message_id, due_at → message_id. Removes the rows that still have this due time. */
+  TAKE_FROM_SCHEDULE,
+  /** app_id, message_id. */
+  REMOVE_FROM_SCHEDULE,
+
+  /** {@link Columns#NEW_PENDING}. */
+  ADD_PENDING,
+  /** {@link Columns#NEW_PENDING}. */
+  UPDATE_PENDING,
+  /** started_at, wait_until, subscription_id, message_id. */
+  LEASE_PENDING,
+  /** subscription_id, message_id → {@link Columns#PENDING}. */
+  FIND_PENDING,
+  /** message_id → {@link Columns#PENDING}. */
+  FIND_PENDING_OF_MESSAGES,
+  /** subscription_id, order_key → {@link Columns#PENDING} of the first blocked delivery. */
+  FIND_NEXT_IN_LINE,
+  /** subscription_id → subscription_id, owed_since of the delivery with the lowest message id. */
+  FIND_OLDEST_PENDING,
+  /** subscription_id → subscription_id, the least due_at, the least alarm_at. */
+  FIND_NEXT_WORK,
+  /** subscription_id, message_id. */
+  REMOVE_PENDING,
+
+  /** {@link Columns#NEW_FINISHED}. */
+  ADD_FINISHED,
+  /** subscription_id, message_id → {@link Columns#FINISHED}. */
+  FIND_FINISHED,
+  /** message_id → {@link Columns#FINISHED}. */
+  FIND_FINISHED_OF_MESSAGES,
+  /** message_id → subscription_id of each dead delivery. */
+  FIND_DEAD_OF_MESSAGES,
+  /** subscription_id, message_id. */
+  REMOVE_FINISHED,
+  /** message_id. */
+  REMOVE_FINISHED_OF_MESSAGES,
+
+  /** {@link Columns#ATTEMPT}. Skips an attempt whose turn is stored already. */
+  ADD_ATTEMPTS,
+  /** subscription_id, message_id, limit → {@link Columns#ATTEMPT}, latest first. */
+  FIND_ATTEMPTS,
+  /** message_id. */
+  REMOVE_ATTEMPTS_OF_MESSAGES,
+
+  /** message_id, subscription_id, replayed_at. Replaces the time of an earlier replay. */
+  PUT_REPLAYS,
+  /** message_id. */
+  REMOVE_REPLAYS_OF_MESSAGES,
+
+  /** holder_id, last_place, subscription_id, order_key. */
+  ADD_ORDER_KEYS,
+  /** holder_id, last_place, subscription_id, order_key. */
+  UPDATE_ORDER_KEYS,
+  /** subscription_id, order_key → subscription_id, order_key, holder_id, last_place. */
+  FIND_ORDER_KEYS,
+  /** subscription_id, order_key. */
+  REMOVE_ORDER_KEYS,
+
+  /** empty_at, holder_id. */
+  ADD_ALLOWANCES,
+  /** empty_at, holder_id. */
+  UPDATE_ALLOWANCES,
+  /** holder_id → holder_id, empty_at. */
+  FIND_ALLOWANCES,
+  /** holder_id. */
+  REMOVE_ALLOWANCES,
+
+  /** subscription_id → {@link Columns#COUNTER}. */
+  FIND_COUNTERS,
+  /**
+   * pending, dead, delivered, routed and failed, which are added; backing_off, last_error,
+   * pulled_at and touched_at, which are set unless null; subscription_id.
+   */
+  UPDATE_COUNTERS
+}

@@ -1,0 +1,30 @@
+package dev.squirrelmq.store.sql;
+
+import dev.squirrelmq.engine.spi.store.StoreException;
+import java.sql.SQLException;
+import java.util.Map;
+
+/** What the shared code needs to know about one kind of database. */
+public interface SqlDialect {
+  /** The class path folder that holds the migrations. */
+  String migrations();
+
+  /** Flyway's settings for this database, by their property names. */
+  Map<String, String> migrationSettings();
+
+  /** This database's SQL for an operation on many rows. */
+  BulkStatement statement(BulkOperation operation);
+
+  /** The clause that ends a query, and takes the largest number of rows as its parameter. */
+  String limit();
+
+  /** Whether the database refused this statement or its values, while others would still work. */
+  boolean isStatementError(SQLException e);
+
+  /** Whether a lock was not granted, so that a migration should try again later. */
+  boolean isLockConflict(SQLException e);
+
+  default StoreException failure(SQLException e) {
+    return new StoreException(String.valueOf(e.getMessage()), e, !isStatementError(e));
+  }
+}

@@ -1,0 +1,262 @@
+package dev.squirrelmq.store.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.MessageState;
+import dev.squirrelmq.engine.spi.connector.WireForm;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.MessageTable;
+import dev.squirrelmq.engine.spi.store.StoredMessage;
+import dev.squirrelmq.engine.spi.store.WholeMessage;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table {@code message}. It also writes the rows of {@code schedule} that go with a message.
+ */
+record SqlMessages(SqlSession sql) implements MessageTable {
+  private static final EnumColumn<MessageState> STATES = new EnumColumn<>(MessageState.class);
+  private static final EnumColumn<StoredMessage.Origin> ORIGINS =
+      new EnumColumn<>(StoredMessage.Origin.class);
+
+  @Override
+  public void add(List<WholeMessage> messages) {
+    sql.updateEach(
+        BulkOperation.ADD_MESSAGES,
+        messages,
+        message ->
+            values(message.head(), message.body().bytes(), writeWireForm(message.wireForm())));
+    List<SqlSchedule.Entry> scheduled = new ArrayList<>();
+    for (WholeMessage message : messages) {
+      StoredMessage head = message.head();
+      if (head.state() == MessageState.SCHEDULED) {
+        scheduled.add(new SqlSchedule.Entry(head.appId(), head.id(), head.deliverAt()));
+      }
+    }
+    new SqlSchedule(sql).add(scheduled);
+  }
+
+  @Override
+  public void copy(Map<StoredMessage, Long> originalIds) {
+    sql.updateEach(
+        BulkOperation.COPY_MESSAGES,
+        originalIds.entrySet(),
+        copy -> values(copy.getKey(), copy.getValue()));
+  }
+
+  @Override
+  public List<StoredMessage> find(Collection<Long> ids) {
+    return sql.queryEach(BulkOperation.FIND_MESSAGES, SqlMessages::read, ids, SqlSession::row);
+  }
+
+  @Override
+  public Map<Long, WholeMessage> load(Collection<Long> ids) {
+    Map<Long, WholeMessage> messages = new HashMap<>();
+    sql.queryEach(BulkOperation.LOAD_MESSAGES, SqlMessages::readWhole, ids, SqlSession::row)
+        .forEach(message -> messages.put(message.head().id(), message));
+    return messages;
+  }
+
+  @Override
+  public List<StoredMessage> findByKey(long appId, Collection<IdempotencyKey> keys) {
+    return sql.queryEach(
+        BulkOperation.FIND_MESSAGES_BY_KEY,
+        SqlMessages::read,
+        keys,
+        key -> SqlSession.row(appId, key.key(), key.publisherId()));
+  }
+
+  @Override
+  public void move(long appId, List<Move> moves, long now) {
+    Predicate<Move> waits = move -> move.state() == MessageState.SCHEDULED;
+    sql.updateEach(
+        BulkOperation.MOVE_MESSAGES,
+        moves,
+        move ->
+            SqlSession.row(
+                STATES.write(move.state()),
+                move.deliverAt(),
+                waits.test(move) ? null : now,
+                move.id()));
+    SqlSchedule schedule = new SqlSchedule(sql);
+    schedule.remove(appId, moves.stream().map(Move::id).toList());
+    schedule.add(
+        moves.stream()
+            .filter(waits)
+            .map(move -> new SqlSchedule.Entry(appId, move.id(), move.deliverAt()))
+            .toList());
+  }
+
+  @Override
+  public List<Long> ids(long appId, Lookup lookup, IdRange range) {
+    if (lookup.value() == MessageState.SCHEDULED) {
+      return new SqlSchedule(sql).ids(appId, range);
+    }
+    String select = "SELECT id FROM message WHERE ";
+    String order = sql.within("id", range);
+    String condition =
+        switch (lookup.field()) {
+          case NONE -> "app_id = ?";
+          case TOPIC -> "app_id = ? AND topic = ?";
+          case TENANT -> "app_id = ? AND tenant = ?";
+          case ORDER_KEY -> "app_id = ? AND order_key = ?";
+          case IDEMPOTENCY_KEY -> "app_id = ? AND idempotency_key = ?";
+          case STATE -> "app_id = ? AND state IN ('unrouted', 'cancelled') AND state = ?";
+          case PUBLISHER -> "app_id + 0 = ? AND from_client AND publisher_id = ?";
+        };
+    if (lookup.field() == Field.NONE) {
+      return sql.query(
+          select + condition + order,
+          ResultRow::number,
+          appId,
+          range.after(),
+          range.before(),
+          range.limit());
+    }
+    // "+ 0" makes the planner sort the few messages with this key, and not scan the app's by id.
+    String ordered = lookup.field() == Field.IDEMPOTENCY_KEY ? sql.within("id + 0", range) : order;
+    Object value =
+        lookup.value() instanceof MessageState state ? STATES.write(state) : lookup.value();
+    return sql.query(
+        select + condition + ordered,
+        ResultRow::number,
+        appId,
+        value,
+        range.after(),
+        range.before(),
+        range.limit());
+  }
+
+  /** Jumps from each topic to the next in the index, so the number of messages does not matter. */
+  @Override
+  public List<String> topics(long appId, String prefix, int limit) {
+    String end = prefix + Character.toString(Character.MAX_CODE_POINT);
+    return sql.query(
+        """
+        WITH RECURSIVE used (topic) AS (
+          SELECT min(topic) FROM message WHERE app_id = ? AND topic >= ? AND topic < ?
+          UNION ALL
+          SELECT (SELECT min(topic) FROM message WHERE app_id = ? AND topic > used.topic AND topic < ?)
+          FROM used WHERE used.topic IS NOT NULL)
+        SELECT topic FROM used WHERE topic IS NOT NULL LIMIT ?
+        """,
+        ResultRow::text,
+        appId,
+        prefix,
+        end,
+        appId,
+        end,
+        limit);
+  }
+
+  /** In the order of {@link Columns#NEW_MESSAGE}, followed by the given content. */
+  private static @Nullable Object[] values(StoredMessage message, @Nullable Object... content) {
+    @Nullable Object[] head =
+        SqlSession.row(
+            message.appId(),
+            STATES.write(message.state()),
+            ORIGINS.write(message.origin()),
+            message.publishedAt(),
+            message.deliverAt(),
+            message.publisherId(),
+            message.publisher(),
+            message.fromClient(),
+            message.contentType(),
+            message.ttl(),
+            message.id(),
+            message.topic(),
+            message.size(),
+            message.tenant(),
+            message.orderKey(),
+            message.idempotencyKey(),
+            writeHeaders(message.headers()),
+            message.traceparent());
+    @Nullable Object[] row = Arrays.copyOf(head, head.length + content.length);
+    System.arraycopy(content, 0, row, head.length, content.length);
+    return row;
+  }
+
+  private static StoredMessage read(ResultRow row) throws SQLException {
+    return new StoredMessage(
+        row.number(),
+        row.number(),
+        row.text(),
+        row.constant(STATES),
+        row.constant(ORIGINS),
+        row.number(),
+        row.number(),
+        row.number(),
+        row.text(),
+        row.flag(),
+        row.text(),
+        row.integer(),
+        row.textOrNull(),
+        row.textOrNull(),
+        row.textOrNull(),
+        row.numberOrNull(),
+        readHeaders(row.bytes()),
+        row.textOrNull(),
+        row.integer());
+  }
+
+  private static WholeMessage readWhole(ResultRow row) throws SQLException {
+    StoredMessage head = read(row);
+    return new WholeMessage(
+        head, Body.of(row.bytes(), head.contentType()), readWireForm(row.bytes()));
+  }
+
+  /** The format's name, a NUL, and the connector's bytes. */
+  private static byte @Nullable [] writeWireForm(@Nullable WireForm form) {
+    return form == null
+        ? null
+        : ByteBuffer.allocate(WireForm.size(form))
+            .put(form.format().getBytes(UTF_8))
+            .put((byte) 0)
+            .put(form.bytes())
+            .array();
+  }
+
+  private static @Nullable WireForm readWireForm(byte[] bytes) {
+    if (bytes.length == 0) {
+      return null;
+    }
+    int end = 0;
+    while (bytes[end] != 0) {
+      end++;
+    }
+    return new WireForm(
+        new String(bytes, 0, end, UTF_8), Arrays.copyOfRange(bytes, end + 1, bytes.length));
+  }
+
+  private static byte @Nullable [] writeHeaders(Map<String, String> headers) {
+    if (headers.isEmpty()) {
+      return null;
+    }
+    StringBuilder text = new StringBuilder();
+    headers.forEach((name, value) -> text.append(name).append('\0').append(value).append('\0'));
+    return text.toString().getBytes(UTF_8);
+  }
+
+  private static Map<String, String> readHeaders(byte[] bytes) {
+    if (bytes.length == 0) {
+      return Map.of();
+    }
+    String[] parts = new String(bytes, UTF_8).split("\0", -1);
+    Map<String, String> headers = new LinkedHashMap<>();
+    for (int i = 0; i + 1 < parts.length; i += 2) {
+      headers.put(parts[i], parts[i + 1]);
+    }
+    return Collections.unmodifiableMap(headers);
+  }
+}

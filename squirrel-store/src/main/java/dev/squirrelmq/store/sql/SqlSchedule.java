@@ -1,0 +1,86 @@
+package dev.squirrelmq.store.sql;
+
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.ScheduleTable;
+import dev.squirrelmq.engine.spi.store.StoredMessage;
+import java.util.Collection;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** The table {@code schedule}. */
+record SqlSchedule(SqlSession sql) implements ScheduleTable {
+  private static final String BY_TIME = " FROM schedule WHERE app_id = ? AND due_at > 0";
+
+  @Override
+  public List<Long> due(long appId, long now, int limit) {
+    return sql.query(
+        "SELECT message_id"
+            + BY_TIME
+            + " AND due_at <= ? ORDER BY due_at, message_id"
+            + sql.limit(),
+        ResultRow::number,
+        appId,
+        now,
+        limit);
+  }
+
+  @Override
+  public List<Long> latestDue(long appId, long now, int limit) {
+    return sql.query(
+        "SELECT message_id"
+            + BY_TIME
+            + " AND due_at <= ? ORDER BY due_at DESC, message_id DESC"
+            + sql.limit(),
+        ResultRow::number,
+        appId,
+        now,
+        limit);
+  }
+
+  @Override
+  public OptionalLong nextDue(long appId, long after) {
+    return sql
+        .query(
+            "SELECT due_at" + BY_TIME + " AND due_at > ? ORDER BY due_at LIMIT 1",
+            ResultRow::number,
+            appId,
+            after)
+        .stream()
+        .mapToLong(Long::longValue)
+        .findFirst();
+  }
+
+  @Override
+  public List<Long> take(long appId, List<StoredMessage> messages) {
+    return sql.queryEach(
+        BulkOperation.TAKE_FROM_SCHEDULE,
+        ResultRow::number,
+        messages,
+        message -> SqlSession.row(appId, message.id(), message.deliverAt()));
+  }
+
+  @Override
+  public void remove(long appId, Collection<Long> messageIds) {
+    sql.updateEach(BulkOperation.REMOVE_FROM_SCHEDULE, messageIds, id -> SqlSession.row(appId, id));
+  }
+
+  void add(List<Entry> entries) {
+    sql.updateEach(
+        BulkOperation.ADD_TO_SCHEDULE,
+        entries,
+        entry -> SqlSession.row(entry.appId(), entry.messageId(), entry.dueAt()));
+  }
+
+  List<Long> ids(long appId, IdRange range) {
+    return sql.query(
+        "SELECT message_id FROM schedule WHERE app_id = ?" + sql.within("message_id", range),
+        ResultRow::number,
+        appId,
+        range.after(),
+        range.before(),
+        range.limit());
+  }
+
+  /** A scheduled message and its due time. */
+  record Entry(long appId, long messageId, long dueAt) {}
+}

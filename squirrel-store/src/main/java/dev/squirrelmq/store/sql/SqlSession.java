@@ -1,0 +1,197 @@
+package dev.squirrelmq.store.sql;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Runs statements on one connection. Every failure leaves as the dialect's StoreException. */
+public final class SqlSession implements AutoCloseable {
+  private final Connection connection;
+  private final SqlDialect dialect;
+  private final Map<String, PreparedStatement> prepared = new HashMap<>();
+
+  public SqlSession(Connection connection, SqlDialect dialect) {
+    this.connection = connection;
+    this.dialect = dialect;
+  }
+
+  public static SqlSession open(DataSource source, SqlDialect dialect) {
+    try {
+      return new SqlSession(source.getConnection(), dialect);
+    } catch (SQLException e) {
+      throw dialect.failure(e);
+    }
+  }
+
+  /** One row's parameters. */
+  static @Nullable Object[] row(@Nullable Object... values) {
+    return values;
+  }
+
+  /** The statement for this text, which stays prepared until the session closes. */
+  public PreparedStatement prepare(String sql) throws SQLException {
+    PreparedStatement statement = prepared.get(sql);
+    if (statement == null) {
+      statement = connection.prepareStatement(sql);
+      prepared.put(sql, statement);
+    }
+    return statement;
+  }
+
+  /** The prepared statement for this text, with its parameters set. */
+  public PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
+    PreparedStatement statement = prepare(sql);
+    for (int i = 0; i < values.length; i++) {
+      statement.setObject(i + 1, values[i]);
+    }
+    return statement;
+  }
+
+  /** See {@link SqlDialect#limit}. */
+  String limit() {
+    return dialect.limit();
+  }
+
+  /** Ends a query on message ids. Its parameters are the range's after, before and limit. */
+  String within(String column, IdRange range) {
+    return " AND %1$s > ? AND %1$s < ? ORDER BY %1$s %2$s%3$s"
+        .formatted(column, range.newestFirst() ? "DESC" : "ASC", limit());
+  }
+
+  public <T> List<T> query(String sql, ResultRow.Reader<T> reader, @Nullable Object... values) {
+    List<T> results = new ArrayList<>();
+    try {
+      collect(bind(sql, values), reader, results);
+    } catch (SQLException e) {
+      throw dialect.failure(e);
+    }
+    return results;
+  }
+
+  <T> Optional<T> first(String sql, ResultRow.Reader<T> reader, @Nullable Object... values) {
+    return query(sql, reader, values).stream().findFirst();
+  }
+
+  public int update(String sql, @Nullable Object... values) {
+    try {
+      return bind(sql, values).executeUpdate();
+    } catch (SQLException e) {
+      throw dialect.failure(e);
+    }
+  }
+
+  /** Runs a query for each item, and returns all rows found. */
+  <I, T> List<T> queryEach(
+      BulkOperation operation,
+      ResultRow.Reader<T> reader,
+      Collection<I> items,
+      Parameters<I> parameters) {
+    List<T> results = new ArrayList<>();
+    forEach(operation, items, parameters, statement -> collect(statement, reader, results));
+    return results;
+  }
+
+  /** Runs a query for each id, whose rows start with the id. */
+  <T> Map<Long, T> mapEach(
+      BulkOperation operation, ResultRow.Reader<T> rest, Collection<Long> ids) {
+    return queryEach(
+            operation, row -> Map.entry(row.number(), rest.read(row)), ids, SqlSession::row)
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  <I> void updateEach(BulkOperation operation, Collection<I> items, Parameters<I> parameters) {
+    forEach(operation, items, parameters, PreparedStatement::executeUpdate);
+  }
+
+  /** Runs the session's setup, and turns auto-commit off. */
+  SqlSession forTransactions(String setup) {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(setup);
+      connection.setAutoCommit(false);
+      return this;
+    } catch (SQLException e) {
+      close();
+      throw dialect.failure(e);
+    }
+  }
+
+  boolean isAlive() {
+    try {
+      return connection.isValid(2);
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
+  void evictFrom(HikariDataSource pool) {
+    pool.evictConnection(connection);
+  }
+
+  public void commit() {
+    try {
+      connection.commit();
+    } catch (SQLException e) {
+      throw dialect.failure(e);
+    }
+  }
+
+  /** Rolls back whatever has not been committed. */
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      LoggerFactory.getLogger(SqlSession.class)
+          .debug("A connection did not close cleanly: {}", e.getMessage());
+    }
+  }
+
+  private <I> void forEach(
+      BulkOperation operation,
+      Collection<I> items,
+      Parameters<I> parameters,
+      BulkStatement.Execution execution) {
+    if (items.isEmpty()) {
+      return;
+    }
+    List<@Nullable Object[]> rows = new ArrayList<>(items.size());
+    for (I item : items) {
+      rows.add(parameters.of(item));
+    }
+    try {
+      dialect.statement(operation).run(this, rows, execution);
+    } catch (SQLException e) {
+      throw dialect.failure(e);
+    }
+  }
+
+  private static <T> void collect(
+      PreparedStatement statement, ResultRow.Reader<T> reader, List<T> results)
+      throws SQLException {
+    try (ResultSet rows = statement.executeQuery()) {
+      while (rows.next()) {
+        results.add(reader.read(new ResultRow(rows)));
+      }
+    }
+  }
+
+  /** An item's parameters for a {@link BulkOperation}. */
+  interface Parameters<I> {
+    @Nullable Object[] of(I item);
+  }
+}
