@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.squirrelmq.engine.spi.store.Cluster;
 import dev.squirrelmq.engine.spi.store.Signal;
+import dev.squirrelmq.store.sql.DatabaseClock;
 import dev.squirrelmq.store.sql.PoolConfigs;
 import dev.squirrelmq.store.sql.ResultRow;
 import dev.squirrelmq.store.sql.SqlSession;
@@ -22,7 +23,8 @@ final class PostgresCluster implements Cluster, AutoCloseable {
   private final String session;
   private final HikariDataSource pool;
   private final PostgresSignals signals;
-  private final DatabaseClock clock = new DatabaseClock();
+  private final DatabaseClock clock =
+      new DatabaseClock("SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint");
 
   PostgresCluster(PostgresServer server, String session) {
     this.session = session;

@@ -13,7 +13,7 @@ public final class Columns {
   public static final String MESSAGE_STATE =
       """
       CASE WHEN state <> 'scheduled'
-        OR (SELECT TRUE FROM schedule s WHERE s.app_id = message.app_id AND s.message_id = message.id)
+        OR (SELECT TRUE FROM {schedule} s WHERE s.app_id = {message}.app_id AND s.message_id = {message}.id)
       THEN state ELSE 'routed' END""";
 
   /** The database finds the length of the wire form without reading its bytes. */

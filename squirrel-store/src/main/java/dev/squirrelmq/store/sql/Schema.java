@@ -30,10 +30,8 @@ public final class Schema {
   /** Reads the version from the history table, and refuses a database that is too new. */
   public static int version(SqlSession sql, String place) {
     int found =
-        sql.query(
-                "SELECT max(CAST(version AS INTEGER)) FROM " + HISTORY + " WHERE success",
-                ResultRow::integer)
-            .get(0);
+        sql.query("SELECT version FROM " + HISTORY + " WHERE success", ResultRow::integer).stream()
+            .reduce(0, Math::max);
     if (found > VERSION) {
       throw new StoreException(
           place

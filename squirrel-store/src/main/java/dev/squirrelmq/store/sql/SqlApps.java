@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record SqlApps(SqlSession sql) implements AppTable {
   private static final FanOut NO_FAN_OUT = new FanOut(0, 0, 0);
   private static final String STATES =
-      "SELECT " + Columns.APP_STATE + " FROM app WHERE NOT deleted";
+      "SELECT " + Columns.APP_STATE + " FROM {app} WHERE NOT deleted";
 
   /** Apps are locked in the order of their ids, so that two writers cannot deadlock. */
   @Override
@@ -31,7 +31,7 @@ record SqlApps(SqlSession sql) implements AppTable {
   public void save(AppState state) {
     FanOut fanOut = requireNonNullElse(state.fanOut(), NO_FAN_OUT);
     sql.update(
-        "UPDATE app SET config_version = ?, last_id = ?, id_lead = ?, published = ?, scheduled = ?,"
+        "UPDATE {app} SET config_version = ?, last_id = ?, id_lead = ?, published = ?, scheduled = ?,"
             + " fan_out_first = ?, fan_out_last = ?, fan_out_after = ? WHERE id = ?",
         state.configVersion(),
         state.lastId(),
@@ -57,7 +57,7 @@ record SqlApps(SqlSession sql) implements AppTable {
   @Override
   public Optional<AppRow> find(long appId) {
     return sql.first(
-        "SELECT id, name, settings, version, config_version, pruned_version FROM app WHERE id = ? AND NOT deleted",
+        "SELECT id, name, settings, version, config_version, pruned_version FROM {app} WHERE id = ? AND NOT deleted",
         row ->
             new AppRow(
                 row.number(),
@@ -71,7 +71,7 @@ record SqlApps(SqlSession sql) implements AppTable {
 
   @Override
   public long lastId() {
-    return sql.query("SELECT max(last_id) FROM app", ResultRow::number).get(0);
+    return sql.query("SELECT max(last_id) FROM {app}", ResultRow::number).get(0);
   }
 
   @Override
@@ -79,13 +79,13 @@ record SqlApps(SqlSession sql) implements AppTable {
     String settings = ResultRow.toJson(app.settings());
     int updated =
         sql.update(
-            "UPDATE app SET settings = ?, version = ? WHERE id = ?",
+            "UPDATE {app} SET settings = ?, version = ? WHERE id = ?",
             settings,
             app.version(),
             app.id());
     if (updated == 0) {
       sql.update(
-          "INSERT INTO app (id, name, settings, version, config_version, last_id) VALUES (?, ?, ?, ?, ?, ?)",
+          "INSERT INTO {app} (id, name, settings, version, config_version, last_id) VALUES (?, ?, ?, ?, ?, ?)",
           app.id(),
           app.name(),
           settings,
@@ -97,8 +97,8 @@ record SqlApps(SqlSession sql) implements AppTable {
 
   @Override
   public void markDeleted(long appId) {
-    sql.update("UPDATE app SET deleted = TRUE WHERE id = ?", appId);
-    sql.update("DELETE FROM counter WHERE app_id = ?", appId);
+    sql.update("UPDATE {app} SET deleted = TRUE WHERE id = ?", appId);
+    sql.update("DELETE FROM {counter} WHERE app_id = ?", appId);
   }
 
   private static AppState readState(ResultRow row) throws SQLException {

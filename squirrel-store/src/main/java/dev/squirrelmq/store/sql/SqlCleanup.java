@@ -56,20 +56,20 @@ record SqlCleanup(SqlSession sql) implements CleanupTable {
 
   @Override
   public List<Long> deletedApps() {
-    return sql.query("SELECT id FROM app WHERE deleted", ResultRow::number);
+    return sql.query("SELECT id FROM {app} WHERE deleted", ResultRow::number);
   }
 
   @Override
   public void removeApp(long appId) {
     Stream.of(
-            "DELETE FROM order_key WHERE subscription_id IN (SELECT id FROM subscription WHERE app_id = ?)",
-            "DELETE FROM allowance WHERE holder_id IN (SELECT id FROM subscription WHERE app_id = ?)",
-            "DELETE FROM allowance WHERE holder_id IN (SELECT id FROM access_key WHERE app_id = ?)",
-            "DELETE FROM allowance WHERE holder_id = ?",
-            "DELETE FROM subscription WHERE app_id = ?",
-            "DELETE FROM access_key WHERE app_id = ?",
-            "DELETE FROM source WHERE app_id = ?",
-            "DELETE FROM app WHERE id = ?")
+            "DELETE FROM {order_key} WHERE subscription_id IN (SELECT id FROM {subscription} WHERE app_id = ?)",
+            "DELETE FROM {allowance} WHERE holder_id IN (SELECT id FROM {subscription} WHERE app_id = ?)",
+            "DELETE FROM {allowance} WHERE holder_id IN (SELECT id FROM {access_key} WHERE app_id = ?)",
+            "DELETE FROM {allowance} WHERE holder_id = ?",
+            "DELETE FROM {subscription} WHERE app_id = ?",
+            "DELETE FROM {access_key} WHERE app_id = ?",
+            "DELETE FROM {source} WHERE app_id = ?",
+            "DELETE FROM {app} WHERE id = ?")
         .forEach(statement -> sql.update(statement, appId));
   }
 
@@ -79,11 +79,11 @@ record SqlCleanup(SqlSession sql) implements CleanupTable {
         """
         SELECT id, app_id, is_open FROM (
           SELECT s.id, s.app_id,
-            EXISTS (SELECT 1 FROM delivery WHERE subscription_id = s.id)
-              OR EXISTS (SELECT 1 FROM finished WHERE subscription_id = s.id AND state = 'dead') AS is_open
-          FROM subscription s JOIN app a ON a.id = s.app_id
+            EXISTS (SELECT 1 FROM {delivery} WHERE subscription_id = s.id)
+              OR EXISTS (SELECT 1 FROM {finished} WHERE subscription_id = s.id AND state = 'dead') AS is_open
+          FROM {subscription} s JOIN {app} a ON a.id = s.app_id
           WHERE s.deleted AND NOT a.deleted) gone
-        WHERE is_open OR NOT EXISTS (SELECT 1 FROM finished WHERE subscription_id = gone.id)
+        WHERE is_open OR NOT EXISTS (SELECT 1 FROM {finished} WHERE subscription_id = gone.id)
         LIMIT ?
         """,
         row -> new Deleted(row.number(), row.number(), row.flag()),
@@ -93,20 +93,20 @@ record SqlCleanup(SqlSession sql) implements CleanupTable {
   @Override
   public void removeSubscription(long subscriptionId) {
     sql.first(
-            "SELECT app_id, version FROM subscription WHERE id = ?",
+            "SELECT app_id, version FROM {subscription} WHERE id = ?",
             row -> Map.entry(row.number(), row.number()),
             subscriptionId)
         .ifPresent(found -> notePruned(found.getKey(), found.getValue()));
     Stream.of(
-            "DELETE FROM order_key WHERE subscription_id = ?",
-            "DELETE FROM allowance WHERE holder_id = ?",
-            "DELETE FROM subscription WHERE id = ?")
+            "DELETE FROM {order_key} WHERE subscription_id = ?",
+            "DELETE FROM {allowance} WHERE holder_id = ?",
+            "DELETE FROM {subscription} WHERE id = ?")
         .forEach(statement -> sql.update(statement, subscriptionId));
   }
 
   private void notePruned(long appId, long version) {
     sql.update(
-        "UPDATE app SET pruned_version = ? WHERE id = ? AND pruned_version < ?",
+        "UPDATE {app} SET pruned_version = ? WHERE id = ? AND pruned_version < ?",
         version,
         appId,
         version);

@@ -9,7 +9,7 @@ import java.util.Map;
 
 /** The table {@code counter}. */
 record SqlCounters(SqlSession sql) implements CounterTable {
-  private static final String SELECT = "SELECT " + Columns.COUNTER + " FROM counter";
+  private static final String SELECT = "SELECT " + Columns.COUNTER + " FROM {counter}";
 
   @Override
   public List<Counter> find(Collection<Long> subscriptionIds) {
@@ -30,7 +30,7 @@ record SqlCounters(SqlSession sql) implements CounterTable {
   @Override
   public List<Long> touchedSince(long time) {
     return sql.query(
-        "SELECT subscription_id FROM counter WHERE touched_at >= ?", ResultRow::number, time);
+        "SELECT subscription_id FROM {counter} WHERE touched_at >= ?", ResultRow::number, time);
   }
 
   @Override
@@ -60,7 +60,7 @@ record SqlCounters(SqlSession sql) implements CounterTable {
   @Override
   public boolean needsFollowUp(long subscriptionId) {
     return sql.first(
-            "SELECT needs_follow_up FROM counter WHERE subscription_id = ?",
+            "SELECT needs_follow_up FROM {counter} WHERE subscription_id = ?",
             ResultRow::flag,
             subscriptionId)
         .orElse(false);
@@ -69,7 +69,9 @@ record SqlCounters(SqlSession sql) implements CounterTable {
   @Override
   public void setNeedsFollowUp(long subscriptionId, boolean needed) {
     sql.update(
-        "UPDATE counter SET needs_follow_up = ? WHERE subscription_id = ?", needed, subscriptionId);
+        "UPDATE {counter} SET needs_follow_up = ? WHERE subscription_id = ?",
+        needed,
+        subscriptionId);
   }
 
   private static Counter read(ResultRow row) throws SQLException {

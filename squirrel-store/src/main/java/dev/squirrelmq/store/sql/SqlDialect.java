@@ -3,6 +3,7 @@ package dev.squirrelmq.store.sql;
 import dev.squirrelmq.engine.spi.store.StoreException;
 import java.sql.SQLException;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What the shared code needs to know about one kind of database. */
 public interface SqlDialect {
@@ -14,6 +15,15 @@ public interface SqlDialect {
 
   /** This database's SQL for an operation on many rows. */
   BulkStatement statement(BulkOperation operation);
+
+  /**
+   * How a statement names a table.
+   *
+   * @param index the index that the query is written for, if the query names one
+   */
+  default String table(String name, @Nullable String index) {
+    return name;
+  }
 
   /** The clause that ends a query, and takes the largest number of rows as its parameter. */
   String limit();

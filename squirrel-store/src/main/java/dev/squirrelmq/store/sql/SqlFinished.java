@@ -43,7 +43,7 @@ record SqlFinished(SqlSession sql) implements FinishedTable {
   @Override
   public List<Long> ids(long subscriptionId, DeliveryState state, IdRange range) {
     return sql.query(
-        "SELECT message_id FROM finished WHERE subscription_id = ? AND state = ?"
+        "SELECT message_id FROM {finished USING finished_by_state} WHERE subscription_id = ? AND state = ?"
             + sql.within("message_id", range),
         ResultRow::number,
         subscriptionId,
@@ -63,7 +63,7 @@ record SqlFinished(SqlSession sql) implements FinishedTable {
   public List<DeadGroup> deadGroups(long subscriptionId, int limit) {
     return sql.query(
         """
-        SELECT dead_reason, coalesce(last_error, ''), count(*) FROM finished
+        SELECT dead_reason, coalesce(last_error, ''), count(*) FROM {finished USING finished_by_state}
         WHERE subscription_id = ? AND state = 'dead' GROUP BY 1, 2 ORDER BY 3 DESC, 2, 1 LIMIT ?
         """,
         row -> new DeadGroup(row.constant(REASONS), row.text(), row.number()),

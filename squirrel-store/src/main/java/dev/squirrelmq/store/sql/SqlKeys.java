@@ -13,7 +13,7 @@ record SqlKeys(SqlSession sql) implements KeyTable {
   @Override
   public List<KeyRow> of(long appId) {
     return sql.query(
-        "SELECT " + COLUMNS + " FROM access_key WHERE app_id = ?",
+        "SELECT " + COLUMNS + " FROM {access_key} WHERE app_id = ?",
         row ->
             new KeyRow(
                 row.number(),
@@ -31,9 +31,9 @@ record SqlKeys(SqlSession sql) implements KeyTable {
 
   @Override
   public void put(KeyRow key) {
-    sql.update("DELETE FROM access_key WHERE id = ?", key.id());
+    sql.update("DELETE FROM {access_key} WHERE id = ?", key.id());
     sql.update(
-        "INSERT INTO access_key (" + COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO {access_key} (" + COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         key.id(),
         key.appId(),
         key.name(),
@@ -48,7 +48,7 @@ record SqlKeys(SqlSession sql) implements KeyTable {
 
   @Override
   public void remove(long keyId) {
-    sql.update("DELETE FROM access_key WHERE id = ?", keyId);
-    sql.update("DELETE FROM allowance WHERE holder_id = ?", keyId);
+    sql.update("DELETE FROM {access_key} WHERE id = ?", keyId);
+    sql.update("DELETE FROM {allowance} WHERE holder_id = ?", keyId);
   }
 }

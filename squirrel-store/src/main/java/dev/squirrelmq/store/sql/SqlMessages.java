@@ -103,17 +103,25 @@ record SqlMessages(SqlSession sql) implements MessageTable {
     if (lookup.value() == MessageState.SCHEDULED) {
       return new SqlSchedule(sql).ids(appId, range);
     }
-    String select = "SELECT id FROM message WHERE ";
+    String select = "SELECT id FROM ";
     String order = sql.within("id", range);
     String condition =
         switch (lookup.field()) {
-          case NONE -> "app_id = ?";
-          case TOPIC -> "app_id = ? AND topic = ?";
-          case TENANT -> "app_id = ? AND tenant = ?";
-          case ORDER_KEY -> "app_id = ? AND order_key = ?";
-          case IDEMPOTENCY_KEY -> "app_id = ? AND idempotency_key = ?";
-          case STATE -> "app_id = ? AND state IN ('unrouted', 'cancelled') AND state = ?";
-          case PUBLISHER -> "app_id + 0 = ? AND from_client AND publisher_id = ?";
+          case NONE -> "{message USING message_by_app} WHERE app_id = ?";
+          case TOPIC -> "{message USING message_by_topic} WHERE app_id = ? AND topic = ?";
+          case TENANT -> "{message USING message_by_tenant} WHERE app_id = ? AND tenant = ?";
+          case ORDER_KEY ->
+              "{message USING message_by_order_key} WHERE app_id = ? AND order_key = ?";
+          case IDEMPOTENCY_KEY ->
+              "{message USING message_by_idempotency_key} WHERE app_id = ? AND idempotency_key = ?";
+          case STATE ->
+              """
+              {message USING message_by_state}
+              WHERE app_id = ? AND state IN ('unrouted', 'cancelled') AND state = ?""";
+          case PUBLISHER ->
+              """
+              {message USING message_by_publisher}
+              WHERE app_id + 0 = ? AND from_client AND publisher_id = ?""";
         };
     if (lookup.field() == Field.NONE) {
       return sql.query(
@@ -145,9 +153,9 @@ record SqlMessages(SqlSession sql) implements MessageTable {
     return sql.query(
         """
         WITH RECURSIVE used (topic) AS (
-          SELECT min(topic) FROM message WHERE app_id = ? AND topic >= ? AND topic < ?
+          SELECT min(topic) FROM {message} WHERE app_id = ? AND topic >= ? AND topic < ?
           UNION ALL
-          SELECT (SELECT min(topic) FROM message WHERE app_id = ? AND topic > used.topic AND topic < ?)
+          SELECT (SELECT min(topic) FROM {message} WHERE app_id = ? AND topic > used.topic AND topic < ?)
           FROM used WHERE used.topic IS NOT NULL)
         SELECT topic FROM used WHERE topic IS NOT NULL LIMIT ?
         """,

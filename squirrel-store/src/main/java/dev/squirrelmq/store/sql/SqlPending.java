@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The table {@code delivery}. */
 record SqlPending(SqlSession sql) implements PendingTable {
   private static final EnumColumn<Pending.Stage> STAGES = new EnumColumn<>(Pending.Stage.class);
-  private static final String SELECT = "SELECT " + Columns.PENDING + " FROM delivery";
+  private static final String SELECT = "SELECT " + Columns.PENDING;
 
   @Override
   public List<Pending> find(Collection<DeliveryKey> keys) {
@@ -52,6 +52,7 @@ record SqlPending(SqlSession sql) implements PendingTable {
   public List<Pending> due(long subscriptionId, long now, int limit) {
     String between =
         SELECT
+            + " FROM {delivery USING delivery_due}"
             + " WHERE subscription_id = ? AND due_at >= ? AND due_at <= ? ORDER BY due_at, message_id"
             + sql.limit();
     List<Pending> due = sql.query(between, SqlPending::read, subscriptionId, 1L, now, limit);
@@ -64,7 +65,7 @@ record SqlPending(SqlSession sql) implements PendingTable {
   @Override
   public long nextDue(long subscriptionId, long now) {
     return sql.first(
-            "SELECT due_at FROM delivery WHERE subscription_id = ? AND due_at > ? ORDER BY due_at LIMIT 1",
+            "SELECT due_at FROM {delivery USING delivery_due} WHERE subscription_id = ? AND due_at > ? ORDER BY due_at LIMIT 1",
             ResultRow::number,
             subscriptionId,
             now)
@@ -74,7 +75,10 @@ record SqlPending(SqlSession sql) implements PendingTable {
   @Override
   public List<Pending> alarmed(long subscriptionId, long now, int limit) {
     return sql.query(
-        SELECT + " WHERE subscription_id = ? AND alarm_at <= ? ORDER BY alarm_at" + sql.limit(),
+        SELECT
+            + " FROM {delivery USING delivery_alarm}"
+            + " WHERE subscription_id = ? AND alarm_at <= ? ORDER BY alarm_at"
+            + sql.limit(),
         SqlPending::read,
         subscriptionId,
         now,
@@ -84,7 +88,7 @@ record SqlPending(SqlSession sql) implements PendingTable {
   @Override
   public long nextAlarm(long subscriptionId, long now) {
     return sql.first(
-            "SELECT alarm_at FROM delivery WHERE subscription_id = ? AND alarm_at > ? ORDER BY alarm_at LIMIT 1",
+            "SELECT alarm_at FROM {delivery USING delivery_alarm} WHERE subscription_id = ? AND alarm_at > ? ORDER BY alarm_at LIMIT 1",
             ResultRow::number,
             subscriptionId,
             now)
@@ -109,7 +113,7 @@ record SqlPending(SqlSession sql) implements PendingTable {
             .collect(Collectors.joining(", "));
     return sql.query(
         SELECT
-            + " WHERE subscription_id = ? AND stage IN ("
+            + " FROM {delivery USING PRIMARY} WHERE subscription_id = ? AND stage IN ("
             + words
             + ")"
             + sql.within("message_id", range),
@@ -129,7 +133,7 @@ record SqlPending(SqlSession sql) implements PendingTable {
   @Override
   public List<Long> ids(long subscriptionId, IdRange range) {
     return sql.query(
-        "SELECT message_id FROM delivery WHERE subscription_id = ?"
+        "SELECT message_id FROM {delivery USING PRIMARY} WHERE subscription_id = ?"
             + sql.within("message_id", range),
         ResultRow::number,
         subscriptionId,

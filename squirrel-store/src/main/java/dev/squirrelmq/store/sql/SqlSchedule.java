@@ -9,7 +9,8 @@ import java.util.OptionalLong;
 
 /** The table {@code schedule}. */
 record SqlSchedule(SqlSession sql) implements ScheduleTable {
-  private static final String BY_TIME = " FROM schedule WHERE app_id = ? AND due_at > 0";
+  private static final String BY_TIME =
+      " FROM {schedule USING schedule_by_time} WHERE app_id = ? AND due_at > 0";
 
   @Override
   public List<Long> due(long appId, long now, int limit) {
@@ -73,7 +74,8 @@ record SqlSchedule(SqlSession sql) implements ScheduleTable {
 
   List<Long> ids(long appId, IdRange range) {
     return sql.query(
-        "SELECT message_id FROM schedule WHERE app_id = ?" + sql.within("message_id", range),
+        "SELECT message_id FROM {schedule USING PRIMARY} WHERE app_id = ?"
+            + sql.within("message_id", range),
         ResultRow::number,
         appId,
         range.after(),

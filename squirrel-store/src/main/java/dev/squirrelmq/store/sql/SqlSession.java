@@ -13,13 +13,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Runs statements on one connection. Every failure leaves as the dialect's StoreException. */
+/**
+ * Runs statements on one connection. Every failure leaves as the dialect's StoreException.
+ *
+ * <p>SQL that all databases share puts table names in braces, because MySQL's tables have a prefix:
+ * {@code FROM {message}}. A query that could use several indexes also names the right one: {@code
+ * FROM {message USING message_by_topic}}.
+ */
 public final class SqlSession implements AutoCloseable {
+  private static final Pattern TABLE = Pattern.compile("\\{([a-z_]+)(?: USING (\\w+))?}");
+
   private final Connection connection;
   private final SqlDialect dialect;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
@@ -46,10 +55,15 @@ public final class SqlSession implements AutoCloseable {
   public PreparedStatement prepare(String sql) throws SQLException {
     PreparedStatement statement = prepared.get(sql);
     if (statement == null) {
-      statement = connection.prepareStatement(sql);
+      statement = connection.prepareStatement(withTables(sql));
       prepared.put(sql, statement);
     }
     return statement;
+  }
+
+  /** The text as it runs, with the dialect's names in place of those in braces. */
+  public String withTables(String sql) {
+    return TABLE.matcher(sql).replaceAll(name -> dialect.table(name.group(1), name.group(2)));
   }
 
   /** The prepared statement for this text, with its parameters set. */

@@ -9,7 +9,7 @@ record SqlSources(SqlSession sql) implements SourceTable {
   @Override
   public List<Source> of(long appId) {
     return sql.query(
-        "SELECT name, settings, version FROM source WHERE app_id = ?",
+        "SELECT name, settings, version FROM {source} WHERE app_id = ?",
         row -> new Source(row.text(), row.json(Source.Settings.class), row.text()),
         appId);
   }
@@ -18,7 +18,7 @@ record SqlSources(SqlSession sql) implements SourceTable {
   public void put(long appId, Source source) {
     remove(appId, source.name());
     sql.update(
-        "INSERT INTO source (app_id, name, settings, version) VALUES (?, ?, ?, ?)",
+        "INSERT INTO {source} (app_id, name, settings, version) VALUES (?, ?, ?, ?)",
         appId,
         source.name(),
         ResultRow.toJson(source.settings()),
@@ -27,6 +27,6 @@ record SqlSources(SqlSession sql) implements SourceTable {
 
   @Override
   public void remove(long appId, String name) {
-    sql.update("DELETE FROM source WHERE app_id = ? AND name = ?", appId, name);
+    sql.update("DELETE FROM {source} WHERE app_id = ? AND name = ?", appId, name);
   }
 }

@@ -17,7 +17,7 @@ record SqlSubscriptions(SqlSession sql) implements SubscriptionTable {
   @Override
   public List<SubscriptionRow> changedSince(long appId, long version) {
     return sql.query(
-        "SELECT " + COLUMNS + " FROM subscription WHERE app_id = ? AND version > ?",
+        "SELECT " + COLUMNS + " FROM {subscription} WHERE app_id = ? AND version > ?",
         row ->
             new SubscriptionRow(
                 row.number(),
@@ -43,15 +43,15 @@ record SqlSubscriptions(SqlSession sql) implements SubscriptionTable {
 
   @Override
   public void put(SubscriptionRow row) {
-    if (sql.update("DELETE FROM subscription WHERE id = ?", row.id()) == 0) {
+    if (sql.update("DELETE FROM {subscription} WHERE id = ?", row.id()) == 0) {
       sql.update(
-          "INSERT INTO counter (subscription_id, app_id) VALUES (?, ?)", row.id(), row.appId());
+          "INSERT INTO {counter} (subscription_id, app_id) VALUES (?, ?)", row.id(), row.appId());
     }
     if (row.deleted()) {
-      sql.update("DELETE FROM counter WHERE subscription_id = ?", row.id());
+      sql.update("DELETE FROM {counter} WHERE subscription_id = ?", row.id());
     }
     sql.update(
-        "INSERT INTO subscription ("
+        "INSERT INTO {subscription} ("
             + COLUMNS
             + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         row.id(),

@@ -59,7 +59,8 @@ public final class SqlTransactions implements AutoCloseable {
     if (readInstallation().upgradedAt() == 0) {
       transact(
           sql ->
-              sql.update("UPDATE installation SET upgraded_at = ? WHERE upgraded_at IS NULL", now));
+              sql.update(
+                  "UPDATE {installation} SET upgraded_at = ? WHERE upgraded_at IS NULL", now));
     }
     return readInstallation();
   }
@@ -100,7 +101,7 @@ public final class SqlTransactions implements AutoCloseable {
     return readSql(
         sql ->
             sql.query(
-                    "SELECT id, secret, upgraded_at FROM installation",
+                    "SELECT id, secret, upgraded_at FROM {installation}",
                     row -> new Store.Installation(row.text(), row.text(), row.number()))
                 .get(0));
   }

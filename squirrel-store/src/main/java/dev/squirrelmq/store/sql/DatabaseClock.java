@@ -1,25 +1,25 @@
-package dev.squirrelmq.store.postgresql;
+package dev.squirrelmq.store.sql;
 
-import dev.squirrelmq.store.sql.ResultRow;
-import dev.squirrelmq.store.sql.SqlSession;
 import java.util.function.LongSupplier;
 
 /**
  * The database's time, carried forward with the monotonic clock between readings. All nodes
  * therefore agree on the time, whatever their own clocks say.
  */
-final class DatabaseClock implements LongSupplier {
+public final class DatabaseClock implements LongSupplier {
+  private final String query;
   private volatile long offsetMicros;
   private boolean set;
 
+  /** The query reads the database's time in microseconds since 1970. */
+  public DatabaseClock(String query) {
+    this.query = query;
+  }
+
   /** A reading is a little old when it arrives, so this clock runs behind rather than ahead. */
-  synchronized void adjust(SqlSession sql) {
+  public synchronized void adjust(SqlSession sql) {
     long sent = micros();
-    long reading =
-        sql.query(
-                "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint",
-                ResultRow::number)
-            .get(0);
+    long reading = sql.query(query, ResultRow::number).get(0);
     long lowest = reading - micros();
     long highest = reading - sent;
     if (!set || offsetMicros < lowest || offsetMicros > highest) {
