@@ -21,6 +21,7 @@
     <module>squirrel-json</module>
     <module>squirrel-engine</module>
     <module>squirrel-store</module>
+    <module>squirrel-cel</module>
     <module>squirrel-push</module>
     <module>squirrel-rabbitmq</module>
     <module>squirrel-console</module>
@@ -82,6 +83,11 @@
       <dependency>
         <groupId>dev.squirrelmq</groupId>
         <artifactId>squirrel-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.squirrelmq</groupId>
+        <artifactId>squirrel-cel</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>dev.squirrelmq</groupId>
+      <artifactId>squirrel-cel</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-push</artifactId>
       <optional>true</optional>
     </dependency>
@@ -106,6 +111,7 @@
                 <!-- At the root of the jar, where Flyway's search for migrations expects them. -->
                 <sync todir="${project.build.outputDirectory}" granularity="0">
                   <fileset dir="../squirrel-store/target/classes"/>
+                  <fileset dir="../squirrel-cel/target/classes"/>
                   <fileset dir="../squirrel-push/target/classes"/>
                   <fileset dir="../squirrel-rabbitmq/target/classes"/>
                   <fileset dir="../squirrel-http/target/classes"/>

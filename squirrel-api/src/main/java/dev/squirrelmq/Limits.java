@@ -32,5 +32,8 @@ public final class Limits {
   public static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
   public static final Duration LONGEST_LEASE = Duration.ofHours(12);
 
+  /** The characters of an expression. */
+  public static final int EXPRESSION_LENGTH = 4096;
+
   private Limits() {}
 }

@@ -32,10 +32,11 @@ final class BundleLoader extends ClassLoader {
   private static final String INDEX = "META-INF/squirrel/libraries.list";
 
   private static final String SERVICES = "META-INF/services/";
+  private static final String GOOGLE = "com/google/";
 
   /** Squirrel's classes that use the libraries. They are loaded again, to link with the bundle. */
   private static final Pattern NODE_CLASSES =
-      Pattern.compile("dev\\.squirrelmq\\.(server|store|push|rabbitmq|http|json)\\..*");
+      Pattern.compile("dev\\.squirrelmq\\.(server|store|cel|push|rabbitmq|http|json)\\..*");
 
   /** The exceptions from that rule: the application calls the node through these. */
   private static final Pattern SHARED_CLASSES =
@@ -143,9 +144,12 @@ final class BundleLoader extends ClassLoader {
     return namespaces.contains(namespace(path));
   }
 
-  /** The first two folders of a path, such as {@code io/netty}; empty if it has fewer. */
+  /**
+   * The first two folders of a path, such as {@code io/netty}; empty if it has fewer. Under {@code
+   * com/google} it is three, since a driver may need the application's Cloud SQL connector.
+   */
   private static String namespace(String path) {
-    int end = path.indexOf('/', path.indexOf('/') + 1);
+    int end = path.indexOf('/', path.startsWith(GOOGLE) ? GOOGLE.length() : path.indexOf('/') + 1);
     return end < 0 ? "" : path.substring(0, end);
   }
 

@@ -47,6 +47,9 @@ class ArchitectureTest {
               "org.flywaydb..",
               "org.sqlite..",
               "org.postgresql.."),
+          "dev.squirrelmq.cel..",
+          List.of(
+              "dev.squirrelmq.engine.spi.expression", JACKSON, "dev.cel..", "com.google.common.."),
           "dev.squirrelmq.push..",
           List.of(TRANSPORT, JACKSON, SLF4J, "io.vertx.core..", "io.netty.."),
           "dev.squirrelmq.rabbitmq..",

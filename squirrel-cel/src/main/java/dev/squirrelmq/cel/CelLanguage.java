@@ -1,0 +1,53 @@
+package dev.squirrelmq.cel;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Message;
+import dev.squirrelmq.engine.spi.expression.ExpressionException;
+import dev.squirrelmq.engine.spi.expression.ExpressionLanguage;
+
+/**
+ * CEL with its string and optional-value extensions. This class names no type of the library, so a
+ * node without expressions never loads it.
+ *
+ * @param maxBodySize the largest JSON result, in bytes
+ */
+public record CelLanguage(int maxBodySize) implements ExpressionLanguage {
+  @Override
+  public void load() {
+    Program.load();
+  }
+
+  @Override
+  public Expression<Boolean> condition(String source) {
+    return typed(Program.condition(source), Boolean.class, Program.CONDITION);
+  }
+
+  @Override
+  public Expression<String> text(String source) {
+    return typed(Program.text(source), String.class, Program.TEXT);
+  }
+
+  @Override
+  public Expression<Body> json(String source) {
+    Program program = Program.any(source);
+    return variables -> {
+      MessageVariables message = (MessageVariables) variables;
+      return JsonResult.write(program.evaluate(message), message.data(), maxBodySize);
+    };
+  }
+
+  @Override
+  public Variables variables(Message message) {
+    return new MessageVariables(message);
+  }
+
+  private static <T> Expression<T> typed(Program program, Class<T> type, String wanted) {
+    return variables -> {
+      Object result = program.evaluate((MessageVariables) variables);
+      if (!type.isInstance(result)) {
+        throw new ExpressionException("the result must be " + wanted);
+      }
+      return type.cast(result);
+    };
+  }
+}
