@@ -28,10 +28,13 @@
     <module>squirrel-http</module>
     <module>squirrel-client</module>
     <module>squirrel-bundle</module>
+    <module>squirrel-node</module>
+    <module>squirrel-cli</module>
     <module>squirrel-server</module>
     <module>squirrel-test</module>
     <module>squirrel-spring-boot-starter</module>
     <module>tests/testbed</module>
+    <module>tests/architecture</module>
     <module>tests/acceptance</module>
     <module>tests/server</module>
     <module>tests/protocol</module>
@@ -57,6 +60,7 @@
     <!-- Tags of the tests that need other programs. The profile "servers" runs those too. -->
     <excludedGroups>servers,browser</excludedGroups>
     <allTestsRun>false</allTestsRun>
+    <opentelemetry.version>1.68.0</opentelemetry.version>
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-boot-3.version>3.5.16</spring-boot-3.version>
     <spring-cloud.version>2026.0.0</spring-cloud.version>
@@ -118,6 +122,16 @@
       <dependency>
         <groupId>dev.squirrelmq</groupId>
         <artifactId>squirrel-bundle</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.squirrelmq</groupId>
+        <artifactId>squirrel-node</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.squirrelmq</groupId>
+        <artifactId>squirrel-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -9,135 +9,56 @@
   </parent>
 
   <artifactId>squirrel-server</artifactId>
-  <description>A node wired from settings, and the command line.</description>
-
-  <properties>
-    <opentelemetry.version>1.68.0</opentelemetry.version>
-  </properties>
+  <description>The dependency that runs a node inside an application. Also builds squirrel.jar and the tarball.</description>
 
   <dependencies>
-    <!-- An application gets these from the bundle, so that it cannot change their libraries. -->
     <dependency>
       <groupId>dev.squirrelmq</groupId>
-      <artifactId>squirrel-store</artifactId>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>dev.squirrelmq</groupId>
-      <artifactId>squirrel-cel</artifactId>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>dev.squirrelmq</groupId>
-      <artifactId>squirrel-push</artifactId>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>dev.squirrelmq</groupId>
-      <artifactId>squirrel-rabbitmq</artifactId>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>dev.squirrelmq</groupId>
-      <artifactId>squirrel-http</artifactId>
-      <optional>true</optional>
-    </dependency>
-
-    <dependency>
-      <groupId>dev.squirrelmq</groupId>
-      <artifactId>squirrel-bundle</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.squirrelmq</groupId>
-      <artifactId>squirrel-engine</artifactId>
+      <artifactId>squirrel-node</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-client</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
     <!-- For the starter's listeners under squirrel.mq=rabbitmq. The node uses the bundle's copy. -->
     <dependency>
       <groupId>com.rabbitmq</groupId>
       <artifactId>amqp-client</artifactId>
     </dependency>
-    <dependency>
-      <!-- Annotations on Vert.x's classes, without which the compiler warns. -->
-      <groupId>io.vertx</groupId>
-      <artifactId>vertx-codegen-api</artifactId>
-      <version>${vertx.version}</version>
-      <scope>provided</scope>
-    </dependency>
 
-    <!-- Only squirrel.jar needs these: an application that embeds a node does not get them. -->
+    <!-- Only for squirrel.jar. An application gets neither the command line nor its libraries. -->
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
+      <groupId>dev.squirrelmq</groupId>
+      <artifactId>squirrel-cli</artifactId>
       <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.snakeyaml</groupId>
-      <artifactId>snakeyaml-engine</artifactId>
-      <version>3.2</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-jdk14</artifactId>
-      <version>2.0.20</version>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>io.opentelemetry</groupId>
-      <artifactId>opentelemetry-sdk-extension-autoconfigure</artifactId>
-      <version>${opentelemetry.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>io.opentelemetry</groupId>
-      <artifactId>opentelemetry-exporter-otlp</artifactId>
-      <version>${opentelemetry.version}</version>
-      <optional>true</optional>
-      <exclusions>
-        <exclusion>
-          <groupId>io.opentelemetry</groupId>
-          <artifactId>opentelemetry-exporter-sender-okhttp</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.opentelemetry</groupId>
-      <artifactId>opentelemetry-exporter-sender-jdk</artifactId>
-      <version>${opentelemetry.version}</version>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>1.5.1</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
-        <!-- As in squirrel.jar, the command line and the node of these tests share one class loader. -->
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <classpathDependencyExcludes>dev.squirrelmq:squirrel-bundle</classpathDependencyExcludes>
-        </configuration>
-      </plugin>
-      <plugin>
         <!-- A new file each time: a running node keeps its own, and bin/squirrel sees the time. -->
         <artifactId>maven-clean-plugin</artifactId>
         <executions>
+          <execution>
+            <!-- This module has no sources, so the compiler never removes an older build's classes. -->
+            <id>remove-old-classes</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}</directory>
+                  <includes>
+                    <include>*classes/**</include>
+                  </includes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
           <execution>
             <id>remove-the-old-jar</id>
             <phase>prepare-package</phase>
@@ -150,7 +71,7 @@
                 <fileset>
                   <directory>${project.build.directory}</directory>
                   <includes>
-                    <include>squirrel.jar</include>
+                    <include>squirrel*.jar</include>
                     <include>squirrel-*.tar.gz</include>
                   </includes>
                 </fileset>
@@ -203,7 +124,7 @@
                   <resource>META-INF/NOTICE</resource>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.squirrelmq.server.cli.Main</mainClass>
+                  <mainClass>dev.squirrelmq.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
                     <Multi-Release>true</Multi-Release>

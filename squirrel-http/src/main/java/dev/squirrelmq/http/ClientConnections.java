@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One event loop's connections. When there are too many, the one that has been longest without an
- * authenticated request is closed, so that a newcomer, such as a health check, is always served.
+ * authenticated request is closed, so that a new client, such as a health check, is always served.
  */
 final class ClientConnections {
   private static final Logger LOG = LoggerFactory.getLogger(ClientConnections.class);

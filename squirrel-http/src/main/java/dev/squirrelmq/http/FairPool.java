@@ -9,7 +9,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Threads that callers take turns on. No caller gets all of them, or a queue without end. */
+/** A thread pool with fair queuing. Each caller has a bounded queue and a share of the threads. */
 final class FairPool implements AutoCloseable {
   private final int threads;
   private final int share;

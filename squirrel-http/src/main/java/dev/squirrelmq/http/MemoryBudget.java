@@ -11,7 +11,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Bytes of memory, of which no caller gets more than a share. */
+/** A limit on memory, with a smaller limit for each caller. */
 final class MemoryBudget {
   /**
    * Few requests may wait, because each holds up to 1 MiB that had arrived before it was paused.

@@ -64,7 +64,7 @@ final class RequestBody {
     size = needed;
   }
 
-  /** Hands the bytes over for good, so that they need not outlive their parsing. */
+  /** Returns the bytes and drops this reference, so that they can be freed after parsing. */
   byte[] take() {
     byte[] taken = bytes;
     bytes = EMPTY;

@@ -36,7 +36,7 @@ public final class Scalars {
     return last.text();
   }
 
-  /** Reads a date and time with an offset, or refuses it in the name of {@code field}. */
+  /** Reads a date and time with an offset, or throws a refusal that names {@code field}. */
   public static Instant instant(String field, String text) {
     Converted last = lastRead;
     if (!last.text().equals(text)) {
@@ -70,7 +70,7 @@ public final class Scalars {
     }
   }
 
-  /** Reads an enum value in any letter case, or refuses it in the name of {@code field}. */
+  /** Reads an enum value in any letter case, or throws a refusal that names {@code field}. */
   public static <E> E constant(String field, String text, Class<E> type) {
     StringJoiner known = new StringJoiner(", ");
     for (E constant : type.getEnumConstants()) {

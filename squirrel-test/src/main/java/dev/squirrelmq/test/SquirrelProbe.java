@@ -34,14 +34,14 @@ public final class SquirrelProbe {
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
   private static final Duration POLL_PAUSE = Duration.ofMillis(20);
 
-  private final Traffic traffic;
+  private final TestMessages messages;
   private final BeanFactory beans;
   private final UncommittedCalls uncommitted;
   private final Squirrel otherService;
   private volatile Duration timeout = DEFAULT_TIMEOUT;
 
   SquirrelProbe(TestNode node, BeanFactory beans, UncommittedCalls uncommitted) {
-    this.traffic = new Traffic(node, beans);
+    this.messages = new TestMessages(node, beans);
     this.beans = beans;
     this.uncommitted = uncommitted;
     Key key = node.squirrel().keys().put(OWN_KEY, Key.Settings.owner());
@@ -68,9 +68,9 @@ public final class SquirrelProbe {
   public List<Envelope> published() {
     awaitOutbox();
     List<Envelope> published = new ArrayList<>();
-    for (Trace trace : traffic.traces()) {
+    for (Trace trace : messages.traces()) {
       if (!trace.publishedBy().equals(OWN_KEY)) {
-        published.add(traffic.envelope(trace));
+        published.add(messages.envelope(trace));
       }
     }
     published.addAll(uncommitted.envelopes());
@@ -128,14 +128,14 @@ public final class SquirrelProbe {
     uncommitted.send();
   }
 
-  /** Begins a test, once the last one's listeners can no longer disturb it. */
+  /** Begins a test, after waiting for the previous test's listeners to finish. */
   void reset() {
     timeout = DEFAULT_TIMEOUT;
     uncommitted.beginTest();
-    traffic.discardParked();
+    messages.discardParked();
     awaitRest();
-    traffic.discardParked();
-    traffic.forget();
+    messages.discardParked();
+    messages.forget();
   }
 
   /** A subscription's deliveries in this test, and whether a due message is yet to be routed. */
@@ -162,27 +162,27 @@ public final class SquirrelProbe {
     // A broadcast listener's subscription has a random suffix.
     Predicate<String> named =
         Pattern.compile(Pattern.quote(subscription) + "(\\.\\p{XDigit}{16})?").asMatchPredicate();
-    List<Trace> traces = traffic.traces();
+    List<Trace> traces = messages.traces();
     return new Progress(
         traces.stream()
             .flatMap(trace -> trace.deliveries().stream())
             .filter(leg -> named.test(leg.subscription()))
             .toList(),
-        traces.stream().anyMatch(traffic::isAboutToBeRouted));
+        traces.stream().anyMatch(messages::isAboutToBeRouted));
   }
 
   private void awaitOutbox() {
-    if (!poll(traffic::isRelayed, relayed -> relayed)) {
+    if (!poll(messages::isRelayed, relayed -> relayed)) {
       throw timedOut("The outbox was not relayed", "Its log may say why");
     }
   }
 
   /** A listener that stays busy fails only a test that awaits it. */
   private void awaitRest() {
-    poll(traffic::isAtRest, atRest -> atRest);
+    poll(messages::isAtRest, atRest -> atRest);
   }
 
-  /** The first value that is good enough, or the last one before the timeout. */
+  /** Reads until a value passes the test or the timeout ends, and returns the last value. */
   private <T> T poll(Supplier<T> read, Predicate<T> enough) {
     long deadline = System.nanoTime() + timeout.toNanos();
     T value = read.get();
@@ -194,7 +194,7 @@ public final class SquirrelProbe {
   }
 
   private AssertionError timedOut(String problem, String facts) {
-    List<Parked> parked = traffic.parked();
+    List<Parked> parked = messages.parked();
     return new AssertionError(
         "%s within %s. %s%s"
             .formatted(

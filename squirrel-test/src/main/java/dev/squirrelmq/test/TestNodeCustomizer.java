@@ -51,7 +51,7 @@ record TestNodeCustomizer() implements ContextCustomizer {
         });
     SquirrelProbe probe = new SquirrelProbe(node, beans, uncommitted);
     beans.registerSingleton(SquirrelProbe.BEAN, probe);
-    // A cancel that was made before a jump must not race with the message that the jump sets off.
+    // Send pending cancels before the clock jumps, or the cancelled message could be routed.
     node.clock().beforeJump(probe::flush);
   }
 }

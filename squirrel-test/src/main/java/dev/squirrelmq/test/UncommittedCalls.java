@@ -40,7 +40,8 @@ final class UncommittedCalls {
   }
 
   /** A call, with its envelope if it is a publish. */
-  private record Call(Fate fate, @Nullable Envelope envelope, Consumer<Squirrel> action) {}
+  private record Call(
+      TransactionWatch transaction, @Nullable Envelope envelope, Consumer<Squirrel> action) {}
 
   void beginTest() {
     testThread = Thread.currentThread();
@@ -72,7 +73,7 @@ final class UncommittedCalls {
   List<Envelope> envelopes() {
     List<Envelope> envelopes = new ArrayList<>();
     for (Call call : calls) {
-      if (call.envelope() != null && call.fate().mayCommit()) {
+      if (call.envelope() != null && call.transaction().mayCommit()) {
         envelopes.add(call.envelope());
       }
     }
@@ -84,7 +85,7 @@ final class UncommittedCalls {
     while (!calls.isEmpty()) {
       Call call = calls.remove(0);
       try {
-        if (call.fate().mayCommit()) {
+        if (call.transaction().mayCommit()) {
           call.action().accept(beans.getBean(Link.class).squirrel());
         }
       } catch (SquirrelException.Conflict conflict) {
@@ -114,7 +115,7 @@ final class UncommittedCalls {
             return CompletableFuture.completedFuture(answers);
           }
         };
-    // The bean adds the tenant and the MDC out of sight, so they are added here once more.
+    // The bean adds the tenant and the MDC after this point, so the recorded copy needs them too.
     beans.getBean(Propagation.class).around(noting).publishAll(given);
   }
 
@@ -126,7 +127,9 @@ final class UncommittedCalls {
               .delay(null)
               .deliverAt(answer.state() == MessageState.SCHEDULED ? answer.deliverAt() : null)
               .build();
-      calls.add(new Call(Fate.ofCurrentTransaction(), envelope, node -> node.publish(envelope)));
+      calls.add(
+          new Call(
+              TransactionWatch.ofCurrentTransaction(), envelope, node -> node.publish(envelope)));
     }
   }
 
@@ -141,7 +144,7 @@ final class UncommittedCalls {
           name.equals("cancel")
               ? node -> node.messages().cancel(message)
               : node -> node.messages().reschedule(message, due);
-      calls.add(new Call(Fate.ofCurrentTransaction(), null, change));
+      calls.add(new Call(TransactionWatch.ofCurrentTransaction(), null, change));
     }
     return result;
   }

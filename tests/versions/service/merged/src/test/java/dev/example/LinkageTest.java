@@ -50,6 +50,13 @@ class LinkageTest {
     assertThat(missing).isEmpty();
   }
 
+  @Test
+  void theApplicationGetsTheNodeButNotTheCommandLine() {
+    assertThat(resource("dev/squirrelmq/server/Node.class")).isTrue();
+    assertThat(resource("dev/squirrelmq/cli/Main.class")).isFalse();
+    assertThat(resource("picocli/CommandLine.class")).isFalse();
+  }
+
   /** A class is missing only if its package is there. Otherwise it is of an optional library. */
   private void check(String user, String owner, String name, String descriptor) {
     if (owner.matches("(java|dev/squirrelmq)/.*|\\[.*")

@@ -1,0 +1,24 @@
+package dev.squirrelmq.cli;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+
+/** The entry point of {@code squirrel.jar}. */
+public final class Main {
+  private Main() {}
+
+  // Java 22 to 24 have a console even without a screen; that only changes how progress is drawn.
+  @SuppressWarnings("SystemConsoleNull")
+  public static void main(String[] args) {
+    Terminal terminal =
+        new Terminal(
+            System.in,
+            new FileOutputStream(FileDescriptor.out),
+            new FileOutputStream(FileDescriptor.err),
+            System.getenv(),
+            System.console() != null,
+            Signals::onStop);
+    Logs.start(false, "warn");
+    System.exit(SquirrelCommand.run(terminal, args));
+  }
+}

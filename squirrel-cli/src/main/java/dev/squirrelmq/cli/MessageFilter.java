@@ -1,0 +1,41 @@
+package dev.squirrelmq.cli;
+
+import dev.squirrelmq.MessageQuery;
+import dev.squirrelmq.MessageState;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.Trace;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which messages to list. */
+final class MessageFilter {
+  @Option(names = "--topic", paramLabel = "PATTERN", description = "Such as 'order.#'.")
+  private @Nullable String topic;
+
+  @Option(names = "--tenant", paramLabel = "TENANT", description = "With this tenant.")
+  private @Nullable String tenant;
+
+  @Option(
+      names = "--idempotency-key",
+      paramLabel = "KEY",
+      description = "With this idempotency key.")
+  private @Nullable String idempotencyKey;
+
+  @Option(names = "--order-key", paramLabel = "KEY", description = "With this order key.")
+  private @Nullable String orderKey;
+
+  @Option(names = "--from", paramLabel = "TIME", description = "Published at or after.")
+  private @Nullable Instant from;
+
+  @Option(names = "--to", paramLabel = "TIME", description = "Published before.")
+  private @Nullable Instant to;
+
+  @Option(names = "--limit", paramLabel = "N", description = "At most this many; 100 by default.")
+  private int limit = Paging.FIRST.limit();
+
+  void list(ClientCommand task, @Nullable MessageState state, Table<Trace> table) {
+    MessageQuery query = new MessageQuery(topic, state, tenant, idempotencyKey, orderKey, from, to);
+    task.show(paging -> task.squirrel().messages().list(query, paging), limit, table);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.squirrelmq.cli;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The common settings of a subscription; {@code apply} sets all. */
+final class SubscriptionOptions {
+  @Option(names = "--topic", paramLabel = "PATTERN", description = "What it gets; may be repeated.")
+  private @Nullable List<String> topics;
+
+  @Option(names = "--push", paramLabel = "URL", description = "Target: a signed POST to this URL.")
+  private @Nullable String push;
+
+  @Option(names = "--pull", description = "Target: consumers pull.")
+  private boolean pull;
+
+  @Option(names = "--queue", paramLabel = "NAME", description = "Target: a broker's queue.")
+  private @Nullable String queue;
+
+  @Option(names = "--exchange", paramLabel = "NAME", description = "Target: a broker's exchange.")
+  private @Nullable String exchange;
+
+  @Option(names = "--timeout", paramLabel = "DURATION", description = "Of a push; 30s by default.")
+  private @Nullable Duration timeout;
+
+  @Option(
+      names = "--receipts",
+      negatable = true,
+      description = "Whether the broker's consumers send receipts.")
+  private @Nullable Boolean receipts;
+
+  @Option(names = "--max-attempts", paramLabel = "N", description = "20 by default.")
+  private @Nullable Integer maxAttempts;
+
+  @Option(
+      names = "--concurrency",
+      paramLabel = "N",
+      description = "Pushes in flight; 32 by default.")
+  private @Nullable Integer concurrency;
+
+  @Option(names = "--rate", paramLabel = "N", description = "Deliveries begun per second.")
+  private @Nullable Double rate;
+
+  @Option(
+      names = "--ttl",
+      paramLabel = "DURATION",
+      description = "When a waiting delivery expires.")
+  private @Nullable Duration ttl;
+
+  @Option(
+      names = "--dead-letter-topic",
+      paramLabel = "TOPIC",
+      description = "Where dead letters also go.")
+  private @Nullable String deadLetterTopic;
+
+  @Option(names = "--owner", paramLabel = "KEY", description = "The key that owns it.")
+  private @Nullable String owner;
+
+  @Option(names = "--description", paramLabel = "TEXT", description = "What it is for.")
+  private @Nullable String description;
+
+  void layOver(ResourceCommands.Fields subscription) {
+    subscription.set("topics", topics);
+    layOverTarget(subscription.in("target"));
+    subscription.in("retry").set("maxAttempts", maxAttempts);
+    subscription.set("concurrency", concurrency);
+    subscription.set("ratePerSecond", rate);
+    subscription.set("ttl", ttl);
+    subscription.set("deadLetterTopic", deadLetterTopic);
+    subscription.set("owner", owner);
+    subscription.set("description", description);
+  }
+
+  private void layOverTarget(ResourceCommands.Fields target) {
+    long given = Stream.of(push, queue, exchange).filter(Objects::nonNull).count() + (pull ? 1 : 0);
+    if (given > 1 || (given == 0 && target.tree().isEmpty())) {
+      throw CommandFailure.badInput("give one target: --push, --pull, --queue or --exchange");
+    }
+    if (given == 1) {
+      String type = push != null ? "http" : pull ? "pull" : "amqp";
+      if (!target.tree().path("type").asText().equals(type)) {
+        target.tree().removeAll();
+      }
+      target.tree().remove(List.of("queue", "exchange"));
+      target.set("type", type);
+      target.set("url", push);
+      target.set("queue", queue);
+      target.set("exchange", exchange);
+    }
+    target.set("timeout", timeout);
+    target.set("receipts", receipts);
+  }
+}

@@ -1,5 +1,0 @@
-/** The {@code squirrel} command. */
-@NullMarked
-package dev.squirrelmq.server.cli;
-
-import org.jspecify.annotations.NullMarked;

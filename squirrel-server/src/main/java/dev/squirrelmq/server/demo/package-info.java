@@ -1,5 +1,0 @@
-/** The stories that {@code squirrel demo} plays, over the HTTP API of a real node. */
-@NullMarked
-package dev.squirrelmq.server.demo;
-
-import org.jspecify.annotations.NullMarked;

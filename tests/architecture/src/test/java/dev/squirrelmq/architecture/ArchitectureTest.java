@@ -1,0 +1,147 @@
+package dev.squirrelmq.architecture;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
+
+/** Checks the module table in docs/architecture.md. */
+class ArchitectureTest {
+  private static final String API = "dev.squirrelmq";
+  private static final String JSON = "dev.squirrelmq.json..";
+  private static final String ENGINE = "dev.squirrelmq.engine..";
+  private static final String TRANSPORT = "dev.squirrelmq.engine.spi.connector..";
+  private static final String SERVER = "dev.squirrelmq.server..";
+  private static final String CLI = "dev.squirrelmq.cli..";
+  private static final String STARTER = "dev.squirrelmq.spring..";
+  private static final String TEST_SUPPORT = "dev.squirrelmq.test..";
+  private static final String JACKSON = "com.fasterxml.jackson..";
+  private static final String SLF4J = "org.slf4j..";
+  private static final String MICROMETER = "io.micrometer..";
+
+  /** Beside the JDK, JSpecify, the API and itself. */
+  private static final Map<String, List<String>> MAY_USE =
+      Map.of(
+          API,
+          List.of(),
+          JSON,
+          List.of(JACKSON),
+          ENGINE,
+          List.of(SLF4J, MICROMETER),
+          "dev.squirrelmq.store..",
+          List.of(
+              ENGINE,
+              JSON,
+              JACKSON,
+              SLF4J,
+              "com.zaxxer.hikari..",
+              "org.flywaydb..",
+              "org.sqlite..",
+              "org.postgresql.."),
+          "dev.squirrelmq.cel..",
+          List.of(
+              "dev.squirrelmq.engine.spi.expression", JACKSON, "dev.cel..", "com.google.common.."),
+          "dev.squirrelmq.push..",
+          List.of(TRANSPORT, JACKSON, SLF4J, "io.vertx.core..", "io.netty.."),
+          "dev.squirrelmq.rabbitmq..",
+          List.of(TRANSPORT, JSON, JACKSON, SLF4J, "com.rabbitmq.."),
+          "dev.squirrelmq.http..",
+          List.of(
+              "dev.squirrelmq.engine",
+              "dev.squirrelmq.engine.auth",
+              JSON,
+              JACKSON,
+              SLF4J,
+              "io.vertx..",
+              "io.netty.."),
+          "dev.squirrelmq.client..",
+          List.of(JSON, JACKSON, SLF4J));
+
+  static final Set<String> MODULES = MAY_USE.keySet();
+
+  private static final JavaClasses CLASSES = load();
+
+  private static JavaClasses load() {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    return new ClassFileImporter()
+        .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+        .importPackages(API);
+  }
+
+  @ParameterizedTest
+  @FieldSource("MODULES")
+  void aModuleUsesOnlyWhatItMay(String module) {
+    List<String> allowed =
+        new ArrayList<>(List.of("java..", "javax..", "org.jspecify..", API, module));
+    allowed.addAll(MAY_USE.get(module));
+
+    classes()
+        .that()
+        .resideInAPackage(module)
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(allowed.toArray(String[]::new))
+        .check(CLASSES);
+  }
+
+  @Test
+  void everyClassIsInAModuleThatHasARule() {
+    classes()
+        .that(not(resideInAnyPackage(SERVER, CLI, STARTER, TEST_SUPPORT)))
+        .should()
+        .resideInAnyPackage(MODULES.toArray(String[]::new))
+        .check(CLASSES);
+  }
+
+  @Test
+  void theApiAndTheEngineKnowNeitherSqlNorHttp() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(API, ENGINE)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.sql..", "javax.sql..", "java.net.http..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void anEmbeddedNodeNeedsNothingOfTheCommandLine() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(CLI)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(CLI, "picocli..", "org.snakeyaml..")
+        .check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAPackage(SERVER)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("java.util.logging..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void openTelemetryLoadsOnlyWithTheClassThatExportsSpans() {
+    noClasses()
+        .that()
+        .haveNameNotMatching(".*\\.OtlpSpans.*")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.opentelemetry..")
+        .check(CLASSES);
+  }
+}
