@@ -49,7 +49,7 @@ interface BulkAction {
     }
   }
 
-  /** A remedy for dead letters. */
+  /** An action for dead letters. */
   interface ForDead extends BulkAction {
     void apply(Transitions transitions, Finished dead);
 

@@ -47,7 +47,7 @@ final class BulkRun {
     this.to = selection.to() == null ? Long.MAX_VALUE : Millis.of(selection.to());
   }
 
-  /** Applies the remedy, unless this is a dry run, and counts what it applies to. */
+  /** Applies the action, unless this is a dry run, and counts what it applies to. */
   long count() {
     long count = selection.ids() == null ? byConditions() : byIds(selection.ids());
     if (!selection.dryRun()) {
@@ -144,7 +144,7 @@ final class BulkRun {
         });
   }
 
-  /** Those of the messages that are selected and that the remedy applies to, in the given order. */
+  /** Those of the messages that are selected and that the action applies to, in the given order. */
   private Map<Long, BulkAction.Case> cases(Tables tables, List<Long> ids, boolean byMessage) {
     Deliveries deliveries = Deliveries.read(tables, subscription.id(), ids);
     Map<Long, StoredMessage> messages =

@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription's deliveries, oldest first. */
-public final class DeliveryList {
+final class DeliveryList {
   private DeliveryList() {}
 
   public static Page<DeliverySummary> page(

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,6 @@ final class MessageSearch {
   private static final int MOST_EXAMINED = 5000;
   private static final int MOST_LEGS_AND_ATTEMPTS = 10_000;
   private static final int TEXT_PER_ATTEMPT = 100;
-  private static final int MOST_TOPICS_SCANNED = 1000;
   private static final int MOST_TOPICS_MERGED = 50;
   private static final int TRACED_AT_ONCE = 25;
 
@@ -122,40 +120,18 @@ final class MessageSearch {
                       .map(
                           subscription -> Deliveries.ids(tables, subscription.id(), null, range))));
     }
-    return topicsInUse()
-        .<Function<IdRange, List<Long>>>map(
-            topics ->
-                range ->
-                    range.merge(
-                        topics.stream().map(one -> by(MessageTable.Field.TOPIC, one).apply(range))))
-        .orElse(range -> tables.messages().ids(access.app().id(), MessageTable.Lookup.ALL, range));
+    long appId = access.app().id();
+    TopicsInUse topics =
+        query.topic() == null
+            ? TopicsInUse.all(appId)
+            : TopicsInUse.matching(
+                tables.messages(), appId, List.of(query.topic()), MOST_TOPICS_MERGED);
+    return range -> topics.messageIds(tables.messages(), range);
   }
 
   private Function<IdRange, List<Long>> by(MessageTable.Field field, Object value) {
     return range ->
         tables.messages().ids(access.app().id(), new MessageTable.Lookup(field, value), range);
-  }
-
-  /** The topics that the query's pattern matches, if they are few. */
-  private Optional<List<String>> topicsInUse() {
-    String pattern = query.topic();
-    if (pattern == null || topic == null) {
-      return Optional.empty();
-    }
-    String prefix =
-        String.join(
-            ".",
-            TopicTrie.words(pattern).stream()
-                .takeWhile(word -> !word.equals("*") && !word.equals("#"))
-                .toList());
-    if (prefix.equals(pattern)) {
-      return Optional.of(List.of(pattern));
-    }
-    List<String> inUse = tables.messages().topics(access.app().id(), prefix, MOST_TOPICS_SCANNED);
-    List<String> matching = inUse.stream().filter(topic::matches).toList();
-    return inUse.size() < MOST_TOPICS_SCANNED && matching.size() <= MOST_TOPICS_MERGED
-        ? Optional.of(matching)
-        : Optional.empty();
   }
 
   private boolean matches(StoredMessage message) {

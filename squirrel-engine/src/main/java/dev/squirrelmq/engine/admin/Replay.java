@@ -18,26 +18,41 @@ import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.tx.AppTransaction;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Delivers kept messages that match a subscription now, under their own ids. */
 final class Replay implements BulkAction {
+  /**
+   * Each topic costs a query for each chunk, so past this number it is faster to read all messages.
+   */
+  private static final int MOST_TOPICS_MERGED = 20;
+
   private final Access caller;
   private final Access owner;
   private final SubscriptionRow subscription;
   private final TopicTrie<String> topics;
+  private final List<String> searched;
   private final boolean again;
+  private @Nullable TopicsInUse topicsInUse;
 
-  Replay(Access caller, SubscriptionRow subscription, boolean again) {
+  Replay(
+      Access caller, SubscriptionRow subscription, @Nullable String selectedTopic, boolean again) {
     this.caller = caller;
     this.owner = Access.ofKey(caller.app(), subscription.ownerId());
     this.subscription = subscription;
     this.topics = TopicTrie.of(subscription.settings().topics());
+    this.searched =
+        selectedTopic == null ? subscription.settings().topics() : List.of(selectedTopic);
     this.again = again;
   }
 
   @Override
   public List<Long> candidates(Tables tables, SubscriptionRow target, IdRange range) {
-    return tables.messages().ids(target.appId(), MessageTable.Lookup.ALL, range);
+    if (topicsInUse == null) {
+      topicsInUse =
+          TopicsInUse.matching(tables.messages(), target.appId(), searched, MOST_TOPICS_MERGED);
+    }
+    return topicsInUse.messageIds(tables.messages(), range);
   }
 
   @Override

@@ -150,7 +150,11 @@ public record SubscriptionAdmin(
   @Override
   public long replay(String name, Selection selection, boolean again) {
     Access access = scope.access();
-    return sweep(name, selection, "replayed", new Replay(access, access.subscription(name), again));
+    return sweep(
+        name,
+        selection,
+        "replayed",
+        new Replay(access, access.subscription(name), selection.topic(), again));
   }
 
   @Override
@@ -201,8 +205,9 @@ public record SubscriptionAdmin(
             1,
             (tx, access) -> change.apply(new SubscriptionEdit(tx, access, transports, name)));
     SubscriptionRow before = result.before();
-    if (before != null) {
+    if (before != null && result.needsFollowUp()) {
       followUp(before, result.after());
+      endFollowUp(result.after());
     }
     if (result.after().settings().target() instanceof TargetSettings.Amqp) {
       transports.awaitArranged(known.app().name());
@@ -229,6 +234,20 @@ public record SubscriptionAdmin(
     if (after.settings().onDead() == SubscriptionSettings.OnDead.SKIP) {
       new BulkRun(scope, after, Selection.everything(), new BulkAction.Unblock()).count();
     }
+  }
+
+  /** A later change of the settings has its own follow-up, which may not be finished. */
+  private void endFollowUp(SubscriptionRow followed) {
+    scope.change(
+        followed.appId(),
+        1,
+        (tx, access) -> {
+          SubscriptionRow current = tx.app().subscription(followed.id());
+          if (current != null && current.version() == followed.version()) {
+            tx.flushAndUpdate(tables -> tables.counters().setNeedsFollowUp(followed.id(), false));
+          }
+          return followed;
+        });
   }
 
   private Subscription revise(

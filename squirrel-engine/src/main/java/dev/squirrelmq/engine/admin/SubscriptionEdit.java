@@ -106,7 +106,23 @@ final class SubscriptionEdit {
     if (settings.expiresAfterIdle() != null) {
       tx.changes(after.id()).setPulledAt(tx.now());
     }
-    return new Result(before, after, tx.app());
+    return new Result(before, after, tx.app(), needsFollowUp(after));
+  }
+
+  /**
+   * A follow-up reads the whole backlog, so only a change that can free deliveries gets one. The
+   * need is stored, so that a repeated call completes a follow-up that was cut short.
+   */
+  private boolean needsFollowUp(SubscriptionRow after) {
+    if (before == null) {
+      return false;
+    }
+    if (!before.settings().target().equals(after.settings().target())
+        || before.settings().onDead() != after.settings().onDead()) {
+      tx.flushAndUpdate(tables -> tables.counters().setNeedsFollowUp(after.id(), true));
+      return true;
+    }
+    return tx.flushAndQuery(tables -> tables.counters().needsFollowUp(after.id()));
   }
 
   private long ownerId(@Nullable String owner) {
@@ -222,5 +238,9 @@ final class SubscriptionEdit {
   }
 
   /** A subscription before and after, and the app as it is now. */
-  record Result(@Nullable SubscriptionRow before, SubscriptionRow after, AppView app) {}
+  record Result(
+      @Nullable SubscriptionRow before,
+      SubscriptionRow after,
+      AppView app,
+      boolean needsFollowUp) {}
 }

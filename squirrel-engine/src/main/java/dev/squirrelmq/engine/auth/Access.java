@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class Access {
   private final AppView app;
   private final Caller caller;
+
+  /** Null only for the admin and for brokers, which may do everything. */
   private final @Nullable Grant grant;
 
   private Access(AppView app, Caller caller, @Nullable Grant grant) {
@@ -42,15 +44,17 @@ public final class Access {
     return new Access(app, caller, grant);
   }
 
-  /** The rights of a key that a subscription depends on, which outlast the key. */
+  /**
+   * The rights of a key that a subscription depends on, which outlast the key. An unknown key has
+   * no rights.
+   */
   public static Access ofKey(AppView app, long keyId) {
-    Grant grant = app.grant(keyId);
-    return new Access(
-        app,
-        grant == null
-            ? Caller.admin(app.name())
-            : new Caller(app.name(), keyId, grant.key().name()),
-        grant);
+    if (keyId == Caller.ADMIN_ID) {
+      return new Access(app, Caller.admin(app.name()), null);
+    }
+    Grant known = app.grant(keyId);
+    Grant grant = known == null ? Grant.none(app.id(), keyId) : known;
+    return new Access(app, new Caller(app.name(), keyId, grant.key().name()), grant);
   }
 
   /** The subscriptions that get a message now. */

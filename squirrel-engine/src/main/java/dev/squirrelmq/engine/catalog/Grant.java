@@ -12,6 +12,12 @@ public record Grant(KeyRow key, TopicTrie<String> publish, TopicTrie<String> sub
         key, TopicTrie.of(key.settings().publish()), TopicTrie.of(key.settings().subscribe()));
   }
 
+  /** Stands in for a key that is not known: a client key that may do nothing. */
+  public static Grant none(long appId, long keyId) {
+    Key.Settings nothing = new Key.Settings(Key.Role.CLIENT, null, null, null, null, false);
+    return of(new KeyRow(keyId, appId, "unknown", nothing, 0, 0, "", null, 0, true));
+  }
+
   public boolean isClient() {
     return key.settings().role() == Key.Role.CLIENT;
   }

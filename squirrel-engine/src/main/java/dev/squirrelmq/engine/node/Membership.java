@@ -26,8 +26,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Keeps this node alive in the cluster, and takes and gives up subscriptions so that they spread
- * evenly. Every node works out the same spread from the list of live nodes; the store has the last
- * word on who owns what.
+ * evenly. Every node works out the same spread from the list of live nodes; the store decides which
+ * node owns a subscription.
  */
 final class Membership implements Catalog.Listener, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
@@ -52,7 +52,9 @@ final class Membership implements Catalog.Listener, AutoCloseable {
   private volatile boolean leaving;
   private volatile boolean healthy = true;
 
-  /** {@code onRecovery} runs when lanes may have missed work: after an outage or a takeover. */
+  /**
+   * {@code onRecovery} runs when subscriptions may have missed work: after an outage or a takeover.
+   */
   Membership(
       Store store,
       Catalog catalog,
@@ -84,7 +86,7 @@ final class Membership implements Catalog.Listener, AutoCloseable {
     return members.size() > 1;
   }
 
-  /** Whether this node does the chores that one node is enough for. */
+  /** Whether this node does the work that only one node should do. */
   boolean leads() {
     return members.stream().noneMatch(member -> !member.leaving() && member.id() < nodeId);
   }

@@ -108,7 +108,7 @@ final class SubscriptionMeters {
     }
   }
 
-  /** While the store is away, the last figures stand. */
+  /** While the store is away, the gauges keep their last values. */
   private synchronized Levels levels(Series series) {
     if (System.nanoTime() - readAt >= FRESH_NANOS) {
       try {

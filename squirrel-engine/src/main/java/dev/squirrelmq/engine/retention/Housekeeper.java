@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
-/** Does the clearing up, on one node at a time, with apps taking turns. */
+/** Removes old and deleted data. It runs on one node at a time, and serves the apps round-robin. */
 public final class Housekeeper implements Catalog.Listener, AutoCloseable {
   private final Store store;
   private final Catalog catalog;

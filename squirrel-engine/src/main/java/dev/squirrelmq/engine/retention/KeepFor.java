@@ -58,7 +58,7 @@ final class KeepFor {
     this.writer = writer;
   }
 
-  /** Does a little, and tells whether this round has more to do. */
+  /** Does one short step, and returns whether this round has more to do. */
   boolean step(AppView app, long now) {
     if (app.configVersion() != configVersion) {
       learn(app);
@@ -136,7 +136,7 @@ final class KeepFor {
     return !overdue.isEmpty();
   }
 
-  /** Asks again under the lock, since a replay or a change to the key may have come in between. */
+  /** Checks again under the lock, because a replay or a change of the key may have come first. */
   private boolean discard(AppTransaction tx, long subscriptionId, List<Long> ids) {
     SubscriptionRow subscription = tx.app().subscription(subscriptionId);
     Duration keepFor = subscription == null ? null : keepFor(tx.app(), subscription);
@@ -168,7 +168,7 @@ final class KeepFor {
     return cutoff < store.installation().upgradedAt() ? 0 : cutoff;
   }
 
-  /** Null unless a client key owns the subscription, be that key deleted or not. */
+  /** Null unless a client key owns the subscription, even a deleted key. */
   private static @Nullable Duration keepFor(AppView app, SubscriptionRow subscription) {
     Grant owner = app.grant(subscription.ownerId());
     return owner == null ? null : owner.key().settings().keepFor();

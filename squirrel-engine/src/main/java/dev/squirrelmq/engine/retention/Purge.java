@@ -19,7 +19,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Clears up after deleted apps and subscriptions, whose deletion itself only marks them. */
+/**
+ * Removes the rows of deleted apps and subscriptions. Deleting only marks them, so that it is
+ * quick.
+ */
 final class Purge {
   private static final int CHUNK = 500;
   private static final int SUBSCRIPTIONS_PER_STEP = 20;
@@ -33,7 +36,7 @@ final class Purge {
     this.writer = writer;
   }
 
-  /** Does a little, and tells whether it found anything to do. */
+  /** Does one short step, and returns whether it found anything to do. */
   boolean step() {
     List<Long> apps = store.read(tables -> tables.cleanup().deletedApps());
     // A deleted app has no lock of its own any more.

@@ -20,9 +20,9 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Removes one app's messages once they have been at rest for the retention time. Each message is
- * looked at when it becomes old enough. Those that must stay are gone over again at a modest pace,
- * so that an old backlog neither costs much nor holds up the removal of the rest.
+ * Removes an app's messages when the retention time has passed since their last delivery finished.
+ * Each message is checked when it becomes old enough. Messages that must stay are checked again
+ * slowly, so an old backlog costs little and does not delay the removal of other messages.
  */
 final class Retention {
   private static final int CHUNK = 1000;
@@ -45,7 +45,7 @@ final class Retention {
     this.nodeRetention = nodeRetention;
   }
 
-  /** Does a little, and tells whether this round has more to do. */
+  /** Does one short step, and returns whether this round has more to do. */
   boolean step(AppView app, long now) {
     Duration retention = retention(app);
     if (rounds.begin(now, retention)) {
@@ -68,7 +68,7 @@ final class Retention {
     if (stragglersLeft > 0) {
       Step old = remove(straggler, frontier + 1, cutoff);
       straggler = old.more() ? old.lastId() : 0;
-      // Finding much to remove earns more looking.
+      // The more messages are removed, the more are checked in this round.
       stragglersLeft =
           old.more()
               ? Math.min(STRAGGLERS_PER_ROUND, stragglersLeft - CHUNK + 10 * old.removed())
@@ -104,8 +104,7 @@ final class Retention {
     long cutoff = tx.now() - retention(tx.app()).toMillis();
     tx.flushAndUpdate(
         tables -> {
-          // Asked again under the lock, since a replay or a longer retention may have come in
-          // between.
+          // Checked again under the lock, because a replay or a new retention may have come first.
           List<Long> stillAtRest =
               tables.cleanup().atRest(ids, cutoff).keySet().stream().sorted().toList();
           tables

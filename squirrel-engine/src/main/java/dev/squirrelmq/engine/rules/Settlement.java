@@ -13,7 +13,7 @@ public sealed interface Settlement {
   /** A target's outcome, timed by the node that sent it. */
   record Sent(Outcome outcome, Timing timing) implements Settlement {}
 
-  /** The consumer has it, and with {@code skipped} had it before. */
+  /** The consumer has handled the message. With {@code skipped}, it had done so before. */
   record Acked(boolean skipped) implements Settlement {}
 
   /**
@@ -26,7 +26,7 @@ public sealed interface Settlement {
   /** The consumer needs longer. */
   record Extended(Duration lease) implements Settlement {}
 
-  /** The consumer has not touched it. */
+  /** The consumer gives the delivery back without trying it. */
   record Released() implements Settlement {}
 
   /** Text from outside, cut to size and without NUL, which not every database stores. */

@@ -31,7 +31,7 @@ public record Transitions(AppTransaction tx, SubscriptionRow subscription) {
   /**
    * Makes a delivery pending, in line under its order key.
    *
-   * @param message given if it is at hand
+   * @param message given if it is in memory
    */
   public void open(Pending delivery, @Nullable WholeMessage message) {
     if (delivery.orderKey() == null) {
@@ -64,7 +64,7 @@ public record Transitions(AppTransaction tx, SubscriptionRow subscription) {
         null);
   }
 
-  /** Takes back the end of a delivery, for an outcome that comes after it. */
+  /** Makes a finished delivery pending again, so that a late outcome can be applied. */
   Pending undo(Finished delivery) {
     changes().count(delivery.state(), -1);
     tx.finished().set(delivery.key(), null);

@@ -4,6 +4,7 @@ import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.concurrent.AlarmClock;
 import dev.squirrelmq.engine.concurrent.RecurringTask;
 import dev.squirrelmq.engine.concurrent.Threads;
+import dev.squirrelmq.engine.rules.DueMessages;
 import dev.squirrelmq.engine.rules.RouteDueJob;
 import dev.squirrelmq.engine.spi.store.AppState;
 import dev.squirrelmq.engine.spi.store.Store;
@@ -68,6 +69,6 @@ public final class Scheduler implements Catalog.Listener {
   }
 
   private RouteDueJob readDue(long appId) {
-    return store.read(tables -> RouteDueJob.read(tables, appId, store.now()));
+    return store.read(tables -> new DueMessages(tables, appId, store.now()).next());
   }
 }

@@ -7,8 +7,8 @@ import java.util.OptionalLong;
 
 /**
  * Time-ordered ids: 41 bits of milliseconds, 12 of sequence and 10 of worker number. The sequence
- * lies above the worker, so that nodes taking turns can each top the other's last id without
- * running ahead of the clock.
+ * lies above the worker, so that a node can exceed another node's last id without running ahead of
+ * the clock.
  */
 public final class Ids {
   /** The start of 2015, which gives ids 19 digits until 2084, so they also sort as text. */
@@ -31,8 +31,8 @@ public final class Ids {
   public synchronized long next(long now, long floor) {
     long following = ((Math.max(last, floor) >> WORKER_BITS) + 1) << WORKER_BITS;
     long slot = Math.max(following, firstAt(now));
-    // Turning the worker number by the sequence keeps nodes apart just as well, and lets successive
-    // ids differ in their low bits, which hash tables go by.
+    // The worker number is rotated by the sequence. Ids of different nodes still differ, and
+    // successive ids differ in their low bits, which hash tables use.
     last = slot | ((worker + (slot >> WORKER_BITS)) % Cluster.WORKERS);
     return last;
   }

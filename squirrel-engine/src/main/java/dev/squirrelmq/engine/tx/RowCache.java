@@ -27,7 +27,7 @@ public final class RowCache<K, R extends Keyed<K>> {
     this.table = table;
   }
 
-  /** Has a row read along with the next one that is asked for. */
+  /** Adds a row to the next read, so that one statement reads many rows. */
   public void expect(K key) {
     expected.add(key);
   }

@@ -26,14 +26,15 @@ record SqlSchedule(SqlSession sql) implements ScheduleTable {
   }
 
   @Override
-  public List<Long> latestDue(long appId, long now, int limit) {
+  public List<Long> latestDue(long appId, long after, long now, int limit) {
     return sql.query(
         "SELECT message_id"
             + BY_TIME
-            + " AND due_at <= ? ORDER BY due_at DESC, message_id DESC"
+            + " AND due_at > ? AND due_at <= ? ORDER BY due_at DESC, message_id DESC"
             + sql.limit(),
         ResultRow::number,
         appId,
+        after,
         now,
         limit);
   }

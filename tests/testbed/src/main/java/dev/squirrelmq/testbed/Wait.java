@@ -9,8 +9,12 @@ import java.util.function.Supplier;
 
 /** Waits for a condition, with one generous bound for every test. */
 public final class Wait {
-  /** The property testbed.patience, in seconds, shortens it while a failure is hunted down. */
-  public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("testbed.patience", 300));
+  /**
+   * It is longer in CI, whose machines can stall. The property testbed.patience sets it in seconds.
+   */
+  public static final Duration PATIENCE =
+      Duration.ofSeconds(
+          Long.getLong("testbed.patience", "true".equals(System.getenv("CI")) ? 300 : 60));
 
   private Wait() {}
 

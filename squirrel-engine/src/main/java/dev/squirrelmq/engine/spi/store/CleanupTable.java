@@ -7,8 +7,8 @@ import java.util.Map;
 /** Finds and removes what is no longer needed. */
 public interface CleanupTable {
   /**
-   * Those of the given messages that have been at rest since {@code cutoff}: not scheduled, with
-   * nothing pending, pinned or finished later. Each comes with the size of its body.
+   * Finds the messages that are not scheduled, and have no delivery that is pending, pinned or
+   * finished after {@code cutoff}. Each comes with the size of its body.
    */
   Map<Long, Integer> atRest(Collection<Long> messageIds, long cutoff);
 

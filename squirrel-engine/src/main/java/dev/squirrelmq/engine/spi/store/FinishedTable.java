@@ -14,9 +14,9 @@ public interface FinishedTable extends KeyedTable<DeliveryKey, Finished> {
   /** Largest first. */
   List<DeadGroup> deadGroups(long subscriptionId, int limit);
 
-  /** Adds attempts, but for those whose turn is on record already. */
+  /** Adds attempts. An attempt whose turn is already stored is skipped. */
   void addAttempts(List<AttemptRow> attempts);
 
-  /** The latest attempts of each delivery, but for its {@link Finished#success}. */
+  /** The latest attempts of each delivery, without its {@link Finished#success}. */
   List<AttemptRow> attempts(Collection<DeliveryKey> deliveries, int limitEach);
 }

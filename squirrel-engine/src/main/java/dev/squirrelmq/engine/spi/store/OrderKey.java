@@ -3,7 +3,7 @@ package dev.squirrelmq.engine.spi.store;
 /**
  * An order key that is in use within a subscription.
  *
- * @param holderId the message whose turn it is; pending, or dead and blocking
+ * @param holderId the first message in the queue; its delivery is pending, or dead and blocking
  * @param lastSequence the place of the last delivery in line
  */
 public record OrderKey(OrderKey.Name key, long holderId, long lastSequence)

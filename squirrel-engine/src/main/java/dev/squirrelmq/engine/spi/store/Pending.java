@@ -3,8 +3,8 @@ package dev.squirrelmq.engine.spi.store;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A delivery that is still owed. A push in flight has no stage of its own: its owner remembers it,
- * and the next owner simply finds it ready.
+ * A delivery that is not finished. A push in flight is stored as ready, and only the node that
+ * sends it knows more. So after a crash, the next node sends it again.
  *
  * @param until when its retry is due or its lease ends
  * @param owedSince when its message fell due, or it was redriven or replayed
@@ -32,9 +32,9 @@ public record Pending(
   public enum Stage {
     READY,
     RETRY,
-    /** A retry after a failure that said the receiver is down; it goes at once when that ends. */
+    /** A retry because the receiver was down. It goes as soon as the receiver is back. */
     OUTAGE,
-    /** Behind another with its order key. */
+    /** An earlier delivery with the same order key. */
     BLOCKED,
     LEASED,
     /** With a broker, until a consumer settles it. */

@@ -12,8 +12,8 @@ public interface ScheduleTable {
   /** The ids of those that are due, earliest first. */
   List<Long> due(long appId, long now, int limit);
 
-  /** The ids of those that are due, latest first. */
-  List<Long> latestDue(long appId, long now, int limit);
+  /** The ids of those that fell due after a time, latest first. */
+  List<Long> latestDue(long appId, long after, long now, int limit);
 
   /** The first due time after the given one. */
   OptionalLong nextDue(long appId, long after);

@@ -5,23 +5,28 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 
 /**
- * The truth. A store keeps rows and knows no rules: those are written once, in the engine, and hold
- * because all writes to one app take turns under {@link AppTable#lock}.
+ * The database. A store keeps rows and knows no rules. The rules are in the engine, and they hold
+ * because writes to one app run one at a time, under {@link AppTable#lock}.
  */
 public interface Store extends AutoCloseable {
-  /** Runs work in one transaction, and returns once it is durable. One thread writes at a time. */
+  /**
+   * Runs work in one transaction, and returns once it is durable. One thread writes at a time. The
+   * work may run again after a deadlock.
+   */
   <T> T write(Function<Tables, T> work);
 
   /** Runs work on one snapshot of what is committed. */
   <T> T read(Function<Tables, T> work);
 
-  /** The time by which due times and leases go, the same on all nodes. */
+  /** The clock for due times and leases. It is the same on all nodes. */
   long now();
 
   /** How nodes that share this store work together; empty if it serves one process only. */
   Optional<Cluster> cluster();
 
-  /** Whether so little room is left that it should go to finishing work, not to new messages. */
+  /**
+   * Whether the disk is so full that new messages should be refused, to leave room for outcomes.
+   */
   boolean nearlyFull();
 
   /** The bytes that the store takes on its disk. */

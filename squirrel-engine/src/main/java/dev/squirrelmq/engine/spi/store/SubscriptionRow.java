@@ -30,7 +30,7 @@ public record SubscriptionRow(
     return settings.target() instanceof TargetSettings.Pull;
   }
 
-  /** Whether a message that is routed to it has reached somebody, and is not merely watched. */
+  /** Whether it counts as a consumer of its messages. A subscription that only watches does not. */
   public boolean consumes() {
     return settings.passive() == null;
   }
@@ -63,7 +63,7 @@ public record SubscriptionRow(
         deleted);
   }
 
-  /** What stays for the sake of traces: its name, and no secret. */
+  /** A deleted subscription keeps its name for traces, and loses its secrets. */
   public SubscriptionRow asDeleted(long newVersion) {
     SubscriptionSettings bare = SubscriptionSettings.builder(TargetSettings.pull(), "#").build();
     return new SubscriptionRow(

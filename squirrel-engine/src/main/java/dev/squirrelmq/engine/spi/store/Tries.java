@@ -3,9 +3,9 @@ package dev.squirrelmq.engine.spi.store;
 /**
  * How far a delivery has come.
  *
- * @param attempts those that count towards the retry policy
- * @param turn numbers each time that it is handed out, and is never used twice; an outcome or a
- *     receipt names its turn, so a late one is known as late
+ * @param attempts the attempts that count towards the retry policy
+ * @param turn the number of the current hand-out, which is never used twice. An outcome or a
+ *     receipt names its turn, so a late outcome is recognised
  * @param firstTurn the first turn since it was routed, redriven or replayed
  */
 public record Tries(int attempts, int turn, int firstTurn) {

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -39,6 +40,23 @@ public abstract class ModelContract {
   @Property(seed = "7420", tries = 6, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
   public void theEngineDoesWhatTheModelDoes(
       @ForAll("operations") List<Play.Operation> operations, @ForAll long choices) {
+    play(operations, choices);
+  }
+
+  /** Tries something new in each run. To repeat a failure, pass its seed as -Dmodel.seed=SEED. */
+  @Example
+  public void theEngineDoesWhatTheModelDoesWithAFreshSeed() {
+    long seed = Long.getLong("model.seed", new Random().nextLong());
+    System.out.println("The model test runs with -Dmodel.seed=" + seed);
+    Random random = new Random(seed);
+    try {
+      play(operations().generator(1).next(random).value(), random.nextLong());
+    } catch (AssertionError | RuntimeException e) {
+      throw new AssertionError("failed with -Dmodel.seed=" + seed, e);
+    }
+  }
+
+  private void play(List<Play.Operation> operations, long choices) {
     Play play = new Play(rig);
     Random random = new Random(choices);
     for (int step = 0; step < operations.size(); step++) {

@@ -29,6 +29,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** An engine on a store under test, with a movable clock and push targets that a test answers. */
 public final class Rig implements AutoCloseable {
@@ -37,6 +38,9 @@ public final class Rig implements AutoCloseable {
 
   /** Runs around each write, to bring about faults. */
   public volatile BiFunction<Store, Function<Tables, Object>, Object> writing = Store::write;
+
+  /** Wraps the tables of each read, to watch it or to make it fail. */
+  public volatile UnaryOperator<Tables> reading = tables -> tables;
 
   private final Function<InstantSource, Store> opener;
   private final List<Push> everyPush = new CopyOnWriteArrayList<>();
@@ -52,7 +56,7 @@ public final class Rig implements AutoCloseable {
 
   public static void eventually(Runnable assertion) {
     await()
-        .atMost(Duration.ofSeconds(60))
+        .atMost(Duration.ofSeconds(Long.getLong("testbed.patience", 60)))
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(2))
         .pollInSameThread()
@@ -183,7 +187,7 @@ public final class Rig implements AutoCloseable {
 
     @Override
     public <T> T read(Function<Tables, T> work) {
-      return real.read(work);
+      return real.read(tables -> work.apply(reading.apply(tables)));
     }
 
     @Override
