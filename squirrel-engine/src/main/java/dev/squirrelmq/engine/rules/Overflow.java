@@ -38,7 +38,7 @@ record Overflow(AppTransaction tx) {
       if (subscription == null || subscription.settings().maxBacklog() == null) {
         continue;
       }
-      long excess = counts.getValue().pending() - subscription.settings().maxBacklog();
+      long excess = counts.getValue().screened() - subscription.settings().maxBacklog();
       if (excess > 0 && trimmed++ < MOST_SUBSCRIPTIONS) {
         killed += killOldest(subscription, excess, MOST_DEATHS - killed);
       } else if (excess > 0) {
@@ -71,7 +71,7 @@ record Overflow(AppTransaction tx) {
         continueLater(subscription);
         break;
       }
-      if (tx.inFlight().holdBack(delivery.key())) {
+      if (!delivery.isUnscreened() && tx.inFlight().holdBack(delivery.key())) {
         transitions.kill(delivery, DeadReason.OVERFLOW);
         killed++;
       }

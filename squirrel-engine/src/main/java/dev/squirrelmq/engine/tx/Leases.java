@@ -36,9 +36,7 @@ public final class Leases {
    */
   public List<Pending> due(long subscriptionId, int limit) {
     List<Pending> opened =
-        rows.flushExcept(
-            row ->
-                row.key().subscriptionId() == subscriptionId && row.stage() == Pending.Stage.READY);
+        rows.flushExcept(row -> row.key().subscriptionId() == subscriptionId && row.dueAt() == 0);
     List<Pending> due = new ArrayList<>(rows.found(table.due(subscriptionId, now, limit)));
     if (!opened.isEmpty()) {
       due.addAll(opened);

@@ -22,6 +22,7 @@ public final class SubscriptionChanges {
   private long delivered;
   private long routed;
   private long failed;
+  private long unscreened;
   private long dueAt = Pending.NEVER;
   private long alarmAt = Pending.NEVER;
   private boolean urged;
@@ -34,7 +35,7 @@ public final class SubscriptionChanges {
   }
 
   Counter.Counts counts() {
-    return new Counter.Counts(pending, dead, delivered, routed, failed);
+    return new Counter.Counts(pending, dead, delivered, routed, failed, unscreened);
   }
 
   /** The time until which this transaction knows a consumer to be present, or 0. */
@@ -87,17 +88,22 @@ public final class SubscriptionChanges {
       @Nullable Pending before,
       @Nullable Pending after,
       @Nullable WholeMessage message) {
+    unscreened += unscreened(after) - unscreened(before);
     if (before != null && offers.remove(messageId) == null && before.dueAt() != Pending.NEVER) {
       changed.add(messageId);
     }
     if (after != null) {
       alarmNoLaterThan(after.alarmAt());
-      if (message != null && after.stage() == Pending.Stage.READY) {
+      if (message != null && after.dueAt() == 0) {
         offers.put(messageId, new Offer(after, message));
       } else {
         dueAt = Math.min(dueAt, after.dueAt());
       }
     }
+  }
+
+  private static int unscreened(@Nullable Pending delivery) {
+    return delivery != null && delivery.isUnscreened() ? 1 : 0;
   }
 
   void recordLease(Pending before, Pending leased) {

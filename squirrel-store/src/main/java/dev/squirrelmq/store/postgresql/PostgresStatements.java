@@ -297,12 +297,13 @@ final class PostgresStatements {
           """
           UPDATE counter SET pending = counter.pending + r.pending, dead = counter.dead + r.dead,
             delivered = counter.delivered + r.delivered, routed = counter.routed + r.routed,
-            failed = counter.failed + r.failed, backing_off = coalesce(r.backing_off, counter.backing_off),
+            failed = counter.failed + r.failed, unscreened = counter.unscreened + r.unscreened,
+            backing_off = coalesce(r.backing_off, counter.backing_off),
             last_error = coalesce(r.last_error, counter.last_error), pulled_at = coalesce(r.pulled_at, counter.pulled_at),
             touched_at = coalesce(r.touched_at, counter.touched_at)
-          FROM unnest(?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::bool[], ?::text[], ?::int8[],
-            ?::int8[], ?::int8[])
-            AS r(pending, dead, delivered, routed, failed, backing_off, last_error, pulled_at,
+          FROM unnest(?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::bool[], ?::text[],
+            ?::int8[], ?::int8[], ?::int8[])
+            AS r(pending, dead, delivered, routed, failed, unscreened, backing_off, last_error, pulled_at,
               touched_at, subscription_id), LATERAL (
             SELECT ctid AS tid FROM counter
             WHERE subscription_id = r.subscription_id OFFSET 0) found

@@ -106,8 +106,8 @@ public enum BulkOperation {
   /** subscription_id → {@link Columns#COUNTER}. */
   FIND_COUNTERS,
   /**
-   * pending, dead, delivered, routed and failed, which are added; backing_off, last_error,
-   * pulled_at and touched_at, which are set unless null; subscription_id.
+   * pending, dead, delivered, routed, failed and unscreened, which are added; backing_off,
+   * last_error, pulled_at and touched_at, which are set unless null; subscription_id.
    */
   UPDATE_COUNTERS
 }

@@ -54,7 +54,7 @@ public final class Columns {
       "subscription_id, message_id, turn, started_at, duration, status, error, response, skipped";
 
   public static final String COUNTER =
-      "subscription_id, pending, dead, delivered, routed, failed, backing_off, last_error, pulled_at";
+      "subscription_id, pending, dead, delivered, routed, failed, unscreened, backing_off, last_error, pulled_at";
 
   private Columns() {}
 }

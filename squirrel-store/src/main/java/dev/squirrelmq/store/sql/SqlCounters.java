@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The table {@code counter}. */
 record SqlCounters(SqlSession sql) implements CounterTable {
@@ -34,6 +35,16 @@ record SqlCounters(SqlSession sql) implements CounterTable {
   }
 
   @Override
+  public Map<Long, Long> withUnscreened() {
+    return sql
+        .query(
+            "SELECT subscription_id, app_id FROM {counter} WHERE unscreened > 0",
+            row -> Map.entry(row.number(), row.number()))
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  @Override
   public Map<Long, Long> oldestPending(Collection<Long> subscriptionIds) {
     return sql.mapEach(BulkOperation.FIND_OLDEST_PENDING, ResultRow::number, subscriptionIds);
   }
@@ -50,6 +61,7 @@ record SqlCounters(SqlSession sql) implements CounterTable {
                 change.counts().delivered(),
                 change.counts().routed(),
                 change.counts().failed(),
+                change.counts().unscreened(),
                 change.backingOff(),
                 change.lastError(),
                 change.pulledAt(),
@@ -77,7 +89,8 @@ record SqlCounters(SqlSession sql) implements CounterTable {
   private static Counter read(ResultRow row) throws SQLException {
     return new Counter(
         row.number(),
-        new Counter.Counts(row.number(), row.number(), row.number(), row.number(), row.number()),
+        new Counter.Counts(
+            row.number(), row.number(), row.number(), row.number(), row.number(), row.number()),
         row.flag(),
         row.textOrNull(),
         row.number());

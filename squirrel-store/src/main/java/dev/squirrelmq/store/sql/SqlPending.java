@@ -63,6 +63,19 @@ record SqlPending(SqlSession sql) implements PendingTable {
   }
 
   @Override
+  public List<Pending> unscreened(long subscriptionId, int limit) {
+    return sql.query(
+        SELECT
+            + " FROM {delivery USING delivery_due}"
+            + " WHERE subscription_id = ? AND due_at = ? ORDER BY message_id"
+            + sql.limit(),
+        SqlPending::read,
+        subscriptionId,
+        Pending.UNSCREENED,
+        limit);
+  }
+
+  @Override
   public long nextDue(long subscriptionId, long now) {
     return sql.first(
             "SELECT due_at FROM {delivery USING delivery_due} WHERE subscription_id = ? AND due_at > ? ORDER BY due_at LIMIT 1",
@@ -164,7 +177,7 @@ record SqlPending(SqlSession sql) implements PendingTable {
         row.tries().firstTurn(),
         row.startedAt(),
         row.lastError(),
-        nullIfNever(row.dueAt()),
+        nullIfNever(row.isUnscreened() ? Pending.UNSCREENED : row.dueAt()),
         nullIfNever(row.alarmAt()),
         row.orderKey(),
         row.sequence(),

@@ -306,7 +306,8 @@ final class SqliteStatements {
           new SingleRowStatement(
               """
           UPDATE OR FAIL counter SET pending = pending + ?, dead = dead + ?, delivered = delivered + ?,
-            routed = routed + ?, failed = failed + ?, backing_off = coalesce(?, backing_off),
+            routed = routed + ?, failed = failed + ?, unscreened = unscreened + ?,
+            backing_off = coalesce(?, backing_off),
             last_error = coalesce(?, last_error), pulled_at = coalesce(?, pulled_at), touched_at = coalesce(?, touched_at)
           WHERE subscription_id = ?""");
     };

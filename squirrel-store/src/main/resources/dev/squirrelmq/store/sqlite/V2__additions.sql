@@ -28,3 +28,6 @@ ALTER TABLE app ADD COLUMN fan_out_after BIGINT;
 
 -- Whether the subscription's backlog must still be adapted to a change of its settings.
 ALTER TABLE counter ADD COLUMN needs_follow_up BOOLEAN;
+
+-- The pending deliveries whose expressions are still to be evaluated. Their due_at is -1.
+ALTER TABLE counter ADD COLUMN unscreened BIGINT NOT NULL DEFAULT 0;

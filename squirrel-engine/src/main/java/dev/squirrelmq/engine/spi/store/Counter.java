@@ -17,9 +17,20 @@ public record Counter(
     return counts.pending() > 0 || counts.dead() > 0 || backingOff;
   }
 
-  /** Totals, or a change to them. */
-  public record Counts(long pending, long dead, long delivered, long routed, long failed) {
-    public static final Counts ZERO = new Counts(0, 0, 0, 0, 0);
+  /**
+   * Totals, or a change to them.
+   *
+   * @param unscreened how many of the pending deliveries are {@link Pending#isUnscreened
+   *     unscreened}
+   */
+  public record Counts(
+      long pending, long dead, long delivered, long routed, long failed, long unscreened) {
+    public static final Counts ZERO = new Counts(0, 0, 0, 0, 0, 0);
+
+    /** The pending deliveries, without those that a filter may still drop. */
+    public long screened() {
+      return pending - unscreened;
+    }
 
     public Counts plus(Counts other) {
       return new Counts(
@@ -27,7 +38,8 @@ public record Counter(
           dead + other.dead,
           delivered + other.delivered,
           routed + other.routed,
-          failed + other.failed);
+          failed + other.failed,
+          unscreened + other.unscreened);
     }
   }
 }

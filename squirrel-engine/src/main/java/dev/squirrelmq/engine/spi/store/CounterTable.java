@@ -19,6 +19,9 @@ public interface CounterTable {
    */
   List<Long> touchedSince(long time);
 
+  /** The app of each subscription that has unscreened deliveries, by the subscription's id. */
+  Map<Long, Long> withUnscreened();
+
   /** Since when the oldest pending message of each subscription has been owed. */
   Map<Long, Long> oldestPending(Collection<Long> subscriptionIds);
 

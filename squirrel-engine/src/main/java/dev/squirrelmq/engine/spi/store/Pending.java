@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * A delivery that is not finished. A push in flight is stored as ready, and only the node that
  * sends it knows more. So after a crash, the next node sends it again.
  *
- * @param until when its retry is due or its lease ends
+ * @param until when its retry is due or its lease ends, or {@link #UNSCREENED}
  * @param owedSince when its message fell due, or it was redriven or replayed
  * @param startedAt when it was leased or handed to a broker
  * @param sequence its place in line under its order key
@@ -27,6 +27,9 @@ public record Pending(
     implements Keyed<DeliveryKey> {
 
   public static final long NEVER = Long.MAX_VALUE;
+
+  /** Stands in place of a time while a ready or blocked delivery waits for its expressions. */
+  public static final long UNSCREENED = -1;
 
   /** What a pending delivery waits for. */
   public enum Stage {
@@ -57,6 +60,9 @@ public record Pending(
    * and a clock that steps back cannot hold them.
    */
   public long dueAt() {
+    if (isUnscreened()) {
+      return NEVER;
+    }
     return switch (stage) {
       case READY -> 0;
       case RETRY, OUTAGE -> until;
@@ -66,11 +72,38 @@ public record Pending(
 
   /** When its lease or its time to live runs out. */
   public long alarmAt() {
+    if (isUnscreened()) {
+      return NEVER;
+    }
     return switch (stage) {
       case LEASED -> until;
       case AWAITING_RECEIPT -> NEVER;
       case READY, RETRY, OUTAGE, BLOCKED -> expiresAt;
     };
+  }
+
+  /**
+   * Whether its subscription's filter and transform are still to be evaluated. Until then it keeps
+   * its place under its order key, but is neither handed out nor expires.
+   */
+  public boolean isUnscreened() {
+    return until == UNSCREENED;
+  }
+
+  /** For one that is ready or blocked. */
+  public Pending asUnscreened() {
+    return with(UNSCREENED, weight);
+  }
+
+  /** Let through by its expressions. Its weight now also covers the transformed body. */
+  public Pending asScreened(int transformedWeight) {
+    return with(0, Math.max(weight, transformedWeight));
+  }
+
+  private Pending with(long newUntil, int newWeight) {
+    return new Pending(
+        key, stage, newUntil, owedSince, expiresAt, tries, startedAt, orderKey, sequence, newWeight,
+        lastError);
   }
 
   public boolean isHandedOut() {
@@ -94,7 +127,7 @@ public record Pending(
     return new Pending(
         key,
         Stage.READY,
-        0,
+        isUnscreened() ? UNSCREENED : 0,
         owedSince,
         expiresAt,
         next,
@@ -109,7 +142,7 @@ public record Pending(
     return new Pending(
         key,
         Stage.BLOCKED,
-        0,
+        isUnscreened() ? UNSCREENED : 0,
         owedSince,
         expiresAt,
         tries,

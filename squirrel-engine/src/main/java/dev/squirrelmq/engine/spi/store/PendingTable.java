@@ -12,6 +12,9 @@ public interface PendingTable extends KeyedTable<DeliveryKey, Pending> {
   /** What may be handed out now: retries that are due, and then ready ones, oldest first. */
   List<Pending> due(long subscriptionId, long now, int limit);
 
+  /** Those that are {@link Pending#isUnscreened unscreened}, oldest first. */
+  List<Pending> unscreened(long subscriptionId, int limit);
+
   /** When the first retry after {@code now} is due, or {@link Pending#NEVER}. */
   long nextDue(long subscriptionId, long now);
 
