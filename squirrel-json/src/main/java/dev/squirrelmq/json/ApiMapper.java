@@ -112,9 +112,8 @@ final class ApiMapper {
     Object skipped();
   }
 
-  /** The one list in which null is a value. */
-  interface NullsInList {
-    @JsonSetter(contentNulls = Nulls.SET)
-    Object oneOf();
+  /** The one list in which null is a value. Jackson 2.13 reads this only from a constructor. */
+  abstract static class NullsInList {
+    NullsInList(String pointer, @JsonSetter(contentNulls = Nulls.SET) List<Object> oneOf) {}
   }
 }
