@@ -42,6 +42,7 @@
     <module>tests/browser</module>
     <module>tests/java-api</module>
     <module>tests/spring</module>
+    <module>tests/transactions</module>
     <module>tests/versions</module>
     <module>tests/chaos</module>
     <module>examples/redis-broker</module>
@@ -345,7 +346,7 @@
             <configuration>
               <skip>${allTestsRun}</skip>
               <target>
-                <echo>Left out: tests that need PostgreSQL, RabbitMQ, Redis, MariaDB or Chromium. bin/test runs them.</echo>
+                <echo>Left out: tests that need PostgreSQL, RabbitMQ, Redis, MySQL, MariaDB or Chromium. bin/test runs them.</echo>
               </target>
             </configuration>
           </execution>

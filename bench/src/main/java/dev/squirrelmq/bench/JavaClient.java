@@ -40,7 +40,7 @@ final class JavaClient {
     Ledger ledger = app.receiver(rig.wire, "bench");
     try (SquirrelClient client = app.client();
         HikariDataSource pool = Yardsticks.pool(rig.database(), 4);
-        Outbox outbox = Outbox.builder(client, pool).start()) {
+        Outbox outbox = Outbox.builder(client, pool).name("orders").start()) {
       double direct = median(rig, ledger, body -> client.publish("bench", body));
       double relayed =
           median(

@@ -8,6 +8,7 @@ import dev.squirrelmq.spring.rabbit.TypeIds;
 import dev.squirrelmq.spring.setup.Link;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
 import dev.squirrelmq.spring.transaction.HeldUntilCommit;
+import dev.squirrelmq.spring.transaction.OtherTransactions;
 import dev.squirrelmq.spring.transaction.Sender;
 import io.micrometer.observation.ObservationRegistry;
 import org.springframework.beans.factory.ObjectProvider;
@@ -27,12 +28,13 @@ public final class SquirrelAutoConfiguration {
       Propagation propagation,
       ObjectProvider<Outbox> outboxes,
       Sender sender,
+      OtherTransactions transactions,
       SquirrelProperties settings) {
     Outbox outbox = outboxes.getIfAvailable();
     return new TypeIds(
         propagation.around(
             outbox == null
-                ? new HeldUntilCommit(sender.squirrel(), settings.outbox())
+                ? new HeldUntilCommit(sender.squirrel(), settings.outbox(), transactions)
                 : outbox.squirrel()));
   }
 

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SquirrelContext {
   private static final ThreadLocal<@Nullable String> TENANT = new ThreadLocal<>();
+  private static final ThreadLocal<Boolean> OUTSIDE = ThreadLocal.withInitial(() -> false);
 
   private SquirrelContext() {}
 
@@ -23,7 +24,21 @@ public final class SquirrelContext {
     return () -> TENANT.set(before);
   }
 
-  /** Closing it brings back the tenant from before. */
+  /**
+   * Until the scope is closed, this thread's publishes, cancels and reschedules belong to no
+   * transaction. They are sent at once, also if the transaction around them rolls back.
+   */
+  public static Scope outsideTransactions() {
+    boolean before = OUTSIDE.get();
+    OUTSIDE.set(true);
+    return () -> OUTSIDE.set(before);
+  }
+
+  public static boolean isOutsideTransactions() {
+    return OUTSIDE.get();
+  }
+
+  /** Closing it brings back what held before. */
   public interface Scope extends AutoCloseable {
     @Override
     void close();

@@ -15,9 +15,12 @@ import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,14 +37,18 @@ final class Cleaner {
       List.of(DeliveryState.DEAD, DeliveryState.PENDING, DeliveryState.DEAD);
 
   private final Squirrel squirrel;
-  private final Marks marks;
+  private final Supplier<Collection<? extends Marks>> stores;
   private final Duration retention;
   private final InstantSource clock;
   private final ScheduledExecutorService timer = Daemons.timer("squirrel-inbox");
 
-  Cleaner(Squirrel squirrel, Marks marks, Duration retention, InstantSource clock) {
+  Cleaner(
+      Squirrel squirrel,
+      Supplier<Collection<? extends Marks>> stores,
+      Duration retention,
+      InstantSource clock) {
     this.squirrel = squirrel;
-    this.marks = marks;
+    this.stores = stores;
     this.retention = retention;
     this.clock = clock;
     var unused =
@@ -49,23 +56,18 @@ final class Cleaner {
             this::runQuietly, FIRST_RUN.toSeconds(), PERIOD.toSeconds(), TimeUnit.SECONDS);
   }
 
+  /** Goes through every store, and then throws the first failure. */
   void run() {
-    long now = clock.millis();
-    // Renewing early protects them from a service that shares the storage but cannot see these
-    // deliveries.
-    long ageing = now - retention.toMillis() / 2;
-    try {
-      for (String subscription : marks.subscriptionsWithMarksBefore(ageing)) {
-        for (DeliveryState state : OPEN) {
-          renew(subscription, state, ageing, now);
-        }
-        boolean more = true;
-        while (more && !Thread.currentThread().isInterrupted()) {
-          more = marks.removeSome(subscription, now - retention.toMillis());
-        }
+    List<DatabaseException> failures = new ArrayList<>();
+    for (Marks marks : stores.get()) {
+      try {
+        clean(marks);
+      } catch (SQLException e) {
+        failures.add(new DatabaseException("cannot use the table squirrel_inbox", e));
       }
-    } catch (SQLException e) {
-      throw new DatabaseException("cannot use the table squirrel_inbox", e);
+    }
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
     }
   }
 
@@ -73,11 +75,27 @@ final class Cleaner {
     timer.shutdownNow();
   }
 
-  private void renew(String subscription, DeliveryState state, long before, long now)
+  private void clean(Marks marks) throws SQLException {
+    long now = clock.millis();
+    // Renewing early protects them from a service that shares the storage but cannot see these
+    // deliveries.
+    long ageing = now - retention.toMillis() / 2;
+    for (String subscription : marks.subscriptionsWithMarksBefore(ageing)) {
+      for (DeliveryState state : OPEN) {
+        renew(marks, subscription, state, ageing, now);
+      }
+      boolean more = true;
+      while (more && !Thread.currentThread().isInterrupted()) {
+        more = marks.removeSome(subscription, now - retention.toMillis());
+      }
+    }
+  }
+
+  private void renew(Marks marks, String subscription, DeliveryState state, long before, long now)
       throws SQLException {
     String cursor = null;
     do {
-      Page<DeliverySummary> page = deliveries(subscription, state, cursor);
+      Page<DeliverySummary> page = deliveries(Mark.subscriptionOf(subscription), state, cursor);
       List<String> ids = page.items().stream().map(DeliverySummary::messageId).toList();
       if (!ids.isEmpty()) {
         marks.renew(subscription, ids, before, now);

@@ -5,6 +5,8 @@ import dev.squirrelmq.Rules;
 import dev.squirrelmq.Squirrel;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Collection;
+import java.util.function.Supplier;
 
 /**
  * The settings that every inbox has.
@@ -35,7 +37,7 @@ public abstract class InboxBuilder<B extends InboxBuilder<B>> {
 
   abstract B self();
 
-  Cleaner startCleaner(Marks marks) {
-    return new Cleaner(squirrel, marks, retention, clock);
+  Cleaner startCleaner(Supplier<Collection<? extends Marks>> stores) {
+    return new Cleaner(squirrel, stores, retention, clock);
   }
 }

@@ -9,6 +9,7 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -33,7 +34,7 @@ public final class RedisInbox implements AutoCloseable {
     marks = new RedisMarks(settings.redis);
     lease = settings.lease;
     clock = settings.clock;
-    cleaner = settings.startCleaner(marks);
+    cleaner = settings.startCleaner(() -> List.of(marks));
   }
 
   /** Starts to describe an inbox. It asks Squirrel which marks are still needed. */

@@ -10,7 +10,8 @@ public final class Daemons {
 
   public static ThreadFactory named(String name) {
     return task -> {
-      Thread thread = new Thread(task, name);
+      // An inherited tenant would send the thread's queries to that tenant's database.
+      Thread thread = new Thread(null, task, name, 0, /* inheritThreadLocals= */ false);
       thread.setDaemon(true);
       return thread;
     };

@@ -1,38 +1,80 @@
 package dev.squirrelmq.client.jdbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.function.Function;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
-/** Short transactions on the application's database. For the outbox and the inbox only. */
+/** Short transactions on one of the application's databases. For the outbox and the inbox only. */
 public final class Database {
-  private static final int CREATION_TRIES = 3;
-
+  private final String name;
   private final DataSource dataSource;
+  private final boolean switchesSchema;
+  private volatile @Nullable Location location;
 
-  public Database(DataSource dataSource) {
+  /**
+   * @param dataSource one that leads to the same server on any thread
+   * @param switchesSchema whether the application moves its connections between tenants' schemas
+   */
+  public Database(String name, DataSource dataSource, boolean switchesSchema) {
+    this.name = name;
     this.dataSource = dataSource;
+    this.switchesSchema = switchesSchema;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public DataSource dataSource() {
+    return dataSource;
+  }
+
+  boolean switchesSchema() {
+    return switchesSchema;
+  }
+
+  /** Asks the database where it is, and remembers the answer. */
+  public Location locate() throws SQLException {
+    Location found = transaction(Location::of);
+    location = found;
+    return found;
+  }
+
+  /** Null until {@link #locate} has succeeded. */
+  public @Nullable Location knownLocation() {
+    return location;
+  }
+
+  boolean isAt(String address) {
+    Location known = location;
+    return known != null && known.address().equals(address);
+  }
+
+  public boolean isSharded() throws SQLException {
+    return transaction(Location::isSharded);
+  }
+
+  public boolean isReplica() throws SQLException {
+    return transaction(it -> !Location.isSharded(it) && Dialect.of(it).isReplica(it));
+  }
+
+  @Override
+  public String toString() {
+    return "the database \"" + name + "\"";
   }
 
   /** Commits the work, or rolls it back if it throws. */
-  public <T, E extends Exception> T transaction(Work<T, E> work) throws SQLException, E {
+  public <T extends @Nullable Object, E extends Exception> T transaction(Work<T, E> work)
+      throws SQLException, E {
     try (Connection connection = dataSource.getConnection()) {
       return transaction(connection, work);
     }
@@ -53,8 +95,8 @@ public final class Database {
     }
   }
 
-  private static <T, E extends Exception> T transaction(Connection connection, Work<T, E> work)
-      throws SQLException, E {
+  private static <T extends @Nullable Object, E extends Exception> T transaction(
+      Connection connection, Work<T, E> work) throws SQLException, E {
     boolean autoCommit = connection.getAutoCommit();
     connection.setAutoCommit(false);
     T result;
@@ -75,38 +117,34 @@ public final class Database {
   }
 
   /**
-   * Throws if an error has aborted the transaction: PostgreSQL's commit would hide the rollback.
+   * As {@link #transaction}, for the application's work. If that catches an error which ends the
+   * transaction, PostgreSQL's commit would hide the rollback, and after a deadlock MySQL would
+   * commit only what came later. The savepoint is gone in both cases, so releasing it fails.
    */
-  public static void requireCommittable(Connection connection) throws SQLException {
-    if (Dialect.POSTGRESQL.isOf(connection)) {
-      try (Statement statement = connection.createStatement()) {
-        statement.execute("SELECT 1");
-      }
-    }
+  public <T, E extends Exception> T wholeTransaction(Work<T, E> work) throws SQLException, E {
+    return transaction(
+        connection -> {
+          boolean releases = Dialect.of(connection) != Dialect.H2;
+          if (releases) {
+            Dialect.execute(connection, "SAVEPOINT squirrel");
+          }
+          T result = work.run(connection);
+          if (releases) {
+            requireSavepoint(connection);
+          }
+          return result;
+        });
   }
 
-  /** By default H2 confirms a commit up to half a second before it writes it. */
-  public void requireDurableCommits() {
-    try (Connection connection = dataSource.getConnection()) {
-      if (Dialect.H2.isOf(connection)) {
-        stopDelayingWrites(connection);
-      }
+  private static void requireSavepoint(Connection connection) throws SQLException {
+    try {
+      Dialect.execute(connection, "RELEASE SAVEPOINT squirrel");
     } catch (SQLException e) {
-      throw new DatabaseException("cannot use the database", e);
-    }
-  }
-
-  private static void stopDelayingWrites(Connection connection) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute("SET WRITE_DELAY 0");
-    } catch (SQLException refused) {
-      String sql =
-          "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'WRITE_DELAY'";
-      if (!Set.copyOf(query(connection, sql, row -> row.getString(1))).equals(Set.of("0"))) {
-        throw new DatabaseException(
-            "H2 would lose commits in a crash; open it as an admin, with ;WRITE_DELAY=0 in its URL",
-            refused);
-      }
+      throw new SQLException(
+          "the transaction was aborted or ended before its work did, as by a deadlock or another"
+              + " error that the work caught",
+          e.getSQLState(),
+          e);
     }
   }
 
@@ -175,44 +213,6 @@ public final class Database {
     return String.join(",", Collections.nCopies(values.size(), "?"));
   }
 
-  /** Makes the table {@code squirrel_NAME} if it is missing, also when instances race to. */
-  public void createTable(String name) {
-    for (int tries = 1; !exists(name); tries++) {
-      try {
-        transaction(connection -> create(connection, name));
-        return;
-      } catch (SQLException e) {
-        if (tries == CREATION_TRIES) {
-          throw new DatabaseException("cannot create the table squirrel_" + name, e);
-        }
-      }
-    }
-  }
-
-  /** Looking first needs no right to create, and takes no lock that open transactions hold. */
-  private boolean exists(String name) {
-    try {
-      return query("SELECT 1 FROM squirrel_" + name + " WHERE 1 = 0", row -> true).isEmpty();
-    } catch (SQLException missing) {
-      return false;
-    }
-  }
-
-  private static boolean create(Connection connection, String name) throws SQLException {
-    String file = name + "-" + Dialect.of(connection).name().toLowerCase(Locale.ROOT) + ".sql";
-    try (InputStream script = requireNonNull(Database.class.getResourceAsStream(file), file);
-        Statement statement = connection.createStatement()) {
-      for (String sql : new String(script.readAllBytes(), UTF_8).split(";", -1)) {
-        if (!sql.isBlank()) {
-          statement.execute(sql);
-        }
-      }
-      return true;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   private static void bind(PreparedStatement statement, List<?> values) throws SQLException {
     int place = 0;
     for (Object value : values) {
@@ -229,7 +229,7 @@ public final class Database {
 
   /** What happens inside a transaction. */
   @FunctionalInterface
-  public interface Work<T, E extends Exception> {
+  public interface Work<T extends @Nullable Object, E extends Exception> {
     T run(Connection connection) throws SQLException, E;
   }
 

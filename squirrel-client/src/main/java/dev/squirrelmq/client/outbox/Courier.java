@@ -229,11 +229,12 @@ final class Courier {
       if (row.action() == Action.PUBLISH) {
         holds.behind(row);
       }
-      table.park(row, error);
+      Parked parked = table.park(row, error);
       LOG.log(
-          Level.ERROR, "Parked outbox row " + row.id() + ", the " + describe(row) + ": " + error);
-      onParked.accept(
-          new Parked(row.id(), row.action().stored(), row.message(), row.createdAt(), error));
+          Level.ERROR,
+          "Parked outbox row %s in %s, the %s: %s"
+              .formatted(parked.id(), table.database(), describe(row), error));
+      onParked.accept(parked);
     }
 
     /**

@@ -1,15 +1,21 @@
 package dev.squirrelmq.client.outbox;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Squirrel;
-import dev.squirrelmq.client.jdbc.Database;
 import dev.squirrelmq.client.jdbc.DatabaseException;
+import dev.squirrelmq.client.jdbc.Databases;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -19,28 +25,37 @@ import org.jspecify.annotations.Nullable;
  * relayed by the others, or by its successor.
  */
 public final class Outbox implements AutoCloseable {
+  private static final int PARKED_LIMIT = 1000;
+
   private final Squirrel direct;
-  private final Database database;
-  private final OutboxTable table;
+  private final Databases databases;
   private final InstantSource clock;
   private final Transactions transactions;
-  private final Relay relay;
+  private final Relays relays;
 
-  private Outbox(Builder settings) {
+  private Outbox(Builder settings, String name) {
     direct = settings.squirrel;
-    database = new Database(settings.dataSource);
-    table = new OutboxTable(database, settings.name);
+    databases = settings.databases;
     clock = settings.clock;
     transactions = settings.transactions;
-    database.requireDurableCommits();
-    if (settings.createTables) {
-      database.createTable("outbox");
-    }
-    relay = new Relay(table, new Courier(direct, table, settings.onParked));
+    Consumer<Parked> onParked = settings.onParked;
+    relays =
+        new Relays(
+            databases,
+            settings.createTables,
+            database -> {
+              var table = new OutboxTable(database, name, database.equals(databases.primary()));
+              return new Relay(table, new Courier(direct, table, onParked));
+            });
   }
 
   public static Builder builder(Squirrel squirrel, DataSource dataSource) {
-    return new Builder(squirrel, dataSource);
+    return new Builder(squirrel, Databases.of(dataSource));
+  }
+
+  /** An outbox over several databases. Each row is written to that of its transaction. */
+  public static Builder builder(Squirrel squirrel, Databases databases) {
+    return new Builder(squirrel, databases);
   }
 
   /**
@@ -56,8 +71,8 @@ public final class Outbox implements AutoCloseable {
   }
 
   /**
-   * A Squirrel that writes to the given connection. Call {@link #relayNow} after the commit, or the
-   * rows wait for up to a second.
+   * A Squirrel that writes to the given connection, which must lead to one of the outbox's
+   * databases. Call {@link #relayNow} after the commit, or the rows wait for up to a second.
    */
   public Squirrel on(Connection connection) {
     Transaction transaction = new Borrowed(connection);
@@ -66,54 +81,65 @@ public final class Outbox implements AutoCloseable {
 
   /** Runs the work in a new transaction, and relays what it published once that has committed. */
   public void transaction(Work work) throws SQLException {
-    database.transaction(
-        connection -> {
-          work.run(connection, on(connection));
-          Database.requireCommittable(connection);
-          return true;
-        });
+    requireNonNull(databases.primary(), "the outbox has no primary database")
+        .wholeTransaction(
+            connection -> {
+              work.run(connection, on(connection));
+              return true;
+            });
     relayNow();
   }
 
   /** Looks for rows to relay, without waiting for the result. */
   public void relayNow() {
-    relay.wake();
+    relays.all().forEach(Relay::wake);
   }
 
+  /** The sum over all databases, but for those that are {@link #unreachable}. */
   public Status status() {
-    return unchecked(table::status);
+    return statusByDatabase().values().stream().reduce(new Status(0, 0, null), Status::plus);
+  }
+
+  /** The status of each database that has the table, by the name of its data source. */
+  public Map<String, Status> statusByDatabase() {
+    return unchecked(() -> relays.readEach(OutboxTable::status));
+  }
+
+  /** By the name of its data source, why the rows of a database cannot be read. */
+  public Map<String, String> unreachable() {
+    return relays.unreachable();
   }
 
   /** The 1000 oldest parked rows. */
   public List<Parked> parked() {
-    return unchecked(table::parked);
+    return unchecked(() -> relays.readEach(table -> table.parked(PARKED_LIMIT))).values().stream()
+        .flatMap(List::stream)
+        .sorted(Comparator.comparing(Parked::createdAt))
+        .limit(PARKED_LIMIT)
+        .toList();
   }
 
   /** Relays a parked row again, once the cause is fixed; false if there is none with this id. */
   public boolean retry(long id) {
-    boolean found = unchecked(() -> table.unpark(id));
-    relayNow();
-    return found;
+    return unchecked(() -> relays.changeParked(id, table -> table.unpark(id)));
   }
 
   /** Deletes a parked row, which frees its order key; false if there is none with this id. */
   public boolean discard(long id) {
-    boolean found = unchecked(() -> table.discard(id));
-    relayNow();
-    return found;
+    return unchecked(() -> relays.changeParked(id, table -> table.discard(id)));
   }
 
-  /** Relays what has been committed, for up to five seconds. The rest stays in the table. */
+  /** Relays what has been committed, for up to five seconds. The rest stays in the tables. */
   @Override
   public void close() {
-    relay.close();
+    relays.close();
   }
 
   private Squirrel view(Transactions source) {
-    return new TransactionalSquirrel(direct, table, source, clock, relay::wake);
+    return new TransactionalSquirrel(direct, relays, source, clock);
   }
 
-  static <T> T unchecked(Query<T> query) {
+  static <T extends @Nullable Object> T unchecked(Query<T> query) {
     try {
       return query.run();
     } catch (SQLException e) {
@@ -121,7 +147,7 @@ public final class Outbox implements AutoCloseable {
     }
   }
 
-  interface Query<T> {
+  interface Query<T extends @Nullable Object> {
     T run() throws SQLException;
   }
 
@@ -132,7 +158,16 @@ public final class Outbox implements AutoCloseable {
   }
 
   /** How many rows wait to be relayed and since when, and how many are parked. */
-  public record Status(long waiting, long parked, @Nullable Instant oldestWaitingAt) {}
+  public record Status(long waiting, long parked, @Nullable Instant oldestWaitingAt) {
+    private Status plus(Status other) {
+      Instant oldest =
+          Stream.of(oldestWaitingAt, other.oldestWaitingAt)
+              .filter(Objects::nonNull)
+              .min(Comparator.naturalOrder())
+              .orElse(null);
+      return new Status(waiting + other.waiting, parked + other.parked, oldest);
+    }
+  }
 
   /** A connection whose commit the outbox does not see. */
   private record Borrowed(Connection connection) implements Transaction {
@@ -143,21 +178,21 @@ public final class Outbox implements AutoCloseable {
   /** Collects an outbox's settings. */
   public static final class Builder {
     private final Squirrel squirrel;
-    private final DataSource dataSource;
-    private String name = "default";
+    private final Databases databases;
+    private @Nullable String name;
     private Transactions transactions = () -> null;
     private boolean createTables = true;
     private InstantSource clock = InstantSource.system();
     private Consumer<Parked> onParked = parked -> {};
 
-    private Builder(Squirrel squirrel, DataSource dataSource) {
+    private Builder(Squirrel squirrel, Databases databases) {
       this.squirrel = squirrel;
-      this.dataSource = dataSource;
+      this.databases = databases;
     }
 
     /**
-     * Whose rows these are; {@code default} by default. Instances with one name share the work, so
-     * services that share a database but not a key need a name each.
+     * Whose rows these are; required. Instances with one name relay each other's rows under their
+     * own token, so each service needs a name of its own.
      */
     public Builder name(String name) {
       Rules.label("the outbox's name", name);
@@ -190,7 +225,13 @@ public final class Outbox implements AutoCloseable {
     }
 
     public Outbox start() {
-      return new Outbox(this);
+      if (name == null) {
+        throw new IllegalStateException(
+            "The outbox needs a name, or it could relay another service's rows under this one's"
+                + " token. Call name(...) with the service's name; name(\"default\") takes over the"
+                + " rows of an earlier release's outbox that had none.");
+      }
+      return new Outbox(this, name);
     }
   }
 }

@@ -1,8 +1,11 @@
 package dev.squirrelmq.client.outbox;
 
 import static dev.squirrelmq.client.jdbc.Database.places;
+import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.client.jdbc.Database;
+import dev.squirrelmq.client.jdbc.Location;
+import dev.squirrelmq.client.jdbc.Table;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,18 +21,19 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The SQL of the outbox. A row is born leased to the instance that wrote it, so that relaying it
- * takes no claim. Leases only spare double work: every request can be repeated without harm.
+ * The SQL of the outbox in one database. A row is born leased to the instance that wrote it, so
+ * that relaying it takes no claim. Leases only spare double work: every request can be repeated
+ * without harm.
  */
 final class OutboxTable {
   static final Duration LEASE = Duration.ofSeconds(5);
   static final int PAGE = 500;
 
-  private static final String SELECT_ROWS =
-      """
-      SELECT id, action, message, order_key, request_size, created_at, owner, leased_until
-      FROM squirrel_outbox WHERE name = ?
-      """;
+  private static final String COLUMNS =
+      "id, action, message, order_key, request_size, created_at, owner, leased_until";
+
+  /** Row ids stay below this bit. The bits above it tell the databases' parked rows apart. */
+  private static final int ROW_ID_BITS = 40;
 
   /** A lease that ends further ahead than a lease can was set by a wrong clock. */
   private static final String AVAILABLE = "(owner = ? OR leased_until NOT BETWEEN ? AND ?)";
@@ -37,10 +41,46 @@ final class OutboxTable {
   private final Database database;
   private final String name;
   private final String owner = UUID.randomUUID().toString();
+  private final long idPrefix;
 
-  OutboxTable(Database database, String name) {
+  /** The name with its schema, once the table is known to exist. */
+  private volatile @Nullable String table;
+
+  OutboxTable(Database database, String name, boolean primary) {
     this.database = database;
     this.name = name;
+    this.idPrefix = primary ? 0 : (1L + Math.floorMod(database.name().hashCode(), 8_000_000));
+  }
+
+  Database database() {
+    return database;
+  }
+
+  /** Looks for the table, unless it has been found before. */
+  boolean exists() throws SQLException {
+    if (table == null) {
+      if (database.knownLocation() == null) {
+        database.locate();
+      }
+      String found = Table.OUTBOX.find(database);
+      if (found != null) {
+        table = found;
+      }
+    }
+    return table != null;
+  }
+
+  void createIfMissing() throws SQLException {
+    if (!exists()) {
+      table = Table.OUTBOX.create(database);
+    }
+  }
+
+  /** Equal for two pools on one database, whose rows must not be counted twice. */
+  List<String> identity() throws SQLException {
+    String found = table();
+    Location location = requireNonNull(database.knownLocation());
+    return List.of(location.address(), location.user(), found);
   }
 
   /** Commits the rows by themselves, on the thread's own connection if it holds one. */
@@ -49,7 +89,7 @@ final class OutboxTable {
       try {
         return Database.followUp(held, connection -> add(connection, intents));
       } catch (SQLException cannotWrite) {
-        // The connection of a read-only transaction may lead to a replica.
+        // The connection of a read-only transaction may have no right to write.
       }
     }
     return database.transaction(connection -> add(connection, intents));
@@ -60,10 +100,11 @@ final class OutboxTable {
     return Database.updateEach(
         connection,
         """
-        INSERT INTO squirrel_outbox
+        INSERT INTO %s
           (name, action, message, order_key, request, request_size, created_at, owner, leased_until)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-        """,
+        """
+            .formatted(table()),
         intents,
         intent -> {
           byte[] json = intent.json();
@@ -83,15 +124,13 @@ final class OutboxTable {
   /** The next rows that this instance may take, but for those whose order key is parked. */
   List<Row> available(long afterId) throws SQLException {
     return database.query(
-        SELECT_ROWS
-            + """
-            AND parked = 0 AND id > ? AND %s
-            AND (order_key IS NULL OR order_key NOT IN (
-              SELECT order_key FROM squirrel_outbox
-              WHERE name = ? AND parked = 1 AND order_key IS NOT NULL))
-            ORDER BY id LIMIT %d
-            """
-                .formatted(AVAILABLE, PAGE),
+        """
+        SELECT %1$s FROM %2$s WHERE name = ? AND parked = 0 AND id > ? AND %3$s
+        AND (order_key IS NULL OR order_key NOT IN (
+          SELECT order_key FROM %2$s WHERE name = ? AND parked = 1 AND order_key IS NOT NULL))
+        ORDER BY id LIMIT %4$s
+        """
+            .formatted(COLUMNS, table(), AVAILABLE, PAGE),
         OutboxTable::row,
         name,
         afterId,
@@ -102,9 +141,11 @@ final class OutboxTable {
   /** The rows for these messages, oldest first. A parked cancel or reschedule holds back none. */
   List<Row> about(Set<String> messages) throws SQLException {
     return database.query(
-        SELECT_ROWS
-            + "AND message IN (%s) AND (parked = 0 OR action = 'publish') ORDER BY id"
-                .formatted(places(messages)),
+        """
+        SELECT %s FROM %s
+        WHERE name = ? AND message IN (%s) AND (parked = 0 OR action = 'publish') ORDER BY id
+        """
+            .formatted(COLUMNS, table(), places(messages)),
         OutboxTable::row,
         name,
         messages);
@@ -122,11 +163,11 @@ final class OutboxTable {
   List<Map.Entry<String, Long>> firstOthers(Set<String> keys, List<Long> ids) throws SQLException {
     return database.query(
         """
-        SELECT order_key, MIN(id) FROM squirrel_outbox
+        SELECT order_key, MIN(id) FROM %s
         WHERE name = ? AND order_key IN (%s) AND id < ? AND id NOT IN (%s)
         GROUP BY order_key
         """
-            .formatted(places(keys), places(ids)),
+            .formatted(table(), places(keys), places(ids)),
         row -> Map.entry(row.getString(1), row.getLong(2)),
         name,
         keys,
@@ -139,10 +180,9 @@ final class OutboxTable {
     long soon = System.currentTimeMillis() + LEASE.toMillis() / 2;
     lease(rows.stream().filter(r -> !r.owner().equals(owner) || r.leasedUntil() < soon).toList());
     List<Long> ids = rows.stream().map(Row::id).toList();
-    String sql = "SELECT id, request FROM squirrel_outbox WHERE owner = ? AND id IN (%s)";
-    return database
-        .query(sql.formatted(places(ids)), r -> Map.entry(r.getLong(1), r.getBytes(2)), owner, ids)
-        .stream()
+    String sql =
+        "SELECT id, request FROM %s WHERE owner = ? AND id IN (%s)".formatted(table(), places(ids));
+    return database.query(sql, r -> Map.entry(r.getLong(1), r.getBytes(2)), owner, ids).stream()
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
@@ -150,42 +190,52 @@ final class OutboxTable {
     long until = System.currentTimeMillis() + LEASE.toMillis();
     List<Object> available = availableNow();
     database.updateEach(
-        "UPDATE squirrel_outbox SET owner = ?, leased_until = ? WHERE id = ? AND " + AVAILABLE,
+        "UPDATE %s SET owner = ?, leased_until = ? WHERE id = ? AND %s"
+            .formatted(table(), AVAILABLE),
         rows,
         row -> List.of(owner, until, row.id(), available));
   }
 
   void delete(List<Row> rows) throws SQLException {
-    database.updateEach("DELETE FROM squirrel_outbox WHERE id = ?", rows, row -> List.of(row.id()));
+    database.updateEach(
+        "DELETE FROM %s WHERE id = ?".formatted(table()), rows, row -> List.of(row.id()));
   }
 
-  void park(Row row, String error) throws SQLException {
+  Parked park(Row row, String error) throws SQLException {
     database.update(
-        "UPDATE squirrel_outbox SET parked = 1, error = ? WHERE id = ?", error, row.id());
+        "UPDATE %s SET parked = 1, error = ? WHERE id = ?".formatted(table()), error, row.id());
+    return parked(row.id(), row.action().stored(), row.message(), row.createdAt(), error);
   }
 
-  boolean unpark(long id) throws SQLException {
+  /** Whether the id of a parked row can be one of this database's. */
+  boolean owns(long parkedId) {
+    return parkedId >>> ROW_ID_BITS == idPrefix;
+  }
+
+  boolean unpark(long parkedId) throws SQLException {
     String sql =
         """
-        UPDATE squirrel_outbox SET parked = 0, error = NULL, leased_until = 0
+        UPDATE %s SET parked = 0, error = NULL, leased_until = 0
         WHERE id = ? AND name = ? AND parked = 1
-        """;
-    return database.update(sql, id, name) > 0;
+        """
+            .formatted(table());
+    return database.update(sql, flipPrefix(parkedId), name) > 0;
   }
 
-  boolean discard(long id) throws SQLException {
-    String sql = "DELETE FROM squirrel_outbox WHERE id = ? AND name = ? AND parked = 1";
-    return database.update(sql, id, name) > 0;
+  boolean discard(long parkedId) throws SQLException {
+    String sql = "DELETE FROM %s WHERE id = ? AND name = ? AND parked = 1".formatted(table());
+    return database.update(sql, flipPrefix(parkedId), name) > 0;
   }
 
-  List<Parked> parked() throws SQLException {
+  List<Parked> parked(int limit) throws SQLException {
     return database.query(
         """
-        SELECT id, action, message, created_at, error FROM squirrel_outbox
-        WHERE name = ? AND parked = 1 ORDER BY id LIMIT 1000
-        """,
+        SELECT id, action, message, created_at, error FROM %s
+        WHERE name = ? AND parked = 1 ORDER BY id LIMIT %s
+        """
+            .formatted(table(), limit),
         row ->
-            new Parked(
+            parked(
                 row.getLong(1),
                 row.getString(2),
                 row.getString(3),
@@ -198,8 +248,9 @@ final class OutboxTable {
     String sql =
         """
         SELECT COUNT(*), SUM(parked), MIN(CASE WHEN parked = 0 THEN created_at END)
-        FROM squirrel_outbox WHERE name = ?
-        """;
+        FROM %s WHERE name = ?
+        """
+            .formatted(table());
     Database.Reader<Outbox.Status> status =
         row -> {
           long parked = row.getLong(2);
@@ -213,13 +264,29 @@ final class OutboxTable {
   private boolean has(@Nullable Connection held, String column, Set<String> values)
       throws SQLException {
     String sql =
-        "SELECT id FROM squirrel_outbox WHERE name = ? AND %s IN (%s) LIMIT 1"
-            .formatted(column, places(values));
+        "SELECT id FROM %s WHERE name = ? AND %s IN (%s) LIMIT 1"
+            .formatted(table(), column, places(values));
     List<Boolean> found =
         held == null
             ? database.query(sql, row -> true, name, values)
             : Database.query(held, sql, row -> true, name, values);
     return !found.isEmpty();
+  }
+
+  private String table() throws SQLException {
+    if (!exists()) {
+      throw Table.OUTBOX.missingIn(database);
+    }
+    return requireNonNull(table);
+  }
+
+  private Parked parked(long rowId, String action, String message, Instant at, String error) {
+    return new Parked(flipPrefix(rowId), action, message, at, error, database.name());
+  }
+
+  /** Turns a row's id into the id that users see, and back. */
+  private long flipPrefix(long id) {
+    return id ^ (idPrefix << ROW_ID_BITS);
   }
 
   private List<Object> availableNow() {

@@ -7,8 +7,10 @@ import java.time.Instant;
  * key or for its message, until it is retried or discarded. A parked cancel or reschedule holds
  * back nothing.
  *
- * @param id the row's
+ * @param id unique across the outbox's databases; in the primary one it is the row's own
  * @param action {@code publish}, {@code cancel} or {@code reschedule}
  * @param message the message's id, or {@code key:} and its idempotency key
+ * @param database the name of the data source that holds the row
  */
-public record Parked(long id, String action, String message, Instant createdAt, String error) {}
+public record Parked(
+    long id, String action, String message, Instant createdAt, String error, String database) {}

@@ -1,19 +1,25 @@
 package dev.squirrelmq.client.outbox;
 
+import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.client.internal.Daemons;
+import dev.squirrelmq.client.jdbc.Table;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** The thread that empties the table: when woken by a commit, and once a second to recover. */
+/** The thread that empties one table: when woken by a commit, and once a second to recover. */
 final class Relay {
   private static final Logger LOG = System.getLogger(Outbox.class.getName());
   private static final long SWEEP_MILLIS = 1000;
   private static final long FIRST_RECHECK_MILLIS = 5;
-  private static final long CLOSE_MILLIS = 5000;
+
+  /** How often a database without the table, or a replica, is looked at again. */
+  private static final long DORMANT_MILLIS = 5000;
+
   private static final int SHIPMENT_BYTES = 1024 * 1024;
 
   private final OutboxTable table;
@@ -21,8 +27,15 @@ final class Relay {
   private final Semaphore wakeUps = new Semaphore(0);
   private final Thread thread;
   private volatile boolean closing;
+  private volatile boolean written;
+  private volatile boolean busy;
+  private volatile long expectedAt = System.nanoTime() - TimeUnit.DAYS.toNanos(1);
+  private volatile @Nullable String databaseError;
   private long recheckMillis = FIRST_RECHECK_MILLIS;
   private boolean failing;
+
+  /** Whether the table has been found, in a database that is no replica. */
+  private volatile boolean active;
 
   Relay(OutboxTable table, Courier courier) {
     this.table = table;
@@ -30,17 +43,71 @@ final class Relay {
     thread = Daemons.start("squirrel-outbox", this::run);
   }
 
+  OutboxTable table() {
+    return table;
+  }
+
+  /** Gets the table ready for a row of this instance. */
+  void prepare(boolean createTables) throws SQLException {
+    if (!written) {
+      Table.requireDurableCommits(table.database());
+      if (createTables) {
+        table.createIfMissing();
+      }
+      written = table.exists();
+    }
+  }
+
+  /** Whether there is a table to relay. A replica's copy is left to the relay of its source. */
+  boolean isActive() throws SQLException {
+    if (!active) {
+      active = written || (table.exists() && !table.database().isReplica());
+    }
+    return active;
+  }
+
+  /** Whether rows are on their way, as far as this instance knows without asking the database. */
+  boolean isBusy() {
+    return (active || written)
+        && databaseError == null
+        && (busy || millisSinceExpected() < SWEEP_MILLIS);
+  }
+
+  /** Why the last round could not use the database; null if it could. */
+  @Nullable String databaseError() {
+    return databaseError;
+  }
+
+  /** Stands until a round has used the database again. */
+  void reportDatabaseError(Throwable error) {
+    databaseError = String.valueOf(error.getMessage());
+  }
+
+  /** A row has been committed. */
   void wake() {
     if (wakeUps.availablePermits() == 0) {
       wakeUps.release();
     }
+    busy = true;
   }
 
-  void close() {
+  /** A row will soon be committed, by a transaction that does not say when. */
+  void expect() {
+    expectedAt = System.nanoTime();
+    wake();
+  }
+
+  /** Begins a last round. */
+  void stop() {
     closing = true;
     wake();
+  }
+
+  void awaitStop(long deadlineNanos) {
     try {
-      thread.join(CLOSE_MILLIS);
+      if (active || written) {
+        TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNanos - System.nanoTime());
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
@@ -71,23 +138,45 @@ final class Relay {
   /** Goes through the table once, and says in how many milliseconds to look again. */
   private long round() throws InterruptedException {
     try {
-      courier.beginRound();
-      boolean leftSome = relayAvailable();
-      courier.endRound();
+      long pause = isActive() ? relayAll() : DORMANT_MILLIS;
+      databaseError = null;
       if (failing) {
         failing = false;
-        LOG.log(Level.INFO, "The outbox is relayed again");
+        LOG.log(Level.INFO, "The outbox in " + table.database() + " is relayed again");
       }
-      // What was left is usually behind a row that another instance is about to send.
-      recheckMillis = leftSome ? Math.min(2 * recheckMillis, SWEEP_MILLIS) : FIRST_RECHECK_MILLIS;
-      return leftSome ? recheckMillis : SWEEP_MILLIS;
+      return pause;
     } catch (SQLException | RuntimeException | Error e) {
+      if (e instanceof SquirrelException) {
+        databaseError = null;
+      } else {
+        reportDatabaseError(e);
+      }
       if (!failing && !closing) {
-        LOG.log(Level.WARNING, "Cannot relay the outbox, and will keep trying: " + e);
+        LOG.log(
+            Level.WARNING,
+            "Cannot relay the outbox in " + table.database() + ", and will keep trying: " + e);
       }
       failing = true;
       return SWEEP_MILLIS;
     }
+  }
+
+  private long relayAll() throws SQLException, InterruptedException {
+    courier.beginRound();
+    boolean leftSome = relayAvailable();
+    courier.endRound();
+    busy = leftSome;
+    if (wakeUps.availablePermits() > 0) {
+      busy = true;
+    }
+    // What was left is usually behind a row that another instance is about to send.
+    recheckMillis = leftSome ? Math.min(2 * recheckMillis, SWEEP_MILLIS) : FIRST_RECHECK_MILLIS;
+    long untilExpected = Math.max(FIRST_RECHECK_MILLIS, millisSinceExpected());
+    return Math.min(untilExpected, leftSome ? recheckMillis : SWEEP_MILLIS);
+  }
+
+  private long millisSinceExpected() {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - expectedAt);
   }
 
   private boolean relayAvailable() throws SQLException, InterruptedException {
@@ -97,6 +186,7 @@ final class Relay {
     do {
       available = table.available(after);
       for (int from = 0; from < available.size(); ) {
+        busy = true;
         List<Row> rows = withinSize(available.subList(from, available.size()));
         Shipment shipment = Shipment.claim(table, rows);
         courier.deliver(shipment);

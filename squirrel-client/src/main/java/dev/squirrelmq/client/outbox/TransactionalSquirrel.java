@@ -23,40 +23,42 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Diverts publishes, cancels and reschedules into the outbox's table. */
 final class TransactionalSquirrel extends ForwardingSquirrel {
-  private final OutboxTable table;
+  private final Relays relays;
   private final Transactions transactions;
   private final InstantSource clock;
-  private final Runnable wakeRelay;
 
   TransactionalSquirrel(
-      Squirrel direct,
-      OutboxTable table,
-      Transactions transactions,
-      InstantSource clock,
-      Runnable wakeRelay) {
+      Squirrel direct, Relays relays, Transactions transactions, InstantSource clock) {
     super(direct);
-    this.table = table;
+    this.relays = relays;
     this.transactions = transactions;
     this.clock = clock;
-    this.wakeRelay = wakeRelay;
   }
 
   @Override
   public CompletableFuture<List<Published>> publishAllAsync(List<Envelope> envelopes) {
     return Futures.of(
         () -> {
-          Transaction transaction = transactions.current();
-          return transaction == null && !transactions.isInOther() && !wouldOvertake(envelopes)
+          Set<String> keys =
+              envelopes.stream()
+                  .map(Envelope::orderKey)
+                  .filter(Objects::nonNull)
+                  .collect(Collectors.toSet());
+          Consumer<List<Intent>> writer =
+              writer(keys.isEmpty() ? null : (table, held) -> table.hasOrderKey(held, keys));
+          return writer == null
               ? super.publishAllAsync(envelopes)
-              : CompletableFuture.completedFuture(publishLater(transaction, envelopes));
+              : CompletableFuture.completedFuture(publishLater(writer, envelopes));
         });
   }
 
@@ -65,18 +67,32 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
     return new DivertedMessages(super.messages());
   }
 
-  private boolean wouldOvertake(List<Envelope> envelopes) {
-    Set<String> keys =
-        envelopes.stream()
-            .map(Envelope::orderKey)
-            .filter(Objects::nonNull)
-            .collect(Collectors.toSet());
-    return !keys.isEmpty()
-        && Outbox.unchecked(() -> table.hasOrderKey(transactions.heldConnection(), keys));
+  /**
+   * What writes the call's rows; null if the call may go straight to Squirrel.
+   *
+   * @param earlier finds the rows that the call must not overtake
+   */
+  private @Nullable Consumer<List<Intent>> writer(Relays.@Nullable RowTest earlier) {
+    Scope scope = transactions.scope();
+    if (scope instanceof Transaction transaction) {
+      return intents -> Outbox.unchecked(() -> relays.add(transaction, intents));
+    }
+    if (scope instanceof Scope.Deferred deferred) {
+      return intents ->
+          deferred.onCommit(
+              outside ->
+                  Outbox.unchecked(
+                      () -> relays.addAlone(relays.holding(outside, earlier), outside, intents)));
+    }
+    Scope.Outside outside = (Scope.Outside) scope;
+    Relay behind =
+        Outbox.unchecked(() -> Optional.ofNullable(relays.holding(outside, earlier))).orElse(null);
+    return behind == null
+        ? null
+        : intents -> Outbox.unchecked(() -> relays.addAlone(behind, outside, intents));
   }
 
-  private List<Published> publishLater(
-      @Nullable Transaction transaction, List<Envelope> envelopes) {
+  private List<Published> publishLater(Consumer<List<Intent>> writer, List<Envelope> envelopes) {
     Instant now = clock.instant();
     List<Intent> intents = new ArrayList<>();
     List<Published> answers = new ArrayList<>();
@@ -94,21 +110,8 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
               ? new Published(id, MessageState.SCHEDULED, due, 0, false)
               : new Published(id, MessageState.ROUTED, now, 0, false));
     }
-    write(transaction, intents);
+    writer.accept(intents);
     return answers;
-  }
-
-  private void write(@Nullable Transaction transaction, List<Intent> intents) {
-    if (transaction == null) {
-      transactions.afterOther(
-          () -> {
-            Outbox.unchecked(() -> table.addAlone(transactions.heldConnection(), intents));
-            wakeRelay.run();
-          });
-    } else {
-      Outbox.unchecked(() -> table.add(transaction.connection(), intents));
-      transaction.afterCommit(wakeRelay);
-    }
   }
 
   private final class DivertedMessages implements Messages {
@@ -154,21 +157,15 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
       int start = id.startsWith(MessageRef.KEY_PREFIX) ? MessageRef.KEY_PREFIX.length() : 0;
       Rules.label("id", id.substring(start));
       if (message.publisher() != null) {
-        // Another key's message must not be taken for this key's under the same idempotency key.
         Rules.name("publisher", message.publisher());
-        id = message.publisher() + "/" + id;
       }
-      Transaction transaction = transactions.current();
-      if (transaction == null && !transactions.isInOther() && !hasRow(id)) {
-        return false;
+      // Another key's message must not be taken for this key's under the same idempotency key.
+      String subject = message.publisher() == null ? id : message.publisher() + "/" + id;
+      Consumer<List<Intent>> writer = writer((table, held) -> table.hasMessage(held, subject));
+      if (writer != null) {
+        writer.accept(List.of(new Intent(action, subject, null, new Change(message, deliverAt))));
       }
-      Change change = new Change(message, deliverAt);
-      write(transaction, List.of(new Intent(action, id, null, change)));
-      return true;
-    }
-
-    private boolean hasRow(String message) {
-      return Outbox.unchecked(() -> table.hasMessage(transactions.heldConnection(), message));
+      return writer != null;
     }
 
     private Trace promise(MessageRef message, MessageState state, Instant at) {

@@ -1,6 +1,5 @@
 package dev.squirrelmq.client.outbox;
 
-import java.sql.Connection;
 import org.jspecify.annotations.Nullable;
 
 /** How the outbox finds a framework's transactions. */
@@ -10,27 +9,11 @@ public interface Transactions {
   @Nullable Transaction current();
 
   /**
-   * Whether the thread is in a transaction that cannot take rows: read-only, or on another
-   * resource.
+   * For a framework that also has transactions which cannot take a row. It must throw in one that
+   * writes, since a crash after that transaction's commit would lose the message.
    */
-  default boolean isInOther() {
-    return false;
-  }
-
-  /**
-   * Runs the action once that other transaction has committed, or now if there is none. A
-   * transaction that writes must be made to fail: a crash after its commit would lose the rows.
-   */
-  default void afterOther(Runnable action) {
-    action.run();
-  }
-
-  /**
-   * A connection that the thread holds although {@link #current} is null. The outbox uses it
-   * instead of waiting for a second one, and commits on it unless the other transaction is still
-   * open.
-   */
-  default @Nullable Connection heldConnection() {
-    return null;
+  default Scope scope() {
+    Transaction current = current();
+    return current == null ? new Scope.Outside(null, null) : current;
   }
 }

@@ -66,7 +66,14 @@ final class Checkup {
     if (outbox != null) {
       try {
         Outbox.Status status = outbox.status();
-        details.put("outbox", Map.of("waiting", status.waiting(), "parked", status.parked()));
+        Map<String, Object> figures = new LinkedHashMap<>();
+        figures.put("waiting", status.waiting());
+        figures.put("parked", status.parked());
+        // One tenant's database is no reason to take the service from all the others.
+        if (!outbox.unreachable().isEmpty()) {
+          figures.put("unreachable", outbox.unreachable());
+        }
+        details.put("outbox", figures);
       } catch (DatabaseException e) {
         down = true;
         details.put("outbox", String.valueOf(e.getMessage()));

@@ -1,6 +1,6 @@
 package dev.squirrelmq.spring.idempotent;
 
-import dev.squirrelmq.spring.transaction.Inbox;
+import dev.squirrelmq.spring.inbox.Inbox;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Bean;

@@ -1,7 +1,7 @@
 package dev.squirrelmq.spring.idempotent;
 
 import dev.squirrelmq.spring.Idempotent;
-import dev.squirrelmq.spring.transaction.Inbox;
+import dev.squirrelmq.spring.inbox.Inbox;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
@@ -23,7 +23,7 @@ final class IdempotentCall {
   @Nullable Object once(Inbox inbox, String messageId) throws Exception {
     arrival.begin();
     try {
-      if (!inbox.once(arrival.consumer(), messageId, this::proceed)) {
+      if (!inbox.once(arrival.consumer(), messageId, this::proceed, this::isFailure)) {
         arrival.answerRepeat(annotation);
       }
     } catch (ReportedFailure rolledBack) {
@@ -38,9 +38,13 @@ final class IdempotentCall {
     } catch (Throwable failure) {
       ReflectionUtils.rethrowException(failure);
     }
-    if (arrival.hasFailed(result, annotation)) {
+    if (isFailure(result)) {
       throw new ReportedFailure();
     }
+  }
+
+  private boolean isFailure(@Nullable Object returned) throws Exception {
+    return arrival.hasFailed(returned, annotation);
   }
 
   /** Keeps the inbox from marking a message whose method failed without throwing. */

@@ -3,7 +3,7 @@ package dev.squirrelmq.spring.idempotent;
 import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.spring.Idempotent;
-import dev.squirrelmq.spring.transaction.Inbox;
+import dev.squirrelmq.spring.inbox.Inbox;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Set;
@@ -14,7 +14,7 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.aop.support.AopUtils;
+import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.ClassUtils;
 
@@ -54,9 +54,9 @@ final class IdempotentInterceptor implements MethodInterceptor {
         requireNonNull(AnnotatedElementUtils.findMergedAnnotation(method, Idempotent.class));
     INSIDE.set(true);
     try {
-      Class<?> beanType = AopUtils.getTargetClass(requireNonNull(invocation.getThis()));
+      Object bean = ((ProxyMethodInvocation) invocation).getProxy();
       return new IdempotentCall(invocation, arrival, annotation)
-          .once(inbox.get().forMethod(method, beanType), messageId);
+          .once(inbox.get().forMethod(bean, method), messageId);
     } finally {
       INSIDE.remove();
     }

@@ -2,13 +2,13 @@ package dev.squirrelmq.spring.idempotent;
 
 import dev.squirrelmq.spring.Idempotent;
 import dev.squirrelmq.spring.context.Asynchrony;
+import dev.squirrelmq.spring.inbox.Inbox;
 import dev.squirrelmq.spring.setup.SetupException;
-import dev.squirrelmq.spring.transaction.Inbox;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.framework.autoproxy.AbstractBeanFactoryAwareAdvisingPostProcessor;
@@ -36,7 +36,8 @@ final class IdempotentMethods extends AbstractBeanFactoryAwareAdvisingPostProces
 
   private final Supplier<Inbox> inbox;
   private final Supplier<List<Arrival.Way>> ways;
-  private final Set<Method> methods = ConcurrentHashMap.newKeySet();
+  private final Queue<BeanMethod> unchecked = new ConcurrentLinkedQueue<>();
+  private volatile boolean started;
 
   IdempotentMethods(ObjectProvider<Inbox> inboxes, ObjectProvider<Arrival.Way> ways) {
     inbox = SingletonSupplier.of(() -> real(inboxes.getObject()));
@@ -55,24 +56,39 @@ final class IdempotentMethods extends AbstractBeanFactoryAwareAdvisingPostProces
   @Override
   public Object postProcessAfterInitialization(Object bean, String beanName) {
     Class<?> type = AopProxyUtils.ultimateTargetClass(bean);
+    Object proxy = super.postProcessAfterInitialization(bean, beanName);
     if (isEligible(type)) {
       ReflectionUtils.MethodFilter idempotent =
           method -> AnnotatedElementUtils.hasAnnotation(method, Idempotent.class);
       for (Method method : MethodIntrospector.selectMethods(type, idempotent)) {
         check(method);
-        methods.add(method);
+        unchecked.add(new BeanMethod(proxy, method));
+      }
+      if (started) {
+        prepareInbox();
       }
     }
-    return super.postProcessAfterInitialization(bean, beanName);
+    return proxy;
   }
 
   @Override
   public void afterSingletonsInstantiated() {
-    if (!methods.isEmpty()) {
-      ways.get().forEach(way -> methods.forEach(way::check));
-      var unused = inbox.get();
+    started = true;
+    prepareInbox();
+  }
+
+  /**
+   * The inbox may refuse a method, or add its advice, which must be there before the first call.
+   */
+  private void prepareInbox() {
+    for (BeanMethod next = unchecked.poll(); next != null; next = unchecked.poll()) {
+      Method method = next.method();
+      ways.get().forEach(way -> way.check(method));
+      var unused = inbox.get().forMethod(next.bean(), method);
     }
   }
+
+  private record BeanMethod(Object bean, Method method) {}
 
   private static Inbox real(Inbox inbox) {
     if (inbox == Inbox.NONE) {

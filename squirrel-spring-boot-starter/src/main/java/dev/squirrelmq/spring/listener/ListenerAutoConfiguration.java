@@ -1,9 +1,9 @@
 package dev.squirrelmq.spring.listener;
 
 import dev.squirrelmq.spring.context.Propagation;
+import dev.squirrelmq.spring.inbox.Inbox;
 import dev.squirrelmq.spring.setup.Link;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
-import dev.squirrelmq.spring.transaction.Inbox;
 import java.time.Duration;
 import java.util.function.Function;
 import org.springframework.beans.factory.BeanFactory;

@@ -10,7 +10,7 @@ import dev.squirrelmq.client.listener.Listener;
 import dev.squirrelmq.spring.context.Asynchrony;
 import dev.squirrelmq.spring.context.Origin;
 import dev.squirrelmq.spring.context.Propagation;
-import dev.squirrelmq.spring.transaction.Inbox;
+import dev.squirrelmq.spring.inbox.Inbox;
 import dev.squirrelmq.spring.transaction.OnCommit;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -58,7 +58,7 @@ final class MethodCall implements Handler {
     this.propagation = propagation;
     this.inbox =
         listener.annotation().inbox() && !isManual()
-            ? inbox.get().forMethod(listener.method(), listener.beanType())
+            ? inbox.get().forMethod(bean, listener.method())
             : Inbox.NONE;
   }
 

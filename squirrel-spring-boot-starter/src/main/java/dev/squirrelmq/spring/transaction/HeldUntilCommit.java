@@ -8,6 +8,7 @@ import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.client.ForwardingSquirrel;
+import dev.squirrelmq.spring.SquirrelContext;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,24 +23,48 @@ import java.util.concurrent.CompletableFuture;
 public final class HeldUntilCommit extends ForwardingSquirrel {
   private final Squirrel next;
   private final boolean outboxWanted;
+  private final OtherTransactions transactions;
 
-  public HeldUntilCommit(Squirrel next, SquirrelProperties.Outbox settings) {
+  public HeldUntilCommit(
+      Squirrel next, SquirrelProperties.Outbox settings, OtherTransactions transactions) {
     super(next);
     this.next = next;
     this.outboxWanted = settings.enabled();
+    this.transactions = transactions;
   }
 
   @Override
   public CompletableFuture<List<Published>> publishAllAsync(List<Envelope> envelopes) {
-    if (!OnCommit.isInTransaction()) {
+    if (!mustWait()) {
       return next.publishAllAsync(envelopes);
     }
-    if (outboxWanted) {
-      CommitVeto.unlessReadOnly();
-    }
     List<Envelope> keyed = envelopes.stream().map(HeldUntilCommit::withKey).toList();
-    OnCommit.run(() -> next.publishAll(keyed));
+    OnCommit.run(() -> next.publishAll(keyed).forEach(HeldUntilCommit::requireEffect));
     return CompletableFuture.completedFuture(keyed.stream().map(HeldUntilCommit::promise).toList());
+  }
+
+  private boolean mustWait() {
+    if (SquirrelContext.isOutsideTransactions()) {
+      return false;
+    }
+    transactions.refuseIfReactive();
+    if (!transactions.hasEnded() && transactions.isOpenWithoutCallbacks()) {
+      throw OtherTransactions.refusal("its transaction, whose manager does not report the commit");
+    }
+    if (OnCommit.isInTransaction() && outboxWanted) {
+      CommitVeto.unlessHarmless("its transaction, as there is no DataSource for an outbox");
+    }
+    return OnCommit.isInTransaction();
+  }
+
+  /** The caller has been told that the message will go, so it must hear if that is not so. */
+  private static void requireEffect(Published answer) {
+    if (answer.state() == MessageState.CANCELLED) {
+      throw new IllegalStateException(
+          "The transaction has committed, but its publish had no effect: the idempotency key belongs"
+              + " to the cancelled message "
+              + answer.id());
+    }
   }
 
   private static Envelope withKey(Envelope envelope) {

@@ -1,79 +1,216 @@
 package dev.squirrelmq.spring.transaction;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.squirrelmq.client.outbox.Scope;
 import dev.squirrelmq.client.outbox.Transaction;
 import dev.squirrelmq.client.outbox.Transactions;
-import dev.squirrelmq.spring.setup.SetupException;
+import dev.squirrelmq.spring.SquirrelContext;
+import dev.squirrelmq.spring.datasource.DataSourceCatalog;
+import dev.squirrelmq.spring.datasource.DynamicDatasource;
+import dev.squirrelmq.spring.transaction.JoinedTransaction.Callbacks;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.datasource.ConnectionHolder;
-import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
-import org.springframework.transaction.support.ResourceHolderSupport;
+import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.function.SingletonSupplier;
 
-/** Finds the current JDBC or JPA transaction on one data source. */
-record SpringTransactions(DataSource dataSource) implements Transactions {
-  static SpringTransactions of(ObjectProvider<DataSource> dataSources) {
-    DataSource found = dataSources.getIfUnique();
-    if (found == null) {
-      throw new SetupException(
-          "Squirrel's outbox and inbox need one DataSource, and there is none or several.",
-          "Mark the one that your transactions use with @Primary, or set"
-              + " squirrel.outbox.enabled=false and squirrel.inbox.type=none.");
-    }
-    // Transaction managers bind their connection to what is behind this proxy.
-    return new SpringTransactions(
-        found instanceof TransactionAwareDataSourceProxy proxy
-            ? requireNonNull(proxy.getTargetDataSource())
-            : found);
+/** Finds the innermost transaction that does the caller's work, on any of the databases. */
+public final class SpringTransactions implements Transactions {
+  private static final String NOT_RELATIONAL = "its transaction, which is not a JDBC or JPA one";
+
+  private final DataSourceCatalog catalog;
+  private final OtherTransactions others;
+  private final Supplier<Boolean> commitsOutsideJta;
+
+  SpringTransactions(DataSourceCatalog catalog, OtherTransactions others) {
+    this.catalog = catalog;
+    this.others = others;
+    this.commitsOutsideJta = SingletonSupplier.of(catalog::primaryCommitsByItself);
   }
 
-  /** Null unless a transaction is open that can write to this data source. */
   @Override
   public @Nullable Transaction current() {
-    if (OnCommit.isInTransaction()
-        && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()
-        && TransactionSynchronizationManager.getResource(dataSource)
-            instanceof ConnectionHolder bound) {
-      Open open = new Open(bound.getConnection());
-      return open.isAutoCommit() ? null : open;
+    return scope() instanceof Transaction transaction ? transaction : null;
+  }
+
+  @Override
+  public Scope scope() {
+    if (SquirrelContext.isOutsideTransactions()) {
+      return outside(null);
     }
-    return null;
-  }
-
-  @Override
-  public boolean isInOther() {
-    return OnCommit.isInTransaction();
-  }
-
-  @Override
-  public void afterOther(Runnable action) {
-    CommitVeto.unlessReadOnly();
-    OnCommit.run(() -> asWriter(action));
-  }
-
-  @Override
-  public @Nullable Connection heldConnection() {
-    if (TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder bound
-        && bound.getConnectionHandle() != null) {
-      Connection connection = bound.getConnection();
-      return isOnlyTransaction(bound) || new Open(connection).isAutoCommit() ? connection : null;
+    others.refuseIfReactive();
+    try {
+      List<JdbcTransaction> open = JdbcTransaction.open();
+      if (isInDynamicTransaction(open)) {
+        return joinDynamic();
+      }
+      if (others.hasEnded()) {
+        return outside(open.isEmpty() || others.areInUse() ? null : connectionOfNewest(open));
+      }
+      return open.isEmpty() ? withoutJdbc() : withJdbc(open);
+    } catch (SQLException e) {
+      throw new UncategorizedSQLException("finding the current transaction", null, e);
     }
-    return null;
   }
 
-  /** Beside another resource, the connection may be that of an outer transaction that goes on. */
-  private static boolean isOnlyTransaction(ConnectionHolder bound) {
-    return TransactionSynchronizationManager.isActualTransactionActive()
-        && TransactionSynchronizationManager.getResourceMap().values().stream()
-            .filter(ResourceHolderSupport.class::isInstance)
-            .filter(holder -> !holder.getClass().getName().startsWith("org.springframework.orm."))
-            .allMatch(bound::equals);
+  private Scope withoutJdbc() throws SQLException {
+    if (others.isInJta()) {
+      return joinJta();
+    }
+    if (OnCommit.isInTransaction() || others.isOpenWithoutCallbacks()) {
+      return unjoinable(NOT_RELATIONAL, null);
+    }
+    DataSource primary = catalog.primaryBean();
+    if (primary != null
+        && TransactionSynchronizationManager.getResource(primary) instanceof ConnectionHolder held
+        && held.getConnectionHandle() != null
+        && held.getConnection().getAutoCommit()) {
+      return outside(held.getConnection());
+    }
+    return outside(null);
+  }
+
+  private Scope withJdbc(List<JdbcTransaction> open) throws SQLException {
+    JdbcTransaction newest = open.get(0);
+    if (isOrderUnknown(open) || others.isInJta()) {
+      return unjoinable(
+          "one of several open transactions, since it cannot tell which is the innermost (a JDBC"
+              + " or JPA manager must be a bean, and must not be mixed with JTA)",
+          null);
+    }
+    if (others.isOpenSince(newest.binding().time())) {
+      return unjoinable(NOT_RELATIONAL, null);
+    }
+    AnnotatedCall call = AnnotatedCall.current();
+    if (call != null && newest.binding().isBefore(call)) {
+      // The method was called inside the newest transaction, and may have joined an older one.
+      ConnectionHolder joined = JdbcTransaction.holderOf(call);
+      if (joined == null) {
+        return unjoinable(NOT_RELATIONAL, null);
+      }
+      for (JdbcTransaction outer : open.subList(1, open.size())) {
+        if (outer.holder() == joined) {
+          return join(outer, Callbacks.UNRELATED);
+        }
+      }
+    }
+    return OnCommit.isInTransaction()
+        ? joinWithCallbacks(newest, call)
+        : join(newest, Callbacks.UNRELATED);
+  }
+
+  private Scope joinWithCallbacks(JdbcTransaction newest, @Nullable AnnotatedCall call)
+      throws SQLException {
+    boolean ofCall = call != null && JdbcTransaction.holderOf(call) == newest.holder();
+    if ((call != null && ofCall && call.hasInnerTransaction()) || others.mayOwnTheCallback()) {
+      // The callbacks may be those of another manager, which has bound nothing.
+      return unjoinable(NOT_RELATIONAL, null);
+    }
+    if (TransactionSynchronizationManager.isCurrentTransactionReadOnly()
+        || (call != null && ofCall && hasJoinedTooLate(call))) {
+      return deferred(connectionOf(newest));
+    }
+    // A @DSTransactional method keeps Spring's commit from reaching the database.
+    boolean postponed =
+        DynamicDatasource.transactionId() != null
+            && DynamicDatasource.isBehind(newest.dataSource());
+    return join(newest, postponed ? Callbacks.UNRELATED : Callbacks.OWN);
+  }
+
+  /** In {@code afterCompletion}, Spring lets a method join the transaction that has just ended. */
+  private static boolean hasJoinedTooLate(AnnotatedCall call) {
+    return !call.status().isNewTransaction()
+        && call.status().isNewSynchronization()
+        && CallSite.AFTER_COMPLETION.isOnStack();
+  }
+
+  private Scope join(JdbcTransaction transaction, Callbacks callbacks) throws SQLException {
+    if (transaction.holder() instanceof SpreadTransaction spread) {
+      SpreadTransaction.Part part = spread.partForOutbox();
+      return new JoinedTransaction(part.connection(), part.origin(), callbacks);
+    }
+    Connection connection = transaction.holder().getConnection();
+    return connection.getAutoCommit()
+        ? unjoinable("its transaction, whose connection commits each statement", connection)
+        : new JoinedTransaction(
+            connection, catalog.currentDatabase(transaction.dataSource()), callbacks);
+  }
+
+  /** Inside a Spring transaction on the same data source, the work stays in that transaction. */
+  private boolean isInDynamicTransaction(List<JdbcTransaction> open) {
+    if (DynamicDatasource.transactionId() == null
+        || open.stream().map(JdbcTransaction::dataSource).anyMatch(DynamicDatasource::isBehind)) {
+      return false;
+    }
+    return CallSite.innermost() == CallSite.DYNAMIC_DATASOURCE
+        || (open.isEmpty() && !OnCommit.isInTransaction() && !others.isOpenWithoutCallbacks());
+  }
+
+  private Scope joinDynamic() throws SQLException {
+    DataSource router =
+        catalog.beans().stream()
+            .filter(DynamicDatasource::isBehind)
+            .findFirst()
+            .orElseThrow(
+                () -> OtherTransactions.refusal("a @DSTransactional on no DataSource bean"));
+    return new JoinedTransaction(
+        DynamicDatasource.transactionConnection(router),
+        catalog.currentDatabase(router),
+        Callbacks.UNRELATED);
+  }
+
+  /** A connection is enlisted if it commits each statement outside JTA, and stops that inside. */
+  private Scope joinJta() throws SQLException {
+    DataSource primary = catalog.primaryBean();
+    if (primary != null
+        && OnCommit.isInTransaction()
+        && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
+      Connection connection = DataSourceUtils.doGetConnection(primary);
+      // The transaction keeps the connection open until it ends.
+      DataSourceUtils.releaseConnection(connection, primary);
+      // Some pools enlist a connection only at its first statement.
+      connection.createStatement().close();
+      if (!connection.getAutoCommit() && commitsOutsideJta.get()) {
+        return new JoinedTransaction(
+            connection, catalog.currentDatabase(primary), Callbacks.COORDINATED);
+      }
+    }
+    return unjoinable(
+        "its JTA transaction, which Spring must manage, and in which the primary DataSource must be"
+            + " an XA one that is enlisted",
+        null);
+  }
+
+  private Scope unjoinable(String transaction, @Nullable Connection held) {
+    CommitVeto.unlessHarmless(transaction);
+    return deferred(held);
+  }
+
+  private Scope.Deferred deferred(@Nullable Connection held) {
+    return write -> OnCommit.run(() -> asWriter(() -> write.accept(outside(held))));
+  }
+
+  private Scope.Outside outside(@Nullable Connection held) {
+    DataSource primary = catalog.primaryBean();
+    return new Scope.Outside(held, primary == null ? null : catalog.currentDatabase(primary));
+  }
+
+  private static boolean isOrderUnknown(List<JdbcTransaction> open) {
+    return open.size() > 1 && open.get(0).binding().time() == open.get(1).binding().time();
+  }
+
+  private static @Nullable Connection connectionOfNewest(List<JdbcTransaction> open) {
+    return isOrderUnknown(open) ? null : connectionOf(open.get(0));
+  }
+
+  private static @Nullable Connection connectionOf(JdbcTransaction transaction) {
+    ConnectionHolder holder = transaction.holder();
+    return holder instanceof SpreadTransaction ? null : holder.getConnection();
   }
 
   /** A routing data source picks a replica by this flag. */
@@ -84,32 +221,6 @@ record SpringTransactions(DataSource dataSource) implements Transactions {
       action.run();
     } finally {
       TransactionSynchronizationManager.setCurrentTransactionReadOnly(readOnly);
-    }
-  }
-
-  private record Open(Connection connection) implements Transaction {
-    @Override
-    public void afterCommit(Runnable action) {
-      OnCommit.runCatchingUp(action, this::commitLateWrite);
-    }
-
-    boolean isAutoCommit() {
-      try {
-        return connection.getAutoCommit();
-      } catch (SQLException e) {
-        throw new UncategorizedSQLException("reading the transaction's state", null, e);
-      }
-    }
-
-    /** Spring commits nothing that is written after the commit, and a pool may roll it back. */
-    private void commitLateWrite() {
-      try {
-        if (!isAutoCommit()) {
-          connection.commit();
-        }
-      } catch (SQLException e) {
-        throw new UncategorizedSQLException("committing a publish made after the commit", null, e);
-      }
     }
   }
 }

@@ -8,6 +8,8 @@ import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.client.inbox.JdbcInbox;
 import dev.squirrelmq.client.jdbc.DatabaseException;
 import dev.squirrelmq.client.outbox.Outbox;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -23,7 +25,8 @@ abstract class DatabaseContract {
   void instancesThatStartTogetherCreateTheTablesOnce() throws Exception {
     Squirrel squirrel = Fixture.NODE.inApp(Fixture.newApp());
     try (HikariDataSource pool = empty()) {
-      try (Outbox outbox = Outbox.builder(squirrel, pool).createTables(false).start()) {
+      try (Outbox outbox =
+          Outbox.builder(squirrel, pool).name("orders").createTables(false).start()) {
         assertThatThrownBy(outbox::status)
             .isInstanceOf(DatabaseException.class)
             .hasMessageContaining("squirrel_outbox");
@@ -32,12 +35,30 @@ abstract class DatabaseContract {
           Threads.race(
               4,
               () -> {
-                try (Outbox outbox = Outbox.builder(squirrel, pool).start();
+                try (Outbox outbox = Outbox.builder(squirrel, pool).name("orders").start();
                     JdbcInbox inbox = JdbcInbox.builder(squirrel, pool).start()) {
                   return outbox.status().waiting() == 0 && inbox.once("s", "1", connection -> {});
                 }
               });
       assertThat(firsts).containsOnlyOnce(true);
+    }
+  }
+
+  @Test
+  void anOutboxWithoutANameDoesNotStart() {
+    assertThatThrownBy(Outbox.builder(Fixture.NODE.inApp(Fixture.newApp()), shared())::start)
+        .hasMessageContaining("needs a name")
+        .hasMessageContaining("name(\"default\")");
+  }
+
+  @Test
+  void aConnectionToAnotherDatabaseIsRefused() throws SQLException {
+    Squirrel squirrel = Fixture.NODE.inApp(Fixture.newApp());
+    try (Outbox outbox = Outbox.builder(squirrel, shared()).name("strict").start();
+        HikariDataSource other = empty();
+        Connection connection = other.getConnection()) {
+      assertThatThrownBy(() -> outbox.on(connection).publish("order.add", "text"))
+          .hasMessageContaining("cannot reach");
     }
   }
 

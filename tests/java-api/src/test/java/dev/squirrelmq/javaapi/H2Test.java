@@ -39,10 +39,10 @@ class H2Test extends DatabaseContract {
       statement.execute("CREATE USER app PASSWORD 'secret'");
       JdbcInbox.Builder inbox = JdbcInbox.builder(squirrel, user).createTables(false);
       assertThatThrownBy(inbox::start).hasMessageContaining(";WRITE_DELAY=0");
-      assertThatThrownBy(Outbox.builder(squirrel, user)::start)
+      assertThatThrownBy(Outbox.builder(squirrel, user).name("orders")::start)
           .hasMessageContaining(";WRITE_DELAY=0");
 
-      Outbox.builder(squirrel, admin).createTables(false).start().close();
+      Outbox.builder(squirrel, admin).name("orders").createTables(false).start().close();
 
       // Its own SET is refused, so this start shows that the delay is gone.
       inbox.start().close();

@@ -15,7 +15,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
-import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -35,10 +34,11 @@ class StandaloneTest extends OneApplication
   }
 
   @Test
-  void aCallInATransactionOnAnotherDatabaseIsRefused() {
+  void aCallInATransactionOnAnUnknownDatabaseIsRefused() {
     assertRefusedElsewhere(
+        "cannot reach",
         () -> squirrel().publish("elsewhere", "text", m -> m.idempotencyKey("elsewhere")));
-    assertRefusedElsewhere(() -> squirrel().messages().cancel("key:elsewhere"));
+    assertRefusedElsewhere("cannot reach", () -> squirrel().messages().cancel("key:elsewhere"));
 
     Wait.until(bean(Outbox.class)::status, status -> status.waiting() == 0);
     assertThatThrownBy(() -> squirrel().messages().trace("key:elsewhere"))
@@ -48,7 +48,8 @@ class StandaloneTest extends OneApplication
   @Test
   void withoutAnOutboxAPublishInATransactionIsRefusedUnlessTheOutboxIsTurnedOff() {
     try (var bare = Application.of().standalone().start()) {
-      assertRefusedElsewhere(() -> bare.getBean(Squirrel.class).publish("elsewhere", "text"));
+      assertRefusedElsewhere(
+          "no DataSource", () -> bare.getBean(Squirrel.class).publish("elsewhere", "text"));
     }
     try (var off = Application.of().standalone().set("squirrel.outbox.enabled", false).start()) {
       Squirrel squirrel = off.getBean(Squirrel.class);
@@ -84,10 +85,9 @@ class StandaloneTest extends OneApplication
         .containsExactly("savepoint.before", "savepoint.before");
   }
 
-  private static void assertRefusedElsewhere(Runnable call) {
+  private static void assertRefusedElsewhere(String reason, Runnable call) {
     assertThatThrownBy(() -> elsewhere().executeWithoutResult(status -> call.run()))
-        .isInstanceOf(IllegalTransactionStateException.class)
-        .hasMessageContaining("primary DataSource");
+        .hasMessageContaining(reason);
   }
 
   private static TransactionTemplate elsewhere() {

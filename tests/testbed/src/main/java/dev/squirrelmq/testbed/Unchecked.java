@@ -5,14 +5,14 @@ import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
 
 /** Tests have no answer to a checked exception but to fail. */
-final class Unchecked {
+public final class Unchecked {
   private Unchecked() {}
 
-  interface Action {
+  public interface Action {
     void run() throws Exception;
   }
 
-  static <T> T get(Callable<T> call) {
+  public static <T> T get(Callable<T> call) {
     try {
       return call.call();
     } catch (RuntimeException e) {
@@ -27,7 +27,7 @@ final class Unchecked {
     }
   }
 
-  static void run(Action action) {
+  public static void run(Action action) {
     get(
         () -> {
           action.run();

@@ -66,7 +66,7 @@ final class Transactions implements AutoCloseable {
         SquirrelClient.builder(deployment.any(random).url(), token)
             .timeout(Duration.ofSeconds(5))
             .build();
-    outbox = Outbox.builder(client, pool).start();
+    outbox = Outbox.builder(client, pool).name("orders").start();
     inbox = JdbcInbox.builder(client, pool).start();
     listener =
         Listener.builder(client, sink.name())

@@ -8,11 +8,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class GuideTest {
   @ParameterizedTest
-  @ValueSource(strings = {"docs/spring.md", "README.md"})
+  @ValueSource(strings = {"docs/spring.md", "docs/transactions.md", "README.md"})
   void everyJavaSnippetIsCompiledHere(String page) {
     DocSnippets guide = DocSnippets.of(page);
 
     assertThat(guide.blocks("java")).isNotEmpty();
-    assertThat(guide.javaMissingFrom("tests/spring/src")).isEmpty();
+    assertThat(guide.javaMissingFrom("tests/spring/src", "tests/transactions/src")).isEmpty();
   }
 }

@@ -1,4 +1,4 @@
-package dev.squirrelmq.spring.transaction;
+package dev.squirrelmq.spring.inbox;
 
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.client.inbox.RedisInbox;
