@@ -12,7 +12,7 @@ final class AddressGuard {
     PUBLIC,
     /** Loopback, private and every other range that the internet does not route. */
     PRIVATE,
-    /** Where a cloud hands out a machine's credentials and settings: nobody may. */
+    /** Where a cloud hands out a machine's credentials and settings. Nobody may connect there. */
     CLOSED
   }
 

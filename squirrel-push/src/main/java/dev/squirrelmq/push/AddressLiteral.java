@@ -44,7 +44,7 @@ final class AddressLiteral {
         .orElse(full);
   }
 
-  /** Each part is one byte, but for the last, which fills all that remain. */
+  /** Each part is one byte, except the last part, which fills the remaining bytes. */
   private static String dottedQuad(String host) {
     String[] parts = host.replaceFirst("\\.$", "").split("\\.", -1);
     if (parts.length > 4) {

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /**
  * Blocks of IPv4 and IPv6 addresses. Netty's subnet rules are not used, because what they match
- * differs between its versions, and an application chooses the version.
+ * differs between its versions.
  */
 final class AddressRanges {
   private final List<Block> blocks;

@@ -1,7 +1,7 @@
 package dev.squirrelmq.push;
 
 import dev.squirrelmq.Message;
-import io.netty.handler.codec.http.HttpHeaders;
+import io.vertx.core.MultiMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -20,7 +20,7 @@ final class CloudEventHeaders {
   }
 
   /** A message that came in as an event leaves as the same event; any other becomes one. */
-  static void add(HttpHeaders headers, String app, Message message) {
+  static void add(MultiMap headers, String app, Message message) {
     Map<String, String> attributes = new LinkedHashMap<>();
     attributes.put("ce-id", message.id());
     attributes.put("ce-source", "/squirrel/" + app);

@@ -1,165 +1,163 @@
 package dev.squirrelmq.push;
 
-import dev.squirrelmq.engine.spi.connector.Pusher;
-import io.netty.bootstrap.Bootstrap;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoop;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.handler.ssl.SslHandler;
-import io.netty.util.concurrent.Promise;
-import io.vertx.core.internal.VertxInternal;
-import java.io.IOException;
+import io.netty.channel.ChannelException;
+import io.netty.channel.ConnectTimeoutException;
+import io.netty.handler.ssl.NotSslRecordException;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClientAgent;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpConnectOptions;
+import io.vertx.core.net.SocketAddress;
+import io.vertx.core.net.TrustOptions;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Opens connections. It resolves a name itself and connects to the very address that the guard has
- * passed, so a DNS answer that changes in between gains nothing.
+ * Opens connections. It hands Vert.x the very address that the guard has passed, never a name, so a
+ * DNS answer that changes in between gains nothing.
  */
 final class Dialer {
-  private final VertxInternal vertx;
-  private final UnaryOperator<SslContextBuilder> trust;
-  private @Nullable SslContext tls;
+  private static final Logger LOG = LoggerFactory.getLogger(Dialer.class);
 
-  Dialer(VertxInternal vertx, UnaryOperator<SslContextBuilder> trust) {
+  /** Vert.x sets these for a whole client. They are powers of two, so that few clients suffice. */
+  private record Timeouts(int connectMillis, int stalledMillis) {}
+
+  private final Vertx vertx;
+  private final @Nullable TrustOptions trust;
+  private final Duration lifetime;
+  private final Map<Timeouts, HttpClientAgent> clients = new ConcurrentHashMap<>();
+  private long nextWarningAt = System.nanoTime();
+
+  Dialer(Vertx vertx, @Nullable TrustOptions trust, Duration lifetime) {
     this.vertx = vertx;
     this.trust = trust;
+    this.lifetime = lifetime;
   }
 
-  /** Connects, on the loop that it is called on. Cancelling the promise gives up at any stage. */
-  Promise<PushConnection> dial(Pusher.Endpoint endpoint, PushUrl url, EventLoop loop) {
-    Call call = new Call(endpoint, url, loop);
-    if (url.literal() != null) {
-      call.connectToAny(List.of(url.literal()));
-    } else {
-      call.resolve();
-    }
-    return call.result;
+  /**
+   * Tries each allowed address of the host in turn, or fails with {@link NoReply}. Call it on the
+   * key's loop.
+   *
+   * @param preferred is tried first, if the host still has that address
+   */
+  Future<PushConnection> dial(
+      PushConnection.Key key, PushUrl url, @Nullable InetAddress preferred) {
+    Future<List<InetAddress>> resolved =
+        url.literal() != null
+            ? Future.succeededFuture(List.of(url.literal()))
+            : Future.fromCompletionStage(key.owner().resolver().resolve(url.host()), key.loop());
+    return resolved
+        .compose(
+            addresses -> {
+              List<InetAddress> allowed =
+                  addresses.stream()
+                      .filter(address -> AddressGuard.allows(address, key.privateAddresses()))
+                      .sorted(Comparator.comparing(address -> !address.equals(preferred)))
+                      .toList();
+              if (allowed.isEmpty()) {
+                String error =
+                    url.host() + " resolves to " + AddressGuard.objection(addresses.get(0));
+                return Future.failedFuture(new NoReply(NoReply.Reason.ADDRESS_REFUSED, error));
+              }
+              return connect(key, url, allowed, 0)
+                  .recover(cause -> Future.failedFuture(explain(cause)));
+            })
+        .onFailure(this::warnOfShortage);
   }
 
-  /** Reading the trust store takes a while, so a node without https targets never does. */
-  private synchronized SslContext tls() throws SSLException {
-    if (tls == null) {
-      tls =
-          trust
-              .apply(SslContextBuilder.forClient().endpointIdentificationAlgorithm("HTTPS"))
-              .build();
-    }
-    return tls;
-  }
-
-  /** The guard has refused every address of a name. */
-  static final class AddressRefused extends IOException {
-    private static final long serialVersionUID = 1L;
-
-    AddressRefused(String message) {
-      super(message);
+  private synchronized void warnOfShortage(Throwable failure) {
+    if (failure instanceof NoReply noReply
+        && noReply.reason() == NoReply.Reason.SHORTAGE
+        && System.nanoTime() - nextWarningAt >= 0) {
+      nextWarningAt = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+      LOG.warn("Pushes are waiting because {}; raise its limit (ulimit -n)", failure.getMessage());
     }
   }
 
-  private final class Call {
-    private final Pusher.Endpoint endpoint;
-    private final PushUrl url;
-    private final EventLoop loop;
-    private final Promise<PushConnection> result;
+  private Future<PushConnection> connect(
+      PushConnection.Key key, PushUrl url, List<InetAddress> addresses, int index) {
+    InetAddress address = addresses.get(index);
+    boolean last = index == addresses.size() - 1;
+    long timeout = key.timeout().toMillis();
+    // An address that swallows packets must leave time for the others.
+    int connectMillis = last ? roundUp(timeout) : roundUp(timeout / addresses.size()) / 2;
+    Timeouts timeouts = new Timeouts(connectMillis, roundUp(lifetime.toMillis() + timeout));
+    HttpConnectOptions options =
+        new HttpConnectOptions()
+            .setServer(SocketAddress.inetSocketAddress(new InetSocketAddress(address, url.port())))
+            .setHost(url.host())
+            .setPort(url.port())
+            .setSsl(url.secure());
+    Future<PushConnection> connected =
+        clients
+            .computeIfAbsent(timeouts, this::newClient)
+            .connect(options)
+            .map(http -> new PushConnection(key, http, address, lifetime));
+    return last
+        ? connected
+        : connected.recover(
+            cause ->
+                connect(key, url, addresses, index + 1)
+                    .recover(later -> Future.failedFuture(moreTelling(cause, later))));
+  }
 
-    Call(Pusher.Endpoint endpoint, PushUrl url, EventLoop loop) {
-      this.endpoint = endpoint;
-      this.url = url;
-      this.loop = loop;
-      this.result = loop.newPromise();
-    }
+  private HttpClientAgent newClient(Timeouts timeouts) {
+    HttpClientOptions options =
+        new HttpClientOptions()
+            .setMaxHeaderSize(ReceiverReply.MOST_BYTES)
+            .setConnectTimeout(timeouts.connectMillis())
+            .setSslHandshakeTimeout(timeouts.connectMillis())
+            .setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS)
+            // Nothing else makes Vert.x drop a connection whose receiver has stopped reading.
+            .setWriteIdleTimeout(timeouts.stalledMillis())
+            .setIdleTimeoutUnit(TimeUnit.MILLISECONDS);
+    return vertx.createHttpClient(trust == null ? options : options.setTrustOptions(trust));
+  }
 
-    void resolve() {
-      var lookup = vertx.nameResolver().resolveAll(loop, url.host());
-      lookup.addListener(
-          done -> {
-            if (lookup.isSuccess()) {
-              connectToAny(lookup.getNow().stream().map(InetSocketAddress::getAddress).toList());
-            } else {
-              result.tryFailure(new UnknownHostException(url.host()));
-            }
-          });
-    }
+  /** The next power of two above the value. */
+  private static int roundUp(long millis) {
+    return 2 * Integer.highestOneBit((int) Math.max(1, millis));
+  }
 
-    void connectToAny(List<InetAddress> addresses) {
-      List<InetAddress> allowed =
-          addresses.stream()
-              .filter(address -> AddressGuard.allows(address, endpoint.privateAddresses()))
-              .toList();
-      if (allowed.isEmpty()) {
-        String objection = AddressGuard.objection(addresses.get(0));
-        result.tryFailure(new AddressRefused(url.host() + " resolves to " + objection));
-      } else {
-        connect(allowed);
-      }
-    }
+  /** The first address is the usual one, unless a later one got further or was never tried. */
+  private static Throwable moreTelling(Throwable first, Throwable later) {
+    boolean laterTells = later instanceof SSLException || later instanceof ChannelException;
+    return laterTells && !(first instanceof ChannelException) ? later : first;
+  }
 
-    private void connect(List<InetAddress> candidates) {
-      if (result.isDone()) {
-        return;
-      }
-      // An address that swallows packets must leave time for the others.
-      int patience = (int) (endpoint.target().timeout().toMillis() / candidates.size()) + 1;
-      PushConnection connection = new PushConnection(candidates.get(0));
-      ChannelFuture connecting =
-          new Bootstrap()
-              .group(loop)
-              .channelFactory(vertx.transport().channelFactory(false))
-              .disableResolver()
-              .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, patience)
-              // A receiver may answer and hang up before it has read the request: keep reading.
-              .option(ChannelOption.AUTO_CLOSE, false)
-              .handler(connection)
-              .connect(new InetSocketAddress(candidates.get(0), url.port()));
-      result.addListener(
-          done -> {
-            if (!result.isSuccess()) {
-              connection.close();
-            }
-          });
-      connecting.addListener(
-          done -> {
-            if (connecting.isSuccess()) {
-              connected(connecting.channel(), connection);
-            } else if (candidates.size() > 1) {
-              connect(candidates.subList(1, candidates.size()));
-            } else {
-              result.tryFailure(connecting.cause());
-            }
-          });
+  private static NoReply explain(Throwable failure) {
+    if (failure instanceof ChannelException) {
+      // No socket could be made. The message cannot be used: it is in the system's language.
+      return NoReply.noFileDescriptor();
+    } else if (failure instanceof ConnectTimeoutException) {
+      return NoReply.down("timeout: no connection");
+    } else if (failure instanceof ConnectException) {
+      return NoReply.down("connection refused");
+    } else if (failure instanceof SSLException) {
+      return NoReply.down("TLS handshake failed: " + tlsProblem(failure));
     }
+    return NoReply.down("no connection: " + failure.getClass().getSimpleName());
+  }
 
-    private void connected(Channel channel, PushConnection connection) {
-      if (!url.secure()) {
-        result.trySuccess(connection);
-        return;
-      }
-      try {
-        SslHandler handler = tls().newHandler(channel.alloc(), url.host(), url.port());
-        handler.setHandshakeTimeoutMillis(0);
-        handler
-            .handshakeFuture()
-            .addListener(
-                handshake -> {
-                  if (handshake.isSuccess()) {
-                    result.trySuccess(connection);
-                  } else {
-                    result.tryFailure(handshake.cause());
-                  }
-                });
-        channel.pipeline().addFirst(handler);
-      } catch (SSLException e) {
-        result.tryFailure(e);
-      }
+  private static String tlsProblem(Throwable failure) {
+    Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+    if (cause instanceof NotSslRecordException) {
+      return "the receiver does not speak TLS";
     }
+    return cause instanceof SSLException
+        ? String.valueOf(cause.getMessage())
+        : "the connection closed";
   }
 }

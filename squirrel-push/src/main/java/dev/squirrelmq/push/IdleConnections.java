@@ -1,60 +1,63 @@
 package dev.squirrelmq.push;
 
-import io.netty.channel.EventLoop;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.TimeUnit;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Kept-alive connections to one server. With none, it has no timer. For one event loop. */
+/**
+ * The kept-alive connections of a node. Vert.x's own pool bounds each address separately, and
+ * cannot close one host's idle connection to make room for another host.
+ */
 final class IdleConnections {
-  private static final long KEEP_NANOS = TimeUnit.SECONDS.toNanos(15);
+  private final Map<PushConnection.Key, Deque<PushConnection>> byKey = new HashMap<>();
+  private final Set<PushConnection> longestIdleFirst = new LinkedHashSet<>();
 
-  private final EventLoop loop;
-  private final Deque<PushConnection> newestFirst = new ArrayDeque<>(1);
-  private boolean sweepDue;
-  private boolean closed;
-
-  IdleConnections(EventLoop loop) {
-    this.loop = loop;
+  synchronized void add(PushConnection connection) {
+    byKey.computeIfAbsent(connection.key(), key -> new ArrayDeque<>()).addLast(connection);
+    longestIdleFirst.add(connection);
   }
 
-  /** The one used last, so that those beyond the need age out. */
-  @Nullable PushConnection take() {
-    PushConnection connection = newestFirst.poll();
-    while (connection != null && !connection.isOpen()) {
-      connection = newestFirst.poll();
+  /** Takes the connection that was used last, which is the least likely to have been closed. */
+  synchronized @Nullable PushConnection take(PushConnection.Key key) {
+    for (var idle = byKey.get(key); idle != null; idle = byKey.get(key)) {
+      PushConnection connection = idle.getLast();
+      if (!connection.isExpired()) {
+        remove(connection);
+        return connection;
+      }
+      close(connection);
     }
-    return connection;
+    return null;
   }
 
-  void keep(PushConnection connection) {
-    if (closed) {
-      connection.close();
-    } else if (connection.isOpen()) {
-      newestFirst.push(connection);
-      sweepLater();
-    }
-  }
-
-  void close() {
-    closed = true;
-    newestFirst.forEach(PushConnection::close);
-    newestFirst.clear();
-  }
-
-  private void sweepLater() {
-    if (!sweepDue && !newestFirst.isEmpty()) {
-      sweepDue = true;
-      var unused = loop.schedule(this::sweep, KEEP_NANOS, TimeUnit.NANOSECONDS);
+  synchronized void remove(PushConnection connection) {
+    if (longestIdleFirst.remove(connection)) {
+      byKey.computeIfPresent(
+          connection.key(),
+          (key, idle) -> {
+            idle.removeLastOccurrence(connection);
+            return idle.isEmpty() ? null : idle;
+          });
     }
   }
 
-  private void sweep() {
-    while (!newestFirst.isEmpty() && newestFirst.getLast().idleNanos() >= KEEP_NANOS) {
-      newestFirst.removeLast().close();
+  synchronized void closeAllBut(int count) {
+    while (longestIdleFirst.size() > count) {
+      close(longestIdleFirst.iterator().next());
     }
-    sweepDue = false;
-    sweepLater();
+  }
+
+  synchronized void closeIf(Predicate<PushConnection> unwanted) {
+    longestIdleFirst.stream().filter(unwanted).toList().forEach(this::close);
+  }
+
+  private void close(PushConnection connection) {
+    remove(connection);
+    connection.http().close();
   }
 }

@@ -3,7 +3,7 @@ package dev.squirrelmq.push;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.Rules;
-import io.netty.handler.codec.http.HttpHeaders;
+import io.vertx.core.MultiMap;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,7 +33,7 @@ final class MessageHeaders {
   private MessageHeaders() {}
 
   /** Comes last, because what is repeated depends on the room that the other headers leave. */
-  static void add(HttpHeaders request, Message message, boolean withLogContext) {
+  static void add(MultiMap request, Message message, boolean withLogContext) {
     Map<String, String> droppable = new LinkedHashMap<>();
     carried(message.headers())
         .forEach(
@@ -95,7 +95,7 @@ final class MessageHeaders {
   }
 
   /** The copies must not make a push too large for a receiver that would take it without them. */
-  private static void addCopies(HttpHeaders request, Map<String, String> headers) {
+  private static void addCopies(MultiMap request, Map<String, String> headers) {
     String copies = list(headers, name -> true);
     if (!fits(request, copies)) {
       // The starter, for which the logging context is meant, needs only the copy.
@@ -118,7 +118,7 @@ final class MessageHeaders {
     return list.toString();
   }
 
-  private static boolean fits(HttpHeaders request, String copies) {
+  private static boolean fits(MultiMap request, String copies) {
     int bytes = copies.length();
     for (Map.Entry<String, String> header : request) {
       bytes += header.getKey().length() + header.getValue().length() + ": \r\n".length();

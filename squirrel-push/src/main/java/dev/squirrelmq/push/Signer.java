@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** Standard Webhooks signatures for one subscription. For one thread. */
+/** Standard Webhooks signatures for one subscription. It is not thread-safe. */
 final class Signer {
   private static final String ALGORITHM = "HmacSHA256";
   private static final String SECRET_PREFIX = "whsec_";

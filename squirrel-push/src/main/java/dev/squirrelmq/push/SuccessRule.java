@@ -22,11 +22,11 @@ final class SuccessRule {
   private SuccessRule() {}
 
   /**
-   * Why the reply is no success; null if it is one. The value may come early in a reply that is too
-   * long to read, so this streams.
+   * Says why the reply is not a success, or returns null if it is. The JSON is streamed, because
+   * the value may come early in a reply that is too long to read whole.
    */
-  static @Nullable String objection(TargetSettings.SuccessWhen rule, Reply reply) {
-    try (JsonParser parser = at(JsonPointer.compile(rule.pointer()), reply.body())) {
+  static @Nullable String objection(TargetSettings.SuccessWhen rule, ReceiverReply reply) {
+    try (JsonParser parser = at(JsonPointer.compile(rule.pointer()), reply.body().getBytes())) {
       JsonToken token = parser.nextToken();
       if (token == null) {
         return "successWhen finds nothing at " + Rules.quote(rule.pointer());
@@ -35,12 +35,12 @@ final class SuccessRule {
         String found = token.isScalarValue() ? Rules.quote(parser.getText()) : "a structure";
         return "successWhen finds " + found + " at " + Rules.quote(rule.pointer());
       }
-      while (reply.isWhole() && token != null) {
+      while (reply.whole() && token != null) {
         token = parser.nextToken();
       }
       return null;
     } catch (IOException | NumberFormatException e) {
-      return reply.isWhole()
+      return reply.whole()
           ? "successWhen finds no JSON in the reply"
           : "successWhen finds no value in the part of the reply that was read";
     }

@@ -16,7 +16,7 @@ final class TargetHeaders {
 
   private TargetHeaders() {}
 
-  /** Refuses by name alone, since the values are secrets. */
+  /** An error names only the header, because its value may be a secret. */
   static void check(TargetSettings.Http target) {
     boolean cloudEvents = target.format() == TargetSettings.Format.CLOUDEVENTS;
     target

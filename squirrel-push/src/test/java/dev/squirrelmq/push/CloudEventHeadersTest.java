@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Message;
-import io.netty.handler.codec.http.DefaultHttpHeaders;
-import io.netty.handler.codec.http.HttpHeaders;
+import io.vertx.core.MultiMap;
 import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -17,7 +16,7 @@ class CloudEventHeadersTest {
     Message message =
         new Message(
             "1", "order.add", Body.text("x"), Instant.EPOCH, "shop", null, null, given, null);
-    HttpHeaders headers = new DefaultHttpHeaders();
+    MultiMap headers = MultiMap.caseInsensitiveMultiMap();
 
     CloudEventHeaders.add(headers, "default", message);
 

@@ -4,14 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.squirrelmq.Body;
-import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.engine.spi.connector.Target;
-import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,7 +23,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ConnectionTest extends PushFixture {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final Message LARGE = message(Body.of(new byte[15 << 20], Body.BINARY), Map.of());
 
   @Test
@@ -46,22 +42,16 @@ class ConnectionTest extends PushFixture {
   @Test
   void oneOwnersSubscriptionsShareIdleConnectionsAndOtherOwnersGetTheirOwn() throws IOException {
     RawReceiver receiver = answering(OK);
-    Vertx oneLoop = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
-    try {
-      HttpPusher sharing = new HttpPusher(oneLoop);
-      Target first = sharing.open(ownedBy(1, receiver));
-      Target second = sharing.open(ownedBy(1, receiver));
+    Target first = pusher.open(ownedBy(1, receiver));
+    Target second = closing(pusher.open(ownedBy(1, receiver)));
 
-      assertThat(push(first, MESSAGE)).isEqualTo(DELIVERED);
-      first.close();
-      assertThat(push(second, MESSAGE)).isEqualTo(DELIVERED);
-      assertThat(receiver.accepted).hasValue(1);
+    assertThat(push(first, MESSAGE)).isEqualTo(DELIVERED);
+    first.close();
+    assertThat(push(second, MESSAGE)).isEqualTo(DELIVERED);
+    assertThat(receiver.accepted).hasValue(1);
 
-      assertThat(push(sharing.open(ownedBy(2, receiver)), MESSAGE)).isEqualTo(DELIVERED);
-      assertThat(receiver.accepted).hasValue(2);
-    } finally {
-      oneLoop.close().await();
-    }
+    assertThat(push(closing(pusher.open(ownedBy(2, receiver))), MESSAGE)).isEqualTo(DELIVERED);
+    assertThat(receiver.accepted).hasValue(2);
   }
 
   @Test
@@ -97,7 +87,15 @@ class ConnectionTest extends PushFixture {
     Target target = open(receiver);
 
     assertThat(push(target, MESSAGE)).isEqualTo(DELIVERED);
-    assertThat(((Outcome.Failed) push(target, MESSAGE)).status()).isEqualTo(500);
+    assertThat(push(target, MESSAGE)).isInstanceOf(Outcome.Failed.class);
+  }
+
+  @Test
+  void theLargestBodyArrivesWhole() throws IOException {
+    RawReceiver receiver =
+        receiver(request -> request.write(reply(500, "", "" + request.readBody().length)));
+
+    assertThat(((Outcome.Failed) push(open(receiver), LARGE)).response()).isEqualTo("15728640");
   }
 
   @Test
@@ -175,7 +173,7 @@ class ConnectionTest extends PushFixture {
             });
     Target stuck = open(http(receiver.url() + "/stuck", NEVER));
     List<CompletionStage<Outcome>> waiting =
-        Stream.generate(() -> stuck.send(new Delivery("r", 1, MESSAGE))).limit(64).toList();
+        Stream.generate(() -> send(stuck, MESSAGE)).limit(64).toList();
     await().atMost(PATIENCE).until(() -> receiver.accepted.get() == 64);
 
     assertThat(push(open(receiver), MESSAGE)).isEqualTo(DELIVERED);

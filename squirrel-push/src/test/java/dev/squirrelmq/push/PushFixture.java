@@ -35,6 +35,8 @@ abstract class PushFixture {
   /** Longer than a test waits, so that an outcome that needs the timeout fails the test. */
   static final Duration NEVER = Duration.ofMinutes(10);
 
+  static final Duration PATIENCE = Duration.ofSeconds(60);
+
   static Vertx vertx;
   static HttpPusher pusher;
   private final List<AutoCloseable> opened = new ArrayList<>();
@@ -80,7 +82,11 @@ abstract class PushFixture {
   }
 
   static Outcome push(Target target, Message message) {
-    return outcome(target.send(new Delivery("receipt", 3, message)));
+    return outcome(send(target, message));
+  }
+
+  static CompletionStage<Outcome> send(Target target, Message message) {
+    return target.send(new Delivery("receipt", 3, message));
   }
 
   static Outcome outcome(CompletionStage<Outcome> attempt) {

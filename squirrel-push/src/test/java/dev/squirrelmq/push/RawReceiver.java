@@ -43,7 +43,11 @@ final class RawReceiver implements AutoCloseable {
   private final ServerSocket server;
 
   RawReceiver(ServerSocketFactory sockets, Script script) throws IOException {
-    server = sockets.createServerSocket(0, 200, InetAddress.getLoopbackAddress());
+    this(sockets.createServerSocket(0, 200, InetAddress.getLoopbackAddress()), script);
+  }
+
+  RawReceiver(ServerSocket server, Script script) {
+    this.server = server;
     threads.execute(() -> accept(script));
   }
 

@@ -19,17 +19,23 @@ class ReplyTest extends PushFixture {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "HTTP/1.1 200 OK\r\n",
         "HTTP/1.1 200 OK\r\nContent-Length: 100\r\n\r\nnever finished",
-        "HTTP/1.1 200 OK\r\nContent-Length: many\r\n\r\n",
-        "HTTP/1.1 200 OK\r\nno header at all\r\n\r\n",
         "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nnot a chunk\r\n",
-        "HTTP/1.1 200\nContent-Length: 0\n\n",
-        "HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 102 Processing\r\n\r\n" + OK,
+        "HTTP/1.1 200 OK\r\nno header at all\r\n\r\n",
+        "HTTP/1.1 200\r\nContent-Length: 0\r\n\r\n",
+        "HTTP/1.0 200 OK\r\nContent-Length: 0\r\n\r\n",
+        "HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 Early Hints\r\n\r\n" + OK,
         OK + "HTTP/1.1 500 Second\r\nContent-Length: 0\r\n\r\n",
       })
-  void a2xxStatusLineIsSuccessWhateverFollows(String reply) throws IOException {
+  void a2xxWithItsHeadersIsSuccessWhateverFollows(String reply) throws IOException {
     assertThat(push(open(answering(reply)), MESSAGE)).isEqualTo(DELIVERED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\r\nContent-Length: many\r\n\r\n", "\nContent-Length: 0\n\n"})
+  void brokenHeadersAreAFailure(String headers) throws IOException {
+    assertThat(failure(answering("HTTP/1.1 200 OK" + headers)).error())
+        .isEqualTo("the reply is not HTTP");
   }
 
   @Test
@@ -52,7 +58,7 @@ class ReplyTest extends PushFixture {
         receiver(
             request -> {
               while (true) {
-                request.write("HTTP/1.1 102 Processing\r\n\r\n".repeat(100));
+                request.write("HTTP/1.1 100 Continue\r\n\r\n".repeat(100));
               }
             });
 
@@ -62,6 +68,7 @@ class ReplyTest extends PushFixture {
   @ParameterizedTest
   @CsvSource({
     "101,REFUSED",
+    "102,REFUSED",
     "400,REFUSED",
     "500,REFUSED",
     "429,DOWN",
@@ -163,7 +170,7 @@ class ReplyTest extends PushFixture {
 
   @Test
   void successWhenSeesTheFirst64KibOnly() throws IOException {
-    String padding = "\"pad\": \"" + "x".repeat(Reply.MOST_BYTES) + "\"";
+    String padding = "\"pad\": \"" + "x".repeat(ReceiverReply.MOST_BYTES) + "\"";
 
     assertThat(pushWithRule("/code", "{\"code\": 0, " + padding + "}")).isEqualTo(DELIVERED);
     assertThat(pushWithRule("/code", "{" + padding + ", \"code\": 0}"))

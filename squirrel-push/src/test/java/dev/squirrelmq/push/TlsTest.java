@@ -1,17 +1,21 @@
 package dev.squirrelmq.push;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.connector.Target;
+import io.vertx.core.net.TrustOptions;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.security.KeyStore;
-import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -38,8 +42,12 @@ class TlsTest extends PushFixture {
     factory.init(keys, PASSWORD.toCharArray());
     localhost = SSLContext.getInstance("TLS");
     localhost.init(factory.getKeyManagers(), null, null);
-    X509Certificate certificate = (X509Certificate) keys.getCertificate("mykey");
-    trusting = new HttpPusher(vertx, tls -> tls.trustManager(certificate));
+    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(keys);
+    HostResolver.Lookup loopback = host -> new InetAddress[] {InetAddress.getLoopbackAddress()};
+    trusting =
+        new HttpPusher(
+            vertx, new HttpPusher.Tuning(100, NEVER, NEVER, loopback, TrustOptions.wrap(trust)));
   }
 
   @BeforeEach
@@ -69,6 +77,18 @@ class TlsTest extends PushFixture {
   @Test
   void aCertificateForAnotherHostIsRefused() {
     assertThat(error(open(trusting, "127.0.0.1"))).contains("No subject alternative names");
+    assertThat(error(open(trusting, "other.test"))).contains("matching other.test");
+  }
+
+  @Test
+  void aReceiverWithoutTlsIsNamedAsSuch() throws IOException {
+    ServerSocket plain = closing(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+    Target target = open(http("https://127.0.0.1:" + plain.getLocalPort(), NEVER));
+
+    var attempt = send(target, MESSAGE);
+    closing(plain.accept()).getOutputStream().write(OK.getBytes(UTF_8));
+
+    assertThat(((Outcome.Failed) outcome(attempt)).error()).endsWith("does not speak TLS");
   }
 
   private Target open(HttpPusher from, String host) {

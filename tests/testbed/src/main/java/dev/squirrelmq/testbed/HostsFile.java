@@ -2,6 +2,7 @@ package dev.squirrelmq.testbed;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Host names for a child JVM, which then asks no name server. */
 public final class HostsFile {
@@ -9,8 +10,12 @@ public final class HostsFile {
 
   /** The JVM option that makes these names mean this machine, and all others unknown. */
   public static String option(String... names) {
+    return withLines("127.0.0.1 localhost " + String.join(" ", names));
+  }
+
+  /** The JVM option for a hosts file with exactly these lines. */
+  public static String withLines(String... lines) {
     Path file = Cleanup.temporaryFolder("hosts").resolve("hosts");
-    String line = "127.0.0.1 localhost " + String.join(" ", names) + "\n";
-    return "-Djdk.net.hosts.file=" + Unchecked.get(() -> Files.writeString(file, line));
+    return "-Djdk.net.hosts.file=" + Unchecked.get(() -> Files.write(file, List.of(lines)));
   }
 }

@@ -20,6 +20,7 @@ public final class NodeProcess implements AutoCloseable {
   public static final class Builder {
     private final Map<String, String> environment = new HashMap<>();
     private final List<String> jvmOptions = new ArrayList<>();
+    private List<String> wrapper = List.of();
     private String heap = "256m";
     private boolean quickStart = true;
     private Supplier<Path> jar = Project::jar;
@@ -54,6 +55,12 @@ public final class NodeProcess implements AutoCloseable {
       return this;
     }
 
+    /** The most file descriptors that the node may have. */
+    public Builder fileDescriptors(int count) {
+      wrapper = List.of("prlimit", "--nofile=" + count);
+      return this;
+    }
+
     /** Another jar than that of this checkout. */
     public Builder jar(Path other) {
       jar = () -> other;
@@ -83,8 +90,10 @@ public final class NodeProcess implements AutoCloseable {
       return new NodeProcess(this);
     }
 
-    private List<String> command() {
-      List<String> command = new ArrayList<>(List.of(java(), "-Xmx" + heap));
+    private List<String> command(Path temporaryFolder) {
+      List<String> command = new ArrayList<>(wrapper);
+      // The SQLite driver unpacks a library there, which a killed node may leave behind.
+      command.addAll(List.of(java(), "-Djava.io.tmpdir=" + temporaryFolder, "-Xmx" + heap));
       if (quickStart) {
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
       }
@@ -104,7 +113,7 @@ public final class NodeProcess implements AutoCloseable {
     environment.put("SQUIRREL_DATA_DIR", folder.resolve("data").toString());
     environment.put("SQUIRREL_ADMIN_TOKEN", ADMIN_TOKEN);
     environment.putAll(builder.environment);
-    command = builder.command();
+    command = builder.command(folder);
     process = spawn();
   }
 
@@ -205,8 +214,6 @@ public final class NodeProcess implements AutoCloseable {
     var builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().keySet().removeIf(name -> name.startsWith("SQUIRREL_"));
     builder.environment().putAll(environment);
-    // The SQLite driver unpacks a library there, which a killed node may leave behind.
-    builder.command(new ArrayList<>(command)).command().add(1, "-Djava.io.tmpdir=" + folder);
     return new ChildProcess(builder, folder.resolve("log"), "KILL");
   }
 

@@ -5,81 +5,63 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.spi.connector.Outcome;
-import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.codec.DateFormatter;
-import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.ssl.NotSslRecordException;
 import java.math.BigInteger;
-import java.net.ConnectException;
-import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CodingErrorAction;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** What a reply, or the want of one, means for a delivery. */
-final class Verdicts {
+/** What a reply, or the lack of one, means for a delivery. */
+final class Outcomes {
   private static final Set<Integer> DOWN = Set.of(429, 502, 503, 504);
   private static final Pattern SECONDS = Pattern.compile("\\d{1,100}");
   private static final BigInteger LONGEST_WAIT_SECONDS = BigInteger.valueOf(3600);
 
-  private Verdicts() {}
+  private Outcomes() {}
 
-  static boolean isSuccess(HttpResponse head) {
-    return head.status().code() / 100 == 2;
-  }
-
-  static Outcome of(HttpResponse head, Reply reply, TargetSettings.Http target) {
-    int status = head.status().code();
+  static Outcome of(ReceiverReply reply, TargetSettings.Http target) {
+    int status = reply.status();
     if (status == 410) {
       return new Outcome.Gone("HTTP 410: the receiver is gone, so the subscription is paused");
     }
-    if (!isSuccess(head)) {
-      return failed(head, reply, status / 100 == 3 ? ": redirects are not followed" : "");
+    if (!ReceiverReply.isSuccess(status)) {
+      return failed(reply, status / 100 == 3 ? ": redirects are not followed" : "");
     }
     TargetSettings.SuccessWhen rule = target.successWhen();
     String objection = rule == null ? null : SuccessRule.objection(rule, reply);
     return objection == null
-        ? new Outcome.Delivered(
-            status, head.headers().containsValue("Squirrel-Skipped", "true", true))
-        : failed(head, reply, ", but " + objection);
+        ? new Outcome.Delivered(status, reply.hasHeader("Squirrel-Skipped", "true"))
+        : failed(reply, ", but " + objection);
   }
 
-  static Outcome noReply(String error) {
-    return new Outcome.Failed(Outcome.Kind.DOWN, error);
-  }
-
-  /** Leaves out the addresses that a name resolves to, which the subscriber may not know. */
-  static Outcome noConnection(Throwable cause) {
-    if (cause instanceof Dialer.AddressRefused) {
-      return new Outcome.Failed(Outcome.Kind.REFUSED, String.valueOf(cause.getMessage()));
-    } else if (cause instanceof UnknownHostException) {
-      return noReply("unknown host " + cause.getMessage());
-    } else if (cause instanceof ConnectTimeoutException) {
-      return noReply("timeout: no connection");
-    } else if (cause instanceof ConnectException) {
-      return noReply("connection refused");
-    } else if (cause instanceof NotSslRecordException) {
-      return noReply("TLS handshake failed: the receiver does not speak TLS");
-    } else if (cause instanceof SSLException) {
-      return noReply("TLS handshake failed: " + cause.getMessage());
+  static Outcome of(Throwable failure) {
+    if (!(failure instanceof NoReply noReply)) {
+      return new Outcome.Failed(
+          Outcome.Kind.DOWN, "the push failed: " + failure.getClass().getSimpleName());
     }
-    return noReply("no connection: " + cause.getClass().getSimpleName());
+    String error = String.valueOf(noReply.getMessage());
+    return switch (noReply.reason()) {
+      case DOWN -> new Outcome.Failed(Outcome.Kind.DOWN, error);
+      case ADDRESS_REFUSED -> new Outcome.Failed(Outcome.Kind.REFUSED, error);
+      case SHORTAGE -> new Outcome.Unavailable(error);
+    };
   }
 
-  private static Outcome failed(HttpResponse head, Reply reply, String remark) {
-    int status = head.status().code();
+  private static Outcome failed(ReceiverReply reply, String remark) {
+    int status = reply.status();
     Outcome.Kind kind = DOWN.contains(status) ? Outcome.Kind.DOWN : Outcome.Kind.REFUSED;
-    if (head.headers().containsValue("Squirrel-Retry", "never", true)) {
+    if (reply.hasHeader("Squirrel-Retry", "never")) {
       kind = Outcome.Kind.REJECTED;
     }
-    Duration wait = retryAfter(head.headers().get("Retry-After", ""));
-    return new Outcome.Failed(kind, "HTTP " + status + remark, status, excerpt(reply.body()), wait);
+    Duration wait = retryAfter(Objects.requireNonNullElse(reply.headers().get("Retry-After"), ""));
+    String response = excerpt(reply.body().getBytes());
+    return new Outcome.Failed(kind, "HTTP " + status + remark, status, response, wait);
   }
 
   private static @Nullable Duration retryAfter(String value) {

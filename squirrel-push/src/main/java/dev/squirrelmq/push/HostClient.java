@@ -1,0 +1,187 @@
+package dev.squirrelmq.push;
+
+import dev.squirrelmq.Durations;
+import io.vertx.core.AsyncResult;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClosedException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends one subscription's requests to one host: it waits for a permit, finds a connection, and
+ * keeps the timeout. All its state lives on one event loop.
+ */
+final class HostClient {
+  /** What all clients of a node share. */
+  record Shared(
+      ConnectionLimits limits, IdleConnections idle, Dialer dialer, Duration longestWait) {}
+
+  private final Shared shared;
+  private final PushConnection.Key key;
+  private final PushUrl url;
+  private final List<String> sharePath;
+  private final Vertx vertx;
+  private @Nullable InetAddress lastReached;
+
+  HostClient(Shared shared, PushConnection.Key key, PushUrl url, List<String> sharePath) {
+    this.shared = shared;
+    this.key = key;
+    this.url = url;
+    this.sharePath = sharePath;
+    this.vertx = key.loop().owner();
+  }
+
+  Context loop() {
+    return key.loop();
+  }
+
+  /**
+   * Gets a reply, or fails with {@link NoReply}. Call it on {@link #loop}.
+   *
+   * @param request makes the request, given the address that it goes to
+   */
+  Future<ReceiverReply> post(Function<InetAddress, PushRequest> request) {
+    return new Call(request).result.future();
+  }
+
+  /** One request. It holds its permit until its connection is idle or really closed. */
+  private final class Call {
+    private final Promise<ReceiverReply> result = Promise.promise();
+    private final ConnectionLimits.Permit permit;
+    private @Nullable Function<InetAddress, PushRequest> request;
+    private @Nullable PushExchange exchange;
+    private long timer = -1;
+
+    Call(Function<InetAddress, PushRequest> request) {
+      this.request = request;
+      permit = shared.limits().request(sharePath, () -> loop().runOnContext(granted -> start()));
+      if (permit.hadToWait()) {
+        timer = vertx.setTimer(shared.longestWait().toMillis(), id -> stopWaiting());
+      } else {
+        start();
+      }
+    }
+
+    private void stopWaiting() {
+      if (permit.cancel()) {
+        fail(new NoReply(NoReply.Reason.SHORTAGE, "this node has no free connection"));
+      }
+    }
+
+    /** The timeout starts only here, so the wait for a permit is not charged to the receiver. */
+    private void start() {
+      vertx.cancelTimer(timer);
+      timer = vertx.setTimer(key.timeout().toMillis(), id -> timeOut());
+      PushConnection kept = shared.idle().take(key);
+      if (kept == null) {
+        dial();
+      } else {
+        send(kept, true);
+      }
+    }
+
+    private void dial() {
+      shared.idle().closeAllBut(shared.limits().free());
+      shared
+          .dialer()
+          .dial(key, url, lastReached)
+          .onComplete(
+              this::connected,
+              cause -> {
+                permit.release();
+                fail(cause);
+              });
+    }
+
+    private void connected(PushConnection connection) {
+      lastReached = connection.address();
+      connection.http().closeHandler(closed -> shared.idle().remove(connection));
+      // An exchange learns of errors through its request. Without a handler, Vert.x would log them.
+      connection.http().exceptionHandler(ignored -> {});
+      send(connection, false);
+    }
+
+    private void send(PushConnection connection, boolean reused) {
+      if (request == null) {
+        // The timeout ended while the connection was being made.
+        keep(connection);
+        return;
+      }
+      PushExchange sending = new PushExchange(vertx);
+      exchange = sending;
+      Future.succeededFuture(connection.address())
+          .map(request)
+          .compose(push -> sending.send(connection.http(), push))
+          .onComplete(reply -> ended(connection, reused, sending.allowsReuse(), reply));
+    }
+
+    private void ended(
+        PushConnection connection,
+        boolean reused,
+        boolean reusable,
+        AsyncResult<ReceiverReply> reply) {
+      exchange = null;
+      if (reused && reply.failed() && isClosure(reply.cause())) {
+        // A receiver is free to close an idle connection, so that costs no attempt.
+        connection.http().close();
+        dial();
+        return;
+      }
+      if (reusable) {
+        keep(connection);
+      } else {
+        connection.http().close().onComplete(closed -> permit.release());
+      }
+      if (reply.succeeded()) {
+        end();
+        result.complete(reply.result());
+      } else {
+        fail(explain(reply.cause()));
+      }
+    }
+
+    private void keep(PushConnection connection) {
+      shared.idle().add(connection);
+      permit.release();
+    }
+
+    private void timeOut() {
+      String within = " within " + Durations.format(key.timeout());
+      if (exchange == null) {
+        fail(NoReply.down("timeout: no connection" + within));
+      } else {
+        exchange.abort(NoReply.down("timeout: no reply" + within));
+      }
+    }
+
+    private void fail(Throwable cause) {
+      end();
+      result.tryFail(cause);
+    }
+
+    /** Lets go of the message, because a connection may take long to open or to close. */
+    private void end() {
+      vertx.cancelTimer(timer);
+      request = null;
+    }
+  }
+
+  private static boolean isClosure(Throwable cause) {
+    return cause instanceof HttpClosedException || cause instanceof IOException;
+  }
+
+  private static Throwable explain(Throwable cause) {
+    if (cause instanceof NoReply) {
+      return cause;
+    }
+    return NoReply.down(
+        isClosure(cause) ? "the connection closed without a reply" : "the reply is not HTTP");
+  }
+}

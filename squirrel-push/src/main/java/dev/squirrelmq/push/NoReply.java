@@ -1,0 +1,34 @@
+package dev.squirrelmq.push;
+
+/** Why a request got no reply. The message is shown to the subscriber, so it names no address. */
+final class NoReply extends Exception {
+  private static final long serialVersionUID = 1L;
+
+  enum Reason {
+    /** The receiver cannot be reached, or does not answer. */
+    DOWN,
+    /** The guard has refused every address of the host. */
+    ADDRESS_REFUSED,
+    /** This node lacks something, and nothing was sent. */
+    SHORTAGE
+  }
+
+  private final Reason reason;
+
+  NoReply(Reason reason, String message) {
+    super(message, null, false, false);
+    this.reason = reason;
+  }
+
+  static NoReply down(String message) {
+    return new NoReply(Reason.DOWN, message);
+  }
+
+  static NoReply noFileDescriptor() {
+    return new NoReply(Reason.SHORTAGE, "this node has no free file descriptor");
+  }
+
+  Reason reason() {
+    return reason;
+  }
+}
