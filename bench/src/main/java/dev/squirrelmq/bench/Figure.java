@@ -47,6 +47,34 @@ enum Figure {
       Trial.BACKLOG, "publishing behind a million pending and a million scheduled", "/s"),
   REDRIVE_STALL(Trial.BACKLOG, "another app's slowest publish during their redrive", " ms"),
   DISCARD_STALL(Trial.BACKLOG, "another app's slowest publish during their discard", " ms"),
+  CLUSTER_FAN_OUT_STALL(
+      Trial.CLUSTER_FAN_OUT, "slowest message beside a fan-out to 2,000 on two nodes", " ms"),
+  CLUSTER_FAN_OUT_REFUSALS(
+      Trial.CLUSTER_FAN_OUT, "refusals beside a fan-out to 2,000 on two nodes", ""),
+  RESTART_STALL(Trial.RESTART, "slowest message beside a restart with 2,000 backlogs", " ms"),
+  RESTART_REFUSALS(Trial.RESTART, "refusals beside a restart with 2,000 backlogs", ""),
+  EXPIRY_STALL(Trial.EXPIRY, "slowest message beside TTLs that end in 1,000 subscriptions", " ms"),
+  EXPIRY_REFUSALS(Trial.EXPIRY, "refusals beside TTLs that end in 1,000 subscriptions", ""),
+  LONG_POLLS_STALL(Trial.LONG_POLLS, "slowest message beside 200 long polls", " ms"),
+  LONG_POLLS_REFUSALS(Trial.LONG_POLLS, "refusals beside 200 long polls", ""),
+  WIDE_BATCH_STALL(
+      Trial.WIDE_BATCH, "slowest message beside a batch to 5,000 subscriptions", " ms"),
+  WIDE_BATCH_REFUSALS(Trial.WIDE_BATCH, "refusals beside a batch to 5,000 subscriptions", ""),
+  PUSH_BURST_STALL(
+      Trial.PUSH_BURST, "slowest message beside a batch to 400 push subscriptions", " ms"),
+  PUSH_BURST_REFUSALS(Trial.PUSH_BURST, "refusals beside a batch to 400 push subscriptions", ""),
+  REDECLARE_STALL(
+      Trial.REDECLARE, "slowest message beside 30 instances that declare a subscription", " ms"),
+  REDECLARE_REFUSALS(
+      Trial.REDECLARE, "refusals beside 30 instances that declare a subscription", ""),
+  MILLION_DUE_STALL(Trial.MILLION_DUE, "slowest message beside a million due at once", " ms"),
+  MILLION_DUE_REFUSALS(Trial.MILLION_DUE, "refusals beside a million due at once", ""),
+  REPLAY_STALL(Trial.REPLAY, "slowest message beside a replay of a rare topic", " ms"),
+  REPLAY_REFUSALS(Trial.REPLAY, "refusals beside a replay of a rare topic", ""),
+  PUSH_BURST_FAILURES(Trial.PUSH_BURST, "failed attempts in a batch to 400 push subscriptions", ""),
+  MILLION_DUE_LATENESS(
+      Trial.MILLION_DUE, "the app's latest other delay beside a million due", " ms"),
+  REPLAY_TIME(Trial.REPLAY, "a replay of a rare topic among a million", " ms"),
   CLIENT_BLOCKING(Trial.CLIENT, "one blocking caller", "/s"),
   CLIENT_ASYNC(Trial.CLIENT, "the Java client, asynchronous", "/s"),
   OUTBOX_ADDS(Trial.OUTBOX, "what the outbox adds at the median", " ms"),

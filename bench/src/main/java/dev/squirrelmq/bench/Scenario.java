@@ -27,6 +27,15 @@ enum Scenario {
   START,
   NOISY,
   BACKLOG,
+  CLUSTER_FAN_OUT,
+  RESTART,
+  EXPIRY,
+  LONG_POLLS,
+  WIDE_BATCH,
+  PUSH_BURST,
+  REDECLARE,
+  MILLION_DUE,
+  REPLAY,
   CLIENT,
   OUTBOX,
   SOAK;
@@ -86,6 +95,24 @@ enum Scenario {
               atLeast(Figure.PUBLISH_BACKLOG, 0.7, Figure.PUBLISH_EMPTY),
               under(Figure.REDRIVE_STALL, 250),
               under(Figure.DISCARD_STALL, 250));
+      case CLUSTER_FAN_OUT ->
+          undisturbed(Figure.CLUSTER_FAN_OUT_STALL, Figure.CLUSTER_FAN_OUT_REFUSALS);
+      case RESTART -> undisturbed(Figure.RESTART_STALL, Figure.RESTART_REFUSALS);
+      case EXPIRY -> undisturbed(Figure.EXPIRY_STALL, Figure.EXPIRY_REFUSALS);
+      case LONG_POLLS -> undisturbed(Figure.LONG_POLLS_STALL, Figure.LONG_POLLS_REFUSALS);
+      case WIDE_BATCH -> undisturbed(Figure.WIDE_BATCH_STALL, Figure.WIDE_BATCH_REFUSALS);
+      case PUSH_BURST ->
+          undisturbed(
+              Figure.PUSH_BURST_STALL,
+              Figure.PUSH_BURST_REFUSALS,
+              under(Figure.PUSH_BURST_FAILURES, 0));
+      case REDECLARE -> undisturbed(Figure.REDECLARE_STALL, Figure.REDECLARE_REFUSALS);
+      case MILLION_DUE ->
+          undisturbed(
+              Figure.MILLION_DUE_STALL,
+              Figure.MILLION_DUE_REFUSALS,
+              under(Figure.MILLION_DUE_LATENESS, 1000));
+      case REPLAY -> undisturbed(Figure.REPLAY_STALL, Figure.REPLAY_REFUSALS);
       case CLIENT -> List.of(atLeast(Figure.CLIENT_ASYNC, 5, Figure.CLIENT_BLOCKING));
       case OUTBOX -> List.of(under(Figure.OUTBOX_ADDS, 20));
       case SOAK ->
@@ -95,6 +122,12 @@ enum Scenario {
               under(Figure.HANDLE_GROWTH, 10),
               under(Figure.DISK_GROWTH, 10));
     };
+  }
+
+  /** Another app gets no refusal, and its slowest publish and delivery take under 250 ms. */
+  private static List<Goal> undisturbed(Figure stall, Figure refusals, Goal... more) {
+    return Stream.concat(Stream.of(under(stall, 250), under(refusals, 0)), Stream.of(more))
+        .toList();
   }
 
   Stream<Trial> trials() {

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ public final class TcpProxy implements AutoCloseable {
   private final AtomicReference<@Nullable String> dropWith = new AtomicReference<>();
   private final AtomicInteger dropped = new AtomicInteger();
   private volatile boolean stalled;
+  private volatile long oneWayNanos;
 
   private TcpProxy(int serverPort) {
     this.serverPort = serverPort;
@@ -38,6 +40,12 @@ public final class TcpProxy implements AutoCloseable {
 
   public String url() {
     return "http://127.0.0.1:" + port();
+  }
+
+  /** Adds at least this much to each round trip, as a network would. */
+  public TcpProxy withRoundTrip(Duration time) {
+    oneWayNanos = time.toNanos() / 2;
+    return this;
   }
 
   /** Closes the open connections. New ones work. */
@@ -130,6 +138,7 @@ public final class TcpProxy implements AutoCloseable {
         if (count < 0 || !passes.test(ByteBuffer.wrap(buffer, 0, count))) {
           return;
         }
+        LockSupport.parkNanos(oneWayNanos);
         to.getOutputStream().write(buffer, 0, count);
       }
     } catch (IOException gone) {
