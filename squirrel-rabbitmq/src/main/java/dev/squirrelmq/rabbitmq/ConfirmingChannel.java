@@ -20,7 +20,7 @@ final class ConfirmingChannel {
       Pattern.compile("message size \\d+ is larger than (?:configured )?max size (\\d{1,9})");
 
   private final Channel channel;
-  private final Wire wire;
+  private final OutboundFrames outbound;
   private final IntConsumer onSizeLimit;
   private final NavigableMap<Long, Pending> unconfirmed = new ConcurrentSkipListMap<>();
 
@@ -34,14 +34,14 @@ final class ConfirmingChannel {
    */
   ConfirmingChannel(Link link, IntConsumer onSizeLimit) throws IOException {
     this.channel = link.newChannel();
-    this.wire = link.wire();
+    this.outbound = link.outbound();
     this.onSizeLimit = onSizeLimit;
     Confirmation confirmed = new Confirmation.Confirmed();
     Confirmation nacked = new Confirmation.Refused("a queue is full or has failed (nack)");
     channel.addConfirmListener(
         (number, multiple) -> settle(number, multiple, confirmed),
         (number, multiple) -> settle(number, multiple, nacked));
-    channel.addReturnListener(message -> returned(wire.properties().header(Headers.RECEIPT)));
+    channel.addReturnListener(message -> returned(link.inbound().properties().header(Headers.RECEIPT)));
     channel.addShutdownListener(this::closed);
     channel.confirmSelect();
   }
@@ -54,7 +54,7 @@ final class ConfirmingChannel {
     int frameMax = channel.getConnection().getFrameMax();
     byte[] properties = message.properties().bytes();
     // The broker would close the whole connection.
-    if (frameMax > 0 && properties.length + Frames.HEADER_OVERHEAD > frameMax) {
+    if (frameMax > 0 && properties.length + AmqpFrame.HEADER_OVERHEAD > frameMax) {
       confirmation.complete(
           new Confirmation.HeadersTooLarge(
               "the headers exceed its frame_max of " + frameMax + " bytes"));
@@ -64,7 +64,7 @@ final class ConfirmingChannel {
         new Pending(message.properties().header(Headers.RECEIPT), message.size(), confirmation);
     unconfirmed.put(channel.getNextPublishSeqNo(), pending);
     try {
-      wire.publish(channel, message, properties);
+      outbound.publish(channel, message, properties);
     } catch (ShutdownSignalException signal) {
       closed(signal);
     }

@@ -4,11 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
-import com.rabbitmq.client.MetricsCollector;
-import com.rabbitmq.client.impl.AMQConnection;
-import com.rabbitmq.client.impl.ConnectionParams;
-import com.rabbitmq.client.impl.ForgivingExceptionHandler;
-import com.rabbitmq.client.impl.FrameHandler;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URISyntaxException;
@@ -24,6 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,14 +32,17 @@ final class Connector implements AutoCloseable {
   private static final int HEARTBEAT_SECONDS = 15;
 
   private final BrokerUrl url;
-  private final Factory template;
+  private final int maxBodySize;
+  private final @Nullable SSLSocketFactory tls;
+  private final ConnectionFactory template = new ConnectionFactory();
   private final ExecutorService errands = Executors.newCachedThreadPool(threads("errand"));
   private final ScheduledExecutorService heartbeats =
       Executors.newSingleThreadScheduledExecutor(threads("heartbeat"));
 
   Connector(BrokerUrl url, int maxBodySize) {
     this.url = url;
-    this.template = new Factory(maxBodySize);
+    this.maxBodySize = maxBodySize;
+    this.tls = url.secure() ? defaultTls() : null;
     template.setConnectionTimeout(CONNECT_MILLIS);
     template.setChannelRpcTimeout(REPLY_MILLIS);
     template.setRequestedHeartbeat(HEARTBEAT_SECONDS);
@@ -52,11 +51,11 @@ final class Connector implements AutoCloseable {
     template.setPassword(url.password());
     // Recovery by the client covers neither the first connect nor a closed channel.
     template.setAutomaticRecoveryEnabled(false);
-    // The wire bounds bodies. The client would drop the connection, and get the message again.
+    // InboundFrames bounds bodies. The client would drop the connection, and get the message again.
     template.setMaxInboundMessageBodySize(Integer.MAX_VALUE);
     template.setShutdownExecutor(errands);
     template.setThreadFactory(threads("connection"));
-    template.setExceptionHandler(new QuietOnLoss());
+    template.setExceptionHandler(new LoggingExceptionHandler());
   }
 
   static ThreadFactory threads(String role) {
@@ -82,14 +81,14 @@ final class Connector implements AutoCloseable {
 
   /** A connection that never publishes, and so stays usable during an alarm. */
   Link connect(String virtualHost, String role) throws IOException {
-    Factory factory = (Factory) template.clone();
+    ConnectionFactory factory = template.clone();
     factory.setHeartbeatExecutor(heartbeats);
     return connect(factory, virtualHost, role);
   }
 
   /** Its writes can hang, so it gets a heartbeat thread of its own. */
   Link connectToPublish(String virtualHost) throws IOException {
-    return connect((Factory) template.clone(), virtualHost, "publish");
+    return connect(template.clone(), virtualHost, "publish");
   }
 
   @Override
@@ -98,15 +97,15 @@ final class Connector implements AutoCloseable {
     errands.shutdown();
   }
 
-  private Link connect(Factory factory, String virtualHost, String role) throws IOException {
-    AtomicReference<Socket> socket = new AtomicReference<>();
+  private Link connect(ConnectionFactory factory, String virtualHost, String role) throws IOException {
+    BrokerSocket.Factory sockets = new BrokerSocket.Factory(tls, maxBodySize);
     factory.setVirtualHost(virtualHost);
-    factory.setSocketConfigurator(factory.getSocketConfigurator().andThen(socket::set));
+    factory.setSocketFactory(sockets);
     try {
       Connection connection =
           factory.newConnection(new OnReadingThread(), url.hosts(), "squirrel " + role);
       return new Link(
-          connection, requireNonNull(socket.get()), requireNonNull(factory.wire), this::errand);
+          connection, sockets.latest(), this::errand);
     } catch (TimeoutException e) {
       throw new IOException("no answer to the AMQP handshake", e);
     }
@@ -115,43 +114,16 @@ final class Connector implements AutoCloseable {
   private void applyOptions() {
     try {
       template.setUri("amqp://host" + (url.query().isEmpty() ? "" : "?" + url.query()));
-      if (url.secure()) {
-        template.useSslProtocol(SSLContext.getDefault());
-        template.enableHostnameVerification();
-      }
-    } catch (URISyntaxException | IllegalArgumentException e) {
+    } catch (URISyntaxException | IllegalArgumentException | GeneralSecurityException e) {
       throw BrokerUrl.refusal("has an option after '?' that the RabbitMQ client refuses");
+    }
+  }
+
+  private static SSLSocketFactory defaultTls() {
+    try {
+      return SSLContext.getDefault().getSocketFactory();
     } catch (GeneralSecurityException e) {
       throw BrokerUrl.refusal("needs TLS, which cannot be set up: " + e.getMessage());
-    }
-  }
-
-  /** Puts a {@link Wire} under its connection. Each connection has a clone to itself. */
-  private static final class Factory extends ConnectionFactory {
-    private final int maxBodySize;
-    private @Nullable Wire wire;
-
-    Factory(int maxBodySize) {
-      this.maxBodySize = maxBodySize;
-    }
-
-    @Override
-    protected AMQConnection createConnection(
-        ConnectionParams params, FrameHandler socket, MetricsCollector metrics) {
-      wire = new Wire(socket, maxBodySize);
-      return super.createConnection(params, wire.forClient(), metrics);
-    }
-  }
-
-  /** The virtual host reports a lost connection, in one line. */
-  private static final class QuietOnLoss extends ForgivingExceptionHandler {
-    @Override
-    public void handleUnexpectedConnectionDriverException(Connection lost, Throwable cause) {
-      if (cause instanceof IOException) {
-        log.debug("Lost a connection", cause);
-      } else {
-        super.handleUnexpectedConnectionDriverException(lost, cause);
-      }
     }
   }
 

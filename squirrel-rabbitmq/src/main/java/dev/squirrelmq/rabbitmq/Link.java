@@ -16,14 +16,12 @@ final class Link implements AutoCloseable {
   private static final int GOODBYE_MILLIS = 2_000;
 
   private final Connection connection;
-  private final Socket socket;
-  private final Wire wire;
+  private final BrokerSocket socket;
   private final Executor errands;
 
-  Link(Connection connection, Socket socket, Wire wire, Executor errands) {
+  Link(Connection connection, BrokerSocket socket, Executor errands) {
     this.connection = connection;
     this.socket = socket;
-    this.wire = wire;
     this.errands = errands;
   }
 
@@ -31,8 +29,12 @@ final class Link implements AutoCloseable {
     return connection;
   }
 
-  Wire wire() {
-    return wire;
+  InboundFrames inbound() {
+    return socket.inbound();
+  }
+
+  OutboundFrames outbound() {
+    return socket.outbound();
   }
 
   boolean isOpen() {

@@ -85,7 +85,7 @@ final class Publisher implements AutoCloseable {
     Session current = session;
     if (current != null && writer.getQueue().isEmpty()) {
       try {
-        current.link.wire().flush();
+        current.link.outbound().flush();
       } catch (IOException broken) {
         // Its channels then answer for what they await.
         current.link.close();

@@ -44,7 +44,7 @@ final class QueueConsumer extends DefaultConsumer {
   /** Well below the broker's consumer_timeout, which is 30 minutes by default. */
   private static final Duration LONGEST_HOLD = Duration.ofMinutes(10);
 
-  private final Wire wire;
+  private final InboundFrames inbound;
   private final Function<Arrival, Job> reader;
   private final ByteBudget budget;
   private final Executor errands;
@@ -73,7 +73,7 @@ final class QueueConsumer extends DefaultConsumer {
       Consumer<String> onLoss)
       throws IOException {
     super(link.newChannel());
-    this.wire = link.wire();
+    this.inbound = link.inbound();
     this.reader = reader;
     this.budget = budget;
     this.errands = errands;
@@ -120,11 +120,11 @@ final class QueueConsumer extends DefaultConsumer {
       String consumer, Envelope envelope, AMQP.BasicProperties none, byte[] body) {
     long tag = envelope.getDeliveryTag();
     acknowledgements.expect(tag);
-    Spool spool = wire.takeSpool();
+    Spool spool = inbound.takeSpool();
     Job job =
         reader.apply(
             Arrival.of(
-                envelope.getExchange(), envelope.getRoutingKey(), wire.properties(), body, spool));
+                envelope.getExchange(), envelope.getRoutingKey(), inbound.properties(), body, spool));
     if (!admit(job)) {
       Spool.discard(spool);
       return;

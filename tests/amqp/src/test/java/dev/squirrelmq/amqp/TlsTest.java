@@ -37,6 +37,12 @@ class TlsTest {
         node.restart();
 
         assertThat(Peer.text(peer.take("secure"))).isEqualTo("secret");
+
+        node.set("squirrel.rabbitmq.url", "amqps://localhost:" + front.port() + virtualHost);
+        node.restart();
+        squirrel.publish("secure", "to one host");
+
+        assertThat(Peer.text(peer.take("secure"))).isEqualTo("to one host");
       }
     }
   }
