@@ -10,25 +10,27 @@ import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One channel's acknowledgements: taken from any thread without blocking, and sent in batches. */
+/** Collects one channel's acknowledgements from any thread, and sends them in batches. */
 final class Acknowledgements {
   private static final Logger log = LoggerFactory.getLogger(Acknowledgements.class);
 
   private final Channel channel;
-  private final Executor errands;
+  private final Executor background;
   private final NavigableSet<Long> open = new TreeSet<>();
   private final NavigableSet<Long> finished = new TreeSet<>();
   private boolean flushDue;
 
-  /** Held while sending, since acknowledging a tag that is covered already closes the channel. */
+  /** This lock is held while sending, because acknowledging a tag twice closes the channel. */
   private final Object sending = new Object();
 
-  Acknowledgements(Channel channel, Executor errands) {
+  Acknowledgements(Channel channel, Executor background) {
     this.channel = channel;
-    this.errands = errands;
+    this.background = background;
   }
 
-  /** Every delivery is announced, in order, so that no acknowledgement covers it by accident. */
+  /**
+   * Registers each delivery in order, so that a multiple acknowledgement never covers an open one.
+   */
   synchronized void expect(long tag) {
     open.add(tag);
   }
@@ -38,7 +40,7 @@ final class Acknowledgements {
     finished.add(tag);
     if (!flushDue) {
       flushDue = true;
-      errands.execute(this::flush);
+      background.execute(this::flush);
     }
   }
 

@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
  * binding. Squirrel cannot tell which messages other bindings matched too, so it cannot pass them
  * on.
  */
-record AlternateExchanges(String virtualHost, @Nullable Management management) {
+record AlternateExchanges(String virtualHost, @Nullable ManagementApi management) {
   private static final Logger log = LoggerFactory.getLogger(AlternateExchanges.class);
 
   /**
@@ -47,7 +47,8 @@ record AlternateExchanges(String virtualHost, @Nullable Management management) {
         : null;
   }
 
-  private @Nullable String harm(Management api, String name, Set<String> keys) throws IOException {
+  private @Nullable String harm(ManagementApi api, String name, Set<String> keys)
+      throws IOException {
     JsonNode exchange = api.read("exchanges", virtualHost, name);
     JsonNode alternate = exchange.path("arguments").path("alternate-exchange");
     if (alternate.isMissingNode() && exchange.path("policy").isTextual()) {
@@ -63,7 +64,7 @@ record AlternateExchanges(String virtualHost, @Nullable Management management) {
     Set<String> unbound = new HashSet<>(keys);
     for (JsonNode binding : api.read("exchanges", virtualHost, name, "bindings", "source")) {
       String key = binding.path("routing_key").asText();
-      if (!Names.isReadBySquirrel(binding.path("destination").asText())) {
+      if (!BrokerNames.isReadBySquirrel(binding.path("destination").asText())) {
         boolean takesAll = type.equals("fanout") || (type.equals("topic") && key.equals("#"));
         unbound.removeAll(takesAll ? keys : List.of(key));
       }

@@ -16,7 +16,10 @@ final class ByteBudget {
     this.free = new Semaphore(size);
   }
 
-  /** Waits for room while it is still wanted. What exceeds the whole budget goes alone. */
+  /**
+   * Waits for room for as long as the caller still wants it. A message larger than the whole budget
+   * is admitted when no other is held.
+   */
   boolean take(long bytes, BooleanSupplier wanted) {
     try {
       while (wanted.getAsBoolean()) {

@@ -32,7 +32,7 @@ final class ConfirmingChannel {
    *
    * @param onSizeLimit told the broker's largest body, which shows only when one exceeds it
    */
-  ConfirmingChannel(Link link, IntConsumer onSizeLimit) throws IOException {
+  ConfirmingChannel(BrokerConnection link, IntConsumer onSizeLimit) throws IOException {
     this.channel = link.newChannel();
     this.outbound = link.outbound();
     this.onSizeLimit = onSizeLimit;
@@ -41,7 +41,8 @@ final class ConfirmingChannel {
     channel.addConfirmListener(
         (number, multiple) -> settle(number, multiple, confirmed),
         (number, multiple) -> settle(number, multiple, nacked));
-    channel.addReturnListener(message -> returned(link.inbound().properties().header(Headers.RECEIPT)));
+    channel.addReturnListener(
+        message -> returned(link.inbound().properties().header(Headers.RECEIPT)));
     channel.addShutdownListener(this::closed);
     channel.confirmSelect();
   }
@@ -50,7 +51,8 @@ final class ConfirmingChannel {
     return new Confirmation.Refused("the body exceeds its max_message_size of " + limit + " bytes");
   }
 
-  void publish(Outgoing message, CompletableFuture<Confirmation> confirmation) throws IOException {
+  void publish(OutboundMessage message, CompletableFuture<Confirmation> confirmation)
+      throws IOException {
     int frameMax = channel.getConnection().getFrameMax();
     byte[] properties = message.properties().bytes();
     // The broker would close the whole connection.
@@ -74,11 +76,11 @@ final class ConfirmingChannel {
     return channel.isOpen();
   }
 
-  /** Closes it if it awaits nothing, and says whether it did. */
+  /** Closes the channel if it awaits no confirm, and returns whether it did. */
   boolean closeIfIdle() {
     boolean idle = unconfirmed.isEmpty();
     if (idle) {
-      Link.close(channel);
+      BrokerConnection.close(channel);
     }
     return idle;
   }
@@ -101,22 +103,22 @@ final class ConfirmingChannel {
     }
   }
 
-  /** A body that is too large closes the channel, through no fault of the others on it. */
+  /** A body that is too large closes the channel. The other messages on it are not at fault. */
   private void closed(ShutdownSignalException signal) {
-    String reason = Reasons.text(signal);
+    String reason = CloseReasons.text(signal);
     Confirmation unknown = new Confirmation.Unknown(reason);
     Matcher tooLarge = TOO_LARGE.matcher(reason);
-    if (Reasons.code(signal) == AMQP.PRECONDITION_FAILED && tooLarge.find()) {
+    if (CloseReasons.code(signal) == AMQP.PRECONDITION_FAILED && tooLarge.find()) {
       int limit = Integer.parseInt(tooLarge.group(1));
       onSizeLimit.accept(limit);
       unconfirmed.values().stream()
           .filter(pending -> pending.size() > limit)
           .forEach(pending -> pending.confirmation().complete(bodyTooLarge(limit)));
       settle(Long.MAX_VALUE, true, unknown);
-    } else if (Reasons.code(signal) == AMQP.NOT_FOUND) {
+    } else if (CloseReasons.code(signal) == AMQP.NOT_FOUND) {
       settle(Long.MAX_VALUE, true, new Confirmation.NoExchange(reason));
     } else {
-      boolean refused = Reasons.isRefusal(signal);
+      boolean refused = CloseReasons.isRefusal(signal);
       settle(Long.MAX_VALUE, true, refused ? new Confirmation.Refused(reason) : unknown);
     }
   }

@@ -22,7 +22,8 @@ final class OutboundFrames extends OutputStream {
   private static final byte[] NO_BODY = {};
 
   @SuppressWarnings("ArrayRecordComponent")
-  private record Publish(Thread thread, Channel channel, Outgoing message, byte[] properties) {}
+  private record Publish(
+      Thread thread, Channel channel, OutboundMessage message, byte[] properties) {}
 
   private final OutputStream socket;
   private final byte[] prefix = new byte[AmqpFrame.PREFIX_BYTES];
@@ -40,7 +41,7 @@ final class OutboundFrames extends OutputStream {
    *
    * @param properties the message's properties, encoded
    */
-  void publish(Channel channel, Outgoing message, byte[] properties) throws IOException {
+  void publish(Channel channel, OutboundMessage message, byte[] properties) throws IOException {
     publishing = new Publish(Thread.currentThread(), channel, message, properties);
     try {
       channel.basicPublish(message.to().exchange(), message.routingKey(), true, null, NO_BODY);
@@ -100,10 +101,11 @@ final class OutboundFrames extends OutputStream {
   }
 
   private void writeContent(int channel, Publish publish) throws IOException {
-    Outgoing message = publish.message();
+    OutboundMessage message = publish.message();
     writeFrame(AmqpFrame.contentHeader(channel, message.size(), publish.properties()));
     int frameMax = publish.channel().getConnection().getFrameMax();
-    int partBytes = (frameMax > 0 ? Math.min(frameMax, LARGEST_FRAME) : LARGEST_FRAME) - AmqpFrame.OVERHEAD;
+    int partBytes =
+        (frameMax > 0 ? Math.min(frameMax, LARGEST_FRAME) : LARGEST_FRAME) - AmqpFrame.OVERHEAD;
     Spool spool = message.spool();
     byte[] body = message.body().bytes();
     for (long at = 0; at < message.size(); at += partBytes) {

@@ -12,12 +12,12 @@ final class QueueArguments {
   static final Map<String, Object> KEEPING =
       Map.of("x-queue-type", "quorum", "x-delivery-limit", Integer.MAX_VALUE);
 
-  /** For a target's queue: what its consumers give up on comes back. */
-  static final Map<String, Object> TARGET = deadLettering(Names.RETURNS_EXCHANGE);
+  /** For a target's queue. A message that its consumers reject comes back to Squirrel. */
+  static final Map<String, Object> TARGET = deadLettering(BrokerNames.RETURNS_EXCHANGE);
 
   /** The same for a classic queue of the user's. */
   static final Map<String, Object> CLASSIC_TARGET =
-      Map.of("x-dead-letter-exchange", Names.RETURNS_EXCHANGE);
+      Map.of("x-dead-letter-exchange", BrokerNames.RETURNS_EXCHANGE);
 
   private QueueArguments() {}
 
@@ -25,7 +25,7 @@ final class QueueArguments {
    * For a queue that messages come in through. One node reads it at a time, which keeps the order.
    * What expires in it goes to the returns queue, to be set aside with a reason.
    */
-  static Map<String, Object> intake(Names names) {
+  static Map<String, Object> inboundQueues(BrokerNames names) {
     Map<String, Object> arguments = new HashMap<>(deadLettering(""));
     arguments.putAll(KEEPING);
     arguments.put("x-dead-letter-routing-key", names.returnsQueue());
@@ -33,7 +33,7 @@ final class QueueArguments {
     return arguments;
   }
 
-  /** Without the last two, a quorum queue may lose a message while it dead-letters it. */
+  /** Without the last two arguments, a quorum queue may lose a message while it dead-letters it. */
   private static Map<String, Object> deadLettering(String exchange) {
     return Map.of(
         "x-queue-type", "quorum",

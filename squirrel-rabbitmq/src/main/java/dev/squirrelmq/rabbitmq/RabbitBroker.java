@@ -34,21 +34,25 @@ final class RabbitBroker implements Broker {
   /** The most that the newest brokers take in one binding key. */
   private static final int MOST_HASH_WORDS = 2;
 
-  private final Connector connector;
-  private final Names names;
-  private final @Nullable Management management;
-  private final @Nullable Janitor janitor;
+  private final BrokerClient brokerClient;
+  private final BrokerNames names;
+  private final @Nullable ManagementApi management;
+  private final @Nullable OrphanCleaner cleaner;
   private final BrokerHost host;
   private final Map<String, VirtualHost> virtualHosts = new ConcurrentHashMap<>();
   private Map<String, AppLayout> layouts = Map.of();
   private boolean started;
   private boolean stopping;
 
-  RabbitBroker(Connector connector, Names names, @Nullable Management management, BrokerHost host) {
-    this.connector = connector;
+  RabbitBroker(
+      BrokerClient brokerClient,
+      BrokerNames names,
+      @Nullable ManagementApi management,
+      BrokerHost host) {
+    this.brokerClient = brokerClient;
     this.names = names;
     this.management = management;
-    this.janitor = management == null ? null : new Janitor(management);
+    this.cleaner = management == null ? null : new OrphanCleaner(management);
     this.host = host;
   }
 
@@ -61,11 +65,11 @@ final class RabbitBroker implements Broker {
     layouts = apps.stream().collect(Collectors.toMap(AppLayout::app, layout -> layout));
     previous.keySet().stream().filter(app -> !layouts.containsKey(app)).forEach(this::leave);
     apps.stream().filter(layout -> !layout.equals(previous.get(layout.app()))).forEach(this::serve);
-    if (janitor != null) {
-      janitor.keepKeys(
+    if (cleaner != null) {
+      cleaner.keepKeys(
           apps.stream().flatMap(app -> app.ownerKeyIds().stream()).collect(Collectors.toSet()));
       if (!started) {
-        janitor.start();
+        cleaner.start();
       }
     }
     started = true;
@@ -75,10 +79,11 @@ final class RabbitBroker implements Broker {
   public void check(String app, TargetSettings.Amqp target) {
     String exchange = target.exchange();
     String queue = target.queue();
-    if (exchange != null && Names.isOwnExchange(exchange)) {
+    if (exchange != null && BrokerNames.isOwnExchange(exchange)) {
       throw Rules.broken("target.exchange", exchange, "leads back into Squirrel");
     }
-    if (queue != null && (queue.equals(Names.INVALID_QUEUE) || Names.isReadBySquirrel(queue))) {
+    if (queue != null
+        && (queue.equals(BrokerNames.INVALID_QUEUE) || BrokerNames.isReadBySquirrel(queue))) {
       throw Rules.broken("target.queue", queue, "is one of Squirrel's own queues");
     }
     if (queue != null && queue.startsWith("amq.") && !queue.startsWith("amq.gen-")) {
@@ -90,10 +95,10 @@ final class RabbitBroker implements Broker {
 
   @Override
   public void check(String app, Source.Settings source) {
-    if (Names.isOwnExchange(source.exchange())) {
+    if (BrokerNames.isOwnExchange(source.exchange())) {
       throw Rules.broken("exchange", source.exchange(), "is read by Squirrel already");
     }
-    if (Names.isExchangeOfQueue(source.exchange())) {
+    if (BrokerNames.isExchangeOfQueue(source.exchange())) {
       throw Rules.broken("exchange", source.exchange(), "carries Squirrel's own deliveries");
     }
     for (String key : source.keys()) {
@@ -129,8 +134,8 @@ final class RabbitBroker implements Broker {
     if (virtualHost != null) {
       virtualHost.awaitArranged();
     }
-    if (janitor != null) {
-      janitor.awaitTidy();
+    if (cleaner != null) {
+      cleaner.awaitTidy();
     }
   }
 
@@ -139,19 +144,20 @@ final class RabbitBroker implements Broker {
     return new Target() {
       @Override
       public CompletionStage<Outcome> send(Delivery delivery) {
-        return publish(Outgoing.delivery(subscription, target, delivery));
+        return publish(OutboundMessage.delivery(subscription, target, delivery));
       }
 
       @Override
       public CompletionStage<Outcome> send(Delivery delivery, Original original) {
         return original.form().format().equals(OriginalForm.FORMAT)
-                && !Names.isListenerQueue(target.queue())
+                && !BrokerNames.isListenerQueue(target.queue())
             ? publish(
-                Outgoing.delivery(subscription, target, delivery, original, connector.url().user()))
+                OutboundMessage.delivery(
+                    subscription, target, delivery, original, brokerClient.url().user()))
             : send(delivery);
       }
 
-      private CompletionStage<Outcome> publish(Outgoing message) {
+      private CompletionStage<Outcome> publish(OutboundMessage message) {
         VirtualHost virtualHost = virtualHosts.get(app);
         return virtualHost == null
             ? CompletableFuture.completedFuture(new Outcome.Unavailable("waiting for RabbitMQ"))
@@ -180,14 +186,14 @@ final class RabbitBroker implements Broker {
     try {
       management.putUser(keyId, password, virtualHost.name());
     } catch (IOException e) {
-      throw new SquirrelException.Unavailable("broker-away", Reasons.text(e), e);
+      throw new SquirrelException.Unavailable("broker-away", CloseReasons.text(e), e);
     }
-    return connector.url().uriFor(names.user(keyId), password, virtualHost.name());
+    return brokerClient.url().uriFor(names.user(keyId), password, virtualHost.name());
   }
 
   @Override
   public boolean connected() {
-    VirtualHost virtualHost = virtualHosts.get(Names.DEFAULT_APP);
+    VirtualHost virtualHost = virtualHosts.get(BrokerNames.DEFAULT_APP);
     return virtualHost != null && virtualHost.isConnected() && virtualHost.isReading();
   }
 
@@ -202,12 +208,12 @@ final class RabbitBroker implements Broker {
   @Override
   public void close() {
     stopIntake();
-    if (janitor != null) {
-      janitor.stop();
+    if (cleaner != null) {
+      cleaner.stop();
     }
     forAll(this::closeInBackground);
     virtualHosts.clear();
-    connector.close();
+    brokerClient.close();
   }
 
   private void serve(AppLayout layout) {
@@ -216,9 +222,9 @@ final class RabbitBroker implements Broker {
       known.want(layout);
       return;
     }
-    VirtualHost added = new VirtualHost(layout.app(), connector, names, management, host);
-    if (janitor != null) {
-      janitor.keepVirtualHost(added.name());
+    VirtualHost added = new VirtualHost(layout.app(), brokerClient, names, management, host);
+    if (cleaner != null) {
+      cleaner.keepVirtualHost(added.name());
     }
     added.want(layout);
     added.start();
@@ -228,16 +234,16 @@ final class RabbitBroker implements Broker {
   private void leave(String app) {
     VirtualHost gone = requireNonNull(virtualHosts.remove(app));
     CompletableFuture<Void> left = closeInBackground(gone);
-    if (janitor != null && !app.equals(Names.DEFAULT_APP)) {
-      janitor.removeVirtualHost(gone.name(), left);
+    if (cleaner != null && !app.equals(BrokerNames.DEFAULT_APP)) {
+      cleaner.removeVirtualHost(gone.name(), left);
     }
   }
 
   private CompletableFuture<Void> closeInBackground(VirtualHost virtualHost) {
-    return CompletableFuture.runAsync(virtualHost::close, connector::errand);
+    return CompletableFuture.runAsync(virtualHost::close, brokerClient::runInBackground);
   }
 
-  /** Starts on all before it waits for any. */
+  /** Starts the action on every virtual host before it waits for any of them. */
   private void forAll(Function<VirtualHost, CompletableFuture<Void>> action) {
     virtualHosts.values().stream().map(action).toList().forEach(CompletableFuture::join);
   }

@@ -28,10 +28,10 @@ public final class RabbitProvider implements BrokerProvider {
   @Override
   public Broker start(Map<String, String> settings, BrokerHost host) {
     BrokerUrl url = BrokerUrl.parse(settings.getOrDefault(URL, DEFAULT_URL));
-    Names names = Names.of(host.installation());
+    BrokerNames names = BrokerNames.of(host.installation());
     String managementUrl = settings.get(MANAGEMENT_URL);
-    Management management =
-        managementUrl == null ? null : new Management(managementUrl, url, names);
-    return new RabbitBroker(new Connector(url, host.maxBodySize()), names, management, host);
+    ManagementApi management =
+        managementUrl == null ? null : new ManagementApi(managementUrl, url, names);
+    return new RabbitBroker(new BrokerClient(url, host.maxBodySize()), names, management, host);
   }
 }

@@ -23,18 +23,18 @@ final class ReturnRoutes {
   private static final Duration FRESH = Duration.ofSeconds(5);
 
   private final String virtualHost;
-  private final @Nullable Management management;
-  private final Executor errands;
+  private final @Nullable ManagementApi management;
+  private final Executor background;
   private final Set<String> provenByDeclaring = ConcurrentHashMap.newKeySet();
   private CompletableFuture<Map<String, Rejections>> listing =
       CompletableFuture.completedFuture(Map.of());
   private boolean outdated = true;
   private long listedAt;
 
-  ReturnRoutes(String virtualHost, @Nullable Management management, Executor errands) {
+  ReturnRoutes(String virtualHost, @Nullable ManagementApi management, Executor background) {
     this.virtualHost = virtualHost;
     this.management = management;
-    this.errands = errands;
+    this.background = background;
   }
 
   /**
@@ -68,18 +68,18 @@ final class ReturnRoutes {
   }
 
   /** One call to the management API serves all subscriptions and callers for a few seconds. */
-  private synchronized CompletableFuture<Map<String, Rejections>> listing(Management api) {
+  private synchronized CompletableFuture<Map<String, Rejections>> listing(ManagementApi api) {
     if (outdated || System.nanoTime() - listedAt > FRESH.toNanos()) {
       outdated = false;
       listedAt = System.nanoTime();
       listing =
-          CompletableFuture.supplyAsync(() -> list(api), errands)
+          CompletableFuture.supplyAsync(() -> list(api), background)
               .completeOnTimeout(Map.of(), PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
     }
     return listing;
   }
 
-  private Map<String, Rejections> list(Management api) {
+  private Map<String, Rejections> list(ManagementApi api) {
     Map<String, Rejections> found = new HashMap<>();
     try {
       api.queues(virtualHost).forEach(queue -> found.put(queue.path("name").asText(), read(queue)));
@@ -99,7 +99,7 @@ final class ReturnRoutes {
       }
       exchange = policy.path("dead-letter-exchange");
     }
-    return exchange.asText().equals(Names.RETURNS_EXCHANGE)
+    return exchange.asText().equals(BrokerNames.RETURNS_EXCHANGE)
         ? Rejections.RETURNED
         : Rejections.NOT_RETURNED;
   }

@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sees to it that the queues of one app's targets exist, and has what they lost sent again. */
+/**
+ * Keeps the queues of one app's targets declared, and has messages sent again when a queue was
+ * lost.
+ */
 final class TargetQueues {
   private static final Logger log = LoggerFactory.getLogger(TargetQueues.class);
   private static final long RESEND_SECONDS = 60;
@@ -114,19 +117,20 @@ final class TargetQueues {
       }
       if (!ready.contains(queue)) {
         returnRoutes.examine(topology, queue);
-        if (!Names.isListenerQueue(queue)) {
+        if (!BrokerNames.isListenerQueue(queue)) {
           arrangeExchange(topology, queue);
         }
       }
       ready.add(queue);
       refusals.remove(queue);
     } catch (IOException e) {
-      if (!Reasons.isRefusal(e)) {
+      if (!CloseReasons.isRefusal(e)) {
         throw e;
       }
       // "Not found" to a declaration means that the queue's cluster node is down for now.
-      if (Reasons.code(e) != AMQP.NOT_FOUND && refusals.put(queue, Reasons.text(e)) == null) {
-        log.warn("RabbitMQ will not declare a queue for the app {}: {}", app, Reasons.text(e));
+      if (CloseReasons.code(e) != AMQP.NOT_FOUND
+          && refusals.put(queue, CloseReasons.text(e)) == null) {
+        log.warn("RabbitMQ will not declare a queue for the app {}: {}", app, CloseReasons.text(e));
       }
     }
   }
@@ -136,14 +140,14 @@ final class TargetQueues {
       topology.ensureExchangeOf(queue);
       withoutExchange.remove(queue);
     } catch (IOException e) {
-      if (!Reasons.isRefusal(e) || Reasons.code(e) == AMQP.NOT_FOUND) {
+      if (!CloseReasons.isRefusal(e) || CloseReasons.code(e) == AMQP.NOT_FOUND) {
         throw e;
       }
       if (withoutExchange.add(queue)) {
         log.warn(
             "Consumers of the queue {} will see its name as the routing key, since Squirrel cannot bind it: {}",
             Rules.quote(queue),
-            Reasons.text(e));
+            CloseReasons.text(e));
       }
     }
   }

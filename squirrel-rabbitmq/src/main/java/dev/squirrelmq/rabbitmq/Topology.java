@@ -11,7 +11,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Declarations in one virtual host. The broker closes a channel to say no; this opens the next. */
+/**
+ * Declarations in one virtual host. The broker refuses a declaration by closing the channel, so
+ * this class opens a new channel when needed.
+ */
 final class Topology {
   /** A binding of a queue. */
   record Binding(String exchange, String key) {}
@@ -29,14 +32,14 @@ final class Topology {
       Pattern.compile(
           "inequivalent arg '(type|durable|auto_delete|internal)'.* current is '([^']+)'$");
 
-  private final Link link;
+  private final BrokerConnection link;
   private @Nullable Channel channel;
 
-  Topology(Link link) {
+  Topology(BrokerConnection link) {
     this.link = link;
   }
 
-  Link link() {
+  BrokerConnection link() {
     return link;
   }
 
@@ -70,13 +73,13 @@ final class Topology {
                     null));
         return false;
       } catch (IOException e) {
-        if (!Reasons.isRefusal(e)) {
+        if (!CloseReasons.isRefusal(e)) {
           throw e;
         }
-        Matcher difference = DIFFERENCE.matcher(Reasons.text(e));
+        Matcher difference = DIFFERENCE.matcher(CloseReasons.text(e));
         if (!difference.find()
             || difference.group(2).equals(guess.put(difference.group(1), difference.group(2)))) {
-          return Reasons.text(e).contains("inequivalent arg 'alternate-exchange'");
+          return CloseReasons.text(e).contains("inequivalent arg 'alternate-exchange'");
         }
       }
     }
@@ -89,7 +92,7 @@ final class Topology {
       call(on -> on.queueDeclare(queue, true, false, false, arguments));
       return true;
     } catch (IOException e) {
-      if (!Reasons.isRefusal(e)) {
+      if (!CloseReasons.isRefusal(e)) {
         throw e;
       }
       return false;
@@ -101,14 +104,14 @@ final class Topology {
       return unlessMissing(on -> on.queueDeclarePassive(queue)).isPresent();
     } catch (IOException e) {
       // It is there, and exclusive to its consumer's connection.
-      if (Reasons.code(e) == AMQP.RESOURCE_LOCKED) {
+      if (CloseReasons.code(e) == AMQP.RESOURCE_LOCKED) {
         return true;
       }
       throw e;
     }
   }
 
-  /** Neither messages nor consumers in a queue that is missing. */
+  /** A missing queue counts as having no messages and no consumers. */
   Load load(String queue) throws IOException {
     return unlessMissing(on -> on.queueDeclarePassive(queue))
         .map(found -> new Load(found.getMessageCount(), found.getConsumerCount()))
@@ -124,7 +127,7 @@ final class Topology {
 
   /** Gives a queue an exchange of its own, which the broker deletes with the queue. */
   void ensureExchangeOf(String queue) throws IOException {
-    String exchange = Names.exchangeOf(queue);
+    String exchange = BrokerNames.exchangeOf(queue);
     // This fails for an exclusive queue, whose exchange would never be bound and so never deleted.
     call(on -> on.queueDeclarePassive(queue));
     call(on -> on.exchangeDeclare(exchange, BuiltinExchangeType.FANOUT, true, true, null));
@@ -147,7 +150,7 @@ final class Topology {
     try {
       return Optional.of(call(call));
     } catch (IOException e) {
-      if (Reasons.code(e) == AMQP.NOT_FOUND) {
+      if (CloseReasons.code(e) == AMQP.NOT_FOUND) {
         return Optional.empty();
       }
       throw e;

@@ -41,12 +41,12 @@ final class VirtualHost {
 
   private final String app;
   private final String name;
-  private final Connector connector;
-  private final @Nullable Management provisioner;
-  private final Rounds rounds;
-  private final Publisher publisher;
+  private final BrokerClient brokerClient;
+  private final @Nullable ManagementApi provisioner;
+  private final ReconcileLoop rounds;
+  private final ConfirmingPublisher publisher;
   private final TargetQueues queues;
-  private final Intake intake;
+  private final InboundQueues inboundQueues;
   private final ReturnRoutes returnRoutes;
   private final AlternateExchanges alternates;
   private final Set<Source.Settings> examinedSources = ConcurrentHashMap.newKeySet();
@@ -60,21 +60,26 @@ final class VirtualHost {
 
   VirtualHost(
       String app,
-      Connector connector,
-      Names names,
-      @Nullable Management management,
+      BrokerClient brokerClient,
+      BrokerNames names,
+      @Nullable ManagementApi management,
       BrokerHost host) {
     this.app = app;
-    this.connector = connector;
-    this.name = isDefault() ? connector.url().virtualHost() : Names.virtualHost(app);
+    this.brokerClient = brokerClient;
+    this.name = isDefault() ? brokerClient.url().virtualHost() : BrokerNames.virtualHost(app);
     this.provisioner = isDefault() ? null : management;
-    this.rounds = new Rounds(app, this::round);
-    this.publisher = new Publisher(connector, name);
-    this.returnRoutes = new ReturnRoutes(name, management, connector::errand);
+    this.rounds = new ReconcileLoop(app, this::round);
+    this.publisher = new ConfirmingPublisher(brokerClient, name);
+    this.returnRoutes = new ReturnRoutes(name, management, brokerClient::runInBackground);
     this.alternates = new AlternateExchanges(name, management);
     this.queues = new TargetQueues(app, host, returnRoutes);
-    this.intake =
-        new Intake(connector, name, names, new Reception(app, host, publisher), this::consumerLost);
+    this.inboundQueues =
+        new InboundQueues(
+            brokerClient,
+            name,
+            names,
+            new InboundHandler(app, host, publisher),
+            this::consumerLost);
   }
 
   String name() {
@@ -88,8 +93,8 @@ final class VirtualHost {
   void want(Broker.AppLayout layout) {
     targets = layout.targets();
     sources = layout.sources();
-    intake.want(layout.sources(), layout.formerSources());
-    rounds.nudge();
+    inboundQueues.want(layout.sources(), layout.formerSources());
+    rounds.wake();
   }
 
   void awaitArranged() {
@@ -104,7 +109,7 @@ final class VirtualHost {
   }
 
   boolean isReading() {
-    return intake.isReading();
+    return inboundQueues.isReading();
   }
 
   /** Whether the broker has no such virtual host for Squirrel, and Squirrel cannot make it. */
@@ -131,7 +136,7 @@ final class VirtualHost {
     return returnRoutes.of(queue);
   }
 
-  CompletionStage<Outcome> send(Outgoing message) {
+  CompletionStage<Outcome> send(OutboundMessage message) {
     String queue = message.to().queue();
     Outcome obstacle;
     if (!isConnected()) {
@@ -142,38 +147,38 @@ final class VirtualHost {
     if (obstacle != null) {
       return CompletableFuture.completedFuture(obstacle);
     }
-    Outgoing.Destination destination = message.to();
+    OutboundMessage.Destination destination = message.to();
     return publisher
         .publish(queue != null && queues.lacksExchange(queue) ? message.straightTo(queue) : message)
         .thenApply(result -> outcome(destination, result));
   }
 
   CompletableFuture<Void> stopIntake() {
-    return intake.stop();
+    return inboundQueues.stop();
   }
 
   /** Blocks for a few seconds at most. */
   void close() {
     rounds.stop();
-    intake.stop().join();
+    inboundQueues.stop().join();
     publisher.close();
     disconnect();
     rounds.awaitStop();
     disconnect();
   }
 
-  /** A failed round drops its consumers too, and must not hurry the next one by that. */
+  /** A failed round also closes its consumers. Their loss must not start the next round early. */
   private void consumerLost() {
     if (trouble == null) {
-      rounds.nudge();
+      rounds.wake();
     }
   }
 
   private boolean isDefault() {
-    return app.equals(Names.DEFAULT_APP);
+    return app.equals(BrokerNames.DEFAULT_APP);
   }
 
-  private Outcome outcome(Outgoing.Destination destination, Confirmation result) {
+  private Outcome outcome(OutboundMessage.Destination destination, Confirmation result) {
     if (result instanceof Confirmation.Confirmed) {
       return new Outcome.HandedOff();
     } else if (result instanceof Confirmation.Unknown unknown) {
@@ -191,7 +196,7 @@ final class VirtualHost {
               + " matches its topic");
     }
     queues.missing(destination.queue());
-    rounds.nudge();
+    rounds.wake();
     return unavailable("the queue " + Rules.quote(destination.queue()) + " was deleted");
   }
 
@@ -213,16 +218,16 @@ final class VirtualHost {
       if (inspect) {
         inspectedAt = System.nanoTime();
       }
-      intake.arrange(current, inspect);
+      inboundQueues.arrange(current, inspect);
       queues.arrange(current, targets, inspect);
       arranged = true;
       examineSources();
       report(null);
-      return intake.isSettled() ? INSPECTION_PAUSE : RETRY_PAUSE;
+      return inboundQueues.isSettled() ? INSPECTION_PAUSE : RETRY_PAUSE;
     } catch (IOException | RuntimeException e) {
       log.debug("A round for the app {} failed", app, e);
-      missing = Reasons.code(e) == AMQP.NOT_ALLOWED && !isDefault() && provisioner == null;
-      report(Reasons.text(e));
+      missing = CloseReasons.code(e) == AMQP.NOT_ALLOWED && !isDefault() && provisioner == null;
+      report(CloseReasons.text(e));
       disconnect();
       return missing && targets.isEmpty() ? NO_ACCESS_PAUSE : RETRY_PAUSE;
     }
@@ -235,7 +240,7 @@ final class VirtualHost {
     Map<String, Source.Settings> fresh = new TreeMap<>(current);
     fresh.values().removeIf(source -> !examinedSources.add(source));
     if (!fresh.isEmpty()) {
-      connector.errand(() -> fresh.forEach(this::warnOfHarm));
+      brokerClient.runInBackground(() -> fresh.forEach(this::warnOfHarm));
     }
   }
 
@@ -260,15 +265,15 @@ final class VirtualHost {
   private Topology connect() throws IOException {
     arranged = false;
     queues.forgetAll();
-    Link link;
+    BrokerConnection link;
     try {
-      link = connector.connect(name, "control");
+      link = brokerClient.connect(name, "control");
     } catch (IOException e) {
-      if (provisioner == null || Reasons.code(e) != AMQP.NOT_ALLOWED) {
+      if (provisioner == null || CloseReasons.code(e) != AMQP.NOT_ALLOWED) {
         throw e;
       }
       provisioner.provision(name);
-      link = connector.connect(name, "control");
+      link = brokerClient.connect(name, "control");
     }
     missing = false;
     Topology connected = new Topology(link);
@@ -277,7 +282,7 @@ final class VirtualHost {
   }
 
   private void disconnect() {
-    intake.disconnect();
+    inboundQueues.disconnect();
     Topology current = topology;
     if (current != null) {
       current.link().close();
@@ -291,11 +296,11 @@ final class VirtualHost {
     }
     trouble = now;
     if (now == null) {
-      log.info("RabbitMQ at {} serves the app {}", connector.url(), app);
+      log.info("RabbitMQ at {} serves the app {}", brokerClient.url(), app);
     } else if (missing) {
       log.info("The app {} has no AMQP, for want of the virtual host {}", app, name);
     } else {
-      log.warn("Waiting for RabbitMQ at {} to serve the app {}: {}", connector.url(), app, now);
+      log.warn("Waiting for RabbitMQ at {} to serve the app {}: {}", brokerClient.url(), app, now);
     }
   }
 }

@@ -47,7 +47,7 @@ class BrokerUrlTest {
         "amqp://me:hunter2@a/one,amqp://me:hunter2@b/other"
       })
   void aBadUrlIsRefusedByItsSettingAndKeepsItsPassword(String text) {
-    assertThatThrownBy(() -> new Connector(BrokerUrl.parse(text), 1).close())
+    assertThatThrownBy(() -> new BrokerClient(BrokerUrl.parse(text), 1).close())
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageStartingWith("squirrel.rabbitmq.url")
         .hasMessageNotContaining("hunter2")
@@ -57,7 +57,8 @@ class BrokerUrlTest {
   @ParameterizedTest
   @ValueSource(strings = {"mq:15672", "amqp://me:hunter2@mq", "http://me:hunter2 @mq"})
   void aBadManagementUrlIsRefusedLikewise(String text) {
-    assertThatThrownBy(() -> new Management(text, BrokerUrl.parse("amqp://mq"), Names.of("x")))
+    assertThatThrownBy(
+            () -> new ManagementApi(text, BrokerUrl.parse("amqp://mq"), BrokerNames.of("x")))
         .hasMessageStartingWith("squirrel.rabbitmq.management-url")
         .hasMessageNotContaining("hunter2")
         .hasNoCause();

@@ -13,18 +13,19 @@ import org.slf4j.LoggerFactory;
 /**
  * Removes the users of keys that are gone, and the virtual hosts of apps that are gone.
  *
- * <p>This node's layout may lag behind another's, so what it does not hold is not yet gone. Gone is
- * what an earlier layout held, or a user that stays unknown for a while after the start.
+ * <p>This node's layout may lag behind another node's, so a name that is missing from it may simply
+ * be new. A name counts as deleted only if an earlier layout had it, or if it is a user that stays
+ * unknown for a while after the start.
  */
-final class Janitor {
-  private static final Logger log = LoggerFactory.getLogger(Janitor.class);
+final class OrphanCleaner {
+  private static final Logger log = LoggerFactory.getLogger(OrphanCleaner.class);
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(2);
   private static final Duration LAYOUT_LAG = Duration.ofSeconds(5);
   private static final Duration REST = Duration.ofHours(1);
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-  private final Management management;
-  private final Rounds rounds = new Rounds("janitor", this::round);
+  private final ManagementApi management;
+  private final ReconcileLoop rounds = new ReconcileLoop("orphan-cleaner", this::round);
   private final Set<Long> goneKeys = ConcurrentHashMap.newKeySet();
   private final Map<String, CompletableFuture<Void>> goneVirtualHosts = new ConcurrentHashMap<>();
   private Set<Long> keys = Set.of();
@@ -32,7 +33,7 @@ final class Janitor {
   private long foundAt;
   private volatile boolean failing;
 
-  Janitor(Management management) {
+  OrphanCleaner(ManagementApi management) {
     this.management = management;
   }
 
@@ -46,10 +47,13 @@ final class Janitor {
     keys = current;
   }
 
-  /** Deletes a virtual host once this node has left it, or it would make it again. */
+  /**
+   * Deletes a virtual host after this node has disconnected from it. Otherwise the node would
+   * create it again.
+   */
   void removeVirtualHost(String name, CompletableFuture<Void> left) {
     goneVirtualHosts.put(name, left);
-    rounds.nudge();
+    rounds.wake();
   }
 
   /** An app of that name exists again, and another node may be using the virtual host. */
@@ -69,7 +73,7 @@ final class Janitor {
 
   private synchronized void condemn(Set<Long> candidates, Set<Long> current) {
     if (goneKeys.addAll(candidates.stream().filter(id -> !current.contains(id)).toList())) {
-      rounds.nudge();
+      rounds.wake();
     }
   }
 
@@ -92,7 +96,8 @@ final class Janitor {
       return pause;
     } catch (IOException | RuntimeException e) {
       if (!failing) {
-        log.warn("Cannot tidy RabbitMQ's users yet, and will keep trying: {}", Reasons.text(e));
+        log.warn(
+            "Cannot tidy RabbitMQ's users yet, and will keep trying: {}", CloseReasons.text(e));
       }
       failing = true;
       return RETRY_PAUSE;

@@ -9,12 +9,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
-/** A thread that does its job again and again: after a pause, or at once when nudged. */
-final class Rounds {
+/** A thread that runs rounds of work, each after a pause or at once when it is woken. */
+final class ReconcileLoop {
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
 
   private final Thread thread;
-  private final Semaphore nudges = new Semaphore(0);
+  private final Semaphore wakeUps = new Semaphore(0);
   private final AtomicReference<CompletableFuture<Void>> next =
       new AtomicReference<>(new CompletableFuture<>());
   private volatile boolean stopped;
@@ -24,29 +24,29 @@ final class Rounds {
    *
    * @param round does the job, and says how long to pause
    */
-  Rounds(String role, Supplier<Duration> round) {
-    thread = Connector.threads(role).newThread(() -> run(round));
+  ReconcileLoop(String role, Supplier<Duration> round) {
+    thread = BrokerClient.threads(role).newThread(() -> run(round));
   }
 
   void start() {
     thread.start();
   }
 
-  void nudge() {
-    nudges.release();
+  void wake() {
+    wakeUps.release();
   }
 
   /** Waits for the end of a round that begins after this call. */
   void awaitRound(Duration patience) {
     CompletableFuture<Void> round = requireNonNull(next.get());
-    nudge();
+    wake();
     round.copy().completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS).join();
   }
 
   /** Lets the present round end, and begins no other. */
   void stop() {
     stopped = true;
-    nudge();
+    wake();
   }
 
   boolean isStopped() {
@@ -67,8 +67,8 @@ final class Rounds {
         CompletableFuture<Void> round = requireNonNull(next.getAndSet(new CompletableFuture<>()));
         Duration pause = job.get();
         round.complete(null);
-        if (nudges.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS)) {
-          nudges.drainPermits();
+        if (wakeUps.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS)) {
+          wakeUps.drainPermits();
         }
       }
     } catch (InterruptedException e) {

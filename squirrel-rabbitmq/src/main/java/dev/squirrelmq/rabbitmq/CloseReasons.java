@@ -6,9 +6,9 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.ShutdownSignalException;
 import org.jspecify.annotations.Nullable;
 
-/** Digs the broker's own words out of the exceptions that the client wraps them in. */
-final class Reasons {
-  private Reasons() {}
+/** Extracts the broker's reply code and text from the client's exceptions. */
+final class CloseReasons {
+  private CloseReasons() {}
 
   /** The code with which the broker closed a channel or a connection; 0 if it did not. */
   static int code(Throwable failure) {

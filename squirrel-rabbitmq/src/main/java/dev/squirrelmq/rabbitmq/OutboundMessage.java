@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spool has the bytes in place of {@code body}
  */
-record Outgoing(
+record OutboundMessage(
     Destination to, String routingKey, RawProperties properties, Body body, @Nullable Spool spool) {
   private static final int PERSISTENT = 2;
 
@@ -26,7 +26,8 @@ record Outgoing(
   record Destination(String exchange, @Nullable String queue) {}
 
   /** A delivery of a message that has only text headers. */
-  static Outgoing delivery(String subscription, TargetSettings.Amqp target, Delivery delivery) {
+  static OutboundMessage delivery(
+      String subscription, TargetSettings.Amqp target, Delivery delivery) {
     Message message = delivery.message();
     RawProperties properties = new RawProperties();
     message
@@ -41,7 +42,7 @@ record Outgoing(
     properties.set(Property.MESSAGE_ID, message.id());
     properties.set(Property.CONTENT_TYPE, message.body().contentType());
     stamp(properties, subscription, target, delivery);
-    return new Outgoing(
+    return new OutboundMessage(
         new Destination(requireNonNullElse(target.exchange(), ""), target.queue()),
         requireNonNullElse(target.queue(), message.topic()),
         properties,
@@ -54,7 +55,7 @@ record Outgoing(
    *
    * @param user who Squirrel is to the broker, which refuses any other {@code user_id}
    */
-  static Outgoing delivery(
+  static OutboundMessage delivery(
       String subscription,
       TargetSettings.Amqp target,
       Delivery delivery,
@@ -78,9 +79,11 @@ record Outgoing(
       properties.put(Field.of(PropertyHeaders.USER_ID, sender));
     }
     stamp(properties, subscription, target, delivery);
-    return new Outgoing(
+    return new OutboundMessage(
         new Destination(
-            queue == null ? requireNonNullElse(target.exchange(), "") : Names.exchangeOf(queue),
+            queue == null
+                ? requireNonNullElse(target.exchange(), "")
+                : BrokerNames.exchangeOf(queue),
             queue),
         queue == null ? delivery.message().topic() : form.routingKey(),
         properties,
@@ -94,8 +97,8 @@ record Outgoing(
    *
    * @param headerBytes the room for the message's own headers, of which the largest go first
    */
-  static Outgoing invalid(Arrival arrival, String error, int headerBytes) {
-    RawProperties properties = arrival.properties().copy();
+  static OutboundMessage invalid(InboundMessage inbound, String error, int headerBytes) {
+    RawProperties properties = inbound.properties().copy();
     properties.removeHeaders(Headers::isBrokers);
     Set<String> dropped = largest(properties, properties.headerBytes() - headerBytes);
     properties.removeHeaders(dropped::contains);
@@ -105,22 +108,25 @@ record Outgoing(
             : " (its largest headers did not fit into frame_max, and %d were dropped)"
                 .formatted(dropped.size());
     properties.put(Field.of(Headers.ERROR, error + note));
-    properties.put(Field.of(Headers.EXCHANGE, arrival.exchange()));
-    properties.put(Field.of(Headers.ROUTING_KEY, arrival.routingKey()));
+    properties.put(Field.of(Headers.EXCHANGE, inbound.exchange()));
+    properties.put(Field.of(Headers.ROUTING_KEY, inbound.routingKey()));
     properties.remove(Property.EXPIRATION);
     properties.remove(Property.USER_ID);
     properties.set(Property.DELIVERY_MODE, PERSISTENT);
-    return new Outgoing(
-        new Destination("", Names.INVALID_QUEUE),
-        Names.INVALID_QUEUE,
+    return new OutboundMessage(
+        new Destination("", BrokerNames.INVALID_QUEUE),
+        BrokerNames.INVALID_QUEUE,
         properties,
-        arrival.body(),
-        arrival.spool());
+        inbound.body(),
+        inbound.spool());
   }
 
-  /** The same through the default exchange, where the routing key must be the queue's name. */
-  Outgoing straightTo(String queue) {
-    return new Outgoing(new Destination("", queue), queue, properties, body, spool);
+  /**
+   * The same message, sent through the default exchange, where the routing key must be the queue's
+   * name.
+   */
+  OutboundMessage straightTo(String queue) {
+    return new OutboundMessage(new Destination("", queue), queue, properties, body, spool);
   }
 
   long size() {
@@ -133,7 +139,7 @@ record Outgoing(
       TargetSettings.Amqp target,
       Delivery delivery) {
     Message message = delivery.message();
-    // Squirrel stops answering for a message at the confirm, so the broker must keep it.
+    // Squirrel's responsibility for a message ends at the confirm, so the broker must keep it.
     properties.set(Property.DELIVERY_MODE, PERSISTENT);
     properties.put(Field.of(Headers.MESSAGE_ID, message.id()));
     properties.put(Field.of(Headers.TOPIC, message.topic()));

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class TlsTest extends PushFixture {
+class HttpsTest extends PushFixture {
   private static final String PASSWORD = "password";
 
   private static SSLContext localhost;

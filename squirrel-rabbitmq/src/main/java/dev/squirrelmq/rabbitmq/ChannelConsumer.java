@@ -32,8 +32,8 @@ import org.slf4j.LoggerFactory;
  * consumer stops: it reads on, and skips every message. The broker delivers those again, in order,
  * once the channel is closed.
  */
-final class QueueConsumer extends DefaultConsumer {
-  private static final Logger log = LoggerFactory.getLogger(QueueConsumer.class);
+final class ChannelConsumer extends DefaultConsumer {
+  private static final Logger log = LoggerFactory.getLogger(ChannelConsumer.class);
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
 
   // Short waits add up, since the broker can write again only after much of the sockets' buffers is
@@ -45,9 +45,9 @@ final class QueueConsumer extends DefaultConsumer {
   private static final Duration LONGEST_HOLD = Duration.ofMinutes(10);
 
   private final InboundFrames inbound;
-  private final Function<Arrival, Job> reader;
+  private final Function<InboundMessage, InboundJob> reader;
   private final ByteBudget budget;
-  private final Executor errands;
+  private final Executor background;
   private final Consumer<String> onLoss;
   private final Acknowledgements acknowledgements;
   private final Map<String, CompletableFuture<Boolean>> lastByOrderKey = new ConcurrentHashMap<>();
@@ -65,20 +65,20 @@ final class QueueConsumer extends DefaultConsumer {
   private long bytesRead;
   private long nanosWaited;
 
-  QueueConsumer(
-      Link link,
-      Function<Arrival, Job> reader,
+  ChannelConsumer(
+      BrokerConnection link,
+      Function<InboundMessage, InboundJob> reader,
       ByteBudget budget,
-      Executor errands,
+      Executor background,
       Consumer<String> onLoss)
       throws IOException {
     super(link.newChannel());
     this.inbound = link.inbound();
     this.reader = reader;
     this.budget = budget;
-    this.errands = errands;
+    this.background = background;
     this.onLoss = onLoss;
-    this.acknowledgements = new Acknowledgements(getChannel(), errands);
+    this.acknowledgements = new Acknowledgements(getChannel(), background);
   }
 
   void start(String queue, int prefetch) throws IOException {
@@ -91,8 +91,8 @@ final class QueueConsumer extends DefaultConsumer {
   }
 
   /**
-   * Takes no more. It does not cancel the consumer, since another node would then begin with later
-   * messages while these are open.
+   * Stops taking messages. It does not cancel the consumer, since another node would then begin
+   * with later messages while these are open.
    */
   void stop() {
     if (admitting.getAndSet(false)) {
@@ -112,7 +112,7 @@ final class QueueConsumer extends DefaultConsumer {
   void close() {
     closing = true;
     acknowledgements.flush();
-    Link.close(getChannel());
+    BrokerConnection.close(getChannel());
   }
 
   @Override
@@ -121,10 +121,14 @@ final class QueueConsumer extends DefaultConsumer {
     long tag = envelope.getDeliveryTag();
     acknowledgements.expect(tag);
     Spool spool = inbound.takeSpool();
-    Job job =
+    InboundJob job =
         reader.apply(
-            Arrival.of(
-                envelope.getExchange(), envelope.getRoutingKey(), inbound.properties(), body, spool));
+            InboundMessage.of(
+                envelope.getExchange(),
+                envelope.getRoutingKey(),
+                inbound.properties(),
+                body,
+                spool));
     if (!admit(job)) {
       Spool.discard(spool);
       return;
@@ -146,12 +150,12 @@ final class QueueConsumer extends DefaultConsumer {
   @Override
   public void handleShutdownSignal(String consumer, ShutdownSignalException signal) {
     if (!closing) {
-      onLoss.accept(Reasons.text(signal));
+      onLoss.accept(CloseReasons.text(signal));
     }
   }
 
-  /** Waits for room in the budget. It is false if no more is taken by then. */
-  private boolean admit(Job job) {
+  /** Waits for room in the budget. Returns false if the consumer has stopped meanwhile. */
+  private boolean admit(InboundJob job) {
     if (!admitting.get()) {
       return false;
     }
@@ -176,7 +180,7 @@ final class QueueConsumer extends DefaultConsumer {
   }
 
   /** Completes with whether the job was done; if not, the broker will deliver it again. */
-  private CompletableFuture<Boolean> inTurn(Job job) {
+  private CompletableFuture<Boolean> inTurn(InboundJob job) {
     CompletableFuture<Boolean> done = new CompletableFuture<>();
     long takenAt = System.nanoTime();
     String key = job.orderKey();
@@ -185,14 +189,14 @@ final class QueueConsumer extends DefaultConsumer {
       attempt(job, takenAt, done);
     } else {
       // Asynchronously, or a long chain of jobs that end at once would overflow the stack.
-      var unused = before.thenRunAsync(() -> attempt(job, takenAt, done), errands);
+      var unused = before.thenRunAsync(() -> attempt(job, takenAt, done), background);
     }
     return key == null
         ? done
         : done.whenComplete((result, none) -> lastByOrderKey.remove(key, done));
   }
 
-  private void attempt(Job job, long takenAt, CompletableFuture<Boolean> done) {
+  private void attempt(InboundJob job, long takenAt, CompletableFuture<Boolean> done) {
     if (System.nanoTime() - takenAt > LONGEST_HOLD.toNanos()) {
       givingUp = true;
       stop();
@@ -209,7 +213,7 @@ final class QueueConsumer extends DefaultConsumer {
                     done.complete(true);
                   } else {
                     long pause = pause(Futures.cause(failure)).toMillis();
-                    CompletableFuture.delayedExecutor(pause, TimeUnit.MILLISECONDS, errands)
+                    CompletableFuture.delayedExecutor(pause, TimeUnit.MILLISECONDS, background)
                         .execute(() -> attempt(job, takenAt, done));
                   }
                 });
@@ -223,7 +227,7 @@ final class QueueConsumer extends DefaultConsumer {
     return RETRY_PAUSE;
   }
 
-  private void ended(long tag, Job job, boolean done) {
+  private void ended(long tag, InboundJob job, boolean done) {
     if (done) {
       acknowledgements.finish(tag);
     }

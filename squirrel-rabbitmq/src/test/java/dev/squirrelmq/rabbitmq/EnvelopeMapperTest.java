@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class EnvelopesTest {
+class EnvelopeMapperTest {
   private static final int MAX_BODY_SIZE = 10;
 
   @Test
@@ -84,7 +84,7 @@ class EnvelopesTest {
   @Test
   void aDelayIsAnyKindOfNumber() {
     assertThat(Stream.<Object>of(1500, 1500L, (short) 1500, 1499.5, "1500", new BigDecimal(1500)))
-        .map(EnvelopesTest::delay)
+        .map(EnvelopeMapperTest::delay)
         .containsOnly(Duration.ofMillis(1500));
     assertThat(delay(8.64e7)).isEqualTo(Duration.ofDays(1));
     assertThat(delay(-1500)).isNull();
@@ -162,8 +162,8 @@ class EnvelopesTest {
         new AMQP.BasicProperties.Builder().messageId(id).headers(headers).build();
     try {
       RawProperties raw = Frames.properties(properties.toFrame(1, 0));
-      return Envelopes.of(
-          Arrival.of("squirrel", key, raw, body.getBytes(UTF_8), null), null, MAX_BODY_SIZE);
+      return EnvelopeMapper.of(
+          InboundMessage.of("squirrel", key, raw, body.getBytes(UTF_8), null), null, MAX_BODY_SIZE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

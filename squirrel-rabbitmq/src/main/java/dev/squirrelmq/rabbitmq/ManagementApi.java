@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The calls to RabbitMQ's management API, for what AMQP cannot do. Each can be repeated. */
-final class Management {
+final class ManagementApi {
   private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(5);
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final Map<String, String> ALL_RIGHTS =
@@ -34,7 +34,7 @@ final class Management {
   private final String api;
   private final String authorization;
   private final String brokerUser;
-  private final Names names;
+  private final BrokerNames names;
 
   /** Loaded at the first call, to keep it out of a node's start. */
   private static final class Clients {
@@ -52,7 +52,7 @@ final class Management {
   }
 
   /** Signs in as the user in {@code url}, else as the broker's. */
-  Management(String url, BrokerUrl broker, Names names) {
+  ManagementApi(String url, BrokerUrl broker, BrokerNames names) {
     this.server = parse(url);
     this.api = server.path().endsWith("/api") ? "/" : "/api/";
     String credentials =
@@ -103,7 +103,7 @@ final class Management {
     return ids;
   }
 
-  /** Gives a missing node for what is not there. */
+  /** Returns a missing JSON node if the resource does not exist. */
   JsonNode read(String... path) throws IOException {
     return call("GET", null, path);
   }

@@ -11,4 +11,5 @@ import org.jspecify.annotations.Nullable;
  * @param bytes how much memory or disk it holds until it is done
  * @param attempt is repeated until it completes normally
  */
-record Job(@Nullable String orderKey, long bytes, Supplier<CompletableFuture<Void>> attempt) {}
+record InboundJob(
+    @Nullable String orderKey, long bytes, Supplier<CompletableFuture<Void>> attempt) {}

@@ -22,46 +22,50 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what AMQP producers send. */
-final class Envelopes {
+final class EnvelopeMapper {
   private static final Pattern NUMBER = Pattern.compile("-?\\d{1,20}(\\.\\d{1,20})?(E-?\\d{1,2})?");
 
-  private Envelopes() {}
+  private EnvelopeMapper() {}
 
   /**
-   * The message that an arrival stands for, or a {@code SquirrelException} that says why none.
+   * Maps an AMQP message to an envelope, or throws a {@code SquirrelException} that says why it
+   * cannot.
    *
    * @param fallbackTopic stands in for an empty routing key
    */
-  static Inbound of(Arrival arrival, @Nullable String fallbackTopic, int maxBodySize) {
-    Map<String, String> headers = arrival.textHeaders();
+  static Inbound of(InboundMessage inbound, @Nullable String fallbackTopic, int maxBodySize) {
+    Map<String, String> headers = inbound.textHeaders();
     int hops = Headers.hops(headers.get(Headers.HOPS));
-    check(arrival, hops, maxBodySize);
+    check(inbound, hops, maxBodySize);
     String topic =
-        arrival.routingKey().isEmpty() && fallbackTopic != null
+        inbound.routingKey().isEmpty() && fallbackTopic != null
             ? fallbackTopic
-            : arrival.routingKey();
+            : inbound.routingKey();
     Rules.topic("the routing key, as a topic,", topic);
     Envelope.Builder envelope =
-        Envelope.builder(topic, arrival.body())
-            .idempotencyKey(idempotencyKey(arrival, topic, headers))
+        Envelope.builder(topic, inbound.body())
+            .idempotencyKey(idempotencyKey(inbound, topic, headers))
             .orderKey(headers.get(Headers.ORDER_KEY))
             .tenant(headers.get(Headers.TENANT))
             .traceparent(headers.get(Headers.TRACEPARENT))
             .delay(delay(headers.remove(Headers.DELAY)));
     return new Inbound(
         envelope.build(),
-        shownHeaders(arrival, headers, hops),
-        new OriginalForm(arrival.routingKey(), arrival.properties()).write());
+        shownHeaders(inbound, headers, hops),
+        new OriginalForm(inbound.routingKey(), inbound.properties()).write());
   }
 
-  /** The most important come first, since the engine leaves out the last if they are too many. */
+  /**
+   * The most important headers come first, because the engine drops the last ones if there are too
+   * many.
+   */
   private static Map<String, String> shownHeaders(
-      Arrival arrival, Map<String, String> headers, int hops) {
+      InboundMessage inbound, Map<String, String> headers, int hops) {
     Map<String, String> shown = new LinkedHashMap<>();
     if (hops > 0) {
       shown.put(Headers.HOPS, Integer.toString(hops));
     }
-    shown.putAll(PropertyHeaders.of(arrival.properties()));
+    shown.putAll(PropertyHeaders.of(inbound.properties()));
     headers.forEach(
         (name, value) -> {
           if (Headers.isPlain(name) && !PropertyHeaders.isUser(name)) {
@@ -77,21 +81,21 @@ final class Envelopes {
             + " header x-delay, in milliseconds; for a time to live set ttl on the subscription");
   }
 
-  private static void check(Arrival arrival, int hops, int maxBodySize) {
+  private static void check(InboundMessage inbound, int hops, int maxBodySize) {
     if (hops >= Headers.MOST_HOPS) {
       throw new SquirrelException.Invalid(
           "the message has passed through Squirrel "
               + hops
               + " times: a target and a source form a loop");
     }
-    if (arrival.exchange().equals(Names.INTAKE_EXCHANGE)
-        && arrival.properties().get(Property.EXPIRATION) != null) {
+    if (inbound.exchange().equals(BrokerNames.INTAKE_EXCHANGE)
+        && inbound.properties().get(Property.EXPIRATION) != null) {
       throw expirationRefusal();
     }
-    if (arrival.size() > maxBodySize) {
+    if (inbound.size() > maxBodySize) {
       throw SquirrelException.Invalid.tooLarge(
           "the body is too large: it has %d bytes, and squirrel.max-body-size allows %d"
-              .formatted(arrival.size(), maxBodySize));
+              .formatted(inbound.size(), maxBodySize));
     }
   }
 
@@ -114,11 +118,11 @@ final class Envelopes {
    * repeat of itself when a source taps it.
    */
   private static @Nullable String idempotencyKey(
-      Arrival arrival, String topic, Map<String, String> headers) {
+      InboundMessage inbound, String topic, Map<String, String> headers) {
     String given = headers.get(Headers.IDEMPOTENCY_KEY);
     String id =
         headers.getOrDefault(Headers.MESSAGE_ID, "")
-            + requireNonNullElse(arrival.properties().get(Property.MESSAGE_ID), "");
+            + requireNonNullElse(inbound.properties().get(Property.MESSAGE_ID), "");
     if (given != null || id.isEmpty()) {
       return given;
     }
@@ -127,7 +131,7 @@ final class Envelopes {
     for (String part : List.of(id, topic, tenant, headers.getOrDefault(Headers.ORDER_KEY, ""))) {
       digest.update((part.length() + ":" + part).getBytes(UTF_8));
     }
-    byte[] hash = Arrays.copyOf(digest.digest(arrival.body().bytes()), 18);
+    byte[] hash = Arrays.copyOf(digest.digest(inbound.body().bytes()), 18);
     return "amqp-" + Base64.getUrlEncoder().encodeToString(hash);
   }
 

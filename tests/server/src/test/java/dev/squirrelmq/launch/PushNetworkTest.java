@@ -23,7 +23,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** How a node with 4,096 file descriptors and its own hosts file connects to receivers. */
-class PushConnectionsTest {
+class PushNetworkTest {
   private static NodeProcess node;
 
   @BeforeAll

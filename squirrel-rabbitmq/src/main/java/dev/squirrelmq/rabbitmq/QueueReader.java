@@ -9,47 +9,47 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one queue, on a connection of its own, through one {@link QueueConsumer} after another. A
+ * Reads one queue, on a connection of its own, through one {@link ChannelConsumer} after another. A
  * consumer that is held back for long ends, and the next one starts from the first message that is
  * not stored.
  */
-final class Inflow {
-  private final Link link;
+final class QueueReader {
+  private final BrokerConnection link;
   private final String queue;
   private final int prefetch;
-  private final Function<Arrival, Job> reader;
+  private final Function<InboundMessage, InboundJob> reader;
   private final ByteBudget budget;
-  private final Executor errands;
+  private final Executor background;
   private final Runnable onLoss;
   private final AtomicBoolean taking = new AtomicBoolean(true);
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
-  private volatile @Nullable QueueConsumer consumer;
+  private volatile @Nullable ChannelConsumer consumer;
   private volatile @Nullable Loss loss;
 
   /** Why the broker or the network ended the reading, and when by {@link System#nanoTime}. */
   record Loss(String reason, long at) {}
 
-  Inflow(
-      Link link,
+  QueueReader(
+      BrokerConnection link,
       String queue,
       int prefetch,
-      Function<Arrival, Job> reader,
+      Function<InboundMessage, InboundJob> reader,
       ByteBudget budget,
-      Executor errands,
+      Executor background,
       Runnable onLoss) {
     this.link = link;
     this.queue = queue;
     this.prefetch = prefetch;
     this.reader = reader;
     this.budget = budget;
-    this.errands = errands;
+    this.background = background;
     this.onLoss = onLoss;
   }
 
   void start() throws IOException {
-    QueueConsumer next = new QueueConsumer(link, reader, budget, errands, this::lost);
+    ChannelConsumer next = new ChannelConsumer(link, reader, budget, background, this::lost);
     consumer = next;
-    var unused = next.drained().thenAcceptAsync(skipped -> replace(next, skipped), errands);
+    var unused = next.drained().thenAcceptAsync(skipped -> replace(next, skipped), background);
     if (taking.get()) {
       next.start(queue, prefetch);
     } else {
@@ -62,7 +62,7 @@ final class Inflow {
   }
 
   boolean isIdle() {
-    QueueConsumer current = consumer;
+    ChannelConsumer current = consumer;
     return current == null || current.isIdle();
   }
 
@@ -70,10 +70,10 @@ final class Inflow {
     return loss;
   }
 
-  /** Takes no more, and disconnects once the open jobs are done. */
+  /** Stops taking messages, and disconnects once the open jobs are done. */
   CompletableFuture<Void> finish() {
     taking.set(false);
-    QueueConsumer current = consumer;
+    ChannelConsumer current = consumer;
     if (current != null) {
       current.stop();
     }
@@ -91,7 +91,7 @@ final class Inflow {
   /**
    * It waits for room first, or the broker would send the same messages in vain again and again.
    */
-  private void replace(QueueConsumer drained, long skippedBytes) {
+  private void replace(ChannelConsumer drained, long skippedBytes) {
     if (budget.take(skippedBytes, this::isTaking)) {
       budget.giveBack(skippedBytes);
     }
@@ -102,7 +102,7 @@ final class Inflow {
         return;
       }
     } catch (IOException | ShutdownSignalException e) {
-      lost(Reasons.text(e));
+      lost(CloseReasons.text(e));
     }
     link.close();
     closed.complete(null);

@@ -1,11 +1,8 @@
 package dev.squirrelmq.rabbitmq;
 
-import static java.util.Objects.requireNonNull;
-
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import java.io.IOException;
-import java.net.Socket;
 import java.net.URISyntaxException;
 import java.security.GeneralSecurityException;
 import java.util.List;
@@ -17,7 +14,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Opens connections to the broker, and has the threads that they share. */
-final class Connector implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Connector.class);
+final class BrokerClient implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(BrokerClient.class);
   private static final int CONNECT_MILLIS = 5_000;
   private static final int REPLY_MILLIS = 30_000;
   private static final int HEARTBEAT_SECONDS = 15;
@@ -35,11 +31,11 @@ final class Connector implements AutoCloseable {
   private final int maxBodySize;
   private final @Nullable SSLSocketFactory tls;
   private final ConnectionFactory template = new ConnectionFactory();
-  private final ExecutorService errands = Executors.newCachedThreadPool(threads("errand"));
+  private final ExecutorService background = Executors.newCachedThreadPool(threads("background"));
   private final ScheduledExecutorService heartbeats =
       Executors.newSingleThreadScheduledExecutor(threads("heartbeat"));
 
-  Connector(BrokerUrl url, int maxBodySize) {
+  BrokerClient(BrokerUrl url, int maxBodySize) {
     this.url = url;
     this.maxBodySize = maxBodySize;
     this.tls = url.secure() ? defaultTls() : null;
@@ -53,7 +49,7 @@ final class Connector implements AutoCloseable {
     template.setAutomaticRecoveryEnabled(false);
     // InboundFrames bounds bodies. The client would drop the connection, and get the message again.
     template.setMaxInboundMessageBodySize(Integer.MAX_VALUE);
-    template.setShutdownExecutor(errands);
+    template.setShutdownExecutor(background);
     template.setThreadFactory(threads("connection"));
     template.setExceptionHandler(new LoggingExceptionHandler());
   }
@@ -71,41 +67,41 @@ final class Connector implements AutoCloseable {
   }
 
   /** Runs short blocking calls for threads that must not block. It drops them once closed. */
-  void errand(Runnable task) {
+  void runInBackground(Runnable task) {
     try {
-      errands.execute(task);
+      background.execute(task);
     } catch (RejectedExecutionException e) {
       log.debug("The broker is closed", e);
     }
   }
 
   /** A connection that never publishes, and so stays usable during an alarm. */
-  Link connect(String virtualHost, String role) throws IOException {
+  BrokerConnection connect(String virtualHost, String role) throws IOException {
     ConnectionFactory factory = template.clone();
     factory.setHeartbeatExecutor(heartbeats);
     return connect(factory, virtualHost, role);
   }
 
-  /** Its writes can hang, so it gets a heartbeat thread of its own. */
-  Link connectToPublish(String virtualHost) throws IOException {
+  /** Writes on a publishing connection can hang, so it gets its own heartbeat thread. */
+  BrokerConnection connectToPublish(String virtualHost) throws IOException {
     return connect(template.clone(), virtualHost, "publish");
   }
 
   @Override
   public void close() {
     heartbeats.shutdownNow();
-    errands.shutdown();
+    background.shutdown();
   }
 
-  private Link connect(ConnectionFactory factory, String virtualHost, String role) throws IOException {
+  private BrokerConnection connect(ConnectionFactory factory, String virtualHost, String role)
+      throws IOException {
     BrokerSocket.Factory sockets = new BrokerSocket.Factory(tls, maxBodySize);
     factory.setVirtualHost(virtualHost);
     factory.setSocketFactory(sockets);
     try {
       Connection connection =
           factory.newConnection(new OnReadingThread(), url.hosts(), "squirrel " + role);
-      return new Link(
-          connection, sockets.latest(), this::errand);
+      return new BrokerConnection(connection, sockets.latest(), this::runInBackground);
     } catch (TimeoutException e) {
       throw new IOException("no answer to the AMQP handshake", e);
     }

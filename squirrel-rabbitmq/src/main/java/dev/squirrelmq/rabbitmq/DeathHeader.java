@@ -6,10 +6,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The latest entry of {@code x-death}: where a message was dead-lettered, and why. */
-record Death(Map<?, ?> entry) {
-  static Death of(Arrival arrival) {
-    return new Death(
-        first(arrival.properties().header("x-death")) instanceof Map<?, ?> map ? map : Map.of());
+record DeathHeader(Map<?, ?> entry) {
+  static DeathHeader of(InboundMessage inbound) {
+    return new DeathHeader(
+        first(inbound.properties().header("x-death")) instanceof Map<?, ?> map ? map : Map.of());
   }
 
   String queue() {
@@ -27,18 +27,18 @@ record Death(Map<?, ?> entry) {
       case "delivery_limit" -> "it passed the delivery limit of " + queue;
       case "expired" -> "it expired in " + queue;
       case "maxlen" -> "it overflowed " + queue;
-      default -> "it was sent to " + Names.RETURNS_EXCHANGE;
+      default -> "it was sent to " + BrokerNames.RETURNS_EXCHANGE;
     };
   }
 
   /** The message with the exchange and routing key that it had before. */
-  Arrival original(Arrival arrival) {
-    return new Arrival(
-        text(entry.get("exchange"), arrival.exchange()),
-        text(first(entry.get("routing-keys")), arrival.routingKey()),
-        arrival.properties(),
-        arrival.body(),
-        arrival.spool());
+  InboundMessage original(InboundMessage inbound) {
+    return new InboundMessage(
+        text(entry.get("exchange"), inbound.exchange()),
+        text(first(entry.get("routing-keys")), inbound.routingKey()),
+        inbound.properties(),
+        inbound.body(),
+        inbound.spool());
   }
 
   private static @Nullable Object first(@Nullable Object value) {

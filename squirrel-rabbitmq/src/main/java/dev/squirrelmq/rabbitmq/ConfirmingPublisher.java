@@ -17,31 +17,31 @@ import org.jspecify.annotations.Nullable;
  * Publishes into one virtual host, on a connection and a thread of its own, since an alarm blocks
  * both. Each destination has its own channel, so that the broker's refusal of one hits no other.
  */
-final class Publisher implements AutoCloseable {
+final class ConfirmingPublisher implements AutoCloseable {
   private static final Duration CONFIRM_PATIENCE = Duration.ofSeconds(60);
   private static final long RECONNECT_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
   private static final Confirmation NO_CONFIRM =
       new Confirmation.Unknown("no confirm within " + Durations.format(CONFIRM_PATIENCE));
   private static final Confirmation STOPPING = new Confirmation.Unknown("the node is stopping");
 
-  private final Connector connector;
+  private final BrokerClient brokerClient;
   private final String virtualHost;
 
-  // Its queue is bounded by the senders: a subscription's concurrency, an intake's prefetch.
+  // Its queue is bounded by the senders: a subscription's concurrency, or a queue's prefetch.
   private final ThreadPoolExecutor writer =
       new ThreadPoolExecutor(
-          0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), Connector.threads("publish"));
+          0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), BrokerClient.threads("publish"));
   private volatile @Nullable Session session;
   private @Nullable IOException connectFailure;
   private long connectFailedAt;
 
-  Publisher(Connector connector, String virtualHost) {
-    this.connector = connector;
+  ConfirmingPublisher(BrokerClient brokerClient, String virtualHost) {
+    this.brokerClient = brokerClient;
     this.virtualHost = virtualHost;
   }
 
   /** Never blocks, and always completes normally. */
-  CompletableFuture<Confirmation> publish(Outgoing message) {
+  CompletableFuture<Confirmation> publish(OutboundMessage message) {
     Session current = session;
     String alarm = current != null && current.link.isOpen() ? current.alarm : null;
     if (alarm != null) {
@@ -67,7 +67,7 @@ final class Publisher implements AutoCloseable {
     }
   }
 
-  private void write(Outgoing message, CompletableFuture<Confirmation> confirmation) {
+  private void write(OutboundMessage message, CompletableFuture<Confirmation> confirmation) {
     try {
       if (writer.isShutdown()) {
         confirmation.complete(STOPPING);
@@ -75,7 +75,7 @@ final class Publisher implements AutoCloseable {
         session().publish(message, confirmation);
       }
     } catch (IOException | ShutdownSignalException e) {
-      confirmation.complete(new Confirmation.Unknown(Reasons.text(e)));
+      confirmation.complete(new Confirmation.Unknown(CloseReasons.text(e)));
     } finally {
       flushUnlessMoreFollows();
     }
@@ -87,13 +87,16 @@ final class Publisher implements AutoCloseable {
       try {
         current.link.outbound().flush();
       } catch (IOException broken) {
-        // Its channels then answer for what they await.
+        // Closing makes the channels complete the confirms that they still await.
         current.link.close();
       }
     }
   }
 
-  /** A failure answers for all that is queued behind it, which would else wait for one each. */
+  /**
+   * A failed connect also fails the messages queued behind it, so that they do not each wait for a
+   * connect.
+   */
   private Session session() throws IOException {
     Session current = session;
     if (current != null && current.link.isOpen()) {
@@ -103,7 +106,7 @@ final class Publisher implements AutoCloseable {
       throw connectFailure;
     }
     try {
-      current = new Session(connector.connectToPublish(virtualHost));
+      current = new Session(brokerClient.connectToPublish(virtualHost));
     } catch (IOException e) {
       connectFailure = e;
       connectFailedAt = System.nanoTime();
@@ -116,19 +119,19 @@ final class Publisher implements AutoCloseable {
     return current;
   }
 
-  /** What lasts as long as one connection. */
+  /** The state that lasts as long as one connection. */
   private static final class Session {
-    private final Link link;
-    private final Map<Outgoing.Destination, ConfirmingChannel> channels = new HashMap<>();
+    private final BrokerConnection link;
+    private final Map<OutboundMessage.Destination, ConfirmingChannel> channels = new HashMap<>();
     private volatile @Nullable String alarm;
     private volatile int largestBody = Integer.MAX_VALUE;
 
-    Session(Link link) {
+    Session(BrokerConnection link) {
       this.link = link;
       link.connection().addBlockedListener(reason -> alarm = reason, () -> alarm = null);
     }
 
-    void publish(Outgoing message, CompletableFuture<Confirmation> confirmation)
+    void publish(OutboundMessage message, CompletableFuture<Confirmation> confirmation)
         throws IOException {
       if (message.size() > largestBody) {
         confirmation.complete(ConfirmingChannel.bodyTooLarge(largestBody));
@@ -137,7 +140,7 @@ final class Publisher implements AutoCloseable {
       }
     }
 
-    private ConfirmingChannel channel(Outgoing.Destination destination) throws IOException {
+    private ConfirmingChannel channel(OutboundMessage.Destination destination) throws IOException {
       ConfirmingChannel channel = channels.get(destination);
       if (channel == null || !channel.isOpen()) {
         int channelMax = link.connection().getChannelMax();

@@ -3,7 +3,6 @@ package dev.squirrelmq.rabbitmq;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import java.io.IOException;
-import java.net.Socket;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -11,18 +10,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A connection that can be closed in bounded time, even while the broker does not read it. */
-final class Link implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Link.class);
+final class BrokerConnection implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(BrokerConnection.class);
   private static final int GOODBYE_MILLIS = 2_000;
 
   private final Connection connection;
   private final BrokerSocket socket;
-  private final Executor errands;
+  private final Executor background;
 
-  Link(Connection connection, BrokerSocket socket, Executor errands) {
+  BrokerConnection(Connection connection, BrokerSocket socket, Executor background) {
     this.connection = connection;
     this.socket = socket;
-    this.errands = errands;
+    this.background = background;
   }
 
   Connection connection() {
@@ -58,7 +57,7 @@ final class Link implements AutoCloseable {
 
   @Override
   public void close() {
-    CompletableFuture.runAsync(() -> connection.abort(GOODBYE_MILLIS), errands)
+    CompletableFuture.runAsync(() -> connection.abort(GOODBYE_MILLIS), background)
         .exceptionally(failure -> null)
         .completeOnTimeout(null, GOODBYE_MILLIS, TimeUnit.MILLISECONDS)
         .join();

@@ -21,8 +21,8 @@ import org.slf4j.LoggerFactory;
  * A queue that Squirrel reads, with its bindings. AMQP cannot list those, so it remembers each one
  * that it was ever asked for, in order to undo it.
  */
-final class Tap {
-  private static final Logger log = LoggerFactory.getLogger(Tap.class);
+final class InboundQueue {
+  private static final Logger log = LoggerFactory.getLogger(InboundQueue.class);
   private static final long CLOSE_SECONDS = 2;
   private static final Duration REOPEN_PAUSE = Duration.ofSeconds(1);
 
@@ -31,27 +31,27 @@ final class Tap {
 
   /** Starts to consume a queue. */
   interface Opener {
-    Inflow open(String queue, Function<Arrival, Job> reader) throws IOException;
+    QueueReader open(String queue, Function<InboundMessage, InboundJob> reader) throws IOException;
   }
 
   private final String queue;
   private final Map<String, Object> arguments;
   private final Opener opener;
-  private final BiFunction<Arrival, Source.Settings, Job> reader;
+  private final BiFunction<InboundMessage, Source.Settings, InboundJob> reader;
   private final Set<Topology.Binding> asked = ConcurrentHashMap.newKeySet();
   private volatile Source.Settings settings;
   private volatile boolean retired;
-  private volatile @Nullable Inflow inflow;
+  private volatile @Nullable QueueReader queueReader;
   private Set<Topology.Binding> inPlace = Set.of();
   private @Nullable String trouble;
   private long openedAt;
 
-  Tap(
+  InboundQueue(
       String queue,
       Map<String, Object> arguments,
       Source.Settings settings,
       Opener opener,
-      BiFunction<Arrival, Source.Settings, Job> reader) {
+      BiFunction<InboundMessage, Source.Settings, InboundJob> reader) {
     this.queue = queue;
     this.arguments = arguments;
     this.settings = settings;
@@ -66,17 +66,17 @@ final class Tap {
     asked.addAll(bindings(wanted));
   }
 
-  /** Notes bindings that may be left from an earlier time. */
+  /** Remembers bindings that may be left from earlier settings. */
   void undo(Source.Settings former) {
     asked.addAll(bindings(former));
   }
 
-  /** Whether it is wanted, and has no other bindings than the wanted ones. */
+  /** Whether the queue is still wanted, and has only the wanted bindings. */
   boolean isTidy() {
     return !retired && asked.equals(bindings(settings));
   }
 
-  /** Has it unbound, read to the end and deleted. */
+  /** Marks the queue to be unbound, read to the end and deleted. */
   void retire() {
     retired = true;
   }
@@ -85,15 +85,15 @@ final class Tap {
     return retired;
   }
 
-  /** Takes no more, and completes once what was taken is settled. */
+  /** Stops taking messages, and completes once the open ones are settled. */
   CompletableFuture<Void> finish() {
-    Inflow current = inflow;
+    QueueReader current = queueReader;
     return current == null ? CompletableFuture.completedFuture(null) : current.finish();
   }
 
   /**
-   * Works towards what is wanted. A refusal, such as for an exchange that is missing for now, holds
-   * up no other tap.
+   * Brings the queue and its bindings to the wanted state. A refusal, such as for a missing
+   * exchange, holds up no other queue.
    *
    * @param inspect whether to bind anew, since bindings go unnoticed with a deleted exchange
    * @return whether it is retired and gone
@@ -111,10 +111,10 @@ final class Tap {
         trouble = null;
       }
     } catch (IOException e) {
-      if (!Reasons.isRefusal(e)) {
+      if (!CloseReasons.isRefusal(e)) {
         throw e;
       }
-      report(Reasons.text(e));
+      report(CloseReasons.text(e));
     }
     return false;
   }
@@ -141,7 +141,7 @@ final class Tap {
       consume();
       return false;
     }
-    Inflow current = inflow;
+    QueueReader current = queueReader;
     if (current != null && current.isTaking() && !current.isIdle()) {
       return false;
     }
@@ -168,8 +168,8 @@ final class Tap {
     if (isTaking()) {
       return;
     }
-    Inflow before = inflow;
-    Inflow.Loss loss = before == null ? null : before.loss();
+    QueueReader before = queueReader;
+    QueueReader.Loss loss = before == null ? null : before.loss();
     // A consumer that did not last may have been ended by its first message, and would be again.
     if (loss != null && loss.at() - openedAt < STEADY.toNanos()) {
       report(loss.reason());
@@ -178,10 +178,10 @@ final class Tap {
       }
     }
     try {
-      inflow = opener.open(queue, arrival -> reader.apply(arrival, settings));
+      queueReader = opener.open(queue, arrival -> reader.apply(arrival, settings));
       openedAt = System.nanoTime();
     } catch (IOException | ShutdownSignalException e) {
-      report(Reasons.text(e));
+      report(CloseReasons.text(e));
     }
   }
 
@@ -193,7 +193,7 @@ final class Tap {
   }
 
   boolean isTaking() {
-    Inflow current = inflow;
+    QueueReader current = queueReader;
     return current != null && current.isTaking();
   }
 

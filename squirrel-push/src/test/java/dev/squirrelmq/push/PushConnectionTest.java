@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class ConnectionTest extends PushFixture {
+class PushConnectionTest extends PushFixture {
   private static final Message LARGE = message(Body.of(new byte[15 << 20], Body.BINARY), Map.of());
 
   @Test

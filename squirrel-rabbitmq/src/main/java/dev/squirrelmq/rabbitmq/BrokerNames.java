@@ -7,10 +7,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Squirrel calls its things in the broker. The queues that it reads carry a tag of the store,
- * so that two installations on one broker never take each other's messages.
+ * The names of Squirrel's exchanges, queues and users in the broker. The queues that it reads carry
+ * a tag of the store, so that two installations on one broker never take each other's messages.
  */
-record Names(String tag) {
+record BrokerNames(String tag) {
   static final String DEFAULT_APP = "default";
   static final String INTAKE_EXCHANGE = "squirrel";
   static final String RETURNS_EXCHANGE = "squirrel.returns";
@@ -20,8 +20,8 @@ record Names(String tag) {
   private static final Pattern READ_BY_SQUIRREL =
       Pattern.compile("squirrel\\.[0-9a-f]{8}\\.(in|returns|source\\..+)");
 
-  static Names of(String installation) {
-    return new Names(
+  static BrokerNames of(String installation) {
+    return new BrokerNames(
         UUID.nameUUIDFromBytes(installation.getBytes(UTF_8)).toString().substring(0, 8));
   }
 

@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spool has the bytes if they are too many to be accepted; {@code body} is then empty
  */
-record Arrival(
+record InboundMessage(
     String exchange,
     String routingKey,
     RawProperties properties,
     Body body,
     @Nullable Spool spool) {
-  static Arrival of(
+  static InboundMessage of(
       String exchange,
       String routingKey,
       RawProperties properties,
@@ -26,7 +26,7 @@ record Arrival(
       @Nullable Spool spool) {
     String type = properties.get(Property.CONTENT_TYPE);
     Body body = Body.of(bytes, type != null && isLabel(type) ? type : Body.BINARY);
-    return new Arrival(exchange, routingKey, properties, body, spool);
+    return new InboundMessage(exchange, routingKey, properties, body, spool);
   }
 
   long size() {
