@@ -161,7 +161,8 @@ class EnvelopeMapperTest {
     AMQP.BasicProperties properties =
         new AMQP.BasicProperties.Builder().messageId(id).headers(headers).build();
     try {
-      RawProperties raw = Frames.properties(properties.toFrame(1, 0));
+      byte[] header = properties.toFrame(1, 0).getPayload();
+      RawProperties raw = new AmqpFrame(AMQP.FRAME_HEADER, 1, header).properties();
       return EnvelopeMapper.of(
           InboundMessage.of("squirrel", key, raw, body.getBytes(UTF_8), null), null, MAX_BODY_SIZE);
     } catch (IOException e) {
