@@ -159,14 +159,18 @@ final class ConnectionLimits {
       for (Share child : waitingChildren) {
         Permit permit = child.grant(room);
         if (permit != null) {
-          waitingChildren.remove(child);
-          if (child.isWaiting()) {
-            waitingChildren.add(child);
-          }
+          moveToBack(child);
           return permit;
         }
       }
       return null;
+    }
+
+    private void moveToBack(Share child) {
+      waitingChildren.remove(child);
+      if (child.isWaiting()) {
+        waitingChildren.add(child);
+      }
     }
 
     private boolean isWaiting() {

@@ -78,7 +78,8 @@ final class PushExchange {
   private void write(HttpClientRequest request) {
     int length = Math.min(unwritten.remaining(), SLICE_BYTES);
     Buffer slice =
-        Buffer.buffer(length).appendBytes(unwritten.array(), unwritten.position(), length);
+        Buffer.buffer(length)
+            .appendBytes(unwritten.array(), unwritten.arrayOffset() + unwritten.position(), length);
     unwritten.position(unwritten.position() + length);
     request
         .write(slice)

@@ -54,7 +54,7 @@ class ArchitectureTest {
           List.of(
               "dev.squirrelmq.engine.spi.expression", JACKSON, "dev.cel..", "com.google.common.."),
           "dev.squirrelmq.push..",
-          List.of(TRANSPORT, JACKSON, SLF4J, "io.vertx.core..", "io.netty.."),
+          List.of(TRANSPORT, JACKSON, SLF4J, "io.vertx.core..", "io.netty..", "com.sun.management"),
           "dev.squirrelmq.rabbitmq..",
           List.of(TRANSPORT, JSON, JACKSON, SLF4J, "com.rabbitmq.."),
           "dev.squirrelmq.http..",

@@ -13,6 +13,7 @@ import dev.squirrelmq.testbed.Request;
 import dev.squirrelmq.testbed.Response;
 import dev.squirrelmq.testbed.Wait;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.Collections;
@@ -90,9 +91,10 @@ class PushNetworkTest {
   @Test
   void aReceiverOnIpv6AloneIsReachedThoughItsNameHasAnIpv4AddressToo() throws IOException {
     try (Socket notListening = new Socket()) {
-      notListening.bind(new InetSocketAddress("127.0.0.1", 0));
+      notListening.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       int port = notListening.getLocalPort();
-      HttpServer receiver = HttpServer.create(new InetSocketAddress("::1", port), 0);
+      HttpServer receiver =
+          HttpServer.create(new InetSocketAddress(InetAddress.getAllByName("::1")[0], port), 0);
       receiver.createContext(
           "/",
           exchange -> {
@@ -151,7 +153,7 @@ class PushNetworkTest {
   }
 
   private static String healthOnANewConnection() throws IOException {
-    try (Socket socket = new Socket("127.0.0.1", node.port())) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), node.port())) {
       socket.setSoTimeout((int) Wait.PATIENCE.toMillis());
       socket.getOutputStream().write("GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n".getBytes(UTF_8));
       return new String(socket.getInputStream().readNBytes(12), UTF_8);
