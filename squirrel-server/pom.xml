@@ -35,6 +35,16 @@
   </dependencies>
 
   <build>
+    <resources>
+      <!-- This also creates target/classes, which the modules that depend on this one compile against. -->
+      <resource>
+        <directory>${project.basedir}/..</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <!-- A new file each time: a running node keeps its own, and bin/squirrel sees the time. -->
