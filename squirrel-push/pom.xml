@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>squirrel-push</artifactId>
-  <description>HTTP push: signatures and the address guard.</description>
+  <description>HTTP push: signatures, authentication, the proxy and the address guard.</description>
 
   <dependencies>
     <dependency>
@@ -36,6 +36,11 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.squirrelmq</groupId>
+      <artifactId>squirrel-testbed</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.standardwebhooks</groupId>

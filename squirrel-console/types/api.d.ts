@@ -67,7 +67,25 @@ declare namespace Api {
     timeout?: string;
     format?: string;
     successWhen?: { pointer: string; oneOf: unknown[] } | null;
+    auth?: TargetAuth;
+    tls?: { ca: string | null; cert: string | null; key: string | null };
   }
+
+  interface OAuth2 {
+    type: 'oauth2';
+    tokenUrl: string;
+    clientId: string;
+    clientSecret: string;
+    scope: string | null;
+  }
+
+  interface BasicAuth {
+    type: 'basic';
+    username: string;
+    password: string;
+  }
+
+  type TargetAuth = OAuth2 | BasicAuth;
 
   interface AmqpTarget {
     type: 'amqp';

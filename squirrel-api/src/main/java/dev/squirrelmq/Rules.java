@@ -21,6 +21,7 @@ public final class Rules {
   private static final Pattern TRACESTATE = Pattern.compile("[!-~][\\t -~]*");
   private static final Pattern PLAIN_HEADER_NAME = Pattern.compile("[A-Za-z0-9-]+");
   private static final int QUOTED_LENGTH = 80;
+  private static final int CREDENTIAL_BYTES = 4096;
 
   private Rules() {}
 
@@ -178,6 +179,24 @@ public final class Rules {
     if (bytes == 0 || bytes > most) {
       throw broken(
           field, value, "has " + bytes + " bytes; it must have 1 to " + most + " UTF-8 bytes");
+    }
+  }
+
+  /** Checks one line of text that may be a secret, so no refusal quotes it. */
+  static void credential(String field, @Nullable String value) {
+    String text = required(field, value);
+    secretLength(field, text, CREDENTIAL_BYTES);
+    if (text.chars().anyMatch(Character::isISOControl)) {
+      throw new SquirrelException.Invalid(
+          field + " must hold no line break or other control character");
+    }
+  }
+
+  static void secretLength(String field, String value, int most) {
+    int bytes = utf8Length(field, value);
+    if (bytes == 0 || bytes > most) {
+      throw new SquirrelException.Invalid(
+          field + " has " + bytes + " bytes; it must have 1 to " + most + " UTF-8 bytes");
     }
   }
 

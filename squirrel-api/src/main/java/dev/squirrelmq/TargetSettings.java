@@ -3,8 +3,10 @@ package dev.squirrelmq;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Where a subscription's messages go. */
@@ -24,6 +26,15 @@ public sealed interface TargetSettings {
     return new Amqp(queue, null, receipts);
   }
 
+  /**
+   * A copy in which each secret is replaced.
+   *
+   * @param replacement is given the field, such as {@code target.auth.password}, and its value
+   */
+  default TargetSettings mapSecrets(BinaryOperator<String> replacement) {
+    return this;
+  }
+
   /** Consumers ask for messages. */
   record Pull() implements TargetSettings {}
 
@@ -33,13 +44,17 @@ public sealed interface TargetSettings {
    * @param headers added to each push; their values are masked when read back
    * @param timeout bounds the whole exchange; 30 seconds by default
    * @param format raw by default
+   * @param auth none by default
+   * @param tls by default, the JVM's authorities and no client certificate
    */
   record Http(
       String url,
       Map<String, String> headers,
       Duration timeout,
       Format format,
-      @Nullable SuccessWhen successWhen)
+      @Nullable SuccessWhen successWhen,
+      @Nullable TargetAuth auth,
+      @Nullable TargetTls tls)
       implements TargetSettings {
     private static final int URL_BYTES = 4096;
 
@@ -48,7 +63,9 @@ public sealed interface TargetSettings {
         @Nullable Map<String, String> headers,
         @Nullable Duration timeout,
         @Nullable Format format,
-        @Nullable SuccessWhen successWhen) {
+        @Nullable SuccessWhen successWhen,
+        @Nullable TargetAuth auth,
+        @Nullable TargetTls tls) {
       Rules.length("target.url", Rules.required("target.url", url), URL_BYTES);
       Rules.duration("target.timeout", timeout, Limits.SHORTEST_TIME, Duration.ofHours(1));
       this.url = url;
@@ -56,10 +73,43 @@ public sealed interface TargetSettings {
       this.timeout = timeout == null ? Duration.ofSeconds(30) : timeout;
       this.format = format == null ? Format.RAW : format;
       this.successWhen = successWhen;
+      this.auth = auth;
+      this.tls = tls;
+    }
+
+    /** Without {@code auth} and {@code tls}. */
+    public Http(
+        String url,
+        @Nullable Map<String, String> headers,
+        @Nullable Duration timeout,
+        @Nullable Format format,
+        @Nullable SuccessWhen successWhen) {
+      this(url, headers, timeout, format, successWhen, null, null);
+    }
+
+    public Http withUrl(String replacement) {
+      return new Http(replacement, headers, timeout, format, successWhen, auth, tls);
     }
 
     public Http withHeaders(Map<String, String> replacement) {
-      return new Http(url, replacement, timeout, format, successWhen);
+      return new Http(url, replacement, timeout, format, successWhen, auth, tls);
+    }
+
+    public Http withAuth(@Nullable TargetAuth replacement) {
+      return new Http(url, headers, timeout, format, successWhen, replacement, tls);
+    }
+
+    public Http withTls(@Nullable TargetTls replacement) {
+      return new Http(url, headers, timeout, format, successWhen, auth, replacement);
+    }
+
+    @Override
+    public Http mapSecrets(BinaryOperator<String> replacement) {
+      Map<String, String> replaced = new LinkedHashMap<>(headers);
+      replaced.replaceAll((name, value) -> replacement.apply("target.headers." + name, value));
+      return withHeaders(replaced)
+          .withAuth(auth == null ? null : auth.mapSecrets(replacement))
+          .withTls(tls == null ? null : tls.mapSecrets(replacement));
     }
 
     @Override

@@ -10,11 +10,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A field that a file would change. A missing side is null. */
 record Difference(String field, @Nullable JsonNode from, @Nullable JsonNode to) {
-  private static final String SECRETS = "target.headers.";
+  private static final Predicate<String> SECRET =
+      Pattern.compile("target\\.(headers\\..*|auth\\.(clientSecret|password)|tls\\.key)")
+          .asMatchPredicate();
 
   /** A secret cannot be read back, so one that the file spells out always counts as changed. */
   static List<Difference> between(@Nullable Object present, Object wanted) {
@@ -27,9 +31,7 @@ record Difference(String field, @Nullable JsonNode from, @Nullable JsonNode to) 
     fields.addAll(before.keySet());
     JsonNode mask = Json.mapper().getNodeFactory().textNode(TargetSettings.MASK);
     for (String field : fields) {
-      if (field.startsWith(SECRETS)
-          && mask.equals(after.get(field))
-          && !before.containsKey(field)) {
+      if (SECRET.test(field) && mask.equals(after.get(field)) && !before.containsKey(field)) {
         throw new SquirrelException.Invalid(
             field + " is masked, and the node has no value to keep: write it out");
       }
@@ -41,9 +43,7 @@ record Difference(String field, @Nullable JsonNode from, @Nullable JsonNode to) 
                 new Difference(
                     field,
                     before.get(field),
-                    field.startsWith(SECRETS) && after.containsKey(field)
-                        ? mask
-                        : after.get(field)))
+                    SECRET.test(field) && after.containsKey(field) ? mask : after.get(field)))
         .toList();
   }
 

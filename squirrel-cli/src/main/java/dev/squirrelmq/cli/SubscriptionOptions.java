@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The common settings of a subscription; {@code apply} sets all. */
@@ -26,6 +27,8 @@ final class SubscriptionOptions {
 
   @Option(names = "--timeout", paramLabel = "DURATION", description = "Of a push; 30s by default.")
   private @Nullable Duration timeout;
+
+  @Mixin private final CredentialOptions credentials = new CredentialOptions();
 
   @Option(
       names = "--receipts",
@@ -93,5 +96,6 @@ final class SubscriptionOptions {
     }
     target.set("timeout", timeout);
     target.set("receipts", receipts);
+    credentials.layOver(target);
   }
 }

@@ -22,7 +22,9 @@ import dev.squirrelmq.Selection;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.TargetTls;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.engine.Gateway;
 import dev.squirrelmq.json.Json;
@@ -51,6 +53,7 @@ class OpenApiDocumentTest {
           entry("AmqpTarget", TargetSettings.Amqp.class),
           entry("App", App.class),
           entry("AppSettings", App.Settings.class),
+          entry("BasicAuth", TargetAuth.Basic.class),
           entry("Count", Replies.Count.class),
           entry("DeadGroup", DeadGroup.class),
           entry("Deliveries", Replies.Deliveries.class),
@@ -67,6 +70,7 @@ class OpenApiDocumentTest {
           entry("KeySettings", Key.Settings.class),
           entry("Message", Message.class),
           entry("NackRequest", Requests.Nack.class),
+          entry("OAuth2Auth", TargetAuth.OAuth2.class),
           entry("Overview", Overview.class),
           entry("Problem", Replies.Problem.class),
           entry("Published", Published.class),
@@ -88,6 +92,7 @@ class OpenApiDocumentTest {
           entry("SubscriptionSettingsFilter", SubscriptionSettings.Filter.class),
           entry("SubscriptionStats", Subscription.Stats.class),
           entry("SuccessWhen", TargetSettings.SuccessWhen.class),
+          entry("TargetTls", TargetTls.class),
           entry("Trace", Trace.class),
           entry("TraceAttempt", Trace.Attempt.class),
           entry("TraceLeg", Trace.Leg.class));
@@ -123,7 +128,9 @@ class OpenApiDocumentTest {
 
   @Test
   void everySchemaHasARecord() {
-    assertThat(names(SCHEMAS).filter(name -> !name.endsWith("Page") && !name.equals("Target")))
+    assertThat(
+            names(SCHEMAS)
+                .filter(name -> !name.endsWith("Page") && !SCHEMAS.get(name).has("oneOf")))
         .containsExactlyInAnyOrderElementsOf(SCHEMA_NAMES);
   }
 

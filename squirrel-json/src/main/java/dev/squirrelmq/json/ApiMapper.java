@@ -22,6 +22,7 @@ import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.Trace;
 import java.util.List;
@@ -32,7 +33,7 @@ import java.util.List;
  * than Jackson 2.13.
  */
 final class ApiMapper {
-  /** The field that tells one kind of target from another. */
+  /** The field that tells one kind of target, or of its auth, from another. */
   static final String TARGET_TYPE = "type";
 
   static final ObjectMapper SHARED = create();
@@ -44,6 +45,7 @@ final class ApiMapper {
         JsonMapper.builder(ParserLimits.set(new JsonFactoryBuilder(), Integer.MAX_VALUE).build())
             .addModules(ScalarModule.create(), RecordModule.create(), messages())
             .addMixIn(TargetSettings.class, TargetTypes.class)
+            .addMixIn(TargetAuth.class, AuthTypes.class)
             .addMixIn(TargetSettings.SuccessWhen.class, NullsInList.class)
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_VALUES)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -57,6 +59,7 @@ final class ApiMapper {
             Subscription.class,
             SubscriptionSettings.class,
             TargetSettings.Amqp.class,
+            TargetSettings.Http.class,
             Trace.Attempt.class)
         .forEach(record -> mapper.addMixIn(record, OmittedWhenNull.class));
     refuseCoercion(mapper);
@@ -88,6 +91,13 @@ final class ApiMapper {
   })
   interface TargetTypes {}
 
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = TARGET_TYPE)
+  @JsonSubTypes({
+    @JsonSubTypes.Type(name = "oauth2", value = TargetAuth.OAuth2.class),
+    @JsonSubTypes.Type(name = "basic", value = TargetAuth.Basic.class)
+  })
+  interface AuthTypes {}
+
   /** Fields that only some values of their record have. All others are written even when null. */
   interface OmittedWhenNull {
     @JsonInclude(NON_NULL)
@@ -107,6 +117,12 @@ final class ApiMapper {
 
     @JsonInclude(NON_NULL)
     Object exchange();
+
+    @JsonInclude(NON_NULL)
+    Object auth();
+
+    @JsonInclude(NON_NULL)
+    Object tls();
 
     @JsonInclude(NON_NULL)
     Object skipped();

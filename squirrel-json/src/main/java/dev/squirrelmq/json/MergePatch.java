@@ -25,8 +25,8 @@ final class MergePatch {
   }
 
   private static JsonNode field(String name, JsonNode present, JsonNode patch) {
-    // A target of another type has other fields, so nothing of the old target is kept.
-    if (name.equals("target") && changesType(present, patch)) {
+    // A target or an auth of another type has other fields, so none of the old fields is kept.
+    if ((name.equals("target") || name.equals("auth")) && changesType(present, patch)) {
       return withoutNulls(apply(((ObjectNode) patch).objectNode(), patch));
     }
     // Users choose the names of headers, so none can be misspelt.

@@ -8,6 +8,7 @@ import dev.squirrelmq.Selection;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -29,7 +30,8 @@ final class RecordFields {
 
   static List<String> names(Class<?> record) {
     List<String> names = new ArrayList<>();
-    if (TargetSettings.class.isAssignableFrom(record)) {
+    if (TargetSettings.class.isAssignableFrom(record)
+        || TargetAuth.class.isAssignableFrom(record)) {
       names.add(ApiMapper.TARGET_TYPE);
     }
     for (RecordComponent component : record.getRecordComponents()) {

@@ -17,6 +17,7 @@ import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.util.NameTransformer;
 import dev.squirrelmq.Message;
+import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
@@ -64,7 +65,7 @@ final class RecordModule {
     public JsonDeserializer<?> modifyDeserializer(
         DeserializationConfig config, BeanDescription bean, JsonDeserializer<?> own) {
       Class<?> type = bean.getBeanClass();
-      if (type == TargetSettings.class) {
+      if (type == TargetSettings.class || type == TargetAuth.class) {
         return new TargetDeserializer(own);
       }
       // An envelope's fields have no constructor that checks them, and publishing is a hot path.

@@ -88,8 +88,8 @@ final class StrictBinding {
     if (failure instanceof UnrecognizedPropertyException unknown) {
       return unknownField(field.path(), RecordFields.names(unknown.getReferringClass()));
     }
-    if (failure instanceof InvalidTypeIdException) {
-      return unknownTargetType(field);
+    if (failure instanceof InvalidTypeIdException unknown) {
+      return unknownType(field, unknown.getBaseType().getRawClass());
     }
     if (failure.getCause() instanceof InputCoercionException) {
       return Rules.broken(field.path(), field.value().asText(), "is out of range");
@@ -109,14 +109,15 @@ final class StrictBinding {
             + (known.isEmpty() ? "; none is taken" : "; known: " + String.join(", ", known)));
   }
 
-  private static SquirrelException unknownTargetType(Field target) {
+  private static SquirrelException unknownType(Field target, Class<?> base) {
     String path = target.path() + "." + ApiMapper.TARGET_TYPE;
     JsonNode given = target.value().path(ApiMapper.TARGET_TYPE);
     if (given.isMissingNode() || given.isNull()) {
       return new SquirrelException.Invalid(path + " is required");
     }
     String known =
-        Stream.of(ApiMapper.TargetTypes.class.getAnnotation(JsonSubTypes.class).value())
+        Stream.of(
+                ApiMapper.SHARED.findMixInClassFor(base).getAnnotation(JsonSubTypes.class).value())
             .map(JsonSubTypes.Type::name)
             .collect(Collectors.joining(", "));
     return given.isTextual()

@@ -18,6 +18,8 @@ public enum Setting {
   MAX_BODY_SIZE("max-body-size", "1MiB", "largest message, up to 15MiB"),
   TLS_CERT("tls.cert", null, "PEM certificate chain; turns HTTPS on"),
   TLS_KEY("tls.key", null, "PEM private key"),
+  PUSH_PROXY("push.proxy", null, "http://[USER:PASSWORD@]HOST:PORT, for pushes and tokens"),
+  PUSH_NO_PROXY("push.no-proxy", null, "names, suffixes and ranges that go direct, with commas"),
   OTLP_ENDPOINT("otlp.endpoint", null, "collector for spans, such as http://localhost:4318"),
   LOG_FORMAT("log.format", "text", "text or json"),
   LOG_LEVEL("log.level", "info", "error, warn, info or debug");

@@ -5,14 +5,18 @@ import dev.squirrelmq.Durations;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.push.NoProxyList;
+import dev.squirrelmq.push.PushProxy;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a setting's text as a typed value, or refuses it, saying where it was given. */
 final class SettingValues {
@@ -92,8 +96,21 @@ final class SettingValues {
   }
 
   static String httpUrl(GivenSetting given) {
+    return checked(() -> BaseUrl.parse(given.origin(), given.value()).toString());
+  }
+
+  static PushProxy proxy(GivenSetting given, @Nullable NoProxyList direct) {
+    NoProxyList exceptions = direct == null ? NoProxyList.EMPTY : direct;
+    return checked(() -> PushProxy.parse(given.origin(), given.value(), exceptions));
+  }
+
+  static NoProxyList noProxyList(GivenSetting given) {
+    return checked(() -> NoProxyList.parse(given.origin(), given.value()));
+  }
+
+  private static <T> T checked(Supplier<T> read) {
     try {
-      return BaseUrl.parse(given.origin(), given.value()).toString();
+      return read.get();
     } catch (SquirrelException e) {
       throw new StartupException(e.detail(), e);
     }

@@ -3,6 +3,8 @@ package dev.squirrelmq.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.engine.spi.connector.BrokerProvider;
+import dev.squirrelmq.push.NoProxyList;
+import dev.squirrelmq.push.PushProxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,6 +34,7 @@ public final class Settings {
   private final int maxBodySize;
   private final @Nullable Path tlsCert;
   private final @Nullable Path tlsKey;
+  private final @Nullable PushProxy pushProxy;
   private final @Nullable String otlpEndpoint;
   private final String logFormat;
   private final String logLevel;
@@ -63,6 +66,8 @@ public final class Settings {
     maxBodySize = SettingValues.bodySize(get(Setting.MAX_BODY_SIZE));
     tlsCert = optional(Setting.TLS_CERT, SettingValues::readableFile);
     tlsKey = optional(Setting.TLS_KEY, SettingValues::readableFile);
+    NoProxyList direct = optional(Setting.PUSH_NO_PROXY, SettingValues::noProxyList);
+    pushProxy = optional(Setting.PUSH_PROXY, url -> SettingValues.proxy(url, direct));
     otlpEndpoint = optional(Setting.OTLP_ENDPOINT, SettingValues::httpUrl);
     logFormat = SettingValues.oneOf(get(Setting.LOG_FORMAT), List.of("text", "json"));
     logLevel =
@@ -153,6 +158,10 @@ public final class Settings {
 
   @Nullable Path tlsKey() {
     return tlsKey;
+  }
+
+  @Nullable PushProxy pushProxy() {
+    return pushProxy;
   }
 
   @Nullable String otlpEndpoint() {

@@ -12,6 +12,7 @@ import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.http.HttpApi;
 import dev.squirrelmq.http.Network;
 import dev.squirrelmq.push.HttpPusher;
+import dev.squirrelmq.push.PushProxy;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
 import java.io.UncheckedIOException;
@@ -21,6 +22,7 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -123,7 +125,7 @@ public final class WiredNode implements Node {
     String given = settings.adminToken();
     String adminToken = given != null ? given : settings.dataFolder().adminToken();
     Metrics metrics = Futures.await(prometheus);
-    Pusher pusher = options.pusher().apply(new HttpPusher(Futures.await(pushing)));
+    Pusher pusher = options.pusher().apply(new HttpPusher(Futures.await(pushing), proxy(settings)));
     MeterRegistry meters = options.meters();
     Engine.Builder builder =
         Engine.builder(store, options.codec(), pusher)
@@ -148,6 +150,25 @@ public final class WiredNode implements Node {
     }
     parts.push(engine::drain);
     return new WiredNode(parts, engine, adminToken, url);
+  }
+
+  /** Other programs' proxy settings do not apply, which an operator may not expect. */
+  private static @Nullable PushProxy proxy(Settings settings) {
+    if (settings.pushProxy() == null) {
+      Stream.concat(
+              Stream.of("HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy")
+                  .filter(name -> !System.getenv().getOrDefault(name, "").isEmpty()),
+              Stream.of("https.proxyHost", "http.proxyHost")
+                  .filter(name -> !System.getProperty(name, "").isEmpty()))
+          .findFirst()
+          .ifPresent(
+              name ->
+                  log.warn(
+                      "{} is set, but pushes go direct; set {} to send them through a proxy",
+                      name,
+                      Setting.PUSH_PROXY.key()));
+    }
+    return settings.pushProxy();
   }
 
   private static Spans spans(Settings settings, Deque<AutoCloseable> parts) {

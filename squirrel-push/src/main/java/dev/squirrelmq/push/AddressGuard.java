@@ -64,11 +64,11 @@ final class AddressGuard {
   private AddressGuard() {}
 
   /** Refuses an address that a URL spells out. */
-  static void check(InetAddress address, boolean privateAddresses) {
+  static void check(String field, InetAddress address, boolean privateAddresses) {
     if (!allows(address, privateAddresses)) {
       throw new SquirrelException.Forbidden(
           "address-not-allowed",
-          "target.url's host " + AddressLiteral.format(address) + " is " + objection(address));
+          field + "'s host " + AddressLiteral.format(address) + " is " + objection(address));
     }
   }
 

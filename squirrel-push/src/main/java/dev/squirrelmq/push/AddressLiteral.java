@@ -19,17 +19,17 @@ final class AddressLiteral {
   private AddressLiteral() {}
 
   /** The address that a URL's host, in lower case, spells; null if the host is a name. */
-  static @Nullable InetAddress parse(String host) {
+  static @Nullable InetAddress parse(String field, String host) {
     boolean bracketed = host.startsWith("[");
     if (!bracketed && !ENDS_IN_NUMBER.matcher(host).matches()) {
       return null;
     }
-    String plain = bracketed ? host.replaceFirst("%.*]", "]") : dottedQuad(host);
+    String plain = bracketed ? host.replaceFirst("%.*]", "]") : dottedQuad(field, host);
     try {
       // Either form is parsed, and never looked up.
       return InetAddress.getAllByName(plain)[0];
     } catch (UnknownHostException e) {
-      throw PushUrl.badHost(host);
+      throw PushUrl.badHost(field, host);
     }
   }
 
@@ -45,17 +45,17 @@ final class AddressLiteral {
   }
 
   /** Each part is one byte, except the last part, which fills the remaining bytes. */
-  private static String dottedQuad(String host) {
+  private static String dottedQuad(String field, String host) {
     String[] parts = host.replaceFirst("\\.$", "").split("\\.", -1);
     if (parts.length > 4) {
-      throw PushUrl.badHost(host);
+      throw PushUrl.badHost(field, host);
     }
     long address = 0;
     for (int i = 0; i < parts.length; i++) {
       int bits = i < parts.length - 1 ? 8 : 32 - 8 * i;
-      long value = number(parts[i], host);
+      long value = number(parts[i], field, host);
       if (value >> bits != 0) {
-        throw PushUrl.badHost(host);
+        throw PushUrl.badHost(field, host);
       }
       address = (address << bits) | value;
     }
@@ -68,14 +68,14 @@ final class AddressLiteral {
         + (address & 0xff);
   }
 
-  private static long number(String part, String host) {
+  private static long number(String part, String field, String host) {
     if (!NUMBER.matcher(part).matches()) {
-      throw PushUrl.badHost(host);
+      throw PushUrl.badHost(field, host);
     }
     try {
       return Long.decode(part);
     } catch (NumberFormatException e) {
-      throw PushUrl.badHost(host);
+      throw PushUrl.badHost(field, host);
     }
   }
 }

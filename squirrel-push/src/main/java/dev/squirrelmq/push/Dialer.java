@@ -2,6 +2,7 @@ package dev.squirrelmq.push;
 
 import io.netty.channel.ChannelException;
 import io.netty.channel.ConnectTimeoutException;
+import io.netty.handler.proxy.ProxyConnectException;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -9,7 +10,6 @@ import io.vertx.core.http.HttpClientAgent;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpConnectOptions;
 import io.vertx.core.net.SocketAddress;
-import io.vertx.core.net.TrustOptions;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -19,61 +19,51 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Opens connections. It hands Vert.x the very address that the guard has passed, never a name, so a
- * DNS answer that changes in between gains nothing.
+ * Opens connections. It hands Vert.x the very address that the guard has passed, so a DNS answer
+ * that changes in between gains nothing.
  */
 final class Dialer {
   private static final Logger LOG = LoggerFactory.getLogger(Dialer.class);
+
+  /** Netty gives the proxy's status only in a message, which also names the proxy's address. */
+  private static final Pattern PROXY_STATUS = Pattern.compile("status: (\\d{3})");
 
   /** Vert.x sets these for a whole client. They are powers of two, so that few clients suffice. */
   private record Timeouts(int connectMillis, int stalledMillis) {}
 
   private final Vertx vertx;
-  private final @Nullable TrustOptions trust;
+  private final RouteFinder routes;
   private final Duration lifetime;
   private final Map<Timeouts, HttpClientAgent> clients = new ConcurrentHashMap<>();
   private long nextWarningAt = System.nanoTime();
 
-  Dialer(Vertx vertx, @Nullable TrustOptions trust, Duration lifetime) {
+  Dialer(Vertx vertx, RouteFinder routes, Duration lifetime) {
     this.vertx = vertx;
-    this.trust = trust;
+    this.routes = routes;
     this.lifetime = lifetime;
   }
 
   /**
-   * Tries each allowed address of the host in turn, or fails with {@link NoReply}. Call it on the
-   * key's loop.
+   * Tries each route to the host in turn, or fails with {@link NoReply}. Call it on the key's loop.
    *
-   * @param preferred is tried first, if the host still has that address
+   * @param preferred is tried first, if the host still has that route
    */
-  Future<PushConnection> dial(
-      PushConnection.Key key, PushUrl url, @Nullable InetAddress preferred) {
-    Future<List<InetAddress>> resolved =
-        url.literal() != null
-            ? Future.succeededFuture(List.of(url.literal()))
-            : Future.fromCompletionStage(key.owner().resolver().resolve(url.host()), key.loop());
-    return resolved
+  Future<PushConnection> dial(PushConnection.Key key, PushUrl url, @Nullable Route preferred) {
+    Comparator<Route> preferredFirst = Comparator.comparing(route -> !route.equals(preferred));
+    return routes
+        .find(key, url)
         .compose(
-            addresses -> {
-              List<InetAddress> allowed =
-                  addresses.stream()
-                      .filter(address -> AddressGuard.allows(address, key.privateAddresses()))
-                      .sorted(Comparator.comparing(address -> !address.equals(preferred)))
-                      .toList();
-              if (allowed.isEmpty()) {
-                String error =
-                    url.host() + " resolves to " + AddressGuard.objection(addresses.get(0));
-                return Future.failedFuture(new NoReply(NoReply.Reason.ADDRESS_REFUSED, error));
-              }
-              return connect(key, url, allowed, 0)
-                  .recover(cause -> Future.failedFuture(explain(cause)));
-            })
+            found ->
+                connectToAny(key, url, found.stream().sorted(preferredFirst).toList(), 0)
+                    .recover(cause -> Future.failedFuture(explain(cause, found.get(0)))))
         .onFailure(this::warnOfShortage);
   }
 
@@ -86,44 +76,64 @@ final class Dialer {
     }
   }
 
-  private Future<PushConnection> connect(
-      PushConnection.Key key, PushUrl url, List<InetAddress> addresses, int index) {
-    InetAddress address = addresses.get(index);
-    boolean last = index == addresses.size() - 1;
+  private Future<PushConnection> connectToAny(
+      PushConnection.Key key, PushUrl url, List<Route> candidates, int index) {
+    Route route = candidates.get(index);
+    boolean last = index == candidates.size() - 1;
     long timeout = key.timeout().toMillis();
     // An address that swallows packets must leave time for the others.
-    int connectMillis = last ? roundUp(timeout) : roundUp(timeout / addresses.size()) / 2;
+    int connectMillis = last ? roundUp(timeout) : roundUp(timeout / candidates.size()) / 2;
     Timeouts timeouts = new Timeouts(connectMillis, roundUp(lifetime.toMillis() + timeout));
-    HttpConnectOptions options =
-        new HttpConnectOptions()
-            .setServer(SocketAddress.inetSocketAddress(new InetSocketAddress(address, url.port())))
-            .setHost(url.host())
-            .setPort(url.port())
-            .setSsl(url.secure());
     Future<PushConnection> connected =
         clients
             .computeIfAbsent(timeouts, this::newClient)
-            .connect(options)
-            .map(http -> new PushConnection(key, http, address, lifetime));
+            .connect(options(key, url, route, connectMillis))
+            .map(http -> new PushConnection(key, http, route, lifetime));
     return last
         ? connected
         : connected.recover(
             cause ->
-                connect(key, url, addresses, index + 1)
+                connectToAny(key, url, candidates, index + 1)
                     .recover(later -> Future.failedFuture(moreTelling(cause, later))));
   }
 
+  private static HttpConnectOptions options(
+      PushConnection.Key key, PushUrl url, Route route, int connectMillis) {
+    HttpConnectOptions options =
+        new HttpConnectOptions().setHost(url.host()).setPort(url.port()).setSsl(url.secure());
+    if (url.secure()) {
+      options.setSslOptions(
+          ClientTls.options(key.tls())
+              .setSslHandshakeTimeout(connectMillis)
+              .setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS));
+    }
+    if (route instanceof Route.Direct direct) {
+      options.setServer(socket(direct.address(), url.port()));
+    } else if (route instanceof Route.Forwarded forwarded) {
+      options.setServer(socket(forwarded.proxyAddress(), forwarded.proxy().url().port()));
+    } else if (route instanceof Route.Tunnel tunnel) {
+      options.setServer(SocketAddress.inetSocketAddress(url.port(), tunnel.host()));
+      options.setProxyOptions(
+          tunnel
+              .proxy()
+              .tunnelAt(tunnel.proxyAddress())
+              .setConnectTimeout(Duration.ofMillis(connectMillis)));
+    }
+    return options;
+  }
+
+  private static SocketAddress socket(InetAddress address, int port) {
+    return SocketAddress.inetSocketAddress(new InetSocketAddress(address, port));
+  }
+
   private HttpClientAgent newClient(Timeouts timeouts) {
-    HttpClientOptions options =
+    return vertx.createHttpClient(
         new HttpClientOptions()
             .setMaxHeaderSize(ReceiverReply.MOST_BYTES)
             .setConnectTimeout(timeouts.connectMillis())
-            .setSslHandshakeTimeout(timeouts.connectMillis())
-            .setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS)
             // Nothing else makes Vert.x drop a connection whose receiver has stopped reading.
             .setWriteIdleTimeout(timeouts.stalledMillis())
-            .setIdleTimeoutUnit(TimeUnit.MILLISECONDS);
-    return vertx.createHttpClient(trust == null ? options : options.setTrustOptions(trust));
+            .setIdleTimeoutUnit(TimeUnit.MILLISECONDS));
   }
 
   /** The next power of two above the value. */
@@ -137,18 +147,27 @@ final class Dialer {
     return laterTells && !(first instanceof ChannelException) ? later : first;
   }
 
-  private static NoReply explain(Throwable failure) {
+  private static NoReply explain(Throwable failure, Route route) {
     if (failure instanceof ChannelException) {
       // No socket could be made. The message cannot be used: it is in the system's language.
       return NoReply.noFileDescriptor();
-    } else if (failure instanceof ConnectTimeoutException) {
-      return NoReply.down("timeout: no connection");
-    } else if (failure instanceof ConnectException) {
-      return NoReply.down("connection refused");
     } else if (failure instanceof SSLException) {
       return NoReply.down("TLS handshake failed: " + tlsProblem(failure));
     }
-    return NoReply.down("no connection: " + failure.getClass().getSimpleName());
+    NoReply noReply = NoReply.down(connectProblem(failure));
+    return route instanceof Route.Direct ? noReply : NoReply.at("the proxy", noReply);
+  }
+
+  private static String connectProblem(Throwable failure) {
+    if (failure instanceof ProxyConnectException) {
+      Matcher status = PROXY_STATUS.matcher(String.valueOf(failure.getMessage()));
+      return status.find() ? "CONNECT got HTTP " + status.group(1) : "CONNECT got no reply";
+    } else if (failure instanceof ConnectTimeoutException) {
+      return "timeout: no connection";
+    } else if (failure instanceof ConnectException) {
+      return "connection refused";
+    }
+    return "no connection: " + failure.getClass().getSimpleName();
   }
 
   private static String tlsProblem(Throwable failure) {

@@ -8,10 +8,10 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClosedException;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +28,7 @@ final class HostClient {
   private final PushUrl url;
   private final List<String> sharePath;
   private final Vertx vertx;
-  private @Nullable InetAddress lastReached;
+  private @Nullable Route lastReached;
 
   HostClient(Shared shared, PushConnection.Key key, PushUrl url, List<String> sharePath) {
     this.shared = shared;
@@ -45,9 +45,9 @@ final class HostClient {
   /**
    * Gets a reply, or fails with {@link NoReply}. Call it on {@link #loop}.
    *
-   * @param request makes the request, given the address that it goes to
+   * @param request makes the request, given the route that it takes
    */
-  Future<ReceiverReply> post(Function<InetAddress, PushRequest> request) {
+  Future<ReceiverReply> post(Function<Route, PushRequest> request) {
     return new Call(request).result.future();
   }
 
@@ -55,11 +55,11 @@ final class HostClient {
   private final class Call {
     private final Promise<ReceiverReply> result = Promise.promise();
     private final ConnectionLimits.Permit permit;
-    private @Nullable Function<InetAddress, PushRequest> request;
+    private @Nullable Function<Route, PushRequest> request;
     private @Nullable PushExchange exchange;
     private long timer = -1;
 
-    Call(Function<InetAddress, PushRequest> request) {
+    Call(Function<Route, PushRequest> request) {
       this.request = request;
       permit = shared.limits().request(sharePath, () -> loop().runOnContext(granted -> start()));
       if (permit.hadToWait()) {
@@ -101,7 +101,7 @@ final class HostClient {
     }
 
     private void connected(PushConnection connection) {
-      lastReached = connection.address();
+      lastReached = connection.route();
       connection.http().closeHandler(closed -> shared.idle().remove(connection));
       // An exchange learns of errors through its request. Without a handler, Vert.x would log them.
       connection.http().exceptionHandler(ignored -> {});
@@ -116,8 +116,11 @@ final class HostClient {
       }
       PushExchange sending = new PushExchange(vertx);
       exchange = sending;
-      Future.succeededFuture(connection.address())
+      Route route = connection.route();
+      Future.succeededFuture(route)
           .map(request)
+          .map(
+              push -> route instanceof Route.Forwarded by ? by.proxy().forwarding(push, url) : push)
           .compose(push -> sending.send(connection.http(), push))
           .onComplete(reply -> ended(connection, reused, sending.allowsReuse(), reply));
     }
@@ -139,11 +142,13 @@ final class HostClient {
       } else {
         connection.http().close().onComplete(closed -> permit.release());
       }
-      if (reply.succeeded()) {
+      if (reply.failed()) {
+        fail(explain(reply.cause()));
+      } else if (connection.route() instanceof Route.Forwarded && reply.result().status() == 407) {
+        fail(NoReply.down("the proxy: HTTP 407"));
+      } else {
         end();
         result.complete(reply.result());
-      } else {
-        fail(explain(reply.cause()));
       }
     }
 
@@ -180,6 +185,10 @@ final class HostClient {
   private static Throwable explain(Throwable cause) {
     if (cause instanceof NoReply) {
       return cause;
+    }
+    // In TLS 1.3, a server refuses a client's certificate only after the handshake.
+    if (cause.getCause() instanceof SSLException refusal) {
+      return NoReply.down("TLS failed: " + refusal.getMessage());
     }
     return NoReply.down(
         isClosure(cause) ? "the connection closed without a reply" : "the reply is not HTTP");

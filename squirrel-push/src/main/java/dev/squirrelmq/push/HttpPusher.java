@@ -2,12 +2,13 @@ package dev.squirrelmq.push;
 
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.engine.spi.connector.Target;
+import io.vertx.core.Context;
 import io.vertx.core.Vertx;
-import io.vertx.core.net.TrustOptions;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
@@ -25,34 +26,31 @@ public final class HttpPusher implements Pusher {
    * @param connections the most that the node keeps open
    * @param longestWait how long a push waits for a connection, before the engine gets it back
    * @param lifetime how long a connection takes new pushes
-   * @param trust null for the JVM's trust store
    */
   record Tuning(
-      int connections,
-      Duration longestWait,
-      Duration lifetime,
-      HostResolver.Lookup lookup,
-      @Nullable TrustOptions trust) {}
+      int connections, Duration longestWait, Duration lifetime, HostResolver.Lookup lookup) {}
 
   private final IdleConnections idle = new IdleConnections();
+  private final Vertx vertx;
   private final HostClient.Shared shared;
   private final Owners owners;
 
-  /** Verifies {@code https} receivers against the JVM's trust store. */
-  public HttpPusher(Vertx vertx) {
+  /** Without a proxy, every push goes direct. */
+  public HttpPusher(Vertx vertx, @Nullable PushProxy proxy) {
     this(
         vertx,
+        proxy,
         new Tuning(
             ConnectionLimits.forThisProcess(),
             Duration.ofSeconds(5),
             Duration.ofSeconds(30),
-            InetAddress::getAllByName,
-            null));
+            InetAddress::getAllByName));
   }
 
-  HttpPusher(Vertx vertx, Tuning tuning) {
+  HttpPusher(Vertx vertx, @Nullable PushProxy proxy, Tuning tuning) {
+    this.vertx = vertx;
     ConnectionLimits limits = new ConnectionLimits(tuning.connections());
-    Dialer dialer = new Dialer(vertx, tuning.trust(), tuning.lifetime());
+    Dialer dialer = new Dialer(vertx, new RouteFinder(proxy), tuning.lifetime());
     shared = new HostClient.Shared(limits, idle, dialer, tuning.longestWait());
     owners = new Owners(vertx, tuning.lookup());
     vertx.setPeriodic(CLEAN_UP_INTERVAL.toMillis(), id -> idle.closeIf(PushConnection::isExpired));
@@ -60,31 +58,28 @@ public final class HttpPusher implements Pusher {
 
   @Override
   public void check(TargetSettings.Http target, boolean privateAddresses) {
-    PushUrl url = PushUrl.parse(target.url());
-    if (url.literal() != null) {
-      AddressGuard.check(url.literal(), privateAddresses);
+    TargetCheck.check(target, privateAddresses);
+    if (target.tls() != null) {
+      ClientTls.check(vertx, target.tls());
     }
-    if (url.hasCredentials()) {
-      throw new SquirrelException.Invalid(
-          "target.url must hold no user name or password: put an Authorization header in"
-              + " target.headers, where it is masked");
-    }
-    TargetHeaders.check(target);
   }
 
   @Override
   public Target open(Endpoint endpoint) {
     try {
-      check(endpoint.target(), endpoint.privateAddresses());
+      // The certificates were checked when they were saved, and reading them takes a while.
+      TargetCheck.check(endpoint.target(), endpoint.privateAddresses());
     } catch (SquirrelException refusal) {
       return new Unusable(refusal.detail());
     }
-    PushUrl url = PushUrl.parse(endpoint.target().url());
+    PushUrl url = PushUrl.parse(TargetCheck.URL, endpoint.target().url());
     Owner owner = owners.join(endpoint);
+    Context loop = owner.loopFor(url);
     return new PushTarget(
         endpoint.target(),
         new PushRequests(endpoint, url),
-        client(endpoint, owner, url),
+        client(endpoint, owner, url, loop),
+        authenticator(endpoint, owner, loop),
         owner.failures(),
         () -> {
           if (owners.leave(endpoint)) {
@@ -93,15 +88,30 @@ public final class HttpPusher implements Pusher {
         });
   }
 
-  private HostClient client(Endpoint endpoint, Owner owner, PushUrl url) {
+  private Authenticator authenticator(Endpoint endpoint, Owner owner, Context loop) {
+    TargetAuth auth = endpoint.target().auth();
+    if (auth instanceof TargetAuth.OAuth2 oauth2) {
+      PushUrl url = PushUrl.parse(TargetCheck.TOKEN_URL, oauth2.tokenUrl());
+      TokenClient tokens = new TokenClient(oauth2, url, client(endpoint, owner, url, loop));
+      return new BearerAuthenticator(tokens::fetch, System::nanoTime);
+    }
+    return Authenticator.fixed(
+        auth instanceof TargetAuth.Basic basic
+            ? Authenticator.basic(basic.username(), basic.password())
+            : null);
+  }
+
+  private HostClient client(Endpoint endpoint, Owner owner, PushUrl url, Context loop) {
     PushConnection.Key key =
         new PushConnection.Key(
             owner,
             endpoint.privateAddresses(),
+            endpoint.privateAddresses() && !endpoint.setByClient(),
             url.secure(),
             url.authority(),
+            endpoint.target().tls(),
             endpoint.target().timeout(),
-            owner.loopFor(url));
+            loop);
     List<String> sharePath =
         List.of(
             endpoint.app(),

@@ -28,6 +28,16 @@ final class NoReply extends Exception {
     return new NoReply(Reason.SHORTAGE, "this node has no free file descriptor");
   }
 
+  /** Says which server failed, if it is not the receiver. A shortage is nobody else's fault. */
+  static NoReply at(String server, Throwable failure) {
+    if (!(failure instanceof NoReply noReply)) {
+      return down(server + ": " + failure.getClass().getSimpleName());
+    }
+    return noReply.reason == Reason.SHORTAGE
+        ? noReply
+        : new NoReply(noReply.reason, server + ": " + noReply.getMessage());
+  }
+
   Reason reason() {
     return reason;
   }

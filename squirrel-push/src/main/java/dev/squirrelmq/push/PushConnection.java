@@ -1,33 +1,38 @@
 package dev.squirrelmq.push;
 
+import dev.squirrelmq.TargetTls;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpClientConnection;
-import java.net.InetAddress;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
-/** A connection to an address that the guard has passed. */
+/** A connection along a route that the guard has passed. */
 final class PushConnection {
   /**
    * Pushes may use each other's connections only if all of this is equal. A connection has passed
-   * the address guard with one set of rights, and serves no other.
+   * the address guard with one set of rights and certificates, and serves no other.
+   *
+   * @param trusted whether a proxy may be given the host's name; see {@link RouteFinder}
    */
   record Key(
       Owner owner,
       boolean privateAddresses,
+      boolean trusted,
       boolean secure,
       String authority,
+      @Nullable TargetTls tls,
       Duration timeout,
       Context loop) {}
 
   private final Key key;
   private final HttpClientConnection http;
-  private final InetAddress address;
+  private final Route route;
   private final long expiresAt;
 
-  PushConnection(Key key, HttpClientConnection http, InetAddress address, Duration lifetime) {
+  PushConnection(Key key, HttpClientConnection http, Route route, Duration lifetime) {
     this.key = key;
     this.http = http;
-    this.address = address;
+    this.route = route;
     this.expiresAt = System.nanoTime() + lifetime.toNanos();
   }
 
@@ -39,8 +44,8 @@ final class PushConnection {
     return http;
   }
 
-  InetAddress address() {
-    return address;
+  Route route() {
+    return route;
   }
 
   /** An expired connection takes no further push, so that a busy one follows a change in DNS. */

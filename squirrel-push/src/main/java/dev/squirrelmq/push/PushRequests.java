@@ -8,7 +8,6 @@ import dev.squirrelmq.Message;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.spi.connector.Pusher;
 import io.vertx.core.MultiMap;
-import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,7 @@ final class PushRequests {
     this.signer = new Signer(endpoint.secrets());
   }
 
-  PushRequest of(Delivery delivery, InetAddress receiver) {
+  PushRequest of(Delivery delivery, Route route, @Nullable String authorization) {
     Message message = delivery.message();
     byte[] body = message.body().bytes();
     String timestamp = Long.toString(System.currentTimeMillis() / 1000);
@@ -45,12 +44,15 @@ final class PushRequests {
       CloudEventHeaders.add(headers, endpoint.app(), message);
     }
     endpoint.target().headers().forEach(headers::add);
+    if (authorization != null) {
+      headers.add("Authorization", authorization);
+    }
     if (!headers.contains("User-Agent")) {
       headers.add("User-Agent", "Squirrel");
     }
     if (!message.headers().isEmpty()) {
       // Whoever owns the subscription, a public address may be a third party's.
-      MessageHeaders.add(headers, message, !AddressGuard.allows(receiver, false));
+      MessageHeaders.add(headers, message, route.internal());
     }
     boolean needsReplyBody = endpoint.target().successWhen() != null;
     return new PushRequest(path, headers, ByteBuffer.wrap(body), needsReplyBody);

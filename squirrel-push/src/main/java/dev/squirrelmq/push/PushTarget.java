@@ -15,6 +15,7 @@ final class PushTarget implements Target {
   private final TargetSettings.Http settings;
   private final PushRequests requests;
   private final HostClient client;
+  private final Authenticator authenticator;
   private final Stagger failures;
   private final Runnable onClose;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -23,11 +24,13 @@ final class PushTarget implements Target {
       TargetSettings.Http settings,
       PushRequests requests,
       HostClient client,
+      Authenticator authenticator,
       Stagger failures,
       Runnable onClose) {
     this.settings = settings;
     this.requests = requests;
     this.client = client;
+    this.authenticator = authenticator;
     this.failures = failures;
     this.onClose = onClose;
   }
@@ -51,8 +54,8 @@ final class PushTarget implements Target {
   }
 
   private void push(Delivery delivery, CompletableFuture<Outcome> outcome) {
-    client
-        .post(address -> requests.of(delivery, address))
+    authenticator
+        .send(authorization -> client.post(route -> requests.of(delivery, route, authorization)))
         .map(reply -> Outcomes.of(reply, settings))
         .onComplete(outcome::complete, cause -> completeStaggered(outcome, Outcomes.of(cause)));
   }

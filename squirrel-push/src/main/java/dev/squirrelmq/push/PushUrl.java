@@ -36,28 +36,28 @@ record PushUrl(
   private static final int LONGEST_HOST_NAME = 254;
 
   /** Reads a URL, or refuses it. No refusal quotes the path or query, which may hold a secret. */
-  static PushUrl parse(String text) {
-    URI uri = uri(text);
-    boolean secure = isSecure(uri);
+  static PushUrl parse(String field, String text) {
+    URI uri = uri(field, text);
+    boolean secure = isSecure(field, uri);
     Matcher authority = AUTHORITY.matcher(requireNonNullElse(uri.getRawAuthority(), ""));
     if (!authority.matches()) {
       throw new SquirrelException.Invalid(
-          "target.url must name a host and at most a port, as in https://example.com:8443/hook");
+          field + " must name a host and at most a port, as in https://example.com:8443/hook");
     }
-    String host = ascii(authority.group("host"));
-    InetAddress literal = AddressLiteral.parse(host);
+    String host = ascii(field, authority.group("host"));
+    InetAddress literal = AddressLiteral.parse(field, host);
     if (literal == null
         && (host.length() > LONGEST_HOST_NAME || !HOST_NAME.matcher(host).matches())) {
-      throw badHost(host);
+      throw badHost(field, host);
     }
     if (secure) {
-      BaseUrl.checkTlsHost("target.url", host);
+      BaseUrl.checkTlsHost(field, host);
     }
     return new PushUrl(
         secure,
         literal == null ? host : AddressLiteral.format(literal),
         literal,
-        port(authority.group("port"), secure),
+        port(field, authority.group("port"), secure),
         path(uri),
         authority.group("user") != null);
   }
@@ -68,43 +68,44 @@ record PushUrl(
     return port == defaultPort(secure) ? name : name + ":" + port;
   }
 
-  static SquirrelException badHost(String host) {
-    return Rules.broken("target.url's host", host, "is neither a host name nor an IP address");
+  static SquirrelException badHost(String field, String host) {
+    return Rules.broken(field + "'s host", host, "is neither a host name nor an IP address");
   }
 
-  private static URI uri(String text) {
+  private static URI uri(String field, String text) {
     try {
       return new URI(text);
     } catch (URISyntaxException e) {
       throw new SquirrelException.Invalid(
-          "target.url is not a URL: " + e.getReason() + " at index " + e.getIndex());
+          field + " is not a URL: " + e.getReason() + " at index " + e.getIndex());
     }
   }
 
-  private static boolean isSecure(URI uri) {
+  private static boolean isSecure(String field, URI uri) {
     String scheme = requireNonNullElse(uri.getScheme(), "").toLowerCase(Locale.ROOT);
     return switch (scheme) {
       case "http" -> false;
       case "https" -> true;
       case "lb" ->
           throw new SquirrelException.Invalid(
-              "target.url may start with lb:// only in merged mode, with Spring Cloud LoadBalancer"
-                  + " on the class path; here it must start with http:// or https://");
-      default -> throw Rules.broken("target.url's scheme", scheme, "must be http or https");
+              field
+                  + " must start with http:// or https://; lb:// works only in target.url, in merged"
+                  + " mode, with Spring Cloud LoadBalancer on the class path");
+      default -> throw Rules.broken(field + "'s scheme", scheme, "must be http or https");
     };
   }
 
-  private static String ascii(String host) {
+  private static String ascii(String field, String host) {
     try {
       return IDN.toASCII(host).toLowerCase(Locale.ROOT);
     } catch (IllegalArgumentException e) {
-      throw badHost(host);
+      throw badHost(field, host);
     }
   }
 
-  private static int port(@Nullable String digits, boolean secure) {
+  private static int port(String field, @Nullable String digits, boolean secure) {
     int port = digits == null || digits.isEmpty() ? defaultPort(secure) : Integer.parseInt(digits);
-    Rules.range("target.url's port", port, 1, 65_535);
+    Rules.range(field + "'s port", port, 1, 65_535);
     return port;
   }
 

@@ -27,6 +27,9 @@ final class TargetHeaders {
                   || (cloudEvents && CloudEventHeaders.isAttribute(name))) {
                 throw Rules.broken("target.headers name", name, "is reserved: Squirrel sets it");
               }
+              if (target.auth() != null && name.equalsIgnoreCase("Authorization")) {
+                throw Rules.broken("target.headers name", name, "is set by target.auth");
+              }
               if (!SENDABLE.matcher(value).matches()) {
                 throw new SquirrelException.Invalid(
                     "target.headers." + name + " must be printable ASCII on one line");

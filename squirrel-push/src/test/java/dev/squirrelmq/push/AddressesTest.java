@@ -102,7 +102,7 @@ class AddressesTest extends PushFixture {
   }
 
   private static HttpPusher pusher(Duration lifetime, HostResolver.Lookup lookup) {
-    return new HttpPusher(vertx, new HttpPusher.Tuning(1000, NEVER, lifetime, lookup, null));
+    return new HttpPusher(vertx, null, new HttpPusher.Tuning(1000, NEVER, lifetime, lookup));
   }
 
   private RawReceiver listen(String literal, int port) throws IOException {

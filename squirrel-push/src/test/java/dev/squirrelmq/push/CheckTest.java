@@ -90,7 +90,7 @@ class CheckTest extends PushFixture {
   void namesAndPublicAddressesPass(String url, String authority) {
     check(url, false);
 
-    assertThat(PushUrl.parse(url).authority()).isEqualTo(authority);
+    assertThat(PushUrl.parse("target.url", url).authority()).isEqualTo(authority);
   }
 
   @ParameterizedTest

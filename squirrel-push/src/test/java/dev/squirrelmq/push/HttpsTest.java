@@ -2,67 +2,46 @@ package dev.squirrelmq.push;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.TargetTls;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.connector.Target;
-import io.vertx.core.net.TrustOptions;
+import dev.squirrelmq.testbed.CertificateAuthority;
+import dev.squirrelmq.testbed.CertificateAuthority.Issued;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.ArrayList;
 import java.util.List;
-import javax.net.ssl.KeyManagerFactory;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.SSLServerSocket;
+import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class HttpsTest extends PushFixture {
-  private static final String PASSWORD = "password";
+  private static final CertificateAuthority AUTHORITY = new CertificateAuthority();
+  private static final CertificateAuthority STRANGER = new CertificateAuthority();
+  private static final SSLContext SERVER = AUTHORITY.server("partner.test");
+  private static final TargetTls TRUSTING = new TargetTls(AUTHORITY.pem(), null, null);
+  private static final Issued ANN = AUTHORITY.issue("ann");
+  private static final Issued BOB = AUTHORITY.issueRsa("bob");
 
-  private static SSLContext localhost;
-  private static HttpPusher trusting;
-  private RawReceiver receiver;
+  private static HttpPusher onLoopback;
+  private final List<String> clients = new CopyOnWriteArrayList<>();
 
   @BeforeAll
-  static void makeCertificate(@TempDir Path folder) throws Exception {
-    Path file = folder.resolve("localhost.p12");
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    List<String> command = new ArrayList<>(List.of(keytool, "-keystore", file.toString()));
-    command.addAll(List.of("-genkeypair", "-keyalg", "EC", "-storepass", PASSWORD));
-    command.addAll(List.of("-dname", "CN=localhost", "-ext", "san=dns:localhost"));
-    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
-
-    KeyStore keys = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
-    KeyManagerFactory factory = KeyManagerFactory.getInstance("PKIX");
-    factory.init(keys, PASSWORD.toCharArray());
-    localhost = SSLContext.getInstance("TLS");
-    localhost.init(factory.getKeyManagers(), null, null);
-    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(keys);
+  static void resolveEveryNameToLoopback() {
     HostResolver.Lookup loopback = host -> new InetAddress[] {InetAddress.getLoopbackAddress()};
-    trusting =
-        new HttpPusher(
-            vertx, new HttpPusher.Tuning(100, NEVER, NEVER, loopback, TrustOptions.wrap(trust)));
-  }
-
-  @BeforeEach
-  void startReceiver() throws IOException {
-    RawReceiver.Script script =
-        request -> {
-          request.readBody();
-          request.write(OK);
-        };
-    receiver = closing(new RawReceiver(localhost.getServerSocketFactory(), script));
+    onLoopback = new HttpPusher(vertx, null, new HttpPusher.Tuning(100, NEVER, NEVER, loopback));
   }
 
   @Test
-  void aTrustedReceiverGetsPushesOnOneConnection() {
-    Target target = open(trusting, "localhost");
+  void aTrustedReceiverGetsPushesOnOneConnection() throws IOException {
+    RawReceiver receiver = secureReceiver(false);
+    Target target = open(receiver, "partner.test", TRUSTING);
 
     assertThat(push(target, MESSAGE)).isEqualTo(DELIVERED);
     assertThat(push(target, MESSAGE)).isEqualTo(DELIVERED);
@@ -70,14 +49,62 @@ class HttpsTest extends PushFixture {
   }
 
   @Test
-  void anUnknownIssuerIsRefused() {
-    assertThat(error(open(pusher, "localhost"))).startsWith("TLS handshake failed");
+  void anUnknownIssuerIsRefusedThoughAnotherTargetTrustsIt() throws IOException {
+    RawReceiver receiver = secureReceiver(false);
+    assertThat(push(open(receiver, "partner.test", TRUSTING), MESSAGE)).isEqualTo(DELIVERED);
+
+    assertThat(error(open(receiver, "partner.test", null))).startsWith("TLS handshake failed");
+    assertThat(error(open(receiver, "partner.test", new TargetTls(STRANGER.pem(), null, null))))
+        .startsWith("TLS handshake failed");
   }
 
   @Test
-  void aCertificateForAnotherHostIsRefused() {
-    assertThat(error(open(trusting, "127.0.0.1"))).contains("No subject alternative names");
-    assertThat(error(open(trusting, "other.test"))).contains("matching other.test");
+  void anyOfSeveralAuthoritiesIsTrustedHoweverTheFileWasSaved() throws IOException {
+    String bundle = "# ours\n" + STRANGER.pem() + "\nsubject=CN = theirs\n" + AUTHORITY.pem();
+    TargetTls tls = new TargetTls(bundle.replace("\n", "\r\n").strip(), null, null);
+
+    assertThat(push(open(secureReceiver(false), "partner.test", tls), MESSAGE))
+        .isEqualTo(DELIVERED);
+  }
+
+  @Test
+  void aCertificateForAnotherHostIsRefused() throws IOException {
+    RawReceiver receiver = secureReceiver(false);
+
+    assertThat(error(open(receiver, "127.0.0.1", TRUSTING))).contains("No subject alternative");
+    assertThat(error(open(receiver, "other.test", TRUSTING))).contains("matching other.test");
+  }
+
+  @Test
+  void eachTargetShowsItsOwnCertificateAndNoOther() throws IOException {
+    RawReceiver receiver = secureReceiver(true);
+
+    for (Issued client : List.of(ANN, BOB, ANN)) {
+      assertThat(push(open(receiver, "partner.test", as(client)), MESSAGE)).isEqualTo(DELIVERED);
+    }
+
+    assertThat(clients).containsExactly("CN=ann", "CN=bob", "CN=ann");
+    // Whether the server's alert or its closing comes first is up to the network.
+    assertThat(error(open(receiver, "partner.test", TRUSTING))).containsAnyOf("TLS", "closed");
+    assertThat(clients).hasSize(3);
+  }
+
+  @Test
+  void whatWouldFailEveryHandshakeIsRefusedWhenItIsGiven() {
+    Issued other = AUTHORITY.issue("other");
+    String cutKey = ANN.key().replaceFirst("\n.*\n", "\n");
+
+    assertRefused(new TargetTls("/etc/ssl/ca.pem", null, null), "target.tls.ca must be the text");
+    assertRefused(new TargetTls(null, "x", ANN.key()), "target.tls.cert must be the text");
+    assertRefused(new TargetTls(null, ANN.cert(), cutKey), "target.tls.key must be the PEM");
+    assertRefused(new TargetTls(null, ANN.cert(), BOB.key()), "target.tls.key");
+    assertRefused(new TargetTls(null, ANN.cert(), other.key()), "is not the key of the first");
+    assertRefused(
+        new TargetTls(null, AUTHORITY.issueRsa("eve").cert(), BOB.key()), "is not the key of");
+    assertThatThrownBy(() -> new TargetTls(null, ANN.cert() + ANN.key(), ANN.key()))
+        .hasMessageContaining("target.tls.cert holds a private key");
+    assertThatThrownBy(() -> pusher.check(http("http://a.test", NEVER).withTls(TRUSTING), true))
+        .hasMessageContaining("target.tls needs a URL that starts with https://");
   }
 
   @Test
@@ -91,9 +118,38 @@ class HttpsTest extends PushFixture {
     assertThat(((Outcome.Failed) outcome(attempt)).error()).endsWith("does not speak TLS");
   }
 
-  private Target open(HttpPusher from, String host) {
-    return closing(
-        from.open(endpoint(http("https://" + host + ":" + receiver.port(), NEVER), true)));
+  private static TargetTls as(Issued client) {
+    return new TargetTls(AUTHORITY.pem(), client.cert(), client.key());
+  }
+
+  private static void assertRefused(TargetTls tls, String reason) {
+    assertThatThrownBy(() -> pusher.check(http("https://a.test", NEVER).withTls(tls), true))
+        .isInstanceOf(SquirrelException.Invalid.class)
+        .hasMessageContaining(reason);
+  }
+
+  private RawReceiver secureReceiver(boolean needsClientCertificate) throws IOException {
+    var socket =
+        (SSLServerSocket)
+            SERVER
+                .getServerSocketFactory()
+                .createServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    socket.setNeedClientAuth(needsClientCertificate);
+    RawReceiver.Script script =
+        request -> {
+          request.readBody();
+          if (needsClientCertificate) {
+            clients.add(((SSLSocket) request.socket()).getSession().getPeerPrincipal().getName());
+          }
+          request.write(OK);
+        };
+    return closing(new RawReceiver(socket, script));
+  }
+
+  private Target open(RawReceiver receiver, String host, TargetTls tls) {
+    var target = http("https://" + host + ":" + receiver.port(), NEVER).withTls(tls);
+    onLoopback.check(target, true);
+    return closing(onLoopback.open(endpoint(target, true)));
   }
 
   private static String error(Target target) {

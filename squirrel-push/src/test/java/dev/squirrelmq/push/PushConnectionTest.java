@@ -210,6 +210,12 @@ class PushConnectionTest extends PushFixture {
 
   private static Pusher.Endpoint ownedBy(long ownerId, RawReceiver receiver) {
     return new Pusher.Endpoint(
-        "store", "credit", http(receiver.url(), NEVER), ownerId, true, () -> List.of(SECRET));
+        "store",
+        "credit",
+        http(receiver.url(), NEVER),
+        ownerId,
+        true,
+        false,
+        () -> List.of(SECRET));
   }
 }

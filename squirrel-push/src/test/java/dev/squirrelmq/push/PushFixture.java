@@ -44,7 +44,7 @@ abstract class PushFixture {
   @BeforeAll
   static void startVertx() {
     vertx = Vertx.vertx();
-    pusher = new HttpPusher(vertx);
+    pusher = new HttpPusher(vertx, null);
   }
 
   @AfterAll
@@ -78,7 +78,7 @@ abstract class PushFixture {
 
   static Pusher.Endpoint endpoint(TargetSettings.Http target, boolean privateAddresses) {
     return new Pusher.Endpoint(
-        "store", "credit", target, 32, privateAddresses, () -> List.of(SECRET));
+        "store", "credit", target, 32, privateAddresses, false, () -> List.of(SECRET));
   }
 
   static Outcome push(Target target, Message message) {

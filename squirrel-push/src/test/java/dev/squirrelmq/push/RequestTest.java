@@ -56,15 +56,16 @@ class RequestTest extends PushFixture {
   @Test
   void theLoggingContextIsLeftOutOfARequestForAPublicAddress() throws IOException {
     TargetSettings.Http target = http("http://receiver.example/hook", NEVER);
-    PushRequests requests = new PushRequests(endpoint(target, true), PushUrl.parse(target.url()));
+    PushRequests requests =
+        new PushRequests(endpoint(target, true), PushUrl.parse("target.url", target.url()));
     Delivery delivery =
         new Delivery(
             "", 1, message(Body.text("x"), Map.of("Squirrel.MDC", "user=ann", "region", "north")));
 
     // Only the requests are made; nothing is sent.
-    var outside =
-        requests.of(delivery, InetAddress.getByAddress(new byte[] {8, 8, 8, 8})).headers();
-    var inside = requests.of(delivery, InetAddress.getLoopbackAddress()).headers();
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    var outside = requests.of(delivery, new Route.Direct(loopback, false), null).headers();
+    var inside = requests.of(delivery, new Route.Direct(loopback, true), null).headers();
 
     assertThat(outside.names())
         .contains("Squirrel-Header-region")
@@ -182,7 +183,8 @@ class RequestTest extends PushFixture {
     Target target =
         closing(
             pusher.open(
-                new Pusher.Endpoint("a", "s", http(receiver.url(), NEVER), 1, true, secrets::get)));
+                new Pusher.Endpoint(
+                    "a", "s", http(receiver.url(), NEVER), 1, true, false, secrets::get)));
     Message message = message(Body.text("größe 订单"), Map.of());
 
     Seen duringGrace = see(target, message);

@@ -106,7 +106,8 @@ class ShortageTest extends PushFixture {
   private static HttpPusher pusher(int connections, Duration longestWait, Duration lifetime) {
     return new HttpPusher(
         vertx,
-        new HttpPusher.Tuning(connections, longestWait, lifetime, InetAddress::getAllByName, null));
+        null,
+        new HttpPusher.Tuning(connections, longestWait, lifetime, InetAddress::getAllByName));
   }
 
   private Target open(
@@ -114,6 +115,12 @@ class ShortageTest extends PushFixture {
     return closing(
         from.open(
             new Pusher.Endpoint(
-                app, subscription, http(receiver.url(), timeout), 1, true, () -> List.of(SECRET))));
+                app,
+                subscription,
+                http(receiver.url(), timeout),
+                1,
+                true,
+                false,
+                () -> List.of(SECRET))));
   }
 }

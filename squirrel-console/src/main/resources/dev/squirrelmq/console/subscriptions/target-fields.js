@@ -4,6 +4,7 @@ import { isJson } from '../text/pretty-json.js';
 import { t } from '../text/translate.js';
 import { Check, Choice, Field, Fold } from '../ui/fields.js';
 import { asHeaders, asText, headerLines } from '../ui/form-values.js';
+import { CredentialFields, credentialsFrom } from './credential-fields.js';
 
 /** @param {{ edited?: Api.Subscription }} props */
 export function TargetFields({ edited }) {
@@ -78,6 +79,7 @@ function HttpFields({ target }) {
         />
       </div>
     <//>
+    <${CredentialFields} target=${target} />
   `;
 }
 
@@ -93,11 +95,13 @@ function AmqpFields({ target }) {
 }
 
 /** @param {Values} values */
-export function targetFrom({ type, url, headers, timeout, format, pointer, oneOf, queue, exchange, receipts }) {
+export function targetFrom(values) {
+  const { type, url, headers, timeout, format, pointer, oneOf, queue, exchange, receipts } = values;
   if (type === 'pull') return { type };
   if (type === 'amqp') return { type, queue: asText(queue), exchange: asText(exchange), receipts: Boolean(receipts) };
   if (!isJson(`[${oneOf}]`)) throw new Error(t('error.oneOf'));
   const successWhen =
     asText(pointer) || asText(oneOf) ? { pointer: pointer?.trim(), oneOf: JSON.parse(`[${oneOf}]`) } : undefined;
-  return { type, url: asText(url), headers: asHeaders(headers), timeout: asText(timeout), format, successWhen };
+  const target = { type, url: asText(url), headers: asHeaders(headers), timeout: asText(timeout), format, successWhen };
+  return { ...target, ...credentialsFrom(values) };
 }

@@ -16,12 +16,9 @@ import dev.squirrelmq.engine.catalog.TopicTrie;
 import dev.squirrelmq.engine.spi.store.KeyRow;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.AppTransaction;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -211,30 +208,12 @@ final class SubscriptionEdit {
   }
 
   private TargetSettings unmasked(TargetSettings target) {
-    if (!(target instanceof TargetSettings.Http http)
-        || !http.headers().containsValue(TargetSettings.MASK)) {
-      return target;
+    TargetSettings earlier = before == null ? TargetSettings.pull() : before.settings().target();
+    TargetSettings unmasked = TargetSecrets.restore(target, earlier);
+    if (before != null && !unmasked.equals(target) && !unmasked.equals(earlier)) {
+      access.requireMayKeepSecrets(before);
     }
-    Map<String, String> secrets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    if (before != null && before.settings().target() instanceof TargetSettings.Http old) {
-      secrets.putAll(old.headers());
-      if (!old.url().equals(http.url())) {
-        access.requireMayRedirectSecrets(before);
-      }
-    }
-    Map<String, String> headers = new LinkedHashMap<>(http.headers());
-    headers.replaceAll(
-        (header, value) -> {
-          String real = value.equals(TargetSettings.MASK) ? secrets.get(header) : value;
-          if (real == null) {
-            throw Rules.broken(
-                "target.headers",
-                header,
-                "is masked, but there is no earlier value to keep; give the value");
-          }
-          return real;
-        });
-    return http.withHeaders(headers);
+    return unmasked;
   }
 
   /** A subscription before and after, and the app as it is now. */

@@ -11,7 +11,6 @@ import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -70,13 +69,9 @@ final class SubscriptionViews {
     Counter.Counts counts = counter.counts();
     SubscriptionSettings.Builder settings =
         row.settings().toBuilder().owner(ownerName(app, row.ownerId()));
-    String secret = null;
-    if (row.settings().target() instanceof TargetSettings.Http http) {
-      Map<String, String> masked = new LinkedHashMap<>(http.headers());
-      masked.replaceAll((name, value) -> TargetSettings.MASK);
-      settings.target(http.withHeaders(masked));
-      secret = row.secrets().current();
-    }
+    TargetSettings target = row.settings().target();
+    settings.target(TargetSecrets.mask(target));
+    String secret = target instanceof TargetSettings.Http ? row.secrets().current() : null;
     return new Subscription(
         row.name(),
         settings.build(),

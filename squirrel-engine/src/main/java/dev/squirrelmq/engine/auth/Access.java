@@ -108,6 +108,11 @@ public final class Access {
     return keyId == Caller.ADMIN_ID || (grant != null && grant.key().settings().privateTargets());
   }
 
+  public static boolean isClientKey(AppView app, long keyId) {
+    Grant grant = app.grant(keyId);
+    return grant != null && grant.isClient();
+  }
+
   public static void requireAdmin(Caller caller) {
     if (!caller.isAdmin()) {
       throw forbidden("only the admin may manage apps");
@@ -159,11 +164,14 @@ public final class Access {
     }
   }
 
-  /** A client must not send another's secret headers to an address of its own choice. */
-  public void requireMayRedirectSecrets(SubscriptionRow subscription) {
+  /**
+   * Whoever changes a target counts as having set it, and can then point it anywhere. So a client
+   * key keeps another key's secrets only in a target that it leaves as it is.
+   */
+  public void requireMayKeepSecrets(SubscriptionRow subscription) {
     if (isClient() && subscription.targetSetBy() != caller.keyId()) {
       throw forbidden(
-          "target.headers were set by another key, so they cannot be kept for a new target.url");
+          "the target's secrets were set by another key, so they cannot be kept when it changes");
     }
   }
 

@@ -24,6 +24,7 @@ public record Targets(Pusher pusher, @Nullable Broker broker, DeliveryContext co
               http,
               destination.ownerId(),
               destination.privateAddresses(),
+              destination.setByClient(),
               () -> destination.secrets().at(core.store().now())));
     }
     if (broker != null && destination.target() instanceof TargetSettings.Amqp amqp) {
@@ -39,6 +40,7 @@ public record Targets(Pusher pusher, @Nullable Broker broker, DeliveryContext co
       TargetSettings target,
       long ownerId,
       boolean privateAddresses,
+      boolean setByClient,
       boolean client,
       SubscriptionRow.Secrets secrets) {
     static Destination of(AppView app, SubscriptionRow subscription) {
@@ -48,6 +50,7 @@ public record Targets(Pusher pusher, @Nullable Broker broker, DeliveryContext co
           subscription.settings().target(),
           subscription.ownerId(),
           Access.mayReachPrivate(app, subscription.targetSetBy()),
+          Access.isClientKey(app, subscription.targetSetBy()),
           Access.isClients(app, subscription),
           subscription.secrets());
     }

@@ -30,7 +30,7 @@ record ServicePusher(Pusher next, ServiceNames names) implements Pusher {
           "address-not-allowed",
           "an lb:// URL names an internal service: it needs the admin, or a key with privateTargets");
     }
-    next.check(ServiceTarget.at("http://service" + path(url), target), true);
+    next.check(target.withUrl("https://service" + path(url)), true);
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.squirrelmq.spring.merged;
 
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Futures;
-import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.engine.spi.connector.Target;
@@ -33,11 +32,6 @@ final class ServiceTarget implements Target {
     this.names = names;
     this.service = service;
     this.path = path;
-  }
-
-  static TargetSettings.Http at(String url, TargetSettings.Http target) {
-    return new TargetSettings.Http(
-        url, target.headers(), target.timeout(), target.format(), target.successWhen());
   }
 
   @Override
@@ -76,9 +70,12 @@ final class ServiceTarget implements Target {
         new Pusher.Endpoint(
             endpoint.app(),
             endpoint.subscription(),
-            at(instance.getScheme() + "://" + instance.getRawAuthority() + path, endpoint.target()),
+            endpoint
+                .target()
+                .withUrl(instance.getScheme() + "://" + instance.getRawAuthority() + path),
             endpoint.ownerId(),
             endpoint.privateAddresses(),
+            endpoint.setByClient(),
             endpoint.secrets()));
   }
 

@@ -4,7 +4,12 @@ import static dev.squirrelmq.testbed.Api.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.microsoft.playwright.options.AriaRole;
+import dev.squirrelmq.testbed.CertificateAuthority;
+import dev.squirrelmq.testbed.Receiver;
+import dev.squirrelmq.testbed.Request;
+import dev.squirrelmq.testbed.Response;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -68,6 +73,48 @@ class SubscriptionTest extends ConsoleCase {
         .allSatisfy(field -> assertThat(after.path(field.getKey())).isEqualTo(field.getValue()));
     publish("{topic: 'order.add', data: 1, tenant: 'acme', headers: {region: ' north'}}");
     assertThat(receiver.await(1).get(0).header("Authorization")).isEqualTo("Basic secret");
+  }
+
+  @Test
+  void credentialsAreEnteredOnceAndOutlastLaterEdits() {
+    var authority = new CertificateAuthority();
+    var client = authority.issue("shop");
+    pushSubscription("credit", "order.add");
+    Tab tab = open("subscriptions/credit");
+    try (Receiver tokens = Receiver.start(asked -> Response.of(200, "{\"access_token\":\"t\"}"))) {
+      tab.press("Edit");
+      tab.fill("URL", receiver.url().replace("http:", "https:"));
+      tab.unfold("Authentication and certificates");
+      tab.role(AriaRole.RADIO, "OAuth2 client credentials").check();
+      tab.fill("Token URL", tokens.url());
+      tab.fill("Client ID", "shop");
+      tab.fill("Client secret", "hunter2");
+      tab.fill("Trusted authorities", authority.pem());
+      tab.fill("Client certificate", client.cert());
+      tab.press("Save");
+      expect(tab.dialog().getByRole(AriaRole.ALERT)).containsText("go together");
+      tab.fill("Private key", client.key());
+      tab.confirm("Save");
+      expect(tab.main()).containsText("OAuth2 client credentials");
+
+      tab.press("Edit");
+      tab.unfold("Authentication and certificates");
+      expect(tab.field("Private key")).hasValue("********");
+      tab.fill("Scope", "orders");
+      tab.confirm("Save");
+
+      assertThat(subscription("credit").at("/target/tls"))
+          .isEqualTo(
+              json("{key: '********'}")
+                  .<ObjectNode>deepCopy()
+                  .put("ca", authority.pem())
+                  .put("cert", client.cert()));
+      receiver.down();
+      publish("{topic: 'order.add', data: 1}");
+      Request asked = tokens.await(1).get(0);
+      assertThat(asked.text()).endsWith("&scope=orders");
+      assertThat(asked.header("Authorization")).isEqualTo("Basic c2hvcDpodW50ZXIy");
+    }
   }
 
   @Test

@@ -22,7 +22,10 @@ import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.Subscriptions;
+import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.TargetTls;
+import dev.squirrelmq.testbed.CertificateAuthority;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +73,31 @@ abstract class AdministeringContract {
                 .target(target.withHeaders(Map.of("Authorization", TargetSettings.MASK)))
                 .build());
     assertThat(admin.subscriptions().put("hook", settings, "*").created()).isFalse();
+  }
+
+  @Test
+  void authAndTlsReadBackMaskedAndAreKeptWhenPutBack() {
+    var client = new CertificateAuthority().issue("shop");
+    var target = TargetSettings.http("https://partner.example/hook");
+    String tokenUrl = "https://partner.example/token";
+    var settings =
+        SubscriptionSettings.builder(
+                target
+                    .withAuth(new TargetAuth.OAuth2(tokenUrl, "shop", "hunter2", null))
+                    .withTls(new TargetTls(null, client.cert(), client.key())),
+                "never.published")
+            .build();
+
+    Subscription made = admin.subscriptions().put("hook", settings);
+
+    assertThat(made.settings().target())
+        .isEqualTo(
+            target
+                .withAuth(new TargetAuth.OAuth2(tokenUrl, "shop", TargetSettings.MASK, null))
+                .withTls(new TargetTls(null, client.cert(), TargetSettings.MASK)));
+    assertThat(admin.subscriptions().put("hook", made.settings()).version())
+        .isEqualTo(made.version());
+    assertThat(settings.toString()).doesNotContain("hunter2", "PRIVATE KEY");
   }
 
   @Test

@@ -20,6 +20,7 @@ public interface Pusher {
    *
    * @param ownerId stands for the key that owns it
    * @param privateAddresses whether it may connect to non-public addresses
+   * @param setByClient whether a client key chose the target
    * @param secrets the {@code whsec_} secrets that sign now: two during a rotation's grace
    */
   record Endpoint(
@@ -28,5 +29,6 @@ public interface Pusher {
       TargetSettings.Http target,
       long ownerId,
       boolean privateAddresses,
+      boolean setByClient,
       Supplier<List<String>> secrets) {}
 }
