@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>squirrel-store</artifactId>
-  <description>The store on SQLite and PostgreSQL.</description>
+  <description>The store on SQLite, PostgreSQL and MySQL.</description>
 
   <properties>
     <flyway.version>12.11.0</flyway.version>
@@ -39,6 +39,16 @@
       <version>${flyway.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-mysql</artifactId>
+      <version>${flyway.version}</version>
+    </dependency>
+    <!-- Serves MySQL too. MySQL's own driver is under the GPL, so Squirrel does not ship it. -->
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
@@ -63,6 +73,12 @@
     <dependency>
       <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-testbed</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <version>9.7.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

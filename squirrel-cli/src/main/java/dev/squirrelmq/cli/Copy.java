@@ -37,7 +37,7 @@ final class Copy extends Subcommand {
 
   @Override
   void run() {
-    if (!to.startsWith(StoreLocation.POSTGRES_URL) || from.startsWith(StoreLocation.POSTGRES_URL)) {
+    if (!to.startsWith("jdbc:postgresql:") || from.startsWith("jdbc:postgresql:")) {
       throw CommandFailure.badInput(
           "copy goes --from jdbc:sqlite:FILE --to jdbc:postgresql://HOST:PORT/DATABASE");
     }

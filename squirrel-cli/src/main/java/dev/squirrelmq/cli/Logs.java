@@ -24,6 +24,7 @@ final class Logs {
   private static final Logger ROOT = Logger.getLogger("");
   private static final Logger SQUIRREL = Logger.getLogger("dev.squirrelmq");
   private static final Logger POSTGRES = Logger.getLogger("org.postgresql");
+  private static final Logger MARIADB = Logger.getLogger("org.mariadb");
   private static final Logger FLYWAY = Logger.getLogger("org.flywaydb");
 
   private Logs() {}
@@ -43,6 +44,8 @@ final class Logs {
     ROOT.setLevel(level.equals("error") ? Level.SEVERE : Level.WARNING);
     // The driver's warning of a malformed URL holds the URL, password and all.
     POSTGRES.setLevel(Level.OFF);
+    // This driver logs every error of the server, which the node reports or retries itself.
+    MARIADB.setLevel(Level.OFF);
     // The node reports a failed migration in one line, which Flyway's stack traces would bury.
     FLYWAY.setLevel(Level.OFF);
     SQUIRREL.setLevel(

@@ -79,7 +79,8 @@ abstract class NodeCommand extends Subcommand {
     if (settings().database() instanceof StoreLocation.Sqlite sqlite) {
       return sqlite.file();
     }
-    throw CommandFailure.badInput("this is for SQLite; with PostgreSQL use pg_dump and pg_restore");
+    throw CommandFailure.badInput(
+        "this is for SQLite; with a server use its own tools, such as pg_dump or mysqldump");
   }
 
   /** The last of two equal flags counts, as in most programs. */

@@ -9,9 +9,10 @@ public enum Setting {
   DATA_DIR("data-dir", "./squirrel-data", "folder of the SQLite file and the admin token"),
   ADMIN_TOKEN("admin-token", null, "16 characters or more; else one is kept in the data folder"),
   METRICS_TOKEN("metrics-token", null, "a token that may read /metrics and nothing else"),
-  DATABASE_URL("database.url", null, "jdbc:postgresql://HOST/DATABASE; else SQLite"),
-  DATABASE_USERNAME("database.username", null, "PostgreSQL user"),
-  DATABASE_PASSWORD("database.password", null, "PostgreSQL password"),
+  DATABASE_URL(
+      "database.url", null, "jdbc:postgresql://HOST/DATABASE or jdbc:mysql://...; else SQLite"),
+  DATABASE_USERNAME("database.username", null, "database user"),
+  DATABASE_PASSWORD("database.password", null, "database password"),
   MQ("mq", "embedded", "broker: embedded (none), rabbitmq or a plug-in's name"),
   PLUGINS("plugins", null, "a broker plug-in's jar, or a folder of jars"),
   RETENTION("retention", "7d", "how long a finished message is kept"),

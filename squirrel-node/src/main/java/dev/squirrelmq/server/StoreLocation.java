@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** Where a node keeps its messages. */
 public sealed interface StoreLocation {
   String SQLITE_URL = "jdbc:sqlite:";
-  String POSTGRES_URL = "jdbc:postgresql:";
 
   /** Opens and migrates the store. */
   Store open(InstantSource clock);
@@ -28,14 +27,16 @@ public sealed interface StoreLocation {
     if (url == null) {
       return new Sqlite(folder.databaseFile());
     }
-    if (url.value().startsWith(POSTGRES_URL)) {
-      return new Postgres(url.value(), username, password);
+    if (Stores.isServer(url.value())) {
+      return new Server(url.value(), username, password);
     }
     if (url.value().matches(SQLITE_URL + "(?!:|file:)[^?]+")) {
       String file = url.value().substring(SQLITE_URL.length());
       return new Sqlite(SettingValues.path(new GivenSetting(url.key(), file, url.origin(), false)));
     }
-    throw url.brokenSecret("must be jdbc:postgresql://HOST:PORT/DATABASE or jdbc:sqlite:FILE");
+    throw url.brokenSecret(
+        "must be jdbc:postgresql://HOST:PORT/DATABASE, the same with jdbc:mysql: or jdbc:mariadb:,"
+            + " or jdbc:sqlite:FILE");
   }
 
   /** One file, for one node. */
@@ -56,17 +57,17 @@ public sealed interface StoreLocation {
     }
   }
 
-  /** A server, for any number of nodes. It has a clock of its own. */
-  record Postgres(String url, @Nullable String username, @Nullable String password)
+  /** PostgreSQL, MySQL or MariaDB, for any number of nodes. It has a clock of its own. */
+  record Server(String url, @Nullable String username, @Nullable String password)
       implements StoreLocation {
     @Override
     public Store open(InstantSource clock) {
-      return Stores.postgres(url, username, password);
+      return Stores.server(url, username, password);
     }
 
     @Override
     public String toString() {
-      return "PostgreSQL";
+      return "a database server";
     }
   }
 }

@@ -53,9 +53,9 @@ public final class WiredNode implements Node {
   }
 
   static Node start(Settings settings, NodeFactory.Options options) {
-    if (settings.database() instanceof StoreLocation.Postgres && settings.adminToken() == null) {
+    if (settings.database() instanceof StoreLocation.Server && settings.adminToken() == null) {
       throw new StartupException(
-          "squirrel.admin-token must be given with PostgreSQL, the same for every node");
+          "squirrel.admin-token must be given with PostgreSQL or MySQL, the same for every node");
     }
     Deque<AutoCloseable> parts = new ArrayDeque<>();
     try {

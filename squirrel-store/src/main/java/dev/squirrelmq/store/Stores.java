@@ -2,6 +2,8 @@ package dev.squirrelmq.store;
 
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoreException;
+import dev.squirrelmq.store.mysql.MySqlServer;
+import dev.squirrelmq.store.mysql.MySqlStore;
 import dev.squirrelmq.store.postgresql.PostgresServer;
 import dev.squirrelmq.store.postgresql.PostgresStore;
 import dev.squirrelmq.store.sqlite.SqliteBackup;
@@ -22,15 +24,30 @@ public final class Stores {
     return SqliteStore.open(file, clock);
   }
 
-  /** A store that any number of nodes share, on the database's clock. */
-  public static Store postgres(String url, @Nullable String user, @Nullable String password) {
-    return new PostgresStore(new PostgresServer(url, user, password), null);
+  /**
+   * A store that any number of nodes share, on the database's clock.
+   *
+   * @param url a JDBC URL for which {@link #isServer} holds
+   */
+  public static Store server(String url, @Nullable String user, @Nullable String password) {
+    return server(url, user, password, null);
   }
 
-  /** A PostgreSQL store on a clock that a test can move. */
-  public static Store postgres(
-      String url, @Nullable String user, @Nullable String password, InstantSource clock) {
-    return new PostgresStore(new PostgresServer(url, user, password), clock);
+  /** The same on a clock that a test can move. */
+  public static Store server(
+      String url, @Nullable String user, @Nullable String password, @Nullable InstantSource clock) {
+    return isMySql(url)
+        ? new MySqlStore(new MySqlServer(url, user, password), clock)
+        : new PostgresStore(new PostgresServer(url, user, password), clock);
+  }
+
+  /** Whether this is the JDBC URL of a PostgreSQL, MySQL or MariaDB server. */
+  public static boolean isServer(String url) {
+    return url.startsWith("jdbc:postgresql:") || isMySql(url);
+  }
+
+  static boolean isMySql(String url) {
+    return url.startsWith("jdbc:mysql:") || url.startsWith("jdbc:mariadb:");
   }
 
   /**

@@ -3,9 +3,12 @@ package dev.squirrelmq.store;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.testbed.Cleanup;
 import dev.squirrelmq.testbed.Database;
+import dev.squirrelmq.testbed.MariaDb;
+import dev.squirrelmq.testbed.MySql;
 import dev.squirrelmq.testbed.Postgres;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.function.Function;
 
 /** Empty databases for tests. */
@@ -20,11 +23,41 @@ public final class Databases {
     return clock -> Stores.sqlite(file, clock);
   }
 
-  static Function<InstantSource, Store> postgres(Database database) {
-    return clock -> Stores.postgres(database.url(), database.user(), database.password(), clock);
+  public static Function<InstantSource, Store> server(Database database) {
+    return clock -> Stores.server(database.url(), database.user(), database.password(), clock);
   }
 
   static Database postgresDatabase() {
     return Postgres.shared().newDatabase();
+  }
+
+  /** On a server with awkward defaults, for a user who owns only this database. */
+  public static Database mySqlDatabase() {
+    Database root = MySql.shared().newDatabase();
+    root.execute("SET GLOBAL sql_require_primary_key = ON");
+    return awkward(root);
+  }
+
+  public static Database mariaDbDatabase() {
+    Database root = MariaDb.shared().newDatabase();
+    root.execute("SET GLOBAL innodb_force_primary_key = ON");
+    return awkward(root);
+  }
+
+  private static Database awkward(Database root) {
+    String name = root.url().replaceAll(".*/|\\?.*", "");
+    List.of(
+            """
+            SET GLOBAL sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES,HIGH_NOT_PRECEDENCE,ONLY_FULL_GROUP_BY',
+              GLOBAL time_zone = '+08:00', GLOBAL default_storage_engine = MyISAM,
+              GLOBAL auto_increment_increment = 7, GLOBAL completion_type = 'CHAIN',
+              GLOBAL max_allowed_packet = 16777216""",
+            "SET GLOBAL TRANSACTION ISOLATION LEVEL SERIALIZABLE",
+            "ALTER DATABASE " + name + " CHARACTER SET gbk",
+            "CREATE USER " + name + "@'127.0.0.1' IDENTIFIED BY 'secret'",
+            "GRANT ALL ON " + name + ".* TO " + name + "@'127.0.0.1'")
+        .forEach(root::execute);
+    String url = root.url().replaceFirst("\\?.*", "");
+    return new Database(url, name, "secret");
   }
 }

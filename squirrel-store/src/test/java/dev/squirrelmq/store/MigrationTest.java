@@ -72,7 +72,7 @@ class MigrationTest {
     }
 
     assertThat(database.number(VERSION)).isEqualTo(1);
-    FormatOne.verify(Databases.postgres(database), "postgresql");
+    FormatOne.verify(Databases.server(database), "postgresql");
   }
 
   @Test
@@ -80,7 +80,7 @@ class MigrationTest {
   void aPostgresMigrationCommitsTogetherWithItsLineInTheHistory() throws IOException {
     Database database = FormatOne.postgresDatabase();
 
-    Databases.postgres(database).apply(InstantSource.system()).close();
+    Databases.server(database).apply(InstantSource.system()).close();
 
     assertThat(database.number("SELECT xmin::text FROM pg_class WHERE oid = 'app'::regclass"))
         .isEqualTo(
@@ -173,7 +173,7 @@ class MigrationTest {
 
   private static CompletableFuture<Void> openAndClose(Database database) {
     return CompletableFuture.runAsync(
-        () -> Databases.postgres(database).apply(InstantSource.system()).close(),
+        () -> Databases.server(database).apply(InstantSource.system()).close(),
         work -> new Thread(work).start());
   }
 

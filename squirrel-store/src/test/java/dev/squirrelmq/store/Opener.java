@@ -10,7 +10,7 @@ import java.util.List;
 public final class Opener {
   private Opener() {}
 
-  /** Takes a SQLite file, or a PostgreSQL URL with a user and a password. */
+  /** Takes a SQLite file, or a server's URL with a user and a password. */
   public static ChildProcess start(String... store) {
     ProcessBuilder builder =
         new ProcessBuilder(
@@ -27,7 +27,7 @@ public final class Opener {
     if (args.length == 1) {
       Stores.sqlite(Path.of(args[0]), InstantSource.system()).close();
     } else {
-      Stores.postgres(args[0], args[1], args[2]).close();
+      Stores.server(args[0], args[1], args[2]).close();
     }
   }
 }

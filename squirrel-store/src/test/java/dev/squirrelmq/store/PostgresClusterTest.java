@@ -1,82 +1,28 @@
 package dev.squirrelmq.store;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.squirrelmq.engine.spi.store.Cluster;
-import dev.squirrelmq.engine.spi.store.Rig;
-import dev.squirrelmq.engine.spi.store.Signal;
-import dev.squirrelmq.engine.spi.store.Store;
-import dev.squirrelmq.store.sql.Schema;
-import dev.squirrelmq.testbed.Database;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("servers")
-class PostgresClusterTest {
-  private final Database database = Databases.postgresDatabase();
-
-  @Test
-  void aSubscriptionHasOneOwnerUntilItIsReleasedOrItsOwnersLeaseEnds() {
-    try (Store store = open()) {
-      Cluster cluster = store.cluster().orElseThrow();
-      long one = cluster.join();
-      long other = cluster.join();
-      assertThat(cluster.acquire(one, List.of(1L, 2L))).containsOnly(1L, 2L);
-      assertThat(cluster.acquire(other, List.of(1L, 2L, 3L))).containsOnly(3L);
-      cluster.release(one, List.of(1L, 3L));
-      assertThat(cluster.acquire(other, List.of(1L, 2L, 3L))).containsOnly(1L, 3L);
-
-      database.execute(
-          "UPDATE node SET expires_at = clock_timestamp() + CASE id WHEN "
-              + one
-              + " THEN interval '-1 s' ELSE interval '1 h' END");
-
-      assertThat(cluster.heartbeat(one, false)).containsExactly(new Cluster.Member(other, false));
-      assertThat(cluster.acquire(other, List.of(2L))).containsOnly(2L);
-    }
+class PostgresClusterTest extends ClusterContract {
+  PostgresClusterTest() {
+    super(Databases.postgresDatabase());
   }
 
-  @Test
-  void moreSignalsThanFitOneNotificationReachAnotherNode() {
-    List<Signal> signals =
-        LongStream.range(0, 1000)
-            .mapToObj(
-                i -> new Signal(Signal.Kind.SCHEDULED, Long.MAX_VALUE - i, 2_000_000_000_000L))
-            .toList();
-    List<Signal> heard = new CopyOnWriteArrayList<>();
-    AtomicBoolean listening = new AtomicBoolean();
-    try (Store one = open();
-        Store other = open()) {
-      other.cluster().orElseThrow().listen(heard::add, () -> listening.set(true));
-      Rig.eventually(() -> assertThat(listening).isTrue());
-      one.cluster().orElseThrow().announce(signals);
-      Rig.eventually(() -> assertThat(heard).isEqualTo(signals));
-    }
-  }
-
-  @Test
-  void aDatabaseFromANewerVersionIsRefused() {
-    open().close();
-    database.execute("UPDATE " + Schema.HISTORY + " SET version = '" + (Schema.VERSION + 1) + "'");
-    assertThatThrownBy(this::open).hasMessageContaining("from a newer Squirrel");
+  @Override
+  String endLeaseOf(long nodeId) {
+    return """
+        UPDATE node SET expires_at = clock_timestamp()
+          + CASE id WHEN %d THEN interval '-1 s' ELSE interval '1 h' END"""
+        .formatted(nodeId);
   }
 
   @Test
   void aBadUrlIsRefusedWithoutRepeatingItsPassword() {
     assertThatThrownBy(
-            () ->
-                Stores.postgres("jdbc:postgresql://127.0.0.1:port/db?password=hunter2", null, null))
+            () -> Stores.server("jdbc:postgresql://127.0.0.1:port/db?password=hunter2", null, null))
         .hasMessageContaining("must look like")
         .hasMessageNotContaining("hunter2")
         .hasNoCause();
-  }
-
-  private Store open() {
-    return Stores.postgres(database.url(), database.user(), database.password());
   }
 }

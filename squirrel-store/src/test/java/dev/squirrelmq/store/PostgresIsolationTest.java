@@ -10,6 +10,6 @@ import org.junit.jupiter.api.Tag;
 class PostgresIsolationTest extends IsolationContract {
   @Override
   protected Function<InstantSource, Store> newDatabase() {
-    return Databases.postgres(Databases.postgresDatabase());
+    return Databases.server(Databases.postgresDatabase());
   }
 }

@@ -10,6 +10,6 @@ import org.junit.jupiter.api.Tag;
 class PostgresKeepingTest extends KeepingContract {
   @Override
   protected Function<InstantSource, Store> newDatabase() {
-    return Databases.postgres(Databases.postgresDatabase());
+    return Databases.server(Databases.postgresDatabase());
   }
 }

@@ -10,6 +10,6 @@ import net.jqwik.api.Tag;
 class PostgresModelTest extends ModelContract {
   @Override
   protected Function<InstantSource, Store> newDatabase() {
-    return Databases.postgres(Databases.postgresDatabase());
+    return Databases.server(Databases.postgresDatabase());
   }
 }

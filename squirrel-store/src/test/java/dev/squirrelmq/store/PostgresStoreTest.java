@@ -10,6 +10,6 @@ import org.junit.jupiter.api.Tag;
 class PostgresStoreTest extends StoreContract {
   @Override
   protected Function<InstantSource, Store> newDatabase() {
-    return Databases.postgres(Databases.postgresDatabase());
+    return Databases.server(Databases.postgresDatabase());
   }
 }

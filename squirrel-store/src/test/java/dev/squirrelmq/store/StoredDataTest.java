@@ -67,7 +67,7 @@ class StoredDataTest {
   @Test
   @Tag("servers")
   void formatOneOpensOnPostgres() throws IOException {
-    FormatOne.verify(Databases.postgres(FormatOne.postgresDatabase()), "postgresql");
+    FormatOne.verify(Databases.server(FormatOne.postgresDatabase()), "postgresql");
   }
 
   @Test
@@ -89,7 +89,7 @@ class StoredDataTest {
 
     assertThat(left).hasValue(0);
     assertThatThrownBy(copy::get).hasMessageContaining("has been used already");
-    FormatOne.verify(Databases.postgres(database), "sqlite");
+    FormatOne.verify(Databases.server(database), "sqlite");
   }
 
   @Test
@@ -130,7 +130,7 @@ class StoredDataTest {
 
     StoreCopy.copy(file, database.url(), database.user(), database.password(), (done, total) -> {});
 
-    try (Store postgres = Databases.postgres(database).apply(InstantSource.system())) {
+    try (Store postgres = Databases.server(database).apply(InstantSource.system())) {
       Map<Long, WholeMessage> loaded = postgres.read(tables -> tables.messages().load(List.of(7L)));
       assertThat(loaded.values()).containsExactly(message);
     }

@@ -2,13 +2,12 @@ package dev.squirrelmq.store.postgresql;
 
 import dev.squirrelmq.engine.concurrent.Threads;
 import dev.squirrelmq.engine.spi.store.Signal;
-import dev.squirrelmq.store.sql.EnumColumn;
+import dev.squirrelmq.store.sql.SignalPayloads;
 import dev.squirrelmq.store.sql.SqlSession;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -20,16 +19,9 @@ import org.postgresql.PGNotification;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Sends and receives signals with {@code NOTIFY}. A payload has the sender's session on its first
- * line, and then one line for each signal.
- */
+/** Sends and receives signals with {@code NOTIFY}. */
 final class PostgresSignals implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PostgresSignals.class);
-  private static final EnumColumn<Signal.Kind> KINDS = new EnumColumn<>(Signal.Kind.class);
-
-  /** Keeps a payload under PostgreSQL's 8000 bytes. */
-  private static final int PER_PAYLOAD = 150;
 
   private static final Duration CHECK_INTERVAL = Duration.ofSeconds(2);
   private static final Duration RECONNECT_WAIT = Duration.ofMillis(500);
@@ -41,27 +33,16 @@ final class PostgresSignals implements AutoCloseable {
       FROM unnest(?::text[]) AS payload""";
 
   private final DataSource pool;
-  private final String session;
+  private final SignalPayloads format;
   private volatile boolean closed;
 
   PostgresSignals(DataSource pool, String session) {
     this.pool = pool;
-    this.session = session;
+    this.format = new SignalPayloads(session);
   }
 
   void send(Collection<Signal> signals) {
-    List<String> lines =
-        signals.stream()
-            .map(signal -> KINDS.write(signal.kind()) + " " + signal.id() + " " + signal.time())
-            .toList();
-    List<String> payloads = new ArrayList<>();
-    for (int start = 0; start < lines.size(); start += PER_PAYLOAD) {
-      payloads.add(
-          session
-              + "\n"
-              + String.join(
-                  "\n", lines.subList(start, Math.min(lines.size(), start + PER_PAYLOAD))));
-    }
+    List<String> payloads = format.write(signals);
     if (!payloads.isEmpty()) {
       try (SqlSession sql = SqlSession.open(pool, PostgresDialect.INSTANCE)) {
         sql.query(NOTIFY, row -> true, (Object) payloads.toArray(String[]::new));
@@ -105,16 +86,9 @@ final class PostgresSignals implements AutoCloseable {
         }
         Stream.of(heard)
             .map(PGNotification::getParameter)
-            .filter(payload -> !payload.startsWith(session))
-            .flatMap(payload -> payload.lines().skip(1))
-            .map(PostgresSignals::parse)
+            .flatMap(payload -> format.read(payload).stream())
             .forEach(onSignal);
       }
     }
-  }
-
-  private static Signal parse(String line) {
-    String[] fields = line.split(" ", -1);
-    return new Signal(KINDS.read(fields[0]), Long.parseLong(fields[1]), Long.parseLong(fields[2]));
   }
 }

@@ -267,6 +267,12 @@ final class PostgresStatements {
             SELECT tid FROM unnest(?::int8[], ?::text[]) AS r(subscription_id, order_key), LATERAL (
               SELECT ctid AS tid FROM order_key
               WHERE subscription_id = r.subscription_id AND order_key = r.order_key OFFSET 0) found))""";
+      case REMOVE_ORDER_KEYS_OF_SUBSCRIPTIONS ->
+          """
+          DELETE FROM order_key WHERE ctid = ANY (ARRAY(
+            SELECT tid FROM unnest(?::int8[]) AS r(subscription_id), LATERAL (
+              SELECT ctid AS tid FROM order_key
+              WHERE subscription_id = r.subscription_id OFFSET 0) found))""";
       case ADD_ALLOWANCES ->
           """
           INSERT INTO allowance (empty_at, holder_id)

@@ -93,6 +93,8 @@ public enum BulkOperation {
   FIND_ORDER_KEYS,
   /** subscription_id, order_key. */
   REMOVE_ORDER_KEYS,
+  /** subscription_id. */
+  REMOVE_ORDER_KEYS_OF_SUBSCRIPTIONS,
 
   /** empty_at, holder_id. */
   ADD_ALLOWANCES,

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * Maps an enum's constants to the text that is stored: lower case, with hyphens. Renaming a
  * constant therefore needs a migration.
  */
-public final class EnumColumn<E extends Enum<E>> {
+final class EnumColumn<E extends Enum<E>> {
   private final Map<E, String> words;
   private final Map<String, E> constants = new HashMap<>();
 
-  public EnumColumn(Class<E> type) {
+  EnumColumn(Class<E> type) {
     words = new EnumMap<>(type);
     for (E constant : type.getEnumConstants()) {
       String word = constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -25,11 +25,11 @@ public final class EnumColumn<E extends Enum<E>> {
     }
   }
 
-  public @Nullable String write(@Nullable E constant) {
+  @Nullable String write(@Nullable E constant) {
     return words.get(constant);
   }
 
-  public E read(String word) {
+  E read(String word) {
     return requireNonNull(constants.get(word), word);
   }
 }

@@ -61,11 +61,14 @@ record SqlCleanup(SqlSession sql) implements CleanupTable {
 
   @Override
   public void removeApp(long appId) {
+    List<Long> subscriptionIds =
+        sql.query("SELECT id FROM {subscription} WHERE app_id = ?", ResultRow::number, appId);
+    List<Long> keyIds =
+        sql.query("SELECT id FROM {access_key} WHERE app_id = ?", ResultRow::number, appId);
+    sql.updateEach(
+        BulkOperation.REMOVE_ORDER_KEYS_OF_SUBSCRIPTIONS, subscriptionIds, SqlSession::row);
+    Stream.of(subscriptionIds, keyIds, List.of(appId)).forEach(new SqlBuckets(sql)::remove);
     Stream.of(
-            "DELETE FROM {order_key} WHERE subscription_id IN (SELECT id FROM {subscription} WHERE app_id = ?)",
-            "DELETE FROM {allowance} WHERE holder_id IN (SELECT id FROM {subscription} WHERE app_id = ?)",
-            "DELETE FROM {allowance} WHERE holder_id IN (SELECT id FROM {access_key} WHERE app_id = ?)",
-            "DELETE FROM {allowance} WHERE holder_id = ?",
             "DELETE FROM {subscription} WHERE app_id = ?",
             "DELETE FROM {access_key} WHERE app_id = ?",
             "DELETE FROM {source} WHERE app_id = ?",
@@ -73,6 +76,7 @@ record SqlCleanup(SqlSession sql) implements CleanupTable {
         .forEach(statement -> sql.update(statement, appId));
   }
 
+  /** SQLite uses its index only for the bare column, and MariaDB only for the comparison. */
   @Override
   public List<Deleted> deletedSubscriptions(int limit) {
     return sql.query(
@@ -82,7 +86,7 @@ record SqlCleanup(SqlSession sql) implements CleanupTable {
             EXISTS (SELECT 1 FROM {delivery} WHERE subscription_id = s.id)
               OR EXISTS (SELECT 1 FROM {finished} WHERE subscription_id = s.id AND state = 'dead') AS is_open
           FROM {subscription} s JOIN {app} a ON a.id = s.app_id
-          WHERE s.deleted AND NOT a.deleted) gone
+          WHERE s.deleted AND s.deleted = TRUE AND NOT a.deleted) gone
         WHERE is_open OR NOT EXISTS (SELECT 1 FROM {finished} WHERE subscription_id = gone.id)
         LIMIT ?
         """,

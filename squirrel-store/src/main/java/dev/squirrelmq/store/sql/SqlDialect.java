@@ -1,7 +1,9 @@
 package dev.squirrelmq.store.sql;
 
 import dev.squirrelmq.engine.spi.store.StoreException;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,33 @@ public interface SqlDialect {
 
   /** The clause that ends a query, and takes the largest number of rows as its parameter. */
   String limit();
+
+  /**
+   * An app's topics in a range. The query jumps from each topic to the next in the index, so the
+   * number of messages does not matter.
+   */
+  default List<String> topics(SqlSession sql, long appId, String from, String until, int limit) {
+    return sql.query(
+        """
+        WITH RECURSIVE used (topic) AS (
+          SELECT min(topic) FROM {message} WHERE app_id = ? AND topic >= ? AND topic < ?
+          UNION ALL
+          SELECT (SELECT min(topic) FROM {message} WHERE app_id = ? AND topic > used.topic AND topic < ?)
+          FROM used WHERE used.topic IS NOT NULL)
+        SELECT topic FROM used WHERE topic IS NOT NULL LIMIT ?
+        """,
+        ResultRow::text,
+        appId,
+        from,
+        until,
+        appId,
+        until,
+        limit);
+  }
+
+  default void commit(Connection connection) throws SQLException {
+    connection.commit();
+  }
 
   /** Whether the database refused this statement or its values, while others would still work. */
   boolean isStatementError(SQLException e);

@@ -146,26 +146,10 @@ record SqlMessages(SqlSession sql) implements MessageTable {
         range.limit());
   }
 
-  /** Jumps from each topic to the next in the index, so the number of messages does not matter. */
   @Override
   public List<String> topics(long appId, String prefix, int limit) {
     String end = prefix + Character.toString(Character.MAX_CODE_POINT);
-    return sql.query(
-        """
-        WITH RECURSIVE used (topic) AS (
-          SELECT min(topic) FROM {message} WHERE app_id = ? AND topic >= ? AND topic < ?
-          UNION ALL
-          SELECT (SELECT min(topic) FROM {message} WHERE app_id = ? AND topic > used.topic AND topic < ?)
-          FROM used WHERE used.topic IS NOT NULL)
-        SELECT topic FROM used WHERE topic IS NOT NULL LIMIT ?
-        """,
-        ResultRow::text,
-        appId,
-        prefix,
-        end,
-        appId,
-        end,
-        limit);
+    return sql.dialect().topics(sql, appId, prefix, end, limit);
   }
 
   /** In the order of {@link Columns#NEW_MESSAGE}, followed by the given content. */

@@ -47,8 +47,13 @@ public final class SqlSession implements AutoCloseable {
   }
 
   /** One row's parameters. */
-  static @Nullable Object[] row(@Nullable Object... values) {
+  public static @Nullable Object[] row(@Nullable Object... values) {
     return values;
+  }
+
+  /** For a statement that must not stay prepared. */
+  public Connection connection() {
+    return connection;
   }
 
   /** The statement for this text, which stays prepared until the session closes. */
@@ -73,6 +78,10 @@ public final class SqlSession implements AutoCloseable {
       statement.setObject(i + 1, values[i]);
     }
     return statement;
+  }
+
+  SqlDialect dialect() {
+    return dialect;
   }
 
   /** See {@link SqlDialect#limit}. */
@@ -114,8 +123,16 @@ public final class SqlSession implements AutoCloseable {
       ResultRow.Reader<T> reader,
       Collection<I> items,
       Parameters<I> parameters) {
+    return queryEach(dialect.statement(operation), reader, items, parameters);
+  }
+
+  public <I, T> List<T> queryEach(
+      BulkStatement query,
+      ResultRow.Reader<T> reader,
+      Collection<I> items,
+      Parameters<I> parameters) {
     List<T> results = new ArrayList<>();
-    forEach(operation, items, parameters, statement -> collect(statement, reader, results));
+    forEach(query, items, parameters, statement -> collect(statement, reader, results));
     return results;
   }
 
@@ -129,7 +146,11 @@ public final class SqlSession implements AutoCloseable {
   }
 
   <I> void updateEach(BulkOperation operation, Collection<I> items, Parameters<I> parameters) {
-    forEach(operation, items, parameters, PreparedStatement::executeUpdate);
+    updateEach(dialect.statement(operation), items, parameters);
+  }
+
+  public <I> void updateEach(BulkStatement update, Collection<I> items, Parameters<I> parameters) {
+    forEach(update, items, parameters, PreparedStatement::executeUpdate);
   }
 
   /** Runs the session's setup, and turns auto-commit off. */
@@ -158,7 +179,7 @@ public final class SqlSession implements AutoCloseable {
 
   public void commit() {
     try {
-      connection.commit();
+      dialect.commit(connection);
     } catch (SQLException e) {
       throw dialect.failure(e);
     }
@@ -176,7 +197,7 @@ public final class SqlSession implements AutoCloseable {
   }
 
   private <I> void forEach(
-      BulkOperation operation,
+      BulkStatement statement,
       Collection<I> items,
       Parameters<I> parameters,
       BulkStatement.Execution execution) {
@@ -188,7 +209,7 @@ public final class SqlSession implements AutoCloseable {
       rows.add(parameters.of(item));
     }
     try {
-      dialect.statement(operation).run(this, rows, execution);
+      statement.run(this, rows, execution);
     } catch (SQLException e) {
       throw dialect.failure(e);
     }
@@ -205,7 +226,7 @@ public final class SqlSession implements AutoCloseable {
   }
 
   /** An item's parameters for a {@link BulkOperation}. */
-  interface Parameters<I> {
+  public interface Parameters<I> {
     @Nullable Object[] of(I item);
   }
 }

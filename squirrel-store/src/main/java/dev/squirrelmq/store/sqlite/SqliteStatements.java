@@ -281,6 +281,8 @@ final class SqliteStatements {
       case REMOVE_ORDER_KEYS ->
           new SingleRowStatement(
               "DELETE FROM order_key WHERE subscription_id = ? AND order_key = ?");
+      case REMOVE_ORDER_KEYS_OF_SUBSCRIPTIONS ->
+          new SingleRowStatement("DELETE FROM order_key WHERE subscription_id = ?");
       case ADD_ALLOWANCES ->
           new SingleRowStatement(
               "INSERT OR FAIL INTO allowance (empty_at, holder_id) VALUES (?, ?)");

@@ -50,7 +50,8 @@ class SqliteStatementsTest {
               step ->
                   step.matches(
                           "SEARCH (delivery|schedule|order_key) .*\\((app|subscription)_id=\\?\\)")
-                      && operation != BulkOperation.FIND_OLDEST_PENDING);
+                      && operation != BulkOperation.FIND_OLDEST_PENDING
+                      && operation != BulkOperation.REMOVE_ORDER_KEYS_OF_SUBSCRIPTIONS);
     }
   }
 

@@ -48,6 +48,7 @@ class ArchitectureTest {
               SLF4J,
               "com.zaxxer.hikari..",
               "org.flywaydb..",
+              "org.mariadb.jdbc..",
               "org.sqlite..",
               "org.postgresql.."),
           "dev.squirrelmq.cel..",

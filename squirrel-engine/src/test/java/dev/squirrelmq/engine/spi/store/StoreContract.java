@@ -20,6 +20,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -86,6 +87,69 @@ public abstract class StoreContract {
     assertThat(read(tables -> tables.messages().load(List.of(5L, 6L, 7L))).values())
         .containsExactlyInAnyOrderElementsOf(messages);
     assertThat(store.installation()).isEqualTo(installation);
+  }
+
+  @Test
+  void theLargestBodiesAreStoredThoughEveryByteNeedsEscaping() {
+    List<WholeMessage> messages =
+        IntStream.rangeClosed(1, 10)
+            .mapToObj(
+                id ->
+                    new WholeMessage(
+                        message(id, "a", MessageState.ROUTED).head(),
+                        Body.of(new byte[(id == 5 ? 15 : 1) * 1024 * 1024], Body.TEXT),
+                        null))
+            .toList();
+
+    write(tables -> tables.messages().add(messages));
+    write(
+        tables -> tables.messages().copy(Map.of(message(11, "a", MessageState.ROUTED).head(), 5L)));
+
+    Map<Long, WholeMessage> loaded =
+        read(tables -> tables.messages().load(LongStream.rangeClosed(1, 11).boxed().toList()));
+    assertThat(loaded.values()).containsAll(messages).hasSize(11);
+    assertThat(loaded.get(11L)).extracting(WholeMessage::body).isEqualTo(messages.get(4).body());
+  }
+
+  @Test
+  void keysThatLookAlikeAreDifferentKeys() {
+    List<String> texts =
+        List.of(
+            "a",
+            "A",
+            "á",
+            "a ",
+            "a\t",
+            "😀",
+            "😁",
+            "1",
+            "01",
+            "null",
+            "\\'\"?{app}\u0001",
+            "界".repeat(85));
+    List<OrderKey> keys =
+        texts.stream()
+            .map(
+                text -> new OrderKey(new OrderKey.Name(SUBSCRIPTION, text), texts.indexOf(text), 0))
+            .toList();
+    List<WholeMessage> messages =
+        texts.stream()
+            .map(text -> message(texts.indexOf(text) + 1, text, MessageState.ROUTED, text))
+            .toList();
+    write(tables -> tables.orderKeys().add(keys));
+    write(tables -> tables.messages().add(messages));
+
+    for (String text : texts) {
+      OrderKey key = keys.get(texts.indexOf(text));
+      StoredMessage message = messages.get(texts.indexOf(text)).head();
+      var idempotencyKey = new MessageTable.IdempotencyKey(0, text);
+      var topic = new MessageTable.Lookup(MessageTable.Field.TOPIC, text);
+      assertThat(list(tables -> tables.orderKeys().find(List.of(key.key())))).containsExactly(key);
+      assertThat(list(tables -> tables.messages().findByKey(APP, List.of(idempotencyKey))))
+          .containsExactly(message);
+      assertThat(list(tables -> tables.messages().ids(APP, topic, OLDEST)))
+          .containsExactly(message.id());
+    }
   }
 
   @Test
@@ -332,6 +396,11 @@ public abstract class StoreContract {
   }
 
   private static WholeMessage message(long id, String topic, MessageState state) {
+    return message(id, topic, state, null);
+  }
+
+  private static WholeMessage message(
+      long id, String topic, MessageState state, @Nullable String idempotencyKey) {
     return new WholeMessage(
         new StoredMessage(
             id,
@@ -348,7 +417,7 @@ public abstract class StoreContract {
             0,
             null,
             null,
-            null,
+            idempotencyKey,
             null,
             Map.of(),
             null,

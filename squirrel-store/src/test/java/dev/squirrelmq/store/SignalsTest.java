@@ -18,14 +18,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The sweep would make up for broken signals, so these nodes' sweeps are made to find nothing. */
 @Tag("servers")
-class PostgresSignalsTest {
-  @Test
-  void aSignalAloneWakesALongPollOnAnotherNode() {
-    Function<InstantSource, Store> database = Databases.postgres(Databases.postgresDatabase());
+class SignalsTest {
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRES", "MYSQL"})
+  void aSignalAloneWakesALongPollOnAnotherNode(ServerKind server) {
+    Function<InstantSource, Store> database = Databases.server(server.newDatabase());
     try (Rig east = new Rig(database);
         Rig west = new Rig(database)) {
       AtomicInteger eastSweeps = blindSweeps(east);

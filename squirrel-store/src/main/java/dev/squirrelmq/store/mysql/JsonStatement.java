@@ -1,0 +1,52 @@
+package dev.squirrelmq.store.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.squirrelmq.json.Json;
+import dev.squirrelmq.store.sql.BulkStatement;
+import dev.squirrelmq.store.sql.SqlSession;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement that takes all rows as one JSON array of arrays, and joins them to a table. MySQL has
+ * no array parameters, and {@code JSON_TABLE} is the one substitute that MariaDB shares.
+ */
+final class JsonStatement implements BulkStatement {
+  private static final String ROWS = "ROWS";
+
+  private final String sql;
+  private final int uses;
+
+  /**
+   * @param columns the name and type of each parameter of a row, separated by commas
+   * @param sql the statement, in which {@code ROWS} stands for the table of these rows
+   */
+  JsonStatement(String columns, String sql) {
+    String[] each = columns.split(",", -1);
+    String table =
+        IntStream.range(0, each.length)
+            .mapToObj(i -> each[i].strip() + " PATH '$[" + i + "]'")
+            .collect(Collectors.joining(", ", "JSON_TABLE(?, '$[*]' COLUMNS (", ")) AS r"));
+    String[] around = sql.split(ROWS, -1);
+    this.sql = String.join(table, around);
+    this.uses = around.length - 1;
+  }
+
+  @Override
+  public void run(SqlSession session, List<@Nullable Object[]> rows, Execution execution)
+      throws SQLException {
+    for (List<@Nullable Object[]> group : Packets.split(rows, Integer.MAX_VALUE)) {
+      String json = new String(Json.write(group.stream().map(Arrays::asList).toList()), UTF_8);
+      PreparedStatement statement = session.bind(sql, Collections.nCopies(uses, json).toArray());
+      execution.execute(statement);
+      statement.clearParameters();
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.squirrelmq.store.mysql;
+
+import static java.util.Collections.nCopies;
+
+import dev.squirrelmq.store.sql.BulkStatement;
+import dev.squirrelmq.store.sql.SqlSession;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement whose middle part is repeated for each row: a VALUES list, an IN list or a union. The
+ * driver writes the values into the text, so any length costs one round trip.
+ *
+ * @param uses how many times the part takes the row's parameters
+ */
+record RepeatedStatement(
+    String start, String part, String separator, String end, int uses, int mostRows)
+    implements BulkStatement {
+  /** Each query of a union takes an entry in the server's table cache, which others need too. */
+  private static final int QUERIES_IN_A_UNION = 100;
+
+  /** MariaDB turns a longer list into a subquery, and may then scan the table. */
+  private static final int VALUES_IN_A_LIST = 999;
+
+  /** The start, an IN list with one value for each row, and the end. */
+  static RepeatedStatement in(String start, String end) {
+    return new RepeatedStatement(start + " IN (", "?", ", ", ") " + end, 1, VALUES_IN_A_LIST);
+  }
+
+  /** The start, a VALUES list with a row for the given columns, and the end. */
+  static RepeatedStatement values(String start, String columns, String end) {
+    String row = "(" + String.join(", ", nCopies(columns.split(",", -1).length, "?")) + ")";
+    return new RepeatedStatement(
+        start + " (" + columns + ") VALUES ", row, ", ", " " + end, 1, Integer.MAX_VALUE);
+  }
+
+  static RepeatedStatement insert(String table, String columns) {
+    return values("INSERT INTO " + table, columns, "");
+  }
+
+  /** The start, and a union of the query for each row. */
+  static RepeatedStatement union(String start, String query, int uses) {
+    return new RepeatedStatement(start + " ", query, " UNION ALL ", "", uses, QUERIES_IN_A_UNION);
+  }
+
+  @Override
+  public void run(SqlSession session, List<@Nullable Object[]> rows, Execution execution)
+      throws SQLException {
+    for (List<@Nullable Object[]> group : Packets.split(rows, mostRows)) {
+      String sql =
+          session.withTables(start)
+              + String.join(separator, nCopies(group.size(), session.withTables(part)))
+              + end;
+      try (PreparedStatement statement = prepare(session.connection(), sql, group.get(0))) {
+        int parameter = 0;
+        for (@Nullable Object[] row : group) {
+          for (int i = 0; i < uses * row.length; i++) {
+            statement.setObject(++parameter, row[i % row.length]);
+          }
+        }
+        execution.execute(statement);
+      }
+    }
+  }
+
+  /** A large body could double in size as text, so it is sent in the binary protocol. */
+  private static PreparedStatement prepare(
+      Connection connection, String sql, @Nullable Object[] firstRow) throws SQLException {
+    return connection
+        .unwrap(org.mariadb.jdbc.Connection.class)
+        .prepareInternal(
+            sql,
+            Statement.NO_GENERATED_KEYS,
+            ResultSet.TYPE_FORWARD_ONLY,
+            ResultSet.CONCUR_READ_ONLY,
+            Packets.isOversized(firstRow));
+  }
+}
