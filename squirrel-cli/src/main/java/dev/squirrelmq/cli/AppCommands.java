@@ -14,8 +14,8 @@ final class AppCommands extends ResourceCommands<App.Settings, App> {
   }
 
   @Override
-  Table<App> table() {
-    return new Table<App>()
+  TextTable<App> table() {
+    return new TextTable<App>()
         .column("NAME", App::name)
         .column("RATE", app -> app.settings().ratePerSecond())
         .column("MAX PENDING", app -> app.settings().maxPending())

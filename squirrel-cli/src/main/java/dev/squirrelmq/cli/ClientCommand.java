@@ -99,7 +99,7 @@ abstract class ClientCommand extends Subcommand {
     show(result, () -> List.of(sentence));
   }
 
-  final <T> void show(List<T> items, Table<T> table) {
+  final <T> void show(List<T> items, TextTable<T> table) {
     show(items, () -> table.lines(items));
     if (items.isEmpty() && !json) {
       terminal().note("There are none.");
@@ -107,7 +107,7 @@ abstract class ClientCommand extends Subcommand {
   }
 
   /** Shows the first items of a list, and says so if there are more. */
-  final <T> void show(Function<Paging, Page<T>> list, int limit, Table<T> table) {
+  final <T> void show(Function<Paging, Page<T>> list, int limit, TextTable<T> table) {
     Rules.range("--limit", limit, 1, 1_000_000);
     List<T> items = new ArrayList<>();
     String cursor = null;

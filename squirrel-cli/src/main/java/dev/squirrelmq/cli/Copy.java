@@ -55,7 +55,7 @@ final class Copy extends Subcommand {
     try (Progress progress = new Progress(terminal(), "rows")) {
       rows = StoreCopy.copy(file, to, user, password, progress::update);
     }
-    new Table<Map.Entry<String, Long>>()
+    new TextTable<Map.Entry<String, Long>>()
         .column("TABLE", Map.Entry::getKey)
         .column("ROWS", Map.Entry::getValue)
         .lines(List.copyOf(rows.entrySet()))

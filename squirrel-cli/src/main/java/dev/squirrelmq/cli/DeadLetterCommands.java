@@ -48,7 +48,7 @@ final class DeadLetterCommands extends ClientCommand {
     }
     show(
         groups,
-        new Table<Group>()
+        new TextTable<Group>()
             .column("SUBSCRIPTION", Group::subscription)
             .column("COUNT", Group::count)
             .column("REASON", Group::deadReason)
@@ -67,7 +67,7 @@ final class DeadLetterCommands extends ClientCommand {
     show(
         paging -> squirrel().subscriptions().deliveries(subscription, DeliveryState.DEAD, paging),
         limit,
-        new Table<DeliverySummary>()
+        new TextTable<DeliverySummary>()
             .column("ID", DeliverySummary::messageId)
             .column("TOPIC", DeliverySummary::topic)
             .column("REASON", DeliverySummary::deadReason)

@@ -16,8 +16,8 @@ final class KeyCommands extends ResourceCommands<Key.Settings, Key> {
   }
 
   @Override
-  Table<Key> table() {
-    return new Table<Key>()
+  TextTable<Key> table() {
+    return new TextTable<Key>()
         .column("NAME", Key::name)
         .column("ROLE", key -> key.settings().role())
         .column("PUBLISH", key -> key.settings().publish())

@@ -23,7 +23,7 @@ final class ListMessages extends ClientCommand {
     filter.list(
         this,
         state,
-        new Table<Trace>()
+        new TextTable<Trace>()
             .column("ID", Trace::id)
             .column("PUBLISHED", Trace::publishedAt)
             .column("BY", Trace::publishedBy)

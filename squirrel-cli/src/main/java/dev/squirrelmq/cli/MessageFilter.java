@@ -34,7 +34,7 @@ final class MessageFilter {
   @Option(names = "--limit", paramLabel = "N", description = "At most this many; 100 by default.")
   private int limit = Paging.FIRST.limit();
 
-  void list(ClientCommand task, @Nullable MessageState state, Table<Trace> table) {
+  void list(ClientCommand task, @Nullable MessageState state, TextTable<Trace> table) {
     MessageQuery query = new MessageQuery(topic, state, tenant, idempotencyKey, orderKey, from, to);
     task.show(paging -> task.squirrel().messages().list(query, paging), limit, table);
   }

@@ -22,7 +22,7 @@ abstract class ResourceCommands<S, R extends Resource<S>> extends ClientCommand 
     this.kind = kind;
   }
 
-  abstract Table<R> table();
+  abstract TextTable<R> table();
 
   /** Extra lines to print for a new resource, such as a key's token. */
   List<String> welcome(R created) {

@@ -22,7 +22,7 @@ final class ScheduledCommands extends ClientCommand {
     filter.list(
         this,
         MessageState.SCHEDULED,
-        new Table<Trace>()
+        new TextTable<Trace>()
             .column("ID", Trace::id)
             .column("DUE", Trace::deliverAt)
             .column("TOPIC", Trace::topic)

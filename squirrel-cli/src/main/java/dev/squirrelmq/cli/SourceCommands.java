@@ -14,8 +14,8 @@ final class SourceCommands extends ResourceCommands<Source.Settings, Source> {
   }
 
   @Override
-  Table<Source> table() {
-    return new Table<Source>()
+  TextTable<Source> table() {
+    return new TextTable<Source>()
         .column("NAME", Source::name)
         .column("EXCHANGE", source -> source.settings().exchange())
         .column("KEYS", source -> source.settings().keys())

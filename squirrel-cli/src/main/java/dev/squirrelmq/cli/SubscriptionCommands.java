@@ -20,8 +20,8 @@ final class SubscriptionCommands extends ResourceCommands<SubscriptionSettings, 
   }
 
   @Override
-  Table<Subscription> table() {
-    return new Table<Subscription>()
+  TextTable<Subscription> table() {
+    return new TextTable<Subscription>()
         .column("NAME", Subscription::name)
         .column("STATE", it -> it.paused() ? "paused" : it.health())
         .column("PENDING", it -> it.stats().pending())

@@ -42,7 +42,7 @@ final class TraceView {
               + (leg.nextAttemptAt() == null
                   ? ""
                   : ", next at " + DisplayText.of(leg.nextAttemptAt())));
-      new Table<Trace.Attempt>()
+      new TextTable<Trace.Attempt>()
           .column("AT", attempt -> attempt.at().truncatedTo(ChronoUnit.MILLIS).toString())
           .column("TOOK", attempt -> attempt.durationMs() + " ms")
           .column(

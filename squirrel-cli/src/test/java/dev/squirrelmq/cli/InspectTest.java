@@ -137,7 +137,7 @@ class InspectTest extends OnANode {
   @Test
   void columnsLineUpBesideWideCharacters() {
     assertThat(
-            new Table<String>()
+            new TextTable<String>()
                 .column("A", it -> it)
                 .column("B", it -> null)
                 .lines(List.of("订单", "abc")))

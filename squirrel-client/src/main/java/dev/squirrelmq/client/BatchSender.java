@@ -17,33 +17,33 @@ import java.util.concurrent.CancellationException;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Sends a batch of publishes as one request, and finds out whose fault a refusal is. */
+/** Sends a batch of publishes as one request, and finds out which publish caused a refusal. */
 final class BatchSender {
-  private final Endpoint endpoint;
+  private final ApiTransport endpoint;
   private volatile long lastAcceptedAt = System.nanoTime();
 
-  BatchSender(Endpoint endpoint) {
+  BatchSender(ApiTransport endpoint) {
     this.endpoint = endpoint;
   }
 
-  /** Sends the batch, and returns what gives each caller its answer. */
-  Runnable send(List<Submission> batch) {
+  /** Sends the batch, and returns a task that completes each caller's future. */
+  Runnable send(List<PendingPublish> batch) {
     List<Runnable> answers = new ArrayList<>(batch.size());
     send(batch, answers);
     return () -> answers.forEach(Runnable::run);
   }
 
-  private void send(List<Submission> batch, List<Runnable> answers) {
+  private void send(List<PendingPublish> batch, List<Runnable> answers) {
     try {
       List<Published> published = post(batch);
       int from = 0;
-      for (Submission submission : batch) {
-        List<Published> own = published.subList(from, from + submission.parts.size());
-        answers.add(() -> submission.answer(own));
+      for (PendingPublish publish : batch) {
+        List<Published> own = published.subList(from, from + publish.parts.size());
+        answers.add(() -> publish.answer(own));
         from += own.size();
       }
     } catch (CancellationException e) {
-      List<Submission> wanted = batch.stream().filter(one -> !one.isCancelled()).toList();
+      List<PendingPublish> wanted = batch.stream().filter(one -> !one.isCancelled()).toList();
       if (!wanted.isEmpty()) {
         send(wanted, answers);
       }
@@ -65,46 +65,46 @@ final class BatchSender {
             && refusal.code().equals(SquirrelClient.TOO_MANY_PENDING));
   }
 
-  private List<Published> post(List<Submission> batch) {
-    Submission newest = batch.get(batch.size() - 1);
+  private List<Published> post(List<PendingPublish> batch) {
+    PendingPublish newest = batch.get(batch.size() - 1);
     boolean single = batch.size() == 1 && newest.parts.size() == 1;
     if (newest.large != null && newest.length > Limits.BATCH_BYTES) {
       return post(raw(newest.large), batch, true);
     }
     try {
       byte[] json = single ? newest.parts.get(0) : array(batch);
-      return post(Call.post("messages").body(json, Body.JSON), batch, single);
+      return post(ApiRequest.post("messages").body(json, Body.JSON), batch, single);
     } catch (SquirrelException.Invalid e) {
       boolean tooLargeForProxy =
           e.status() == 413 && e.code().equals(SquirrelClient.UNEXPECTED_REPLY);
       if (newest.large == null || !tooLargeForProxy) {
         throw e;
       }
-      // JSON makes a body longer, so the bytes alone may still pass.
+      // JSON makes a body longer, so the raw body may still fit into a request.
       return post(raw(newest.large), batch, true);
     }
   }
 
-  private List<Published> post(Call call, List<Submission> batch, boolean single) {
-    Submission newest = batch.get(batch.size() - 1);
+  private List<Published> post(ApiRequest call, List<PendingPublish> batch, boolean single) {
+    PendingPublish newest = batch.get(batch.size() - 1);
     // Time spent in a queue that was moving does not count against the time to retry.
     long accepted = lastAcceptedAt;
     long since = newest.calledAt - accepted > 0 ? newest.calledAt : accepted;
-    Reply reply =
+    ApiResponse reply =
         endpoint.send(
             call.repeatable(),
             since,
             !single,
-            () -> batch.stream().anyMatch(Submission::isCancelled));
+            () -> batch.stream().anyMatch(PendingPublish::isCancelled));
     lastAcceptedAt = System.nanoTime();
     return single ? List.of(reply.as(Published.class)) : List.of(reply.as(Published[].class));
   }
 
-  private static byte[] array(List<Submission> batch) {
+  private static byte[] array(List<PendingPublish> batch) {
     ByteArrayOutputStream json =
         new ByteArrayOutputStream(Math.toIntExact(batch.stream().mapToLong(s -> s.length).sum()));
-    for (Submission submission : batch) {
-      for (byte[] part : submission.parts) {
+    for (PendingPublish publish : batch) {
+      for (byte[] part : publish.parts) {
         json.write(json.size() == 0 ? '[' : ',');
         json.writeBytes(part);
       }
@@ -114,16 +114,17 @@ final class BatchSender {
   }
 
   /** The route that takes a body as it is, and everything else as headers. */
-  private static Call raw(Envelope envelope) {
+  private static ApiRequest raw(Envelope envelope) {
     String key = ascii("idempotencyKey", requireNonNull(envelope.idempotencyKey()));
-    Call call =
-        Call.about("POST", "topics", "name", envelope.topic(), "messages")
+    ApiRequest call =
+        ApiRequest.about("POST", "topics", "name", envelope.topic(), "messages")
             .body(envelope.body().bytes(), ascii("contentType", envelope.body().contentType()))
             .header("Idempotency-Key", '"' + key.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
             .header("traceparent", envelope.traceparent());
     BiConsumer<String, @Nullable Object> option =
         (name, value) ->
-            call.header("Squirrel-" + name, value == null ? null : Call.encode(value.toString()));
+            call.header(
+                "Squirrel-" + name, value == null ? null : ApiRequest.encode(value.toString()));
     option.accept("Delay", envelope.delay());
     option.accept("Deliver-At", envelope.deliverAt());
     option.accept("Ttl", envelope.ttl());
@@ -138,7 +139,7 @@ final class BatchSender {
               if (Rules.passesProxies(name)) {
                 option.accept("Header-" + name, value);
               } else {
-                listed.add(Call.encode(name) + "=" + Call.encode(value));
+                listed.add(ApiRequest.encode(name) + "=" + ApiRequest.encode(value));
               }
             });
     return call.header("Squirrel-Headers", listed.length() == 0 ? null : listed.toString());

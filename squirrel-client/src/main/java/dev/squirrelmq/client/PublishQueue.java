@@ -18,15 +18,16 @@ import java.util.concurrent.CompletableFuture;
  * while the senders were busy. An order key is in one batch at a time, which keeps its call order.
  */
 final class PublishQueue {
-  /** What nginx takes by default. */
+  /** The largest request body that nginx accepts by default. */
   static final int BATCH_BYTES = 1024 * 1024;
 
   private static final int SENDERS = 4;
 
   private final BatchSender sender;
   private final long maxQueuedBytes;
-  private final Background threads = Background.queueing("squirrel-publish", SENDERS, SENDERS);
-  private final Deque<Submission> waiting = new ArrayDeque<>();
+  private final BlockingCallPool threads =
+      BlockingCallPool.queueing("squirrel-publish", SENDERS, SENDERS);
+  private final Deque<PendingPublish> waiting = new ArrayDeque<>();
   private final Set<String> keysInFlight = new HashSet<>();
   private long queuedBytes;
   private int senders;
@@ -37,24 +38,24 @@ final class PublishQueue {
     this.maxQueuedBytes = maxQueuedBytes;
   }
 
-  synchronized CompletableFuture<List<Published>> add(Submission submission) {
+  synchronized CompletableFuture<List<Published>> add(PendingPublish publish) {
     if (closed) {
-      throw Background.closed();
+      throw BlockingCallPool.closed();
     }
-    if (queuedBytes > 0 && queuedBytes + submission.weight() > maxQueuedBytes) {
+    if (queuedBytes > 0 && queuedBytes + publish.weight() > maxQueuedBytes) {
       throw new SquirrelException.Throttled(
           "client-queue-full",
           "unanswered publishes take all of this client's %d bytes: wait for some of them"
               .formatted(maxQueuedBytes),
           Duration.ofSeconds(1));
     }
-    queuedBytes += submission.weight();
-    waiting.add(submission);
+    queuedBytes += publish.weight();
+    waiting.add(publish);
     if (senders < SENDERS && canSend()) {
       senders++;
       threads.run(this::sendAll);
     }
-    return submission.result;
+    return publish.result;
   }
 
   void close(Duration patience) {
@@ -65,21 +66,21 @@ final class PublishQueue {
   }
 
   private void sendAll() {
-    for (List<Submission> batch = take(); !batch.isEmpty(); batch = take()) {
+    for (List<PendingPublish> batch = take(); !batch.isEmpty(); batch = take()) {
       Runnable answers = sender.send(batch);
-      // Free the keys first: what a caller has chained to its answer may publish with one.
+      // Release the order keys first, because a caller's callback may publish with the same key.
       release(batch);
       answers.run();
     }
   }
 
-  /** The next batch; if there is none, the calling sender is off duty. */
-  private synchronized List<Submission> take() {
-    List<Submission> batch = new ArrayList<>();
+  /** Takes the next batch. If it is empty, the calling sender must stop. */
+  private synchronized List<PendingPublish> take() {
+    List<PendingPublish> batch = new ArrayList<>();
     int messages = 0;
     long bytes = 0;
     while (canSend()) {
-      Submission next = waiting.getFirst();
+      PendingPublish next = waiting.getFirst();
       messages += next.parts.size();
       bytes += next.length;
       if (!batch.isEmpty() && (messages > Limits.BATCH || bytes > BATCH_BYTES)) {
@@ -92,17 +93,17 @@ final class PublishQueue {
         batch.add(next);
       }
     }
-    batch.forEach(submission -> keysInFlight.addAll(submission.orderKeys));
+    batch.forEach(publish -> keysInFlight.addAll(publish.orderKeys));
     if (batch.isEmpty()) {
       senders--;
     }
     return batch;
   }
 
-  private synchronized void release(List<Submission> batch) {
-    for (Submission submission : batch) {
-      queuedBytes -= submission.weight();
-      submission.orderKeys.forEach(keysInFlight::remove);
+  private synchronized void release(List<PendingPublish> batch) {
+    for (PendingPublish publish : batch) {
+      queuedBytes -= publish.weight();
+      publish.orderKeys.forEach(keysInFlight::remove);
     }
   }
 

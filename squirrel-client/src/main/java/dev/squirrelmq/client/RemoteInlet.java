@@ -11,7 +11,10 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 record RemoteInlet(
-    Endpoint endpoint, String subscription, Background pulls, Background receiptCalls)
+    ApiTransport endpoint,
+    String subscription,
+    BlockingCallPool pulls,
+    BlockingCallPool receiptCalls)
     implements Inlet {
   @Override
   public CompletableFuture<List<Delivery>> pull(Request request) {
@@ -58,12 +61,12 @@ record RemoteInlet(
   private CompletableFuture<List<String>> settle(String action, Object request) {
     return Futures.of(
         () -> {
-          Call call = action(action).json(request).repeatable();
+          ApiRequest call = action(action).json(request).repeatable();
           return receiptCalls.call(() -> endpoint.send(call).as(Replies.Stale.class).stale());
         });
   }
 
-  private Call action(String action) {
-    return Call.post("subscriptions", RemoteResources.checked(subscription), action);
+  private ApiRequest action(String action) {
+    return ApiRequest.post("subscriptions", RemoteResources.checked(subscription), action);
   }
 }

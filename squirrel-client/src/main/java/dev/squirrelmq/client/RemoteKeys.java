@@ -8,7 +8,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 final class RemoteKeys extends RemoteResources<Key.Settings, Key> implements Keys {
-  RemoteKeys(Endpoint endpoint) {
+  RemoteKeys(ApiTransport endpoint) {
     super(endpoint, "keys", Key.class);
   }
 

@@ -8,7 +8,7 @@ import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Trace;
 
-record RemoteMessages(Endpoint endpoint) implements Messages {
+record RemoteMessages(ApiTransport endpoint) implements Messages {
   @Override
   public Trace trace(MessageRef message) {
     return endpoint.send(call("GET", message)).as(Trace.class);
@@ -21,8 +21,8 @@ record RemoteMessages(Endpoint endpoint) implements Messages {
 
   @Override
   public Page<Trace> list(MessageQuery query, Paging paging) {
-    Call call =
-        Call.get("messages")
+    ApiRequest call =
+        ApiRequest.get("messages")
             .query("topic", query.topic())
             .query("state", query.state())
             .query("tenant", query.tenant())
@@ -44,8 +44,8 @@ record RemoteMessages(Endpoint endpoint) implements Messages {
     return endpoint.send(call("POST", message, "reschedule").json(due)).as(Trace.class);
   }
 
-  private static Call call(String method, MessageRef message, String... action) {
-    return Call.about(method, "messages", "ref", message.id(), action)
+  private static ApiRequest call(String method, MessageRef message, String... action) {
+    return ApiRequest.about(method, "messages", "ref", message.id(), action)
         .query("publisher", message.publisher())
         .repeatable();
   }

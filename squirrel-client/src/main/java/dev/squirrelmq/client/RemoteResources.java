@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The five calls that apps, keys, subscriptions and sources have in common. */
 abstract class RemoteResources<S, R extends Resource<S>> implements Resources<S, R> {
-  final Endpoint endpoint;
+  final ApiTransport endpoint;
   private final String collection;
   private final Class<R> type;
 
-  RemoteResources(Endpoint endpoint, String collection, Class<R> type) {
+  RemoteResources(ApiTransport endpoint, String collection, Class<R> type) {
     this.endpoint = endpoint;
     this.collection = collection;
     this.type = type;
@@ -24,38 +24,38 @@ abstract class RemoteResources<S, R extends Resource<S>> implements Resources<S,
 
   @Override
   public Saved<R> put(String name, S settings, @Nullable String ifVersion) {
-    Call call = Call.put(collection, checked(name)).json(requireNonNull(settings));
+    ApiRequest call = ApiRequest.put(collection, checked(name)).json(requireNonNull(settings));
     return saved(call.header("If-Match", entityTag(ifVersion)));
   }
 
   @Override
   public R get(String name) {
-    return endpoint.send(Call.get(collection, checked(name))).as(type);
+    return endpoint.send(ApiRequest.get(collection, checked(name))).as(type);
   }
 
   @Override
   public Page<R> list(Paging paging) {
-    return endpoint.send(Call.get(collection).paging(paging)).pageOf(type);
+    return endpoint.send(ApiRequest.get(collection).paging(paging)).pageOf(type);
   }
 
   @Override
   public void delete(String name, boolean force, @Nullable String ifVersion) {
     endpoint.send(
-        Call.delete(collection, checked(name))
+        ApiRequest.delete(collection, checked(name))
             .query("force", force ? "true" : null)
             .header("If-Match", entityTag(ifVersion)));
   }
 
-  final Saved<R> saved(Call call) {
-    Reply reply = endpoint.send(call);
+  final Saved<R> saved(ApiRequest call) {
+    ApiResponse reply = endpoint.send(call);
     return new Saved<>(reply.as(type), reply.created());
   }
 
-  final Call action(String name, String action) {
-    return Call.post(collection, checked(name), action);
+  final ApiRequest action(String name, String action) {
+    return ApiRequest.post(collection, checked(name), action);
   }
 
-  /** An empty name, or one of dots, would turn into another route. */
+  /** Refuses a name that is empty or only dots, because its URL would be another route's. */
   static String checked(String name) {
     Rules.name("name", name);
     return name;

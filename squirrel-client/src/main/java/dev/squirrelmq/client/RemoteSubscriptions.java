@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 final class RemoteSubscriptions extends RemoteResources<SubscriptionSettings, Subscription>
     implements Subscriptions {
-  /** The node answers only when it has worked off the whole selection. */
+  /** The node answers only when it has processed the whole selection. */
   private static final Duration LONGEST_SELECTION = Duration.ofHours(1);
 
-  RemoteSubscriptions(Endpoint endpoint) {
+  RemoteSubscriptions(ApiTransport endpoint) {
     super(endpoint, "subscriptions", Subscription.class);
   }
 
@@ -72,13 +72,13 @@ final class RemoteSubscriptions extends RemoteResources<SubscriptionSettings, Su
   @Override
   public Page<DeliverySummary> deliveries(
       String name, @Nullable DeliveryState state, Paging paging) {
-    Call call = Call.get("subscriptions", checked(name), "deliveries");
+    ApiRequest call = ApiRequest.get("subscriptions", checked(name), "deliveries");
     return endpoint.send(call.query("state", state).paging(paging)).pageOf(DeliverySummary.class);
   }
 
   @Override
   public List<DeadGroup> deadGroups(String name) {
-    Call call = Call.get("subscriptions", checked(name), "dead-groups");
+    ApiRequest call = ApiRequest.get("subscriptions", checked(name), "dead-groups");
     return endpoint.send(call).pageOf(DeadGroup.class).items();
   }
 
@@ -89,12 +89,12 @@ final class RemoteSubscriptions extends RemoteResources<SubscriptionSettings, Su
 
   @Override
   public List<String> matching(String topic, @Nullable String tenant) {
-    Call call = Call.get("routes").query("topic", topic).query("tenant", tenant);
+    ApiRequest call = ApiRequest.get("routes").query("topic", topic).query("tenant", tenant);
     return endpoint.send(call).as(Replies.Routes.class).subscriptions();
   }
 
   private long count(String name, String action, Object request) {
-    Call call = action(name, action).json(request).taking(LONGEST_SELECTION);
+    ApiRequest call = action(name, action).json(request).taking(LONGEST_SELECTION);
     return endpoint.send(call).as(Replies.Count.class).count();
   }
 }

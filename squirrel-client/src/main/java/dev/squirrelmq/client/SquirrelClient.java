@@ -43,14 +43,15 @@ public final class SquirrelClient implements Squirrel, AutoCloseable {
    */
   public static final String TOO_MANY_PENDING = "too-many-pending";
 
-  private final Endpoint endpoint;
+  private final ApiTransport endpoint;
   private final PayloadCodec codec;
   private final long maxQueuedBytes;
   private final PublishQueue publishes;
-  private final Background receiptCalls = Background.queueing("squirrel-receipt", 32, 100_000);
-  private final Background pulls = Background.immediate("squirrel-pull", 1024);
+  private final BlockingCallPool receiptCalls =
+      BlockingCallPool.queueing("squirrel-receipt", 32, 100_000);
+  private final BlockingCallPool pulls = BlockingCallPool.immediate("squirrel-pull", 1024);
 
-  private SquirrelClient(Endpoint endpoint, PayloadCodec codec, long maxQueuedBytes) {
+  private SquirrelClient(ApiTransport endpoint, PayloadCodec codec, long maxQueuedBytes) {
     this.endpoint = endpoint;
     this.codec = codec;
     this.maxQueuedBytes = maxQueuedBytes;
@@ -77,7 +78,7 @@ public final class SquirrelClient implements Squirrel, AutoCloseable {
   public CompletableFuture<List<Published>> publishAllAsync(List<Envelope> envelopes) {
     return envelopes.isEmpty()
         ? CompletableFuture.completedFuture(List.of())
-        : Futures.of(() -> publishes.add(new Submission(envelopes)));
+        : Futures.of(() -> publishes.add(new PendingPublish(envelopes)));
   }
 
   @Override
@@ -112,12 +113,12 @@ public final class SquirrelClient implements Squirrel, AutoCloseable {
 
   @Override
   public Identity identity() {
-    return endpoint.send(Call.get("me")).as(Identity.class);
+    return endpoint.send(ApiRequest.get("me")).as(Identity.class);
   }
 
   @Override
   public Overview overview() {
-    return endpoint.send(Call.get("overview")).as(Overview.class);
+    return endpoint.send(ApiRequest.get("overview")).as(Overview.class);
   }
 
   @Override
@@ -135,14 +136,14 @@ public final class SquirrelClient implements Squirrel, AutoCloseable {
   }
 
   private static final class RemoteApps extends RemoteResources<App.Settings, App> implements Apps {
-    RemoteApps(Endpoint endpoint) {
+    RemoteApps(ApiTransport endpoint) {
       super(endpoint, "apps", App.class);
     }
   }
 
   private static final class RemoteSources extends RemoteResources<Source.Settings, Source>
       implements Sources {
-    RemoteSources(Endpoint endpoint) {
+    RemoteSources(ApiTransport endpoint) {
       super(endpoint, "sources", Source.class);
     }
   }
@@ -224,7 +225,7 @@ public final class SquirrelClient implements Squirrel, AutoCloseable {
     public SquirrelClient build() {
       HttpClient http = httpClient != null ? httpClient : defaultHttpClient();
       return new SquirrelClient(
-          new Endpoint(http, url, token, app, timeout, retryFor),
+          new ApiTransport(http, url, token, app, timeout, retryFor),
           codec != null ? codec : new JsonCodec(),
           maxQueuedBytes);
     }

@@ -38,7 +38,7 @@ public final class SquirrelContext {
     return OUTSIDE.get();
   }
 
-  /** Closing it brings back what held before. */
+  /** Closing a scope restores the thread's previous context. */
   public interface Scope extends AutoCloseable {
     @Override
     void close();

@@ -12,8 +12,8 @@ import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.client.outbox.Outbox;
 import dev.squirrelmq.json.JsonCodec;
 import dev.squirrelmq.server.Node;
-import dev.squirrelmq.spring.listener.Listeners;
-import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.spring.listener.ListenerRegistry;
+import dev.squirrelmq.spring.setup.NodeConnection;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -57,7 +57,7 @@ class AutoConfigurationTest {
         .run(
             context -> {
               assertThat(context).doesNotHaveBean(Node.class).doesNotHaveBean(Outbox.class);
-              assertThat(context.getBean(Link.class).mode()).isEqualTo("standalone");
+              assertThat(context.getBean(NodeConnection.class).mode()).isEqualTo("standalone");
             });
     bare()
         .withPropertyValues(REMOTE[0])
@@ -88,7 +88,7 @@ class AutoConfigurationTest {
               assertThat(context)
                   .doesNotHaveBean(Node.class)
                   .doesNotHaveBean(Outbox.class)
-                  .doesNotHaveBean(Listeners.class);
+                  .doesNotHaveBean(ListenerRegistry.class);
               Squirrel squirrel = context.getBean(Squirrel.class);
               var transaction =
                   new TransactionTemplate(context.getBean(JdbcTransactionManager.class));
@@ -112,7 +112,7 @@ class AutoConfigurationTest {
             context ->
                 assertThat(context)
                     .hasSingleBean(Squirrel.class)
-                    .doesNotHaveBean(Listeners.class)
+                    .doesNotHaveBean(ListenerRegistry.class)
                     .doesNotHaveBean(Outbox.class));
   }
 

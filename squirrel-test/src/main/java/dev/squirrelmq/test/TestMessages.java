@@ -8,7 +8,7 @@ import dev.squirrelmq.Page;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.client.outbox.Outbox;
 import dev.squirrelmq.client.outbox.Parked;
-import dev.squirrelmq.spring.listener.Listeners;
+import dev.squirrelmq.spring.listener.ListenerRegistry;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -56,7 +56,7 @@ final class TestMessages {
 
   /** Whether the application's listeners have nothing to do, and nothing is on its way to them. */
   boolean isAtRest() {
-    Listeners listeners = beans.getBeanProvider(Listeners.class).getIfAvailable();
+    ListenerRegistry listeners = beans.getBeanProvider(ListenerRegistry.class).getIfAvailable();
     List<String> own = listeners == null ? List.of() : listeners.subscriptions();
     List<Trace> traces = traces();
     boolean busy =

@@ -11,8 +11,8 @@ import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.client.ForwardingSquirrel;
-import dev.squirrelmq.spring.context.Propagation;
-import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.spring.context.ContextPropagation;
+import dev.squirrelmq.spring.setup.NodeConnection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -86,7 +86,7 @@ final class UncommittedCalls {
       Call call = calls.remove(0);
       try {
         if (call.transaction().mayCommit()) {
-          call.action().accept(beans.getBean(Link.class).squirrel());
+          call.action().accept(beans.getBean(NodeConnection.class).squirrel());
         }
       } catch (SquirrelException.Conflict conflict) {
         // The outbox, too, drops a cancel or reschedule that comes too late.
@@ -116,7 +116,7 @@ final class UncommittedCalls {
           }
         };
     // The bean adds the tenant and the MDC after this point, so the recorded copy needs them too.
-    beans.getBean(Propagation.class).around(noting).publishAll(given);
+    beans.getBean(ContextPropagation.class).around(noting).publishAll(given);
   }
 
   private void notePublish(Envelope given, Published answer) {

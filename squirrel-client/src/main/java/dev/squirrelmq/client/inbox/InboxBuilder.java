@@ -29,7 +29,7 @@ public abstract class InboxBuilder<B extends InboxBuilder<B>> {
     return self();
   }
 
-  /** What dates the marks; the system's clock by default. */
+  /** The clock for the marks' timestamps; the system's clock by default. */
   public B clock(InstantSource clock) {
     this.clock = clock;
     return self();
@@ -37,7 +37,7 @@ public abstract class InboxBuilder<B extends InboxBuilder<B>> {
 
   abstract B self();
 
-  Cleaner startCleaner(Supplier<Collection<? extends Marks>> stores) {
-    return new Cleaner(squirrel, stores, retention, clock);
+  InboxCleaner startCleaner(Supplier<Collection<? extends MarkStore>> stores) {
+    return new InboxCleaner(squirrel, stores, retention, clock);
   }
 }

@@ -1,7 +1,7 @@
 package dev.squirrelmq.client.inbox;
 
 import dev.squirrelmq.client.jdbc.Database;
-import dev.squirrelmq.client.jdbc.Dialect;
+import dev.squirrelmq.client.jdbc.DatabaseKind;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -13,7 +13,7 @@ import java.util.List;
  *
  * @param name the table's, with its schema
  */
-record InboxTable(String name, Dialect dialect, Database database) implements Marks {
+record InboxTable(String name, DatabaseKind dialect, Database database) implements MarkStore {
   private static final int MYSQL_TABLE_DEFINITION_CHANGED = 1412;
 
   /** The primary key makes a second copy wait here until the first has committed or rolled back. */

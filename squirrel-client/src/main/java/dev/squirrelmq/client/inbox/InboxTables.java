@@ -2,8 +2,8 @@ package dev.squirrelmq.client.inbox;
 
 import dev.squirrelmq.client.jdbc.Database;
 import dev.squirrelmq.client.jdbc.DatabaseException;
+import dev.squirrelmq.client.jdbc.DatabaseKind;
 import dev.squirrelmq.client.jdbc.Databases;
-import dev.squirrelmq.client.jdbc.Dialect;
 import dev.squirrelmq.client.jdbc.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -33,7 +33,7 @@ final class InboxTables {
         String found = Table.INBOX.find(primary);
         String name = found == null && createTables ? Table.INBOX.create(primary) : found;
         if (name != null) {
-          Dialect dialect = primary.transaction(Dialect::of);
+          DatabaseKind dialect = primary.transaction(DatabaseKind::of);
           tables.put(new Schema(primary, null), new InboxTable(name, dialect, primary));
         }
       }
@@ -52,7 +52,7 @@ final class InboxTables {
   /** The connection's table, which is created if it is missing. */
   InboxTable require(Connection connection, @Nullable DataSource origin) throws SQLException {
     Database database = databases.require(connection, origin);
-    Dialect dialect = Dialect.of(connection);
+    DatabaseKind dialect = DatabaseKind.of(connection);
     Schema schema = new Schema(database, dialect.currentSchema(connection));
     InboxTable table = tables.get(schema);
     if (table == null) {

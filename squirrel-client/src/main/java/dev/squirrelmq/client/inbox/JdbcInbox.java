@@ -15,13 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a message's effect on the application's database happen once, by writing a mark in the same
- * transaction: a failure leaves none, a repeat finds it, and of two copies that race one waits.
+ * transaction. A failure leaves no mark, and a repeat finds the mark. If two copies of a message
+ * arrive together, the second waits for the first.
  */
 public final class JdbcInbox implements AutoCloseable {
   private final Databases databases;
   private final InboxTables tables;
   private final InstantSource clock;
-  private final Cleaner cleaner;
+  private final InboxCleaner cleaner;
 
   private JdbcInbox(Builder settings) {
     databases = settings.databases;
@@ -40,7 +41,10 @@ public final class JdbcInbox implements AutoCloseable {
     return new Builder(squirrel, databases);
   }
 
-  /** Runs the work and marks the message in one new transaction; false, for a repeat, if not. */
+  /**
+   * Runs the work and marks the message in one new transaction. Skips a repeat, and then returns
+   * false.
+   */
   public boolean once(String subscription, String messageId, Work work) throws Exception {
     return requireNonNull(databases.primary(), "the inbox has no primary database")
         .transaction(

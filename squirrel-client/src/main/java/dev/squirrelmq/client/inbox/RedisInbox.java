@@ -4,7 +4,7 @@ import dev.squirrelmq.Limits;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.client.internal.Daemons;
+import dev.squirrelmq.client.internal.DaemonThreads;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -24,14 +24,14 @@ public final class RedisInbox implements AutoCloseable {
   private static final Logger LOG = System.getLogger(RedisInbox.class.getName());
   private static final Duration POLL = Duration.ofMillis(50);
 
-  private final RedisMarks marks;
+  private final RedisMarkStore marks;
   private final Duration lease;
   private final InstantSource clock;
-  private final Cleaner cleaner;
-  private final ScheduledExecutorService timer = Daemons.timer("squirrel-inbox-leases");
+  private final InboxCleaner cleaner;
+  private final ScheduledExecutorService timer = DaemonThreads.timer("squirrel-inbox-leases");
 
   private RedisInbox(Builder settings) {
-    marks = new RedisMarks(settings.redis);
+    marks = new RedisMarkStore(settings.redis);
     lease = settings.lease;
     clock = settings.clock;
     cleaner = settings.startCleaner(() -> List.of(marks));
@@ -43,7 +43,8 @@ public final class RedisInbox implements AutoCloseable {
   }
 
   /**
-   * Runs the work unless it has been done. While another copy is at it, this one waits.
+   * Runs the work unless it has been done. Waits while another copy of the message is being
+   * handled.
    *
    * @return false for a repeat
    * @throws SquirrelException.Conflict if the other copy is still at work after a lease's time, so
@@ -52,8 +53,8 @@ public final class RedisInbox implements AutoCloseable {
   public boolean once(String subscription, String messageId, Work work) throws Exception {
     Rules.label("subscription", subscription);
     Rules.label("messageId", messageId);
-    RedisMarks.Claim claim =
-        new RedisMarks.Claim(subscription, messageId, UUID.randomUUID().toString(), lease);
+    RedisMarkStore.Claim claim =
+        new RedisMarkStore.Claim(subscription, messageId, UUID.randomUUID().toString(), lease);
     if (!acquire(claim)) {
       return false;
     }
@@ -88,13 +89,13 @@ public final class RedisInbox implements AutoCloseable {
     timer.shutdownNow();
   }
 
-  private boolean acquire(RedisMarks.Claim claim) throws InterruptedException {
+  private boolean acquire(RedisMarkStore.Claim claim) throws InterruptedException {
     long deadline = System.nanoTime() + lease.plus(POLL).toNanos();
     while (true) {
       boolean lastTry = System.nanoTime() - deadline > 0;
-      RedisMarks.Turn turn = marks.acquire(claim);
-      if (turn != RedisMarks.Turn.BUSY) {
-        return turn == RedisMarks.Turn.ACQUIRED;
+      RedisMarkStore.Turn turn = marks.acquire(claim);
+      if (turn != RedisMarkStore.Turn.BUSY) {
+        return turn == RedisMarkStore.Turn.ACQUIRED;
       }
       if (lastTry) {
         throw new SquirrelException.Conflict(
@@ -105,7 +106,7 @@ public final class RedisInbox implements AutoCloseable {
   }
 
   private static void quietly(
-      String what, RedisMarks.Claim claim, Consumer<RedisMarks.Claim> call) {
+      String what, RedisMarkStore.Claim claim, Consumer<RedisMarkStore.Claim> call) {
     try {
       call.accept(claim);
     } catch (RuntimeException e) {

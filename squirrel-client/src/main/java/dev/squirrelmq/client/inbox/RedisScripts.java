@@ -2,7 +2,7 @@ package dev.squirrelmq.client.inbox;
 
 import java.util.List;
 
-/** The way to Redis, through whichever client the application has. */
+/** Runs scripts on Redis, through whichever client the application has. */
 @FunctionalInterface
 public interface RedisScripts {
   /** Runs a Lua script, as {@code EVAL} does. Every script returns a string. */

@@ -64,7 +64,7 @@ public final class Database {
   }
 
   public boolean isReplica() throws SQLException {
-    return transaction(it -> !Location.isSharded(it) && Dialect.of(it).isReplica(it));
+    return transaction(it -> !Location.isSharded(it) && DatabaseKind.of(it).isReplica(it));
   }
 
   @Override
@@ -124,9 +124,9 @@ public final class Database {
   public <T, E extends Exception> T wholeTransaction(Work<T, E> work) throws SQLException, E {
     return transaction(
         connection -> {
-          boolean releases = Dialect.of(connection) != Dialect.H2;
+          boolean releases = DatabaseKind.of(connection) != DatabaseKind.H2;
           if (releases) {
-            Dialect.execute(connection, "SAVEPOINT squirrel");
+            DatabaseKind.execute(connection, "SAVEPOINT squirrel");
           }
           T result = work.run(connection);
           if (releases) {
@@ -138,7 +138,7 @@ public final class Database {
 
   private static void requireSavepoint(Connection connection) throws SQLException {
     try {
-      Dialect.execute(connection, "RELEASE SAVEPOINT squirrel");
+      DatabaseKind.execute(connection, "RELEASE SAVEPOINT squirrel");
     } catch (SQLException e) {
       throw new SQLException(
           "the transaction was aborted or ended before its work did, as by a deadlock or another"

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Location(String address, String user, @Nullable String schema) {
   public static Location of(Connection connection) throws SQLException {
-    Dialect dialect = Dialect.find(connection);
+    DatabaseKind dialect = DatabaseKind.find(connection);
     return new Location(
         addressOf(connection),
         String.valueOf(connection.getMetaData().getUserName()),

@@ -31,7 +31,7 @@ public enum Table {
 
   /** The table that the bare name means on this connection; null if there is none. */
   public @Nullable String find(Connection connection) throws SQLException {
-    Dialect dialect = Dialect.find(connection);
+    DatabaseKind dialect = DatabaseKind.find(connection);
     if (dialect == null) {
       return null;
     }
@@ -48,9 +48,9 @@ public enum Table {
         .transaction(
             connection -> {
               String found = find(connection);
-              if (database.switchesSchema() && Dialect.find(connection) != null) {
+              if (database.switchesSchema() && DatabaseKind.find(connection) != null) {
                 // The last tenant may have left its schema on the connection.
-                Dialect dialect = Dialect.of(connection);
+                DatabaseKind dialect = DatabaseKind.of(connection);
                 String login = dialect.loginSchema(connection);
                 if (login != null && dialect.has(connection, login, bareName())) {
                   return Optional.of(dialect.qualify(login, bareName()));
@@ -69,8 +69,8 @@ public enum Table {
                 connection ->
                     Optional.ofNullable(
                         database.switchesSchema()
-                            ? Dialect.of(connection).loginSchema(connection)
-                            : Dialect.of(connection).currentSchema(connection)))
+                            ? DatabaseKind.of(connection).loginSchema(connection)
+                            : DatabaseKind.of(connection).currentSchema(connection)))
             .orElse(null);
     return create(database, schema);
   }
@@ -103,12 +103,13 @@ public enum Table {
 
   /** By default H2 confirms a commit up to half a second before it writes it. */
   public static void requireDurableCommits(Database database) throws SQLException {
-    database.transaction(connection -> Dialect.find(connection) == Dialect.H2 && sync(connection));
+    database.transaction(
+        connection -> DatabaseKind.find(connection) == DatabaseKind.H2 && sync(connection));
   }
 
   private static boolean sync(Connection h2) throws SQLException {
     try {
-      Dialect.execute(h2, "SET WRITE_DELAY 0");
+      DatabaseKind.execute(h2, "SET WRITE_DELAY 0");
     } catch (SQLException refused) {
       String sql =
           "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'WRITE_DELAY'";
@@ -123,7 +124,7 @@ public enum Table {
 
   private boolean isQueryable(Connection connection) {
     try {
-      Dialect.execute(connection, "SELECT 1 FROM " + bareName() + " WHERE 1 = 0");
+      DatabaseKind.execute(connection, "SELECT 1 FROM " + bareName() + " WHERE 1 = 0");
       return true;
     } catch (SQLException missing) {
       return false;
@@ -131,20 +132,20 @@ public enum Table {
   }
 
   private String create(Connection connection, String schema) throws SQLException {
-    Dialect dialect = Dialect.of(connection);
+    DatabaseKind dialect = DatabaseKind.of(connection);
     String table = dialect.qualify(schema, bareName());
     // Looking first needs no right to create, and takes no lock that open transactions hold.
     if (!dialect.has(connection, schema, bareName())) {
       for (String sql : script(dialect).split(";", -1)) {
         if (!sql.isBlank()) {
-          Dialect.execute(connection, sql.replace(bareName() + " (", table + " ("));
+          DatabaseKind.execute(connection, sql.replace(bareName() + " (", table + " ("));
         }
       }
     }
     return table;
   }
 
-  private String script(Dialect dialect) {
+  private String script(DatabaseKind dialect) {
     String file = kind + "-" + dialect.name().toLowerCase(Locale.ROOT) + ".sql";
     try (InputStream script = requireNonNull(Table.class.getResourceAsStream(file), file)) {
       return new String(script.readAllBytes(), UTF_8);

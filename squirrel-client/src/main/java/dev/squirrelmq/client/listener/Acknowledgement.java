@@ -8,15 +8,20 @@ import org.jspecify.annotations.Nullable;
  * delivery's lease is extended until then.
  */
 public interface Acknowledgement {
-  /** It is done. */
+  /** The message has been handled. */
   void ack();
 
-  /** It was done before, as an inbox has found. It is delivered, and the trace shows the skip. */
+  /**
+   * An inbox found that the message was handled before. The delivery counts as delivered, and the
+   * trace shows the skip.
+   */
   void skip();
 
-  /** It failed. It is retried after {@code delay}, or by policy if that is null. */
+  /**
+   * The attempt failed. The delivery is retried after {@code delay}, or by policy if that is null.
+   */
   void nack(@Nullable Duration delay, @Nullable String error);
 
-  /** It can never succeed, and is dead at once. */
+  /** The delivery can never succeed, and becomes a dead letter at once. */
   void reject(@Nullable String error);
 }

@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** Reads what a handler has thrown. */
+/** Describes and classifies the exceptions that handlers throw. */
 public final class Failures {
   private static final int LONGEST_CAUSE_CHAIN = 16;
 
@@ -30,7 +30,7 @@ public final class Failures {
         .anyMatch(link -> types.stream().anyMatch(type -> type.isInstance(link)));
   }
 
-  /** Cuts text short, and replaces what no database keeps: NUL, and half a surrogate pair. */
+  /** Cuts text short, and replaces what a database cannot store: NUL, and half a surrogate pair. */
   static String shorten(String text, int length) {
     String start = text.substring(0, Math.min(text.length(), length));
     return new String(start.getBytes(UTF_8), UTF_8).replace('\0', '?');

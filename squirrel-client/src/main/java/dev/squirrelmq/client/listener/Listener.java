@@ -23,21 +23,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Listener implements AutoCloseable {
   private final Duration shutdownTimeout;
-  private final Receipts receipts;
-  private final Window window;
-  private final Workers workers;
-  private final LeaseKeeper leases;
+  private final ReceiptSender receipts;
+  private final PrefetchWindow window;
+  private final HandlerPool workers;
+  private final LeaseRenewer leases;
   private final Puller puller;
 
   private Listener(Builder settings, Handler handler) {
     String name = settings.subscription;
     shutdownTimeout = settings.shutdownTimeout;
-    receipts = new Receipts(name, settings.inlet);
-    window = new Window(settings.maxThreads, settings.prefetch, settings.lease, receipts);
-    Attempts attempts =
-        new Attempts(name, handler, settings.manualAck, List.copyOf(settings.doNotRetry));
-    workers = new Workers(name, settings.minThreads, settings.maxThreads, window, attempts);
-    leases = new LeaseKeeper(name, settings.inlet, settings.lease, window);
+    receipts = new ReceiptSender(name, settings.inlet);
+    window = new PrefetchWindow(settings.maxThreads, settings.prefetch, settings.lease, receipts);
+    HandlerInvoker invoker =
+        new HandlerInvoker(name, handler, settings.manualAck, List.copyOf(settings.doNotRetry));
+    workers = new HandlerPool(name, settings.minThreads, settings.maxThreads, window, invoker);
+    leases = new LeaseRenewer(name, settings.inlet, settings.lease, window);
     puller =
         new Puller(name, settings.inlet, settings.lease, settings.whenMissing, window, workers);
   }
@@ -53,7 +53,7 @@ public final class Listener implements AutoCloseable {
     return new Builder(inlet, codec, subscription);
   }
 
-  /** Reads a payload. One that cannot be read will not get better, and is not retried. */
+  /** Reads a payload. An unreadable payload is not retried, because it would fail again. */
   public static Object decode(PayloadCodec codec, Body body, Type type) {
     try {
       return codec.decode(body, type);
@@ -67,7 +67,7 @@ public final class Listener implements AutoCloseable {
     return puller.failure();
   }
 
-  /** Takes no more messages and releases those that no handler has begun, without waiting. */
+  /** Stops pulling, and releases the messages that no handler has begun. It does not wait. */
   public void stop() {
     window.close();
   }

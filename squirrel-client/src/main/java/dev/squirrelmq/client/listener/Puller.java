@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The thread that keeps a window filled. */
+/** The thread that keeps a prefetch window filled. */
 final class Puller {
   private static final Logger LOG = System.getLogger(Listener.class.getName());
 
@@ -26,8 +26,8 @@ final class Puller {
   private final Inlet inlet;
   private final Duration lease;
   private final Runnable whenMissing;
-  private final Window window;
-  private final Workers workers;
+  private final PrefetchWindow window;
+  private final HandlerPool workers;
   private final Thread thread;
   private volatile @Nullable Throwable failure;
 
@@ -36,8 +36,8 @@ final class Puller {
       Inlet inlet,
       Duration lease,
       Runnable whenMissing,
-      Window window,
-      Workers workers) {
+      PrefetchWindow window,
+      HandlerPool workers) {
     this.subscription = subscription;
     this.inlet = inlet;
     this.lease = lease;

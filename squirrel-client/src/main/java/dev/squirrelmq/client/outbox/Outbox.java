@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes publishes, cancels and reschedules into the application's transaction, and relays them to
- * Squirrel right after the commit, in order per order key. What an instance leaves behind is
- * relayed by the others, or by its successor.
+ * Squirrel right after the commit, in order per order key. If an instance dies, another instance
+ * relays its rows.
  */
 public final class Outbox implements AutoCloseable {
   private static final int PARKED_LIMIT = 1000;
@@ -45,7 +45,7 @@ public final class Outbox implements AutoCloseable {
             settings.createTables,
             database -> {
               var table = new OutboxTable(database, name, database.equals(databases.primary()));
-              return new Relay(table, new Courier(direct, table, onParked));
+              return new Relay(table, new OutboxSender(direct, table, onParked));
             });
   }
 
@@ -95,7 +95,7 @@ public final class Outbox implements AutoCloseable {
     relays.all().forEach(Relay::wake);
   }
 
-  /** The sum over all databases, but for those that are {@link #unreachable}. */
+  /** The sum over all databases, except those that are {@link #unreachable}. */
   public Status status() {
     return statusByDatabase().values().stream().reduce(new Status(0, 0, null), Status::plus);
   }
@@ -151,7 +151,7 @@ public final class Outbox implements AutoCloseable {
     T run() throws SQLException;
   }
 
-  /** Database writes and publishes that stand or fall together. */
+  /** Database writes and publishes that commit or roll back together. */
   @FunctionalInterface
   public interface Work {
     void run(Connection connection, Squirrel squirrel) throws SQLException;
@@ -191,8 +191,8 @@ public final class Outbox implements AutoCloseable {
     }
 
     /**
-     * Whose rows these are; required. Instances with one name relay each other's rows under their
-     * own token, so each service needs a name of its own.
+     * The name of the service that owns the rows; required. Instances with one name relay each
+     * other's rows under their own token, so each service needs a name of its own.
      */
     public Builder name(String name) {
       Rules.label("the outbox's name", name);
@@ -212,13 +212,13 @@ public final class Outbox implements AutoCloseable {
       return this;
     }
 
-    /** What turns a delay into a due time at the call; the system's clock by default. */
+    /** The clock that turns a delay into a due time at the call; the system's clock by default. */
     public Builder clock(InstantSource clock) {
       this.clock = clock;
       return this;
     }
 
-    /** Told of each row that this instance parks, besides the error in the log. */
+    /** Called for each row that this instance parks, besides the error in the log. */
     public Builder onParked(Consumer<Parked> onParked) {
       this.onParked = onParked;
       return this;

@@ -21,9 +21,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The SQL of the outbox in one database. A row is born leased to the instance that wrote it, so
- * that relaying it takes no claim. Leases only spare double work: every request can be repeated
- * without harm.
+ * The SQL of the outbox in one database. A new row is already leased to the instance that wrote it,
+ * so that instance need not claim it. Leases only prevent duplicate work, since every request is
+ * idempotent.
  */
 final class OutboxTable {
   static final Duration LEASE = Duration.ofSeconds(5);
@@ -35,7 +35,7 @@ final class OutboxTable {
   /** Row ids stay below this bit. The bits above it tell the databases' parked rows apart. */
   private static final int ROW_ID_BITS = 40;
 
-  /** A lease that ends further ahead than a lease can was set by a wrong clock. */
+  /** A lease that ends too far in the future was set by a wrong clock, and counts as expired. */
   private static final String AVAILABLE = "(owner = ? OR leased_until NOT BETWEEN ? AND ?)";
 
   private final Database database;
@@ -84,18 +84,18 @@ final class OutboxTable {
   }
 
   /** Commits the rows by themselves, on the thread's own connection if it holds one. */
-  int[] addAlone(@Nullable Connection held, List<Intent> intents) throws SQLException {
+  int[] addAlone(@Nullable Connection held, List<OutboxEntry> entries) throws SQLException {
     if (held != null) {
       try {
-        return Database.followUp(held, connection -> add(connection, intents));
+        return Database.followUp(held, connection -> add(connection, entries));
       } catch (SQLException cannotWrite) {
         // The connection of a read-only transaction may have no right to write.
       }
     }
-    return database.transaction(connection -> add(connection, intents));
+    return database.transaction(connection -> add(connection, entries));
   }
 
-  int[] add(Connection connection, List<Intent> intents) throws SQLException {
+  int[] add(Connection connection, List<OutboxEntry> entries) throws SQLException {
     long now = System.currentTimeMillis();
     return Database.updateEach(
         connection,
@@ -105,14 +105,14 @@ final class OutboxTable {
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
         """
             .formatted(table()),
-        intents,
-        intent -> {
-          byte[] json = intent.json();
+        entries,
+        entry -> {
+          byte[] json = entry.json();
           return Arrays.asList(
               name,
-              intent.action().stored(),
-              intent.message(),
-              intent.orderKey(),
+              entry.action().stored(),
+              entry.message(),
+              entry.orderKey(),
               json,
               json.length,
               now,
@@ -121,8 +121,8 @@ final class OutboxTable {
         });
   }
 
-  /** The next rows that this instance may take, but for those whose order key is parked. */
-  List<Row> available(long afterId) throws SQLException {
+  /** The next rows that this instance may take, except rows whose order key is parked. */
+  List<OutboxRow> available(long afterId) throws SQLException {
     return database.query(
         """
         SELECT %1$s FROM %2$s WHERE name = ? AND parked = 0 AND id > ? AND %3$s
@@ -138,8 +138,10 @@ final class OutboxTable {
         name);
   }
 
-  /** The rows for these messages, oldest first. A parked cancel or reschedule holds back none. */
-  List<Row> about(Set<String> messages) throws SQLException {
+  /**
+   * The rows for these messages, oldest first. A parked cancel or reschedule blocks no other row.
+   */
+  List<OutboxRow> about(Set<String> messages) throws SQLException {
     return database.query(
         """
         SELECT %s FROM %s
@@ -175,18 +177,21 @@ final class OutboxTable {
         ids);
   }
 
-  /** Takes the rows that nobody else holds, and gives the requests of all that are now its own. */
-  Map<Long, byte[]> claim(List<Row> rows) throws SQLException {
+  /**
+   * Leases the rows that no other instance holds, and returns the requests of the leased rows by
+   * id.
+   */
+  Map<Long, byte[]> claim(List<OutboxRow> rows) throws SQLException {
     long soon = System.currentTimeMillis() + LEASE.toMillis() / 2;
     lease(rows.stream().filter(r -> !r.owner().equals(owner) || r.leasedUntil() < soon).toList());
-    List<Long> ids = rows.stream().map(Row::id).toList();
+    List<Long> ids = rows.stream().map(OutboxRow::id).toList();
     String sql =
         "SELECT id, request FROM %s WHERE owner = ? AND id IN (%s)".formatted(table(), places(ids));
     return database.query(sql, r -> Map.entry(r.getLong(1), r.getBytes(2)), owner, ids).stream()
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  void lease(List<Row> rows) throws SQLException {
+  void lease(List<OutboxRow> rows) throws SQLException {
     long until = System.currentTimeMillis() + LEASE.toMillis();
     List<Object> available = availableNow();
     database.updateEach(
@@ -196,12 +201,12 @@ final class OutboxTable {
         row -> List.of(owner, until, row.id(), available));
   }
 
-  void delete(List<Row> rows) throws SQLException {
+  void delete(List<OutboxRow> rows) throws SQLException {
     database.updateEach(
         "DELETE FROM %s WHERE id = ?".formatted(table()), rows, row -> List.of(row.id()));
   }
 
-  Parked park(Row row, String error) throws SQLException {
+  Parked park(OutboxRow row, String error) throws SQLException {
     database.update(
         "UPDATE %s SET parked = 1, error = ? WHERE id = ?".formatted(table()), error, row.id());
     return parked(row.id(), row.action().stored(), row.message(), row.createdAt(), error);
@@ -294,10 +299,10 @@ final class OutboxTable {
     return List.of(owner, now, now + LEASE.multipliedBy(12).toMillis());
   }
 
-  private static Row row(ResultSet row) throws SQLException {
-    return new Row(
+  private static OutboxRow row(ResultSet row) throws SQLException {
+    return new OutboxRow(
         row.getLong(1),
-        Action.ofStored(row.getString(2)),
+        OutboxAction.ofStored(row.getString(2)),
         row.getString(3),
         row.getString(4),
         row.getInt(5),

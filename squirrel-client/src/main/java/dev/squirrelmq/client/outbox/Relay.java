@@ -1,7 +1,7 @@
 package dev.squirrelmq.client.outbox;
 
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.client.internal.Daemons;
+import dev.squirrelmq.client.internal.DaemonThreads;
 import dev.squirrelmq.client.jdbc.Table;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -23,7 +23,7 @@ final class Relay {
   private static final int SHIPMENT_BYTES = 1024 * 1024;
 
   private final OutboxTable table;
-  private final Courier courier;
+  private final OutboxSender sender;
   private final Semaphore wakeUps = new Semaphore(0);
   private final Thread thread;
   private volatile boolean closing;
@@ -37,10 +37,10 @@ final class Relay {
   /** Whether the table has been found, in a database that is no replica. */
   private volatile boolean active;
 
-  Relay(OutboxTable table, Courier courier) {
+  Relay(OutboxTable table, OutboxSender sender) {
     this.table = table;
-    this.courier = courier;
-    thread = Daemons.start("squirrel-outbox", this::run);
+    this.sender = sender;
+    thread = DaemonThreads.start("squirrel-outbox", this::run);
   }
 
   OutboxTable table() {
@@ -78,7 +78,7 @@ final class Relay {
     return databaseError;
   }
 
-  /** Stands until a round has used the database again. */
+  /** Records an error, which stays until a round has used the database again. */
   void reportDatabaseError(Throwable error) {
     databaseError = String.valueOf(error.getMessage());
   }
@@ -112,7 +112,7 @@ final class Relay {
       Thread.currentThread().interrupt();
     } finally {
       thread.interrupt();
-      courier.close();
+      sender.close();
     }
   }
 
@@ -162,14 +162,14 @@ final class Relay {
   }
 
   private long relayAll() throws SQLException, InterruptedException {
-    courier.beginRound();
+    sender.beginRound();
     boolean leftSome = relayAvailable();
-    courier.endRound();
+    sender.endRound();
     busy = leftSome;
     if (wakeUps.availablePermits() > 0) {
       busy = true;
     }
-    // What was left is usually behind a row that another instance is about to send.
+    // The remaining rows usually wait for a row that another instance is about to send.
     recheckMillis = leftSome ? Math.min(2 * recheckMillis, SWEEP_MILLIS) : FIRST_RECHECK_MILLIS;
     long untilExpected = Math.max(FIRST_RECHECK_MILLIS, millisSinceExpected());
     return Math.min(untilExpected, leftSome ? recheckMillis : SWEEP_MILLIS);
@@ -182,16 +182,16 @@ final class Relay {
   private boolean relayAvailable() throws SQLException, InterruptedException {
     boolean leftSome = false;
     long after = Long.MIN_VALUE;
-    List<Row> available;
+    List<OutboxRow> available;
     do {
       available = table.available(after);
       for (int from = 0; from < available.size(); ) {
         busy = true;
-        List<Row> rows = withinSize(available.subList(from, available.size()));
-        Shipment shipment = Shipment.claim(table, rows);
-        courier.deliver(shipment);
-        leftSome |= shipment.rows().size() < rows.size();
-        if (!shipment.rows().isEmpty()) {
+        List<OutboxRow> rows = withinSize(available.subList(from, available.size()));
+        OutboxBatch batch = OutboxBatch.claim(table, rows);
+        sender.deliver(batch);
+        leftSome |= batch.rows().size() < rows.size();
+        if (!batch.rows().isEmpty()) {
           recheckMillis = FIRST_RECHECK_MILLIS;
         }
         from += rows.size();
@@ -201,7 +201,7 @@ final class Relay {
     return leftSome;
   }
 
-  private static List<Row> withinSize(List<Row> rows) {
+  private static List<OutboxRow> withinSize(List<OutboxRow> rows) {
     int count = 1;
     for (long bytes = rows.get(0).size(); count < rows.size(); count++) {
       bytes += rows.get(count).size();

@@ -1,6 +1,6 @@
 package dev.squirrelmq.client.outbox;
 
-import dev.squirrelmq.client.internal.Daemons;
+import dev.squirrelmq.client.internal.DaemonThreads;
 import dev.squirrelmq.client.jdbc.Database;
 import dev.squirrelmq.client.jdbc.Databases;
 import java.lang.System.Logger;
@@ -31,7 +31,7 @@ final class Relays {
   private final boolean createTables;
   private final Function<Database, Relay> starter;
   private final Map<Database, Relay> relays = new ConcurrentHashMap<>();
-  private final ScheduledExecutorService timer = Daemons.timer("squirrel-outbox-databases");
+  private final ScheduledExecutorService timer = DaemonThreads.timer("squirrel-outbox-databases");
   private volatile @Nullable String catalogError;
 
   /**
@@ -61,10 +61,10 @@ final class Relays {
   }
 
   /** Writes the rows in the transaction. */
-  int[] add(Transaction transaction, List<Intent> intents) throws SQLException {
+  int[] add(Transaction transaction, List<OutboxEntry> entries) throws SQLException {
     Connection connection = transaction.connection();
     Relay relay = prepared(databases.require(connection, transaction.origin()));
-    int[] counts = relay.table().add(connection, intents);
+    int[] counts = relay.table().add(connection, entries);
     transaction.afterCommit(relay::wake);
     if (!transaction.reportsCommit()) {
       relay.expect();
@@ -73,7 +73,7 @@ final class Relays {
   }
 
   /** Commits the rows by themselves: in the given relay's table, or else on the thread's route. */
-  int[] addAlone(@Nullable Relay chosen, Scope.Outside outside, List<Intent> intents)
+  int[] addAlone(@Nullable Relay chosen, Scope.Outside outside, List<OutboxEntry> entries)
       throws SQLException {
     Database database = chosen == null ? routeOf(outside) : chosen.table().database();
     if (database == null) {
@@ -81,7 +81,7 @@ final class Relays {
           "there is no primary database for a call that is made outside a writing transaction");
     }
     Relay relay = prepared(database);
-    int[] counts = relay.table().addAlone(heldFor(database, outside), intents);
+    int[] counts = relay.table().addAlone(heldFor(database, outside), entries);
     relay.wake();
     return counts;
   }

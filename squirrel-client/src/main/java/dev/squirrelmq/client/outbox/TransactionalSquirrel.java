@@ -54,7 +54,7 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
                   .map(Envelope::orderKey)
                   .filter(Objects::nonNull)
                   .collect(Collectors.toSet());
-          Consumer<List<Intent>> writer =
+          Consumer<List<OutboxEntry>> writer =
               writer(keys.isEmpty() ? null : (table, held) -> table.hasOrderKey(held, keys));
           return writer == null
               ? super.publishAllAsync(envelopes)
@@ -68,49 +68,51 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
   }
 
   /**
-   * What writes the call's rows; null if the call may go straight to Squirrel.
+   * The writer of the call's rows; null if the call may go straight to Squirrel.
    *
    * @param earlier finds the rows that the call must not overtake
    */
-  private @Nullable Consumer<List<Intent>> writer(Relays.@Nullable RowTest earlier) {
+  private @Nullable Consumer<List<OutboxEntry>> writer(Relays.@Nullable RowTest earlier) {
     Scope scope = transactions.scope();
     if (scope instanceof Transaction transaction) {
-      return intents -> Outbox.unchecked(() -> relays.add(transaction, intents));
+      return entries -> Outbox.unchecked(() -> relays.add(transaction, entries));
     }
     if (scope instanceof Scope.Deferred deferred) {
-      return intents ->
+      return entries ->
           deferred.onCommit(
               outside ->
                   Outbox.unchecked(
-                      () -> relays.addAlone(relays.holding(outside, earlier), outside, intents)));
+                      () -> relays.addAlone(relays.holding(outside, earlier), outside, entries)));
     }
     Scope.Outside outside = (Scope.Outside) scope;
     Relay behind =
         Outbox.unchecked(() -> Optional.ofNullable(relays.holding(outside, earlier))).orElse(null);
     return behind == null
         ? null
-        : intents -> Outbox.unchecked(() -> relays.addAlone(behind, outside, intents));
+        : entries -> Outbox.unchecked(() -> relays.addAlone(behind, outside, entries));
   }
 
-  private List<Published> publishLater(Consumer<List<Intent>> writer, List<Envelope> envelopes) {
+  private List<Published> publishLater(
+      Consumer<List<OutboxEntry>> writer, List<Envelope> envelopes) {
     Instant now = clock.instant();
-    List<Intent> intents = new ArrayList<>();
+    List<OutboxEntry> entries = new ArrayList<>();
     List<Published> answers = new ArrayList<>();
     for (Envelope given : envelopes) {
       String key =
           Objects.requireNonNullElseGet(given.idempotencyKey(), () -> UUID.randomUUID().toString());
-      // No delay stays none: by a node's slower clock, this clock's now would be in the future.
+      // A message without a delay gets no due time. If the node's clock is behind this one, a due
+      // time of "now" would delay it.
       Duration delay = given.delay();
       Instant due = delay == null || delay.isZero() ? given.deliverAt() : now.plus(delay);
       Envelope fixed = given.toBuilder().idempotencyKey(key).delay(null).deliverAt(due).build();
       String id = MessageRef.KEY_PREFIX + key;
-      intents.add(new Intent(Action.PUBLISH, id, given.orderKey(), fixed));
+      entries.add(new OutboxEntry(OutboxAction.PUBLISH, id, given.orderKey(), fixed));
       answers.add(
           due != null && due.isAfter(now)
               ? new Published(id, MessageState.SCHEDULED, due, 0, false)
               : new Published(id, MessageState.ROUTED, now, 0, false));
     }
-    writer.accept(intents);
+    writer.accept(entries);
     return answers;
   }
 
@@ -138,7 +140,7 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
 
     @Override
     public Trace cancel(MessageRef message) {
-      return divert(Action.CANCEL, message, null)
+      return divert(OutboxAction.CANCEL, message, null)
           ? promise(message, MessageState.CANCELLED, clock.instant())
           : direct.cancel(message);
     }
@@ -147,12 +149,12 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
     public Trace reschedule(MessageRef message, Due due) {
       Instant at =
           due.delay() == null ? requireNonNull(due.deliverAt()) : clock.instant().plus(due.delay());
-      return divert(Action.RESCHEDULE, message, at)
+      return divert(OutboxAction.RESCHEDULE, message, at)
           ? promise(message, MessageState.SCHEDULED, at)
           : direct.reschedule(message, due);
     }
 
-    private boolean divert(Action action, MessageRef message, @Nullable Instant deliverAt) {
+    private boolean divert(OutboxAction action, MessageRef message, @Nullable Instant deliverAt) {
       String id = message.id();
       int start = id.startsWith(MessageRef.KEY_PREFIX) ? MessageRef.KEY_PREFIX.length() : 0;
       Rules.label("id", id.substring(start));
@@ -161,9 +163,11 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
       }
       // Another key's message must not be taken for this key's under the same idempotency key.
       String subject = message.publisher() == null ? id : message.publisher() + "/" + id;
-      Consumer<List<Intent>> writer = writer((table, held) -> table.hasMessage(held, subject));
+      Consumer<List<OutboxEntry>> writer = writer((table, held) -> table.hasMessage(held, subject));
       if (writer != null) {
-        writer.accept(List.of(new Intent(action, subject, null, new Change(message, deliverAt))));
+        writer.accept(
+            List.of(
+                new OutboxEntry(action, subject, null, new ScheduleChange(message, deliverAt))));
       }
       return writer != null;
     }

@@ -1,8 +1,8 @@
 package dev.squirrelmq.spring.actuator;
 
 import dev.squirrelmq.client.outbox.Outbox;
-import dev.squirrelmq.spring.listener.Listeners;
-import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.spring.listener.ListenerRegistry;
+import dev.squirrelmq.spring.setup.NodeConnection;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -26,10 +26,12 @@ public final class ActuatorAutoConfiguration {
   static final class Boot4Health {
     @Bean
     HealthIndicator squirrelHealthIndicator(
-        Link link, ObjectProvider<Listeners> listeners, ObjectProvider<Outbox> outbox) {
-      Checkup checkup = new Checkup(link, listeners, outbox);
+        NodeConnection connection,
+        ObjectProvider<ListenerRegistry> listeners,
+        ObjectProvider<Outbox> outbox) {
+      HealthCheck check = new HealthCheck(connection, listeners, outbox);
       return () -> {
-        Checkup.Result result = checkup.run();
+        HealthCheck.Result result = check.run();
         return Health.status(result.status()).withDetails(result.details()).build();
       };
     }
@@ -41,10 +43,12 @@ public final class ActuatorAutoConfiguration {
   static final class Boot3Health {
     @Bean
     org.springframework.boot.actuate.health.HealthIndicator squirrelHealthIndicator(
-        Link link, ObjectProvider<Listeners> listeners, ObjectProvider<Outbox> outbox) {
-      Checkup checkup = new Checkup(link, listeners, outbox);
+        NodeConnection connection,
+        ObjectProvider<ListenerRegistry> listeners,
+        ObjectProvider<Outbox> outbox) {
+      HealthCheck check = new HealthCheck(connection, listeners, outbox);
       return () -> {
-        Checkup.Result result = checkup.run();
+        HealthCheck.Result result = check.run();
         return org.springframework.boot.actuate.health.Health.status(result.status())
             .withDetails(result.details())
             .build();

@@ -14,7 +14,7 @@ import org.slf4j.MDC;
 /**
  * The MDC as one form-encoded header, which keeps any key as it is.
  *
- * @param keys those that travel, or {@code *}
+ * @param keys the MDC keys to propagate, or {@code *}
  */
 record MdcHeader(Set<String> keys) {
   static final String NAME = Message.LOG_CONTEXT;
@@ -22,7 +22,7 @@ record MdcHeader(Set<String> keys) {
 
   private static final int LONGEST = 4096;
 
-  /** Each side sets these for itself. */
+  /** Publisher and consumer each set these keys themselves, so they are not propagated. */
   private static final Set<String> LOCAL = Set.of("traceId", "spanId", MESSAGE_ID);
 
   /** This thread's entries, as far as they fit; empty if there is none. */

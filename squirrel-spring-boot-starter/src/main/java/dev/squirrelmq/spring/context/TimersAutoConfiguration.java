@@ -21,8 +21,9 @@ public final class TimersAutoConfiguration {
   ObservationRegistry squirrelObservations(ObjectProvider<MeterRegistry> meters) {
     ObservationRegistry observations = ObservationRegistry.create();
     // Looked up at its first use, since making the registry may need beans that publish.
-    Timers timers =
-        new Timers(SingletonSupplier.of(() -> meters.getIfUnique(CompositeMeterRegistry::new)));
+    ObservationTimers timers =
+        new ObservationTimers(
+            SingletonSupplier.of(() -> meters.getIfUnique(CompositeMeterRegistry::new)));
     observations.observationConfig().observationHandler(timers);
     return observations;
   }

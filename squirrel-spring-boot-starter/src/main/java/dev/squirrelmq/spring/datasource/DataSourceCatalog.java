@@ -2,7 +2,7 @@ package dev.squirrelmq.spring.datasource;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.squirrelmq.client.internal.Daemons;
+import dev.squirrelmq.client.internal.DaemonThreads;
 import dev.squirrelmq.client.jdbc.Database;
 import dev.squirrelmq.client.jdbc.DatabaseException;
 import dev.squirrelmq.client.jdbc.Databases;
@@ -66,10 +66,10 @@ public final class DataSourceCatalog implements SmartInitializingSingleton {
 
   /** The database that the thread would reach through the data source; null if it has no route. */
   public @Nullable DataSource currentDatabase(DataSource dataSource) {
-    DataSource core = Routing.unwrap(dataSource);
+    DataSource core = DataSourceRouting.unwrap(dataSource);
     DataSource target;
     try {
-      target = Routing.chosenBy(Routing.innermost(core));
+      target = DataSourceRouting.chosenBy(DataSourceRouting.innermost(core));
     } catch (RuntimeException noTenant) {
       return null;
     }
@@ -95,7 +95,7 @@ public final class DataSourceCatalog implements SmartInitializingSingleton {
                 throw new DatabaseException("cannot use the primary DataSource", e);
               }
             },
-            task -> Daemons.start("squirrel-connect", task))
+            task -> DaemonThreads.start("squirrel-connect", task))
         .join();
   }
 
@@ -129,7 +129,7 @@ public final class DataSourceCatalog implements SmartInitializingSingleton {
     for (boolean routers : List.of(true, false)) {
       all.forEach(
           (name, bean) -> {
-            if (Routing.routes(bean) == routers) {
+            if (DataSourceRouting.routes(bean) == routers) {
               add(found, name, bean, false);
             }
           });
@@ -143,9 +143,9 @@ public final class DataSourceCatalog implements SmartInitializingSingleton {
   }
 
   private void add(List<Database> found, String name, DataSource dataSource, boolean switched) {
-    DataSource core = Routing.unwrap(dataSource);
-    boolean switches = switched || Routing.isOpaque(core);
-    Map<String, DataSource> targets = Routing.targets(Routing.innermost(core));
+    DataSource core = DataSourceRouting.unwrap(dataSource);
+    boolean switches = switched || DataSourceRouting.isOpaque(core);
+    Map<String, DataSource> targets = DataSourceRouting.targets(DataSourceRouting.innermost(core));
     if (targets != null) {
       targets.forEach((key, target) -> add(found, name + "[" + key + "]", target, switches));
       return;
@@ -158,16 +158,16 @@ public final class DataSourceCatalog implements SmartInitializingSingleton {
 
   /** Null for an opaque router whose pools the application lists itself. */
   private @Nullable DataSource standIn(DataSource core) {
-    if (!Routing.isOpaque(core)) {
+    if (!DataSourceRouting.isOpaque(core)) {
       return standIns.getOrDefault(core, core);
     }
-    DataSource pool = Routing.innermost(core);
+    DataSource pool = DataSourceRouting.innermost(core);
     return pool == core && tenantsAreListed && core == primaryCore()
         ? null
         : standIns.computeIfAbsent(pool, first -> new WithoutTenant(core));
   }
 
   private @Nullable DataSource primaryCore() {
-    return primaryBean == null ? null : Routing.unwrap(primaryBean);
+    return primaryBean == null ? null : DataSourceRouting.unwrap(primaryBean);
   }
 }

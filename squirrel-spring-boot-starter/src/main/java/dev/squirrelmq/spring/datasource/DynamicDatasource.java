@@ -2,7 +2,7 @@ package dev.squirrelmq.spring.datasource;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.squirrelmq.client.jdbc.Dialect;
+import dev.squirrelmq.client.jdbc.DatabaseKind;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -42,7 +42,7 @@ public final class DynamicDatasource {
 
   /** Whether the data source is dynamic-datasource's, or a wrapper of that. */
   public static boolean isBehind(DataSource dataSource) {
-    return isRouter(Routing.innermost(dataSource));
+    return isRouter(DataSourceRouting.innermost(dataSource));
   }
 
   /**
@@ -50,7 +50,7 @@ public final class DynamicDatasource {
    * one by one, so a database that it already works in is better than the current route.
    */
   public static Connection transactionConnection(DataSource dataSource) throws SQLException {
-    DataSource router = Routing.innermost(dataSource);
+    DataSource router = DataSourceRouting.innermost(dataSource);
     Map<?, ?> groups = (Map<?, ?>) requireNonNull(call(router, "getGroupDataSources"));
     String current = (String) callStatic("toolkit.DynamicDataSourceContextHolder", "peek");
     Stream<String> keys =
@@ -96,7 +96,7 @@ public final class DynamicDatasource {
   }
 
   private static boolean isWritable(Connection connection) throws SQLException {
-    Dialect dialect = Dialect.find(connection);
+    DatabaseKind dialect = DatabaseKind.find(connection);
     return dialect != null && !connection.isReadOnly() && !dialect.isReplica(connection);
   }
 

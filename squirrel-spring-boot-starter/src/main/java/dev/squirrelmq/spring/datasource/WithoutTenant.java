@@ -1,6 +1,6 @@
 package dev.squirrelmq.spring.datasource;
 
-import dev.squirrelmq.client.internal.Daemons;
+import dev.squirrelmq.client.internal.DaemonThreads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -17,7 +17,7 @@ import org.springframework.jdbc.datasource.AbstractDataSource;
  */
 final class WithoutTenant extends AbstractDataSource {
   private static final Executor THREADS =
-      Executors.newCachedThreadPool(Daemons.named("squirrel-connect"));
+      Executors.newCachedThreadPool(DaemonThreads.named("squirrel-connect"));
 
   private final DataSource opaque;
 
@@ -30,7 +30,7 @@ final class WithoutTenant extends AbstractDataSource {
     try {
       return CompletableFuture.supplyAsync(this::connect, THREADS).join();
     } catch (CompletionException refused) {
-      DataSource pool = Routing.innermost(opaque);
+      DataSource pool = DataSourceRouting.innermost(opaque);
       if (pool == opaque) {
         throw new SQLException(
             "the DataSource gives no connection to a thread without a tenant ("

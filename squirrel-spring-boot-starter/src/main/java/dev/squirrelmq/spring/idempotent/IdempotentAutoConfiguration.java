@@ -12,7 +12,7 @@ public final class IdempotentAutoConfiguration {
 
   @Bean
   static IdempotentMethods squirrelIdempotentMethods(
-      ObjectProvider<Inbox> inbox, ObjectProvider<Arrival.Way> ways) {
-    return new IdempotentMethods(inbox, ways);
+      ObjectProvider<Inbox> inbox, ObjectProvider<IncomingMessage.Transport> transports) {
+    return new IdempotentMethods(inbox, transports);
   }
 }

@@ -9,25 +9,25 @@ import org.springframework.util.ReflectionUtils;
 /** One call of an idempotent method. */
 final class IdempotentCall {
   private final MethodInvocation invocation;
-  private final Arrival arrival;
+  private final IncomingMessage incoming;
   private final Idempotent annotation;
   private @Nullable Object result;
 
-  IdempotentCall(MethodInvocation invocation, Arrival arrival, Idempotent annotation) {
+  IdempotentCall(MethodInvocation invocation, IncomingMessage incoming, Idempotent annotation) {
     this.invocation = invocation;
-    this.arrival = arrival;
+    this.incoming = incoming;
     this.annotation = annotation;
   }
 
   /** The method's result, or null for a repeat. */
   @Nullable Object once(Inbox inbox, String messageId) throws Exception {
-    arrival.begin();
+    incoming.begin();
     try {
-      if (!inbox.once(arrival.consumer(), messageId, this::proceed, this::isFailure)) {
-        arrival.answerRepeat(annotation);
+      if (!inbox.once(incoming.consumer(), messageId, this::proceed, this::isFailure)) {
+        incoming.answerRepeat(annotation);
       }
     } catch (ReportedFailure rolledBack) {
-      // The method's own answer tells the sender.
+      // The method's own result reports the failure to the sender.
     }
     return result;
   }
@@ -44,7 +44,7 @@ final class IdempotentCall {
   }
 
   private boolean isFailure(@Nullable Object returned) throws Exception {
-    return arrival.hasFailed(returned, annotation);
+    return incoming.hasFailed(returned, annotation);
   }
 
   /** Keeps the inbox from marking a message whose method failed without throwing. */

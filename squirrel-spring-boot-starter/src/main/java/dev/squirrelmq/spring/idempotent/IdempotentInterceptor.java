@@ -26,12 +26,13 @@ final class IdempotentInterceptor implements MethodInterceptor {
   private static final ThreadLocal<Boolean> INSIDE = ThreadLocal.withInitial(() -> false);
 
   private final Supplier<Inbox> inbox;
-  private final Supplier<List<Arrival.Way>> ways;
+  private final Supplier<List<IncomingMessage.Transport>> transports;
   private final Set<Method> warned = ConcurrentHashMap.newKeySet();
 
-  IdempotentInterceptor(Supplier<Inbox> inbox, Supplier<List<Arrival.Way>> ways) {
+  IdempotentInterceptor(
+      Supplier<Inbox> inbox, Supplier<List<IncomingMessage.Transport>> transports) {
     this.inbox = inbox;
-    this.ways = ways;
+    this.transports = transports;
   }
 
   @Override
@@ -42,8 +43,8 @@ final class IdempotentInterceptor implements MethodInterceptor {
     Method method =
         ClassUtils.getMostSpecificMethod(
             invocation.getMethod(), requireNonNull(invocation.getThis()).getClass());
-    Arrival arrival = arrival(method);
-    String messageId = arrival.messageId();
+    IncomingMessage incoming = arrival(method);
+    String messageId = incoming.messageId();
     if (messageId == null) {
       if (warned.add(method)) {
         log.warn("{} gets messages without an id, whose repeats it cannot skip", method);
@@ -55,18 +56,18 @@ final class IdempotentInterceptor implements MethodInterceptor {
     INSIDE.set(true);
     try {
       Object bean = ((ProxyMethodInvocation) invocation).getProxy();
-      return new IdempotentCall(invocation, arrival, annotation)
+      return new IdempotentCall(invocation, incoming, annotation)
           .once(inbox.get().forMethod(bean, method), messageId);
     } finally {
       INSIDE.remove();
     }
   }
 
-  private Arrival arrival(Method method) {
-    for (Arrival.Way way : ways.get()) {
-      Arrival arrival = way.current(method);
-      if (arrival != null) {
-        return arrival;
+  private IncomingMessage arrival(Method method) {
+    for (IncomingMessage.Transport transport : transports.get()) {
+      IncomingMessage incoming = transport.current(method);
+      if (incoming != null) {
+        return incoming;
       }
     }
     throw new IllegalStateException(

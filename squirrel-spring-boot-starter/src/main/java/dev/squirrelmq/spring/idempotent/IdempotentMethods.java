@@ -1,7 +1,7 @@
 package dev.squirrelmq.spring.idempotent;
 
 import dev.squirrelmq.spring.Idempotent;
-import dev.squirrelmq.spring.context.Asynchrony;
+import dev.squirrelmq.spring.context.AsyncMethods;
 import dev.squirrelmq.spring.inbox.Inbox;
 import dev.squirrelmq.spring.setup.SetupException;
 import java.lang.reflect.Method;
@@ -23,7 +23,10 @@ import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.function.SingletonSupplier;
 
-/** Proxies the beans that have idempotent methods, and refuses a method that cannot be one. */
+/**
+ * Proxies the beans that have idempotent methods, and refuses a method that cannot be made
+ * idempotent.
+ */
 @SuppressWarnings("serial") // Spring's proxy settings are Serializable; post-processors never are.
 final class IdempotentMethods extends AbstractBeanFactoryAwareAdvisingPostProcessor
     implements SmartInitializingSingleton {
@@ -35,17 +38,18 @@ final class IdempotentMethods extends AbstractBeanFactoryAwareAdvisingPostProces
           "org.springframework.web.bind.annotation.RequestMapping");
 
   private final Supplier<Inbox> inbox;
-  private final Supplier<List<Arrival.Way>> ways;
+  private final Supplier<List<IncomingMessage.Transport>> transports;
   private final Queue<BeanMethod> unchecked = new ConcurrentLinkedQueue<>();
   private volatile boolean started;
 
-  IdempotentMethods(ObjectProvider<Inbox> inboxes, ObjectProvider<Arrival.Way> ways) {
+  IdempotentMethods(
+      ObjectProvider<Inbox> inboxes, ObjectProvider<IncomingMessage.Transport> transports) {
     inbox = SingletonSupplier.of(() -> real(inboxes.getObject()));
-    this.ways = SingletonSupplier.of(() -> ways.stream().toList());
+    this.transports = SingletonSupplier.of(() -> transports.stream().toList());
     advisor =
         new DefaultPointcutAdvisor(
             new AnnotationMatchingPointcut(null, Idempotent.class, true),
-            new IdempotentInterceptor(inbox, this.ways));
+            new IdempotentInterceptor(inbox, this.transports));
     setProxyTargetClass(true);
     // The method's own @Transactional must join the inbox's transaction, not surround it.
     setBeforeExistingAdvisors(true);
@@ -83,7 +87,7 @@ final class IdempotentMethods extends AbstractBeanFactoryAwareAdvisingPostProces
   private void prepareInbox() {
     for (BeanMethod next = unchecked.poll(); next != null; next = unchecked.poll()) {
       Method method = next.method();
-      ways.get().forEach(way -> way.check(method));
+      transports.get().forEach(transport -> transport.check(method));
       var unused = inbox.get().forMethod(next.bean(), method);
     }
   }
@@ -112,7 +116,7 @@ final class IdempotentMethods extends AbstractBeanFactoryAwareAdvisingPostProces
     } else if ((method.getModifiers() & (Modifier.PRIVATE | Modifier.FINAL | Modifier.STATIC))
         != 0) {
       rule = "be neither private, final nor static";
-    } else if (Asynchrony.returnsEarly(method)) {
+    } else if (AsyncMethods.returnsEarly(method)) {
       rule = "finish its work before it returns";
     } else if (result.isPrimitive() && result != void.class) {
       rule = "return an object or nothing, since a repeat returns null";

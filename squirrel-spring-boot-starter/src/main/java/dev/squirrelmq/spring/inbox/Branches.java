@@ -4,7 +4,7 @@ import dev.squirrelmq.client.inbox.JdbcInbox;
 import dev.squirrelmq.client.inbox.Mark;
 import dev.squirrelmq.client.jdbc.Location;
 import dev.squirrelmq.spring.datasource.DataSourceCatalog;
-import dev.squirrelmq.spring.datasource.Routing;
+import dev.squirrelmq.spring.datasource.DataSourceRouting;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -169,7 +169,7 @@ final class Branches implements AutoCloseable {
   }
 
   private Branch open() throws SQLException {
-    DataSource target = Routing.currentTarget(router);
+    DataSource target = DataSourceRouting.currentTarget(router);
     Branch known = branches.get(target);
     if (known != null) {
       return known;
@@ -177,7 +177,7 @@ final class Branches implements AutoCloseable {
     Branch branch = new Branch(target.getConnection(), catalog.currentDatabase(target));
     try {
       Location location = Location.of(branch.connection);
-      known = branches.putIfAbsent(Routing.isOpaque(target) ? location : target, branch);
+      known = branches.putIfAbsent(DataSourceRouting.isOpaque(target) ? location : target, branch);
       if (known != null) {
         branch.close();
         return known;

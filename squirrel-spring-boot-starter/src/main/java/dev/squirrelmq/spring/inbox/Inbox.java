@@ -13,7 +13,10 @@ public interface Inbox {
         return true;
       };
 
-  /** Does the work and marks the message, unless it has a mark. False means that it had. */
+  /**
+   * Does the work and marks the message, unless it has a mark. Returns false if the work was
+   * skipped.
+   */
   boolean once(String subscription, String messageId, Work work) throws Exception;
 
   /**
@@ -35,7 +38,7 @@ public interface Inbox {
     return this;
   }
 
-  /** Tells a failure that a method reports by its result. */
+  /** Detects a failure that a method reports by its result. */
   interface ResultCheck {
     boolean isFailure(@Nullable Object result) throws Exception;
   }

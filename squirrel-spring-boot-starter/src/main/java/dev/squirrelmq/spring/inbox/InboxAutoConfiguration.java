@@ -2,8 +2,8 @@ package dev.squirrelmq.spring.inbox;
 
 import dev.squirrelmq.client.inbox.JdbcInbox;
 import dev.squirrelmq.spring.datasource.DataSourceCatalog;
-import dev.squirrelmq.spring.datasource.Routing;
-import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.spring.datasource.DataSourceRouting;
+import dev.squirrelmq.spring.setup.NodeConnection;
 import dev.squirrelmq.spring.setup.SetupException;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
 import dev.squirrelmq.spring.transaction.SpringTransactions;
@@ -53,13 +53,13 @@ public final class InboxAutoConfiguration {
     @Lazy // An application that only publishes needs no table for marks.
     @DependsOnDatabaseInitialization
     Inbox squirrelJdbcInbox(
-        Link link,
+        NodeConnection connection,
         DataSourceCatalog catalog,
         SpringTransactions transactions,
         BeanFactory beans,
         SquirrelProperties settings) {
       JdbcInbox marks =
-          JdbcInbox.builder(link.squirrel(), catalog.databases())
+          JdbcInbox.builder(connection.squirrel(), catalog.databases())
               .createTables(settings.inbox().createTables())
               .retention(settings.inbox().retention())
               .start();
@@ -73,7 +73,7 @@ public final class InboxAutoConfiguration {
     @ConditionalOnClass(name = "org.apache.ibatis.plugin.Interceptor")
     SmartInitializingSingleton squirrelMyBatisCache(DataSourceCatalog catalog, BeanFactory beans) {
       return () -> {
-        if (catalog.beans().stream().anyMatch(Routing::routes)) {
+        if (catalog.beans().stream().anyMatch(DataSourceRouting::routes)) {
           MyBatisCache.install(beans);
         }
       };
@@ -91,8 +91,10 @@ public final class InboxAutoConfiguration {
         havingValue = "redis",
         matchIfMissing = true)
     Inbox squirrelRedisInbox(
-        Link link, RedisConnectionFactory connections, SquirrelProperties settings) {
-      return LeasingInbox.start(link.squirrel(), connections, settings.inbox());
+        NodeConnection connection,
+        RedisConnectionFactory connections,
+        SquirrelProperties settings) {
+      return LeasingInbox.start(connection.squirrel(), connections, settings.inbox());
     }
   }
 }

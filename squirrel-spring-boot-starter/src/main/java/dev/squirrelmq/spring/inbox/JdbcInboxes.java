@@ -7,11 +7,11 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
 
 import dev.squirrelmq.client.inbox.JdbcInbox;
-import dev.squirrelmq.client.jdbc.Dialect;
+import dev.squirrelmq.client.jdbc.DatabaseKind;
 import dev.squirrelmq.client.outbox.Transaction;
 import dev.squirrelmq.spring.context.Work;
 import dev.squirrelmq.spring.datasource.DataSourceCatalog;
-import dev.squirrelmq.spring.datasource.Routing;
+import dev.squirrelmq.spring.datasource.DataSourceRouting;
 import dev.squirrelmq.spring.setup.SetupException;
 import dev.squirrelmq.spring.transaction.JdbcTransaction;
 import dev.squirrelmq.spring.transaction.SpringTransactions;
@@ -147,7 +147,7 @@ final class JdbcInboxes implements Inbox, AutoCloseable {
     }
     DataSource dataSource = JdbcTransaction.dataSourceOf(manager);
     Inbox pinned = new TransactionalInbox(new Marking(marks, transactions), template);
-    if (dataSource == null || !Routing.routes(dataSource)) {
+    if (dataSource == null || !DataSourceRouting.routes(dataSource)) {
       requireMarkable(name, manager);
       return pinned;
     }
@@ -186,7 +186,7 @@ final class JdbcInboxes implements Inbox, AutoCloseable {
   private void tryConnection() {
     try {
       Transaction transaction = Marking.require(transactions);
-      var unused = Dialect.of(transaction.connection());
+      var unused = DatabaseKind.of(transaction.connection());
       catalog.databases().require(transaction.connection(), transaction.origin());
     } catch (SQLException e) {
       throw new IllegalStateException(e.getMessage(), e);
@@ -236,7 +236,7 @@ final class JdbcInboxes implements Inbox, AutoCloseable {
 
   private static boolean routes(PlatformTransactionManager manager) {
     DataSource dataSource = JdbcTransaction.dataSourceOf(manager);
-    return dataSource != null && Routing.routes(dataSource);
+    return dataSource != null && DataSourceRouting.routes(dataSource);
   }
 
   private static SetupException refusal(String name, String reason, String remedy) {

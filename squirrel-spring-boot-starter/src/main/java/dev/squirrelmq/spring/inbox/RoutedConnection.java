@@ -2,8 +2,8 @@ package dev.squirrelmq.spring.inbox;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.squirrelmq.spring.datasource.DataSourceRouting;
 import dev.squirrelmq.spring.datasource.DynamicDatasource;
-import dev.squirrelmq.spring.datasource.Routing;
 import dev.squirrelmq.spring.inbox.Branches.Branch;
 import dev.squirrelmq.spring.transaction.AnnotatedCall;
 import dev.squirrelmq.spring.transaction.JdbcTransaction;
@@ -43,7 +43,7 @@ final class RoutedConnection extends ConnectionHolder implements SpreadTransacti
   RoutedConnection(Branches branches, DataSource router) {
     super(proxy(Connection.class, (unused, method, arguments) -> null));
     this.branches = branches;
-    this.lazy = Routing.isLazy(router);
+    this.lazy = DataSourceRouting.isLazy(router);
     setConnection(proxy(Connection.class, this::onConnection));
   }
 

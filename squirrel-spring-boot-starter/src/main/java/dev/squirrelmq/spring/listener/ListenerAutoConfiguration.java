@@ -1,8 +1,8 @@
 package dev.squirrelmq.spring.listener;
 
-import dev.squirrelmq.spring.context.Propagation;
+import dev.squirrelmq.spring.context.ContextPropagation;
 import dev.squirrelmq.spring.inbox.Inbox;
-import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.spring.setup.NodeConnection;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
 import java.time.Duration;
 import java.util.function.Function;
@@ -23,43 +23,44 @@ import org.springframework.core.env.Environment;
 public final class ListenerAutoConfiguration {
   @Bean
   @ConditionalOnProperty(name = "squirrel.enabled", matchIfMissing = true)
-  Declarations squirrelDeclarations(
+  SubscriptionDeclarer squirrelDeclarations(
       ConfigurableListableBeanFactory beans,
       Environment environment,
-      Link link,
-      ObjectProvider<Queues> queues,
+      NodeConnection connection,
+      ObjectProvider<BrokerQueues> queues,
       SquirrelProperties settings) {
-    Attributes attributes = new Attributes(beans, environment);
+    ListenerAttributes attributes = new ListenerAttributes(beans, environment);
     Duration broadcastExpiry = settings.listener().broadcastExpiry();
-    return new Declarations(
+    return new SubscriptionDeclarer(
         beans,
-        link,
+        connection,
         annotation ->
-            Declaration.of(
+            ListenerDefinition.of(
                 annotation, attributes, queues.getIfAvailable() != null, broadcastExpiry),
         settings.retryFor());
   }
 
   @Bean
   @ConditionalOnProperty(name = "squirrel.enabled", matchIfMissing = true)
-  Listeners squirrelListeners(
+  ListenerRegistry squirrelListeners(
       BeanFactory beans,
-      Declarations declarations,
-      Link link,
-      Propagation propagation,
+      SubscriptionDeclarer declarations,
+      NodeConnection connection,
+      ContextPropagation propagation,
       ObjectProvider<Inbox> inbox,
-      ObjectProvider<Queues> queues,
+      ObjectProvider<BrokerQueues> queues,
       SquirrelProperties settings) {
-    Function<Declarations.Entry, RunningListener> prepare =
+    Function<SubscriptionDeclarer.Entry, RunningListener> prepare =
         entry -> {
           Object bean = beans.getBean(entry.method().beanName());
           return new RunningListener(
               entry,
-              new MethodCall(entry, bean, link.squirrel().codec(), propagation, inbox::getObject),
-              link,
+              new ListenerInvoker(
+                  entry, bean, connection.squirrel().codec(), propagation, inbox::getObject),
+              connection,
               queues.getIfAvailable(),
               settings.listener().shutdownTimeout());
         };
-    return new Listeners(() -> declarations.declareAll().stream().map(prepare).toList());
+    return new ListenerRegistry(() -> declarations.declareAll().stream().map(prepare).toList());
   }
 }

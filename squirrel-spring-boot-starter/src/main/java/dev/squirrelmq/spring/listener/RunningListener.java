@@ -7,7 +7,7 @@ import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.client.listener.Listener;
-import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.spring.setup.NodeConnection;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,28 +22,28 @@ final class RunningListener {
   /** A broker's credit cannot follow the method's speed, as pulls do. */
   private static final int QUEUE_PREFETCH = 16;
 
-  private final Declarations.Entry entry;
-  private final MethodCall call;
-  private final Link link;
-  private final @Nullable Queues queues;
+  private final SubscriptionDeclarer.Entry entry;
+  private final ListenerInvoker call;
+  private final NodeConnection connection;
+  private final @Nullable BrokerQueues queues;
   private final Duration shutdownTimeout;
   private @Nullable Listener loop;
-  private Queues.@Nullable Feed feed;
+  private BrokerQueues.@Nullable Feed feed;
   private boolean stopped;
 
   RunningListener(
-      Declarations.Entry entry,
-      MethodCall call,
-      Link link,
-      @Nullable Queues queues,
+      SubscriptionDeclarer.Entry entry,
+      ListenerInvoker call,
+      NodeConnection connection,
+      @Nullable BrokerQueues queues,
       Duration shutdownTimeout) {
     this.entry = entry;
     this.call = call;
-    this.link = link;
+    this.connection = connection;
     this.queues = queues;
     this.shutdownTimeout = shutdownTimeout;
     try {
-      describe(link.squirrel().inlet(subscription()));
+      describe(connection.squirrel().inlet(subscription()));
     } catch (SquirrelException.Invalid e) {
       throw entry.method().wrong(e.detail());
     }
@@ -57,8 +57,8 @@ final class RunningListener {
     var unused = entry.declared().thenAccept(this::start);
   }
 
-  /** Why it gets no messages; empty while all is well. */
-  synchronized Optional<Throwable> trouble() {
+  /** Why the listener gets no messages; empty while all is well. */
+  synchronized Optional<Throwable> failure() {
     if (loop != null) {
       return loop.failure();
     }
@@ -71,7 +71,7 @@ final class RunningListener {
             .getNow(waiting));
   }
 
-  /** Takes no more messages, and hands back those that it has not begun. */
+  /** Takes no more messages, and releases the prefetched messages. */
   synchronized void stop() {
     stopped = true;
     if (feed != null) {
@@ -93,7 +93,7 @@ final class RunningListener {
     }
     if (entry.declaration().isBroadcast()) {
       try {
-        link.impatient().subscriptions().delete(subscription(), true, null);
+        connection.withoutRetries().subscriptions().delete(subscription(), true, null);
       } catch (SquirrelException e) {
         log.debug("The subscription {} is left to expire: {}", subscription(), e.detail());
       }
@@ -105,8 +105,8 @@ final class RunningListener {
     if (stopped) {
       return;
     }
-    Declaration wanted = entry.declaration();
-    Inlet inlet = link.squirrel().inlet(subscription());
+    ListenerDefinition wanted = entry.declaration();
+    Inlet inlet = connection.squirrel().inlet(subscription());
     if (queues != null
         && declared.settings().target() instanceof TargetSettings.Amqp target
         && target.queue() != null) {
@@ -119,9 +119,9 @@ final class RunningListener {
   }
 
   private Listener.Builder describe(Inlet inlet) {
-    Declaration wanted = entry.declaration();
+    ListenerDefinition wanted = entry.declaration();
     Listener.Builder builder =
-        Listener.builder(inlet, link.squirrel().codec(), subscription())
+        Listener.builder(inlet, connection.squirrel().codec(), subscription())
             .concurrency(wanted.concurrency())
             .lease(wanted.lease())
             .manualAck(call.isManual())
@@ -130,10 +130,15 @@ final class RunningListener {
     if (wanted.prefetch() != null) {
       builder.prefetch(wanted.prefetch());
     }
-    // A broadcast's subscription may expire. Any other goes only because an operator wants it to.
+    // A broadcast's subscription may expire. Any other subscription was deleted by an operator, and
+    // must stay deleted.
     if (wanted.isBroadcast()) {
       builder.whenMissing(
-          () -> link.impatient().subscriptions().declare(subscription(), wanted.settings()));
+          () ->
+              connection
+                  .withoutRetries()
+                  .subscriptions()
+                  .declare(subscription(), wanted.settings()));
     }
     return builder;
   }

@@ -7,7 +7,7 @@ import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.server.Node;
 import dev.squirrelmq.server.StartupException;
-import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.spring.setup.NodeConnection;
 import dev.squirrelmq.spring.setup.SetupAutoConfiguration;
 import dev.squirrelmq.spring.setup.SetupException;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
@@ -34,7 +34,7 @@ import org.springframework.util.ClassUtils;
 @AutoConfiguration(
     after = SetupAutoConfiguration.class,
     afterName = "org.springframework.cloud.loadbalancer.config.LoadBalancerAutoConfiguration")
-@ConditionalOnMissingBean(Link.class)
+@ConditionalOnMissingBean(NodeConnection.class)
 public final class MergedAutoConfiguration {
 
   private MergedAutoConfiguration() {}
@@ -93,8 +93,8 @@ public final class MergedAutoConfiguration {
     }
 
     @Bean
-    Link squirrelLink(Node node, SquirrelProperties settings) {
-      return MergedLink.of(node, requireNonNullElse(settings.app(), App.DEFAULT));
+    NodeConnection squirrelLink(Node node, SquirrelProperties settings) {
+      return MergedConnection.of(node, requireNonNullElse(settings.app(), App.DEFAULT));
     }
 
     @Configuration(proxyBeanMethods = false)

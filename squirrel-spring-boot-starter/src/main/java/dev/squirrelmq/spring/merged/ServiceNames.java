@@ -25,12 +25,15 @@ final class ServiceNames implements SmartInitializingSingleton {
     ready = true;
   }
 
-  /** A balancer is a child context, which cannot be made while the application's is. */
+  /**
+   * A balancer is a child context, which cannot be made while the application's context is still
+   * starting.
+   */
   boolean isReady() {
     return ready;
   }
 
-  /** The address of the instance whose turn it is, or null if there is none. It never blocks. */
+  /** The address of the next instance, or null if there is none. It never blocks. */
   CompletableFuture<@Nullable URI> choose(String service, Duration timeout) {
     return Mono.fromSupplier(() -> balancers.getInstance(service))
         .flatMap(balancer -> Mono.from(balancer.choose()))

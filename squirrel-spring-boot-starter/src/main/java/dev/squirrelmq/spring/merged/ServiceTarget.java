@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
-/** Sends each attempt to the instance of a service whose turn it is. */
+/** Sends each attempt to the instance of a service that the load balancer picks. */
 final class ServiceTarget implements Target {
-  /** Instances come and go; past this many, the one unused for longest loses its connections. */
+  /** Past this many instances, the least recently used instance loses its connections. */
   private static final int MOST_INSTANCES = 256;
 
   private final Pusher pusher;

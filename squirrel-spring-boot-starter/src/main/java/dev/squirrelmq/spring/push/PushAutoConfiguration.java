@@ -1,9 +1,9 @@
 package dev.squirrelmq.spring.push;
 
 import dev.squirrelmq.PayloadCodec;
-import dev.squirrelmq.spring.context.Propagation;
-import dev.squirrelmq.spring.idempotent.Arrival;
-import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.spring.context.ContextPropagation;
+import dev.squirrelmq.spring.idempotent.IncomingMessage;
+import dev.squirrelmq.spring.setup.NodeConnection;
 import dev.squirrelmq.spring.setup.SetupException;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
 import org.springframework.beans.factory.ObjectProvider;
@@ -23,13 +23,15 @@ public final class PushAutoConfiguration {
   private static final int FILTER_ORDER = Ordered.HIGHEST_PRECEDENCE + 10;
 
   @Bean
-  Arrival.Way squirrelPushes(SquirrelProperties settings, PayloadCodec codec) {
-    return new Pushes(settings.push(), codec);
+  IncomingMessage.Transport squirrelPushes(SquirrelProperties settings, PayloadCodec codec) {
+    return new PushTransport(settings.push(), codec);
   }
 
   @Bean
   FilterRegistrationBean<?> squirrelSignatureFilter(
-      SquirrelProperties settings, ObjectProvider<Link> link, Propagation propagation) {
+      SquirrelProperties settings,
+      ObjectProvider<NodeConnection> connection,
+      ContextPropagation propagation) {
     SquirrelProperties.Push push = settings.push();
     if (push.paths().isEmpty() != (push.subscriptions().isEmpty() && push.secrets().isEmpty())) {
       throw new SetupException(
@@ -38,8 +40,9 @@ public final class PushAutoConfiguration {
     }
     // Filters are made while the web server starts, whose class loader a node's threads must not
     // keep.
-    Signatures signatures =
-        new Signatures(push, name -> link.getObject().impatient().subscriptions().get(name));
+    SignatureCheck signatures =
+        new SignatureCheck(
+            push, name -> connection.getObject().withoutRetries().subscriptions().get(name));
     var registration =
         SpringWeb.registration(new SignatureFilter(push.paths(), signatures, propagation));
     registration.setEnabled(!push.paths().isEmpty());

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.squirrelmq.Rules;
-import dev.squirrelmq.spring.context.Origin;
+import dev.squirrelmq.spring.context.MessageContext;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ final class PushHeaders {
   private PushHeaders() {}
 
   /** A sender other than Squirrel names no subscription, and {@code receiver} stands in for it. */
-  static Origin origin(HttpServletRequest request, String receiver) {
+  static MessageContext origin(HttpServletRequest request, String receiver) {
     Map<String, String> sent = new HashMap<>(dropped(request));
     for (String name : Collections.list(request.getHeaderNames())) {
       sent.put(name, request.getHeader(name));
@@ -43,7 +43,7 @@ final class PushHeaders {
     Rules.label(ID, id);
     Rules.label(SUBSCRIPTION, subscription);
     Rules.label("Squirrel-Tenant", tenant);
-    return new Origin(
+    return new MessageContext(
         subscription,
         id,
         requireNonNullElse(text(request, "Squirrel-Topic"), ""),

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.json.Json;
-import dev.squirrelmq.spring.context.Origin;
-import dev.squirrelmq.spring.context.Propagation;
+import dev.squirrelmq.spring.context.ContextPropagation;
+import dev.squirrelmq.spring.context.MessageContext;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -35,10 +35,10 @@ final class SignatureFilter implements Filter {
   private static final PathContainer.Options DECODED = PathContainer.Options.create('/', false);
 
   private final List<PathPattern> guarded;
-  private final Signatures signatures;
-  private final Propagation propagation;
+  private final SignatureCheck signatures;
+  private final ContextPropagation propagation;
 
-  SignatureFilter(List<String> paths, Signatures signatures, Propagation propagation) {
+  SignatureFilter(List<String> paths, SignatureCheck signatures, ContextPropagation propagation) {
     this.guarded =
         paths.stream()
             .map(path -> path.startsWith("/") ? path : "/" + path)
@@ -76,7 +76,7 @@ final class SignatureFilter implements Filter {
   private void serve(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
     byte[] body;
-    Origin origin;
+    MessageContext origin;
     try {
       body = read(request);
       signatures.verify(request::getHeader, body);

@@ -15,7 +15,7 @@ import org.springframework.util.StringUtils;
 
 /** Reads what Squirrel writes into the headers of an AMQP message. */
 record AmqpHeaders(Map<String, ? extends @Nullable Object> all) {
-  /** Null unless Squirrel waits for it. */
+  /** The receipt; null unless Squirrel waits for one. */
   @Nullable String receipt() {
     return "true".equals(text("squirrel-awaits-receipt")) ? text("squirrel-receipt") : null;
   }
@@ -43,7 +43,10 @@ record AmqpHeaders(Map<String, ? extends @Nullable Object> all) {
     return attempt != null && attempt.matches("\\d{1,9}") ? Integer.parseInt(attempt) : 1;
   }
 
-  /** What another producer has put into the queue lacks most of it, and gets stand-ins. */
+  /**
+   * Builds the message. A message from another producer lacks most headers, and gets default
+   * values.
+   */
   Message message(String id, String routingKey, Body body) {
     Map<String, String> own = new LinkedHashMap<>();
     all.forEach(

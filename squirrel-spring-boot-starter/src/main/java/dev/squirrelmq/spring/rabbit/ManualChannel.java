@@ -15,7 +15,7 @@ import org.springframework.aop.framework.ProxyFactory;
 
 /**
  * The channel of a stock listener that acknowledges by hand. Its ack of the current message waits
- * for the commit, and each verdict on it is passed to Squirrel as the receipt.
+ * for the commit, and each ack, nack or reject of that message is passed on to Squirrel.
  */
 final class ManualChannel implements MethodInterceptor {
   private static final Set<String> VERDICTS = Set.of("basicAck", "basicNack", "basicReject");
@@ -40,7 +40,7 @@ final class ManualChannel implements MethodInterceptor {
     this.watching = receipt != null;
   }
 
-  /** Without this, the ack of a message that has no receipt is none of Squirrel's business. */
+  /** Intercepts the ack even if the message has no receipt. */
   void watch() {
     watching = true;
   }
@@ -86,7 +86,7 @@ final class ManualChannel implements MethodInterceptor {
     settle(() -> {}, false);
   }
 
-  /** The queue may drop what is rejected, so Squirrel takes it back. */
+  /** The queue may drop what is rejected, so a rejected message is returned to Squirrel. */
   private @Nullable Object refuse(MethodInvocation call) throws Throwable {
     @Nullable Object[] arguments = call.getArguments();
     boolean requeue = Objects.equals(arguments[arguments.length - 1], true);
@@ -119,7 +119,7 @@ final class ManualChannel implements MethodInterceptor {
     }
   }
 
-  /** The listener takes the message for settled, and nobody else would give it back. */
+  /** Returns the message after a rollback, because the listener believes that it is settled. */
   private void afterRollback() {
     if (receipt != null) {
       settle(() -> receipt.nack("the transaction was rolled back"), false);

@@ -4,9 +4,9 @@ import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.client.internal.Daemons;
-import dev.squirrelmq.spring.listener.Queues;
-import dev.squirrelmq.spring.rabbit.Taken.Fate;
+import dev.squirrelmq.client.internal.DaemonThreads;
+import dev.squirrelmq.spring.listener.BrokerQueues;
+import dev.squirrelmq.spring.rabbit.UnackedMessage.Disposition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,19 +23,19 @@ import org.jspecify.annotations.Nullable;
  * Pulls from a queue, and settles with Squirrel. The broker hears of a message only once Squirrel
  * has its receipt, so a crash between the two repeats the message and never strands it.
  */
-final class QueueFeed implements Queues.Feed {
+final class QueueFeed implements BrokerQueues.Feed {
   private static final CompletableFuture<List<String>> NONE_STALE =
       CompletableFuture.completedFuture(List.of());
 
-  private final QueueConsumer consumer;
+  private final ListenerQueueConsumer consumer;
   private final Inlet squirrel;
-  private final Map<String, Taken> byReceipt = new ConcurrentHashMap<>();
+  private final Map<String, UnackedMessage> byReceipt = new ConcurrentHashMap<>();
 
   /** Receipt calls complete on threads that must not wait for the broker. */
   private final ExecutorService settler =
-      Executors.newSingleThreadExecutor(Daemons.named("squirrel-rabbitmq-acks"));
+      Executors.newSingleThreadExecutor(DaemonThreads.named("squirrel-rabbitmq-acks"));
 
-  QueueFeed(QueueConsumer consumer, Inlet squirrel) {
+  QueueFeed(ListenerQueueConsumer consumer, Inlet squirrel) {
     this.consumer = consumer;
     this.squirrel = squirrel;
   }
@@ -45,13 +45,13 @@ final class QueueFeed implements Queues.Feed {
   public CompletableFuture<List<Delivery>> pull(Request request) {
     List<Delivery> fresh = new ArrayList<>();
     try {
-      for (Taken taken : consumer.take(request.max(), request.maxWait())) {
-        Taken earlier = byReceipt.put(taken.delivery().receipt(), taken);
+      for (UnackedMessage taken : consumer.take(request.max(), request.maxWait())) {
+        UnackedMessage earlier = byReceipt.put(taken.delivery().receipt(), taken);
         if (earlier == null) {
           fresh.add(taken.delivery());
         } else {
           // A second copy, as after a reconnect: the call that is running will settle this one.
-          earlier.settle(Fate.DONE);
+          earlier.settle(Disposition.DONE);
         }
       }
     } catch (InterruptedException e) {
@@ -63,23 +63,23 @@ final class QueueFeed implements Queues.Feed {
 
   @Override
   public CompletableFuture<List<String>> ack(List<String> receipts) {
-    return settle(receipts, squirrel::ack, Fate.DONE);
+    return settle(receipts, squirrel::ack, Disposition.DONE);
   }
 
   @Override
   public CompletableFuture<List<String>> skip(List<String> receipts) {
-    return settle(receipts, squirrel::skip, Fate.DONE);
+    return settle(receipts, squirrel::skip, Disposition.DONE);
   }
 
   @Override
   public CompletableFuture<List<String>> nack(
       List<String> receipts, @Nullable Duration delay, @Nullable String error) {
-    return settle(receipts, known -> squirrel.nack(known, delay, error), Fate.RETURNED);
+    return settle(receipts, known -> squirrel.nack(known, delay, error), Disposition.RETURNED);
   }
 
   @Override
   public CompletableFuture<List<String>> reject(List<String> receipts, @Nullable String error) {
-    return settle(receipts, known -> squirrel.reject(known, error), Fate.RETURNED);
+    return settle(receipts, known -> squirrel.reject(known, error), Disposition.RETURNED);
   }
 
   /** The broker keeps a message for its consumer without a lease. */
@@ -90,7 +90,7 @@ final class QueueFeed implements Queues.Feed {
 
   @Override
   public CompletableFuture<List<String>> release(List<String> receipts) {
-    tellBroker(receipts, Fate.REQUEUED);
+    tellBroker(receipts, Disposition.REQUEUED);
     return NONE_STALE;
   }
 
@@ -108,7 +108,7 @@ final class QueueFeed implements Queues.Feed {
   private CompletableFuture<List<String>> settle(
       List<String> receipts,
       Function<List<String>, CompletableFuture<List<String>>> call,
-      Fate withoutReceipt) {
+      Disposition withoutReceipt) {
     Map<Boolean, List<String>> real =
         receipts.stream().collect(Collectors.partitioningBy(this::isReal));
     tellBroker(real.getOrDefault(false, List.of()), withoutReceipt);
@@ -120,16 +120,16 @@ final class QueueFeed implements Queues.Feed {
         .whenCompleteAsync(
             (stale, failure) -> {
               if (failure == null) {
-                tellBroker(awaited, Fate.DONE);
+                tellBroker(awaited, Disposition.DONE);
               } else if (!willBeRepeated(Futures.cause(failure))) {
-                tellBroker(awaited, Fate.RETURNED);
+                tellBroker(awaited, Disposition.RETURNED);
               }
             },
             settler);
   }
 
   private boolean isReal(String receipt) {
-    Taken taken = byReceipt.get(receipt);
+    UnackedMessage taken = byReceipt.get(receipt);
     return taken != null && taken.hasReceipt();
   }
 
@@ -137,11 +137,11 @@ final class QueueFeed implements Queues.Feed {
     return failure instanceof SquirrelException refusal && refusal.retryAfter() != null;
   }
 
-  private void tellBroker(List<String> receipts, Fate fate) {
+  private void tellBroker(List<String> receipts, Disposition disposition) {
     for (String receipt : receipts) {
-      Taken taken = byReceipt.remove(receipt);
+      UnackedMessage taken = byReceipt.remove(receipt);
       if (taken != null) {
-        taken.settle(fate);
+        taken.settle(disposition);
       }
     }
   }

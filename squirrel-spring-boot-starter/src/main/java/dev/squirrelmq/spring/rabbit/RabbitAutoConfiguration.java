@@ -1,8 +1,8 @@
 package dev.squirrelmq.spring.rabbit;
 
-import dev.squirrelmq.spring.context.Propagation;
-import dev.squirrelmq.spring.listener.Queues;
-import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.spring.context.ContextPropagation;
+import dev.squirrelmq.spring.listener.BrokerQueues;
+import dev.squirrelmq.spring.setup.NodeConnection;
 import dev.squirrelmq.spring.setup.SetupException;
 import org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry;
 import org.springframework.beans.factory.ObjectProvider;
@@ -21,14 +21,14 @@ public final class RabbitAutoConfiguration {
   @Bean
   @Lazy // An application that only publishes needs no broker.
   @ConditionalOnProperty(name = "squirrel.mq", havingValue = "rabbitmq")
-  Queues squirrelQueues(Environment environment, Link link) {
+  BrokerQueues squirrelQueues(Environment environment, NodeConnection connection) {
     if (!ClassUtils.isPresent(
         "com.rabbitmq.client.ConnectionFactory", getClass().getClassLoader())) {
       throw new SetupException(
           "squirrel.mq is rabbitmq, but RabbitMQ's client is not on the class path.",
           "Add the dependency com.rabbitmq:amqp-client, or unset squirrel.mq to have listeners pull.");
     }
-    return RabbitQueues.at(environment.getProperty("squirrel.rabbitmq.url"), link);
+    return RabbitQueues.at(environment.getProperty("squirrel.rabbitmq.url"), connection);
   }
 
   @Configuration(proxyBeanMethods = false)
@@ -37,9 +37,9 @@ public final class RabbitAutoConfiguration {
     @Bean
     StockListeners squirrelStockListeners(
         ObjectProvider<RabbitListenerEndpointRegistry> registries,
-        Link link,
-        Propagation propagation) {
-      return new StockListeners(registries, link.squirrel(), propagation);
+        NodeConnection connection,
+        ContextPropagation propagation) {
+      return new StockListeners(registries, connection.squirrel(), propagation);
     }
   }
 }

@@ -6,9 +6,9 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import dev.squirrelmq.App;
 import dev.squirrelmq.Inlet;
-import dev.squirrelmq.client.internal.Daemons;
-import dev.squirrelmq.spring.listener.Queues;
-import dev.squirrelmq.spring.setup.Link;
+import dev.squirrelmq.client.internal.DaemonThreads;
+import dev.squirrelmq.spring.listener.BrokerQueues;
+import dev.squirrelmq.spring.setup.NodeConnection;
 import dev.squirrelmq.spring.setup.SetupException;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -21,7 +21,7 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** The listeners' one connection to RabbitMQ. It is opened when needed, and again after a loss. */
-final class RabbitQueues implements Queues, AutoCloseable {
+final class RabbitQueues implements BrokerQueues, AutoCloseable {
   private static final String LOCAL_BROKER = "amqp://guest:guest@localhost:5672";
   private static final Pattern URL =
       Pattern.compile(
@@ -37,22 +37,22 @@ final class RabbitQueues implements Queues, AutoCloseable {
 
   private final ConnectionFactory factory;
   private final List<Address> hosts;
-  private final Link link;
+  private final NodeConnection node;
   private @Nullable Connection connection;
 
-  private RabbitQueues(ConnectionFactory factory, List<Address> hosts, Link link) {
+  private RabbitQueues(ConnectionFactory factory, List<Address> hosts, NodeConnection node) {
     this.factory = factory;
     this.hosts = hosts;
-    this.link = link;
+    this.node = node;
   }
 
-  static Queues at(@Nullable String setting, Link link) {
+  static BrokerQueues at(@Nullable String setting, NodeConnection node) {
     String text = setting == null || setting.isBlank() ? LOCAL_BROKER : setting.strip();
     Matcher url = URL.matcher(SEAM.matcher(text).replaceAll(","));
     ConnectionFactory factory = new ConnectionFactory();
     factory.setAutomaticRecoveryEnabled(false);
     factory.setConnectionTimeout(TIMEOUT_MILLIS);
-    factory.setThreadFactory(Daemons.named("squirrel-rabbitmq"));
+    factory.setThreadFactory(DaemonThreads.named("squirrel-rabbitmq"));
     try {
       if (url.matches()) {
         if (url.group("tls") != null) {
@@ -62,7 +62,7 @@ final class RabbitQueues implements Queues, AutoCloseable {
         // A lone slash is what people write for the default virtual host.
         factory.setUri(
             url.group("head") + "host" + url.group("tail").replaceFirst("^/(?=\\?|$)", ""));
-        return new RabbitQueues(factory, List.of(Address.parseAddresses(url.group("hosts"))), link);
+        return new RabbitQueues(factory, List.of(Address.parseAddresses(url.group("hosts"))), node);
       }
     } catch (URISyntaxException
         | GeneralSecurityException
@@ -76,12 +76,12 @@ final class RabbitQueues implements Queues, AutoCloseable {
 
   @Override
   public Feed open(String queue, Inlet receipts, int credit) {
-    return new QueueFeed(new QueueConsumer(this, queue, credit), receipts);
+    return new QueueFeed(new ListenerQueueConsumer(this, queue, credit), receipts);
   }
 
   synchronized Channel newChannel() throws IOException, TimeoutException {
     if (connection == null || !connection.isOpen()) {
-      String app = link.impatient().identity().app();
+      String app = node.withoutRetries().identity().app();
       if (!app.equals(App.DEFAULT)) {
         factory.setVirtualHost("squirrel." + app);
       }

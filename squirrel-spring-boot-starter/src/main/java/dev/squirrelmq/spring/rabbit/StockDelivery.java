@@ -6,10 +6,10 @@ import com.rabbitmq.client.Channel;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.spring.Idempotent;
-import dev.squirrelmq.spring.context.Origin;
-import dev.squirrelmq.spring.context.Propagation;
+import dev.squirrelmq.spring.context.ContextPropagation;
+import dev.squirrelmq.spring.context.MessageContext;
 import dev.squirrelmq.spring.context.Work;
-import dev.squirrelmq.spring.idempotent.Arrival;
+import dev.squirrelmq.spring.idempotent.IncomingMessage;
 import dev.squirrelmq.spring.transaction.OnCommit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -19,10 +19,10 @@ import org.springframework.amqp.core.Message;
 import org.springframework.amqp.core.MessageProperties;
 
 /** One message on its way through a {@code @RabbitListener}. */
-final class StockDelivery implements Arrival {
+final class StockDelivery implements IncomingMessage {
   private static final Logger log = LoggerFactory.getLogger(StockDelivery.class);
 
-  /** How the name starts of an exchange that Squirrel uses to reach one queue. */
+  /** The name prefix of an exchange that Squirrel uses to reach one queue. */
   private static final String EXCHANGE_OF_A_QUEUE = "squirrel.to.";
 
   private final MessageProperties properties;
@@ -58,7 +58,7 @@ final class StockDelivery implements Arrival {
    * A failure of a message with a receipt goes to Squirrel, and not to the container: that would
    * requeue it at once and for ever, where Squirrel retries by policy.
    */
-  void handle(Propagation propagation, Call listener) throws Exception {
+  void handle(ContextPropagation propagation, Call listener) throws Exception {
     Work work = () -> listener.on(manual == null ? channel : manual.proxy());
     try {
       if (headers.subscription() == null) {
@@ -128,9 +128,9 @@ final class StockDelivery implements Arrival {
     }
   }
 
-  private Origin origin() {
+  private MessageContext origin() {
     String id = requireNonNullElse(messageId(), "");
-    return Origin.of(consumer(), headers.message(id, "", Body.text("")));
+    return MessageContext.of(consumer(), headers.message(id, "", Body.text("")));
   }
 
   interface Call {

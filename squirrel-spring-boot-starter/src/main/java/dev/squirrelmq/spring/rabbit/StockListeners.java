@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.rabbitmq.client.Channel;
 import dev.squirrelmq.Squirrel;
-import dev.squirrelmq.spring.context.Propagation;
-import dev.squirrelmq.spring.idempotent.Arrival;
+import dev.squirrelmq.spring.context.ContextPropagation;
+import dev.squirrelmq.spring.idempotent.IncomingMessage;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.core.Message;
@@ -18,26 +18,26 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** Steps between each {@code @RabbitListener} and its container, before the containers start. */
-final class StockListeners implements SmartLifecycle, Arrival.Way {
+/** Wraps the listener of each {@code @RabbitListener} container, before the containers start. */
+final class StockListeners implements SmartLifecycle, IncomingMessage.Transport {
   private static final ThreadLocal<@Nullable StockDelivery> CURRENT = new ThreadLocal<>();
 
   private final ObjectProvider<RabbitListenerEndpointRegistry> registries;
   private final Squirrel squirrel;
-  private final Propagation propagation;
+  private final ContextPropagation propagation;
   private volatile boolean wrapped;
 
   StockListeners(
       ObjectProvider<RabbitListenerEndpointRegistry> registries,
       Squirrel squirrel,
-      Propagation propagation) {
+      ContextPropagation propagation) {
     this.registries = registries;
     this.squirrel = squirrel;
     this.propagation = propagation;
   }
 
   @Override
-  public @Nullable Arrival current(Method handler) {
+  public @Nullable IncomingMessage current(Method handler) {
     return CURRENT.get();
   }
 

@@ -33,7 +33,10 @@ final class StockReceipt {
     this.receipt = receipt;
   }
 
-  /** The receipt of any delivery, also if Squirrel awaits none; null for another's message. */
+  /**
+   * The receipt of any delivery, also if Squirrel awaits none; null for a message that Squirrel did
+   * not send.
+   */
   static @Nullable StockReceipt ofAny(AmqpHeaders headers, Squirrel squirrel) {
     String subscription = headers.subscription();
     String receipt = headers.anyReceipt();
@@ -84,7 +87,10 @@ final class StockReceipt {
     }
   }
 
-  /** An outage is thrown, so that the broker keeps the message. A refusal would only come again. */
+  /**
+   * Throws during an outage, so that the broker keeps the message. A refusal is not thrown, because
+   * a retry would be refused too.
+   */
   private static void await(CompletableFuture<List<String>> call) {
     try {
       Futures.await(call);

@@ -5,7 +5,7 @@ import org.springframework.context.annotation.ConditionContext;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 import org.springframework.util.StringUtils;
 
-/** Matches if {@code squirrel.url} has a value. A profile can take it back with an empty one. */
+/** Matches if {@code squirrel.url} has a value. A profile can unset it with an empty value. */
 final class OnUrl implements Condition {
   @Override
   public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {

@@ -16,17 +16,20 @@ import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The settings, the payload codec, and the link to a standalone node or to none. */
+/**
+ * The settings, the payload codec, and the connection to a standalone node or the disabled
+ * connection.
+ */
 @AutoConfiguration(
-    beforeName = "dev.squirrelmq.spring.SquirrelAutoConfiguration",
+    beforeName = "dev.squirrelmq.spring.autoconfigure.SquirrelAutoConfiguration",
     afterName = "org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration")
 @EnableConfigurationProperties(SquirrelProperties.class)
 public final class SetupAutoConfiguration {
   @Bean
   @Conditional(OnUrl.class)
   @ConditionalOnProperty(name = "squirrel.enabled", matchIfMissing = true)
-  RemoteLink squirrelLink(SquirrelProperties settings, PayloadCodec codec) {
-    return RemoteLink.of(settings, codec);
+  RemoteConnection squirrelLink(SquirrelProperties settings, PayloadCodec codec) {
+    return RemoteConnection.of(settings, codec);
   }
 
   @Bean
@@ -40,15 +43,15 @@ public final class SetupAutoConfiguration {
   @ConditionalOnProperty(name = "squirrel.enabled", havingValue = "false")
   static final class Disabled {
     @Bean
-    Link squirrelDisabledLink(PayloadCodec codec) {
-      return DisabledLink.of(codec);
+    NodeConnection squirrelDisabledLink(PayloadCodec codec) {
+      return DisabledConnection.of(codec);
     }
 
     /** Refuses at the call, before anything could hold a publish back for a commit. */
     @Bean
     @ConditionalOnMissingBean
-    Squirrel squirrel(Link link) {
-      return link.squirrel();
+    Squirrel squirrel(NodeConnection connection) {
+      return connection.squirrel();
     }
   }
 

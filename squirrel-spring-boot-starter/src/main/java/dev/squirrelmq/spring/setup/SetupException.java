@@ -7,7 +7,7 @@ public final class SetupException extends RuntimeException {
   final String problem;
   final String remedy;
 
-  /** Both are whole sentences. */
+  /** Write the problem and the remedy as whole sentences. */
   public SetupException(String problem, String remedy) {
     super(problem + " " + remedy);
     this.problem = problem;

@@ -67,7 +67,7 @@ public final class TransactionAutoConfiguration {
         havingValue = "true",
         matchIfMissing = true)
     Outbox squirrelOutbox(
-        Sender sender,
+        DirectSquirrel sender,
         DataSourceCatalog catalog,
         SpringTransactions transactions,
         SquirrelProperties settings,

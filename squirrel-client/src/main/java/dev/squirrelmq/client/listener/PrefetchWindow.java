@@ -1,0 +1,262 @@
+package dev.squirrelmq.client.listener;
+
+import dev.squirrelmq.Delivery;
+import dev.squirrelmq.Limits;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The deliveries that a listener holds and has not settled, and how many more it may take. */
+final class PrefetchWindow {
+  private static final long PREFETCH_NANOS = Duration.ofMillis(250).toNanos();
+  private static final int MOST_PREFETCH = 2 * Limits.BATCH;
+  private static final int HANDLING_TIME_SAMPLES = 16;
+
+  private final int threads;
+  private final @Nullable Integer fixedPrefetch;
+  private final long leaseNanos;
+  private final ReceiptSender receipts;
+
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Condition arrived = lock.newCondition();
+  private final Condition freed = lock.newCondition();
+  private final Set<LeasedDelivery> unsettled = new HashSet<>();
+  private final Deque<LeasedDelivery> waiting = new ArrayDeque<>();
+  private int running;
+  private long heldBytes;
+  private long handlingNanos;
+  private volatile boolean closed;
+
+  PrefetchWindow(
+      int threads, @Nullable Integer fixedPrefetch, Duration lease, ReceiptSender receipts) {
+    this.threads = threads;
+    this.fixedPrefetch = fixedPrefetch;
+    this.leaseNanos = lease.toNanos();
+    this.receipts = receipts;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  /**
+   * Waits until there is room for a pull, and returns how many deliveries to ask for. Returns zero
+   * once closed.
+   */
+  int awaitRoom() throws InterruptedException {
+    while (!closed && receipts.isBehind()) {
+      pause(Duration.ofMillis(50));
+    }
+    lock.lock();
+    try {
+      while (!closed && room() == 0) {
+        freed.await();
+      }
+      return closed ? 0 : room();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Sleeps for the given time, or until the window is closed. */
+  void pause(Duration time) throws InterruptedException {
+    await(() -> closed, time);
+  }
+
+  /** Adds pulled deliveries, and returns how many threads could be busy now. */
+  int add(List<Delivery> deliveries) {
+    lock.lock();
+    try {
+      for (Delivery delivery : deliveries) {
+        LeasedDelivery lease = new LeasedDelivery(delivery, this);
+        unsettled.add(lease);
+        waiting.add(lease);
+        heldBytes += lease.size();
+        arrived.signal();
+      }
+      if (closed) {
+        releaseWaiting(0);
+      }
+      return running + waiting.size();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** The next delivery to handle; null if none came in time, or once closed. */
+  @Nullable LeasedDelivery begin(Duration patience) throws InterruptedException {
+    lock.lock();
+    try {
+      for (long left = patience.toNanos(); !closed && left > 0; ) {
+        LeasedDelivery next = waiting.poll();
+        if (next == null) {
+          left = arrived.awaitNanos(left);
+        } else if (System.nanoTime() - next.renewedAt > leaseNanos) {
+          // The lease could not be extended, so another consumer may have the delivery by now.
+          settle(next, SettleRequest.RELEASE);
+        } else {
+          next.stage = LeasedDelivery.Stage.RUNNING;
+          running++;
+          return next;
+        }
+      }
+      return null;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Notes that the handler has finished a delivery, and how long it took. */
+  void end(LeasedDelivery lease, long nanos) {
+    lock.lock();
+    try {
+      lease.stage = LeasedDelivery.Stage.RETURNED;
+      running--;
+      long average = handlingNanos + (nanos - handlingNanos) / HANDLING_TIME_SAMPLES;
+      handlingNanos = Math.max(1, handlingNanos == 0 ? nanos : average);
+      signalIfFreed();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void settle(LeasedDelivery lease, SettleRequest settlement) {
+    lock.lock();
+    try {
+      if (unsettled.remove(lease)) {
+        heldBytes -= lease.size();
+        receipts.add(settlement, lease.delivery.receipt());
+        signalIfFreed();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** The leases that have used a third of their time and are not being extended already. */
+  List<LeasedDelivery> beginExtending() {
+    lock.lock();
+    try {
+      long now = System.nanoTime();
+      if (fixedPrefetch == null
+          && !waiting.isEmpty()
+          && now - waiting.getFirst().renewedAt > leaseNanos / 3) {
+        // The handler has slowed down since these were fetched: other consumers may be free.
+        handlingNanos = 0;
+        releaseWaiting(threads - running);
+      }
+      List<LeasedDelivery> due =
+          unsettled.stream()
+              .filter(lease -> !lease.extending && now - lease.renewedAt > leaseNanos / 3)
+              .toList();
+      due.forEach(lease -> lease.extending = true);
+      return due;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
+   * Notes how an extension ended.
+   *
+   * @param stale the receipts that Squirrel no longer honours; null if it did not answer
+   */
+  void endExtending(List<LeasedDelivery> leases, long askedAt, @Nullable Set<String> stale) {
+    lock.lock();
+    try {
+      for (LeasedDelivery lease : leases) {
+        if (stale == null) {
+          lease.extending = false;
+        } else if (!stale.contains(lease.delivery.receipt())) {
+          lease.extending = false;
+          lease.renewedAt = askedAt;
+        } else if (waiting.remove(lease)) {
+          settle(lease, SettleRequest.RELEASE);
+        }
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void close() {
+    lock.lock();
+    try {
+      closed = true;
+      releaseWaiting(0);
+      arrived.signalAll();
+      freed.signalAll();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  boolean awaitSettled(Duration patience) throws InterruptedException {
+    return await(() -> running == 0 && unsettled.isEmpty(), patience);
+  }
+
+  /** Releases the deliveries whose handler has returned without acknowledging them. */
+  void releaseForgotten() {
+    lock.lock();
+    try {
+      List.copyOf(unsettled).stream()
+          .filter(lease -> lease.stage == LeasedDelivery.Stage.RETURNED)
+          .forEach(lease -> settle(lease, SettleRequest.RELEASE));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Zero while a pull would be small and the handlers still have enough work. */
+  private int room() {
+    int prefetch = prefetch();
+    int free = threads + prefetch - unsettled.size();
+    boolean needed = waiting.isEmpty() && running < threads;
+    boolean worthIt = free > prefetch / 2 && heldBytes < Limits.BATCH_BYTES;
+    if (free <= 0 || !(needed || worthIt)) {
+      return 0;
+    }
+    return Math.min(free, Limits.BATCH);
+  }
+
+  private int prefetch() {
+    if (fixedPrefetch != null) {
+      return fixedPrefetch;
+    }
+    return handlingNanos == 0
+        ? 0
+        : (int) Math.min(MOST_PREFETCH, threads * (PREFETCH_NANOS / handlingNanos));
+  }
+
+  private void releaseWaiting(int keep) {
+    while (waiting.size() > keep) {
+      settle(waiting.removeLast(), SettleRequest.RELEASE);
+    }
+  }
+
+  private void signalIfFreed() {
+    if (closed || room() > 0) {
+      freed.signalAll();
+    }
+  }
+
+  private boolean await(BooleanSupplier condition, Duration patience) throws InterruptedException {
+    lock.lock();
+    try {
+      long left = patience.toNanos();
+      while (!condition.getAsBoolean() && left > 0) {
+        left = freed.awaitNanos(left);
+      }
+      return condition.getAsBoolean();
+    } finally {
+      lock.unlock();
+    }
+  }
+}
