@@ -9,6 +9,7 @@ import dev.squirrelmq.spring.idempotent.IncomingMessage;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.core.Message;
+import org.springframework.amqp.core.MessageProperties;
 import org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer;
 import org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry;
 import org.springframework.amqp.rabbit.listener.adapter.BatchMessagingMessageListenerAdapter;
@@ -65,6 +66,10 @@ final class StockListeners implements SmartLifecycle, IncomingMessage.Transport 
     for (Object found : registry.getListenerContainers()) {
       if (found instanceof AbstractMessageListenerContainer container) {
         RejectionHandler.install(container, squirrel);
+        if (listenerOf(container) instanceof ChannelAwareMessageListener listener
+            && listener.isAsyncReplies()) {
+          container.setupMessageListener(new Asynchronous(listener, squirrel));
+        }
       }
     }
   }
@@ -99,6 +104,30 @@ final class StockListeners implements SmartLifecycle, IncomingMessage.Transport 
       delivery.handle(propagation, given -> listener.onMessage(message, given));
     } finally {
       CURRENT.remove();
+    }
+  }
+
+  /**
+   * Such a listener rejects on its channel when its result fails, and no error handler sees that.
+   */
+  private record Asynchronous(ChannelAwareMessageListener listener, Squirrel squirrel)
+      implements ChannelAwareMessageListener {
+    @Override
+    public void onMessage(Message message, @Nullable Channel channel) throws Exception {
+      MessageProperties properties = message.getMessageProperties();
+      StockReceipt wayBack = StockReceipt.ofAny(new AmqpHeaders(properties.getHeaders()), squirrel);
+      listener.onMessage(
+          message,
+          wayBack == null
+              ? channel
+              : new ManualChannel(
+                      requireNonNull(channel), properties.getDeliveryTag(), null, wayBack)
+                  .proxy());
+    }
+
+    @Override
+    public boolean isAsyncReplies() {
+      return true;
     }
   }
 }

@@ -9,6 +9,10 @@ import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.RabbitMq;
 import dev.squirrelmq.testbed.Request;
+import dev.squirrelmq.testbed.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Date;
@@ -18,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class IntakeTest extends SharedNode {
   @Test
@@ -229,6 +234,29 @@ class IntakeTest extends SharedNode {
       app.publish(name, "next");
       other.reject(name, false);
       assertThat(Peer.header(other.take(name), "squirrel-attempt")).isEqualTo("2");
+    }
+  }
+
+  @Test
+  void aMessageThatEndsEveryConsumerShowsInTheLogAndInReadiness(@TempDir Path folder)
+      throws IOException {
+    String url = RabbitMq.shared().newVirtualHost();
+    Path temporary = Files.createDirectory(folder.resolve("tmp"));
+    var builder =
+        NodeProcess.builder().rabbitMq(RabbitMq.shared()).setting("squirrel.rabbitmq.url", url);
+    try (NodeProcess node = builder.jvmOptions("-Djava.io.tmpdir=" + temporary).start();
+        Peer app = new Peer(url)) {
+      new Calls(node.admin()).subscribe(name, Calls.queue(name, false));
+      Path away = Files.move(temporary, folder.resolve("away"));
+
+      // It is too large for the heap, and there is no folder for its file.
+      app.send("squirrel", name, Peer.properties().build(), new byte[2 << 20]);
+
+      Wait.until(node::log, log -> log.contains("Cannot set up or read the queue"));
+      Wait.until(() -> node.admin().get("/readyz").text(), state -> state.contains("down"));
+      Files.move(away, temporary);
+      assertThat(nextError(app)).contains("too large");
+      Wait.until(() -> node.admin().get("/readyz").text(), state -> !state.contains("down"));
     }
   }
 

@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.springframework.amqp.core.MessageBuilder;
 import org.springframework.amqp.rabbit.annotation.Exchange;
@@ -88,7 +89,8 @@ public interface StockListenerSuite extends Running {
 
   @Test
   default void aRejectedMessageIsRetriedThoughItsQueueHasNoDeadLetterExchange() {
-    for (String queue : List.of("no-requeue", "rejected-by-hand", "unconvertible", "batches")) {
+    for (String queue :
+        List.of("no-requeue", "rejected-by-hand", "unconvertible", "batches", "later")) {
       bind(queue, TargetSettings.queue(queue, false));
       Published sent = squirrel().publish(queue, "text");
 
@@ -103,7 +105,7 @@ public interface StockListenerSuite extends Running {
           .filteredOn(Objects::nonNull)
           .singleElement()
           .asString()
-          .containsAnyOf("not now", "basicReject");
+          .containsAnyOf("not now", "the listener called basic");
     }
   }
 
@@ -249,6 +251,19 @@ public interface StockListenerSuite extends Running {
       if (calls.add("batches", texts.get(0)) == 1) {
         throw new IllegalStateException("not now");
       }
+    }
+
+    @RabbitListener(
+        queuesToDeclare = @Queue("later"),
+        containerFactory = "noRequeue",
+        ackMode = "MANUAL")
+    public CompletableFuture<Void> later(String text) {
+      return CompletableFuture.runAsync(
+          () -> {
+            if (calls.add("later", text) == 1) {
+              throw new IllegalStateException("not now");
+            }
+          });
     }
 
     @RabbitListener(queuesToDeclare = @Queue("unconvertible"))
