@@ -98,7 +98,8 @@ public final class Engine implements Gateway, AutoCloseable {
             new Requeuer(store, writer, threads.readers()),
             new Transports(
                 settings.pusher, broker, provider == null ? "embedded" : provider.name()),
-            settings.codec);
+            settings.codec,
+            settings.retention);
     dispatcher = new Dispatcher(new Targets(settings.pusher, broker, delivery));
     events =
         new EventRouter(

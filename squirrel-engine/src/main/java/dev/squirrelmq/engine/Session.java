@@ -26,6 +26,7 @@ import dev.squirrelmq.engine.publish.Publisher;
 import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.spi.store.AppState;
 import dev.squirrelmq.engine.spi.store.Counter;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -52,7 +53,11 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
   @Override
   public Subscriptions subscriptions() {
     return new SubscriptionAdmin(
-        scope, services.transports(), services.publisher(), services.requeuer());
+        scope,
+        services.transports(),
+        services.publisher(),
+        services.requeuer(),
+        services.nodeRetention());
   }
 
   @Override
@@ -129,5 +134,6 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
       Pulls pulls,
       Requeuer requeuer,
       Transports transports,
-      PayloadCodec codec) {}
+      PayloadCodec codec,
+      Duration nodeRetention) {}
 }

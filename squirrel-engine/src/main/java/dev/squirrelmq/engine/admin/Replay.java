@@ -12,10 +12,12 @@ import dev.squirrelmq.engine.rules.Transitions;
 import dev.squirrelmq.engine.spi.store.Finished;
 import dev.squirrelmq.engine.spi.store.IdRange;
 import dev.squirrelmq.engine.spi.store.MessageTable;
+import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.tx.AppTransaction;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +35,16 @@ final class Replay implements BulkAction {
   private final TopicTrie<String> topics;
   private final List<String> searched;
   private final boolean again;
+  private final long dueAfter;
   private @Nullable TopicsInUse topicsInUse;
 
   Replay(
-      Access caller, SubscriptionRow subscription, @Nullable String selectedTopic, boolean again) {
+      Store store,
+      Duration nodeRetention,
+      Access caller,
+      SubscriptionRow subscription,
+      @Nullable String selectedTopic,
+      boolean again) {
     this.caller = caller;
     this.owner = Access.ofKey(caller.app(), subscription.ownerId());
     this.subscription = subscription;
@@ -44,6 +52,20 @@ final class Replay implements BulkAction {
     this.searched =
         selectedTopic == null ? subscription.settings().topics() : List.of(selectedTopic);
     this.again = again;
+    this.dueAfter = dueAfter(store, nodeRetention, caller);
+  }
+
+  /**
+   * A replay starts keepFor and the retention anew. So a client key reaches back only as far as a
+   * message that it never took would be kept, or it could keep every message for ever.
+   */
+  private static long dueAfter(Store store, Duration nodeRetention, Access caller) {
+    Duration keepFor = caller.keepFor();
+    if (keepFor == null) {
+      return Long.MIN_VALUE;
+    }
+    long cutoff = store.now() - keepFor.plus(caller.app().retention(nodeRetention)).toMillis();
+    return cutoff < store.installation().upgradedAt() ? Long.MIN_VALUE : cutoff;
   }
 
   @Override
@@ -108,6 +130,7 @@ final class Replay implements BulkAction {
   private boolean matches(StoredMessage message) {
     return message.appId() == subscription.appId()
         && message.id() > caller.replaysAfterId()
+        && Math.max(message.publishedAt(), message.deliverAt()) > dueAfter
         && (message.state() == MessageState.ROUTED || message.state() == MessageState.UNROUTED)
         && topics.matches(message.topic())
         && Router.passes(subscription, message.tenant(), message.headers())

@@ -36,7 +36,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The subscriptions that a caller may use. */
 public record SubscriptionAdmin(
-    CallerScope scope, Transports transports, Publisher publisher, Requeuer requeuer)
+    CallerScope scope,
+    Transports transports,
+    Publisher publisher,
+    Requeuer requeuer,
+    Duration nodeRetention)
     implements Subscriptions {
   private static final Duration DEFAULT_GRACE = Duration.ofHours(24);
   private static final int DEAD_GROUPS = 100;
@@ -150,11 +154,15 @@ public record SubscriptionAdmin(
   @Override
   public long replay(String name, Selection selection, boolean again) {
     Access access = scope.access();
-    return sweep(
-        name,
-        selection,
-        "replayed",
-        new Replay(access, access.subscription(name), selection.topic(), again));
+    Replay replay =
+        new Replay(
+            scope.store(),
+            nodeRetention,
+            access,
+            access.subscription(name),
+            selection.topic(),
+            again);
+    return sweep(name, selection, "replayed", replay);
   }
 
   @Override

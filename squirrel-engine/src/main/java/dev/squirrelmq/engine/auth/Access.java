@@ -10,6 +10,7 @@ import dev.squirrelmq.engine.catalog.Router;
 import dev.squirrelmq.engine.spi.store.KeyRow;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -225,6 +226,11 @@ public final class Access {
   /** Ids follow commit order within an app, and a key's id is drawn from the same line. */
   public long replaysAfterId() {
     return isClient() ? caller.keyId() : 0;
+  }
+
+  /** Null unless the caller is a client key. */
+  public @Nullable Duration keepFor() {
+    return grant == null ? null : grant.key().settings().keepFor();
   }
 
   public boolean sees(SubscriptionRow subscription) {

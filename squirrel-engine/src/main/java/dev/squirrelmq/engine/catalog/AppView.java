@@ -1,10 +1,13 @@
 package dev.squirrelmq.engine.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.squirrelmq.Source;
 import dev.squirrelmq.engine.spi.store.AppRow;
 import dev.squirrelmq.engine.spi.store.KeyRow;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -60,6 +63,11 @@ public final class AppView {
 
   public long id() {
     return row.id();
+  }
+
+  /** How long the app keeps a finished message. */
+  public Duration retention(Duration nodeRetention) {
+    return requireNonNullElse(row.settings().retention(), nodeRetention);
   }
 
   public String name() {

@@ -1,7 +1,5 @@
 package dev.squirrelmq.engine.retention;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Limits;
@@ -47,17 +45,13 @@ final class Retention {
 
   /** Does one short step, and returns whether this round has more to do. */
   boolean step(AppView app, long now) {
-    Duration retention = retention(app);
+    Duration retention = app.retention(nodeRetention);
     if (rounds.begin(now, retention)) {
       stragglersLeft = STRAGGLERS_PER_ROUND;
       unfinished = true;
     }
     unfinished = unfinished && sweep(now - retention.toMillis());
     return unfinished;
-  }
-
-  private Duration retention(AppView app) {
-    return requireNonNullElse(app.row().settings().retention(), nodeRetention);
   }
 
   private boolean sweep(long cutoff) {
@@ -101,7 +95,7 @@ final class Retention {
   }
 
   private boolean remove(AppTransaction tx, List<Long> ids) {
-    long cutoff = tx.now() - retention(tx.app()).toMillis();
+    long cutoff = tx.now() - tx.app().retention(nodeRetention).toMillis();
     tx.flushAndUpdate(
         tables -> {
           // Checked again under the lock, because a replay or a new retention may have come first.

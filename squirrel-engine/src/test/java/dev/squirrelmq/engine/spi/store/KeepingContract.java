@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.spi.store;
 
 import static dev.squirrelmq.engine.spi.store.Rig.eventually;
 import static java.time.Duration.ofDays;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.squirrelmq.App;
@@ -100,6 +101,26 @@ public abstract class KeepingContract extends RiggedContract {
     moveAndSweep(ofDays(13));
     assertThat(leg(replayed).state()).isEqualTo(DeliveryState.PENDING);
     assertThat(leg(replayed).discardReason()).isNull();
+  }
+
+  @Test
+  void aPartnerCannotKeepAMessageForEverByReplayingIt() {
+    setRetention(App.DEFAULT, ofDays(30));
+    String token =
+        requireNonNull(squirrel.keys().put("beta", PARTNER.withKeepFor(ofDays(2))).token());
+    Squirrel beta = Futures.await(rig.engine().authenticate(token, null));
+    String id = squirrel.publish("old", "x").id();
+    subscribe("first", "old", "beta");
+    subscribe("second", "old", "beta");
+
+    moveAndSweep(ofDays(29));
+    assertThat(beta.subscriptions().replay("first", Selection.everything(), true)).isOne();
+    rig.move(ofDays(3));
+    awaitDiscarded(id);
+
+    assertThat(beta.subscriptions().replay("first", Selection.everything(), true)).isZero();
+    assertThat(beta.subscriptions().replay("second", Selection.everything(), true)).isZero();
+    assertThat(squirrel.subscriptions().replay("first", Selection.everything(), true)).isOne();
   }
 
   @Test
