@@ -31,6 +31,8 @@ jobs:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
       - run: sudo apt-get update && sudo apt-get install --yes mariadb-server
+      # The tests of a full disk mount one in a namespace of their own.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bin/test
       - uses: actions/upload-artifact@v4
         if: failure()

@@ -9,6 +9,7 @@ import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.Postgres;
 import dev.squirrelmq.testbed.Project;
 import dev.squirrelmq.testbed.RabbitMq;
+import dev.squirrelmq.testbed.Receiver;
 import dev.squirrelmq.testbed.Wait;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -16,7 +17,8 @@ import org.junit.jupiter.api.Test;
 /** Every server has an underscore in its name, as Docker Compose makes them. */
 @Tag("servers")
 class ComposeNamesTest {
-  private static final String HOSTS = HostsFile.option("shop_db_1", "shop_mq_1", "shop_squirrel_1");
+  private static final String HOSTS =
+      HostsFile.option("shop_db_1", "shop_mq_1", "shop_squirrel_1", "shop_hook_1");
 
   @Test
   void aNodeReachesItsServersAndTheCommandLineReachesTheNode() {
@@ -38,6 +40,20 @@ class ComposeNamesTest {
       assertThat(listApps(at("shop_squirrel_1", node.url()), true)).contains(app.appName());
       assertThat(listApps(at("not_there", node.url()), false))
           .contains("not_there", "cannot connect");
+    }
+  }
+
+  @Test
+  void aPushReachesItsReceiverUnderThatName() {
+    try (Receiver receiver = Receiver.start();
+        NodeProcess node = NodeProcess.builder().jvmOptions(HOSTS).start()) {
+      String url = at("shop_hook_1", receiver.url());
+      String settings = "{topics: ['t'], target: {type: 'http', url: '%s'}}".formatted(url);
+      node.admin().put("/v1/subscriptions/hook", Api.json(settings)).expect(201);
+
+      node.admin().post("/v1/topics/t/messages", "x").expect(202);
+
+      assertThat(receiver.await(1).get(0).header("Host")).startsWith("shop_hook_1:");
     }
   }
 

@@ -1,7 +1,9 @@
 package dev.squirrelmq.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.squirrelmq.testbed.ChildProcess;
 import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.Project;
 import java.io.IOException;
@@ -34,6 +36,35 @@ class DiskTroubleTest {
     }
   }
 
+  @Test
+  @Tag("servers")
+  void aNodeRunsWithATemporaryFolderThatIsNoexec() {
+    try (ChildProcess node = ChildProcess.start(serveAfter("mount -t tmpfs -o noexec none tmp"))) {
+      assertThat(Launch.url(node)).startsWith("http://127.0.0.1:");
+      assertThat(node.output()).doesNotContain("ERROR", "WARN");
+    }
+  }
+
+  @Test
+  @Tag("servers")
+  void aStartOnAFullDiskSaysSoAndAdvisesNoRestore() {
+    try (NodeProcess node = NodeProcess.builder().start()) {
+      node.stop();
+      String fill =
+          """
+          mount -t tmpfs -o size=4m none data
+          cp '%s'/* data
+          cat /dev/zero >data/ballast 2>/dev/null || true
+          """
+              .formatted(node.dataDir());
+
+      assertThat(Launch.exits(1, serveAfter(fill)))
+          .hasLineCount(1)
+          .contains("its disk is full")
+          .doesNotContain("damaged", "backup");
+    }
+  }
+
   /** A limit on the size of files fails writes as a full disk does, and needs no mount. */
   @Test
   @Tag("servers")
@@ -63,5 +94,23 @@ class DiskTroubleTest {
       node.restart();
       node.admin().get("/v1/messages/" + id).expect(200);
     }
+  }
+
+  /** A node that alone sees what the script mounts on the folders tmp and data. */
+  private ProcessBuilder serveAfter(String script) {
+    try (ChildProcess probe = ChildProcess.start(inMountNamespace("mount -t tmpfs none ."))) {
+      assumeTrue(probe.awaitExit() == 0, "this user may not make a mount namespace");
+    }
+    return inMountNamespace(
+        """
+        mkdir tmp data
+        %s
+        exec '%s' $JAVA_OPTS -Djava.io.tmpdir=tmp -jar '%s' serve --port 0 --data-dir data
+        """
+            .formatted(script, NodeProcess.java(), Project.jar()));
+  }
+
+  private ProcessBuilder inMountNamespace(String script) {
+    return Launch.program("unshare", folder, "--map-root-user", "--mount", "sh", "-ec", script);
   }
 }
