@@ -101,7 +101,7 @@ record RejectionHandler(
   }
 
   /** By name, since the exception that has them is in another package in each Spring AMQP. */
-  private static Collection<?> failedMessages(Throwable failure) {
+  static Collection<?> failedMessages(Throwable failure) {
     BeanWrapper properties = new BeanWrapperImpl(failure);
     return properties.isReadableProperty(FAILED_MESSAGES)
             && properties.getPropertyValue(FAILED_MESSAGES) instanceof Collection<?> messages

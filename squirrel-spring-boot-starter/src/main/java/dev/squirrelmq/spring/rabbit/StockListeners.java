@@ -66,7 +66,10 @@ final class StockListeners implements SmartLifecycle, IncomingMessage.Transport 
     for (Object found : registry.getListenerContainers()) {
       if (found instanceof AbstractMessageListenerContainer container) {
         RejectionHandler.install(container, squirrel);
-        if (listenerOf(container) instanceof ChannelAwareMessageListener listener
+        Object listening = listenerOf(container);
+        if (listening instanceof BatchMessagingMessageListenerAdapter batches) {
+          container.setupMessageListener(new BatchListener(batches));
+        } else if (listening instanceof ChannelAwareMessageListener listener
             && listener.isAsyncReplies()) {
           container.setupMessageListener(new Asynchronous(listener, squirrel));
         }
