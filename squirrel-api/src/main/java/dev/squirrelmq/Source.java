@@ -10,7 +10,7 @@ public record Source(String name, Source.Settings settings, String version)
    * What to tap.
    *
    * @param keys the binding keys
-   * @param topic stands in for an empty routing key
+   * @param topic stands in for a routing key that is empty or is no valid topic
    */
   public record Settings(String exchange, List<String> keys, @Nullable String topic) {
     public Settings {

@@ -35,7 +35,7 @@ final class SourceCommands extends ResourceCommands<Source.Settings, Source> {
       @Option(
               names = "--topic",
               paramLabel = "TOPIC",
-              description = "Stands in for an empty routing key.")
+              description = "Stands in for a routing key that is empty or no valid topic.")
           @Nullable String topic) {
     save(
         name,

@@ -19,6 +19,7 @@ import org.slf4j.LoggerFactory;
  */
 record AlternateExchanges(String virtualHost, @Nullable ManagementApi management) {
   private static final Logger log = LoggerFactory.getLogger(AlternateExchanges.class);
+  private static final Set<String> ROUTED_BY_KEY = Set.of("direct", "fanout", "topic");
 
   /**
    * Why a source would take messages away from an alternate exchange; null if it would not.
@@ -61,6 +62,10 @@ record AlternateExchanges(String virtualHost, @Nullable ManagementApi management
       return null;
     }
     String type = exchange.path("type").asText();
+    if (!ROUTED_BY_KEY.contains(type)) {
+      return "has the alternate exchange %s, and Squirrel cannot tell which messages the bindings of a %s exchange leave to it"
+          .formatted(Rules.quote(alternate.asText()), Rules.quote(type));
+    }
     Set<String> unbound = new HashSet<>(keys);
     for (JsonNode binding : api.read("exchanges", virtualHost, name, "bindings", "source")) {
       String key = binding.path("routing_key").asText();

@@ -31,17 +31,13 @@ final class EnvelopeMapper {
    * Maps an AMQP message to an envelope, or throws a {@code SquirrelException} that says why it
    * cannot.
    *
-   * @param fallbackTopic stands in for an empty routing key
+   * @param fallbackTopic stands in for a routing key that is no valid topic
    */
   static Inbound of(InboundMessage inbound, @Nullable String fallbackTopic, int maxBodySize) {
     Map<String, String> headers = inbound.textHeaders();
     int hops = Headers.hops(headers.get(Headers.HOPS));
     check(inbound, hops, maxBodySize);
-    String topic =
-        inbound.routingKey().isEmpty() && fallbackTopic != null
-            ? fallbackTopic
-            : inbound.routingKey();
-    Rules.topic("the routing key, as a topic,", topic);
+    String topic = topic(inbound.routingKey(), fallbackTopic);
     Envelope.Builder envelope =
         Envelope.builder(topic, inbound.body())
             .idempotencyKey(idempotencyKey(inbound, topic, headers))
@@ -53,6 +49,18 @@ final class EnvelopeMapper {
         envelope.build(),
         shownHeaders(inbound, headers, hops),
         new OriginalForm(inbound.routingKey(), inbound.properties()).write());
+  }
+
+  private static String topic(String routingKey, @Nullable String fallback) {
+    try {
+      Rules.topic("the routing key, as a topic,", routingKey);
+      return routingKey;
+    } catch (SquirrelException.Invalid noTopic) {
+      if (fallback == null) {
+        throw noTopic;
+      }
+      return fallback;
+    }
   }
 
   /**
@@ -128,7 +136,9 @@ final class EnvelopeMapper {
     }
     MessageDigest digest = sha256();
     String tenant = headers.getOrDefault(Headers.TENANT, "");
-    for (String part : List.of(id, topic, tenant, headers.getOrDefault(Headers.ORDER_KEY, ""))) {
+    // Many routing keys may share a source's topic.
+    String route = inbound.routingKey().isEmpty() ? topic : inbound.routingKey();
+    for (String part : List.of(id, route, tenant, headers.getOrDefault(Headers.ORDER_KEY, ""))) {
       digest.update((part.length() + ":" + part).getBytes(UTF_8));
     }
     byte[] hash = Arrays.copyOf(digest.digest(inbound.body().bytes()), 18);

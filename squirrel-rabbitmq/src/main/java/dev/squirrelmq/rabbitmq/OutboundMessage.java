@@ -151,10 +151,18 @@ record OutboundMessage(
     properties.put(Field.of(Headers.HOPS, Headers.hops(message.headers().get(Headers.HOPS)) + 1));
     putIfSet(properties, Headers.TENANT, message.tenant());
     putIfSet(properties, Headers.ORDER_KEY, message.orderKey());
-    putIfSet(properties, Headers.TRACEPARENT, message.traceparent());
+    // The producer's own header stays if it says the same, since it may be bytes.
+    if (properties.headers().stream().noneMatch(header -> isTraceparent(header, message))) {
+      putIfSet(properties, Headers.TRACEPARENT, message.traceparent());
+    }
     if (target.receipts()) {
       properties.put(Field.of(Headers.AWAITS_RECEIPT, true));
     }
+  }
+
+  private static boolean isTraceparent(Field header, Message message) {
+    return header.name().equals(Headers.TRACEPARENT)
+        && ValueText.text(header.value()).equals(message.traceparent());
   }
 
   private static void putIfSet(RawProperties properties, String name, @Nullable String value) {

@@ -249,7 +249,7 @@ export const en = {
   'source.keysHint': 'One per line. Write "" for the empty key of a fanout exchange.',
   'source.new': 'New source',
   'source.topic': 'Fallback topic',
-  'source.topicHint': 'For what arrives with an empty routing key.',
+  'source.topicHint': 'For messages whose routing key is empty or is no valid topic.',
 
   'state.cancelled': 'Cancelled',
   'state.dead': 'Dead',

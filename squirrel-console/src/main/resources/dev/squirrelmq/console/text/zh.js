@@ -244,7 +244,7 @@ export const zh = {
   'source.keysHint': '每行一个。fanout 交换机的空键请写作 ""。',
   'source.new': '新建消息源',
   'source.topic': '默认主题',
-  'source.topicHint': '用于路由键为空的消息。',
+  'source.topicHint': '用于路由键为空或不是合法主题的消息。',
 
   'state.cancelled': '已取消',
   'state.dead': '死信',

@@ -54,6 +54,16 @@ class ExistingBrokerTest extends SharedNode {
   }
 
   @Test
+  void aHeadersExchangeWithAnAlternateIsRefusedWhateverItsKeys() {
+    peer.call(
+        on -> on.exchangeDeclare(name, "headers", true, false, Map.of("alternate-exchange", "x")));
+    peer.declareQueue(name, Map.of());
+    peer.call(on -> on.queueBind(name, name, "a", Map.of("kind", "order")));
+
+    assertThat(tap(admin, "a").expect(400).text()).contains("alternate exchange", "headers");
+  }
+
+  @Test
   void anAlternateExchangeFromAPolicyCountsToo() {
     peer.declareExchange(name, "direct");
     policy("exchanges", Map.of("alternate-exchange", "unrouted"));

@@ -47,7 +47,7 @@ class UnchangedTest extends SharedNode {
   @Test
   void anyMessageReachesAQueueAsADirectBindingGivesIt() {
     squirrel.subscribe(name, Calls.queue(name, false));
-    List<String> keys = List.of(name + ".add", name + ".订单", name, "");
+    List<String> keys = List.of(name + ".add", name + ".订单", name, "", "a b", "a/b", "a..*");
     for (int i = 0; i < MESSAGES; i++) {
       byte[] body = new byte[4 + random.nextInt(i % 50 == 0 ? 300_000 : 100)];
       random.nextBytes(body);
@@ -63,6 +63,18 @@ class UnchangedTest extends SharedNode {
     for (int i = 0; i < MESSAGES; i++) {
       Seen seen = next(name);
       assertSame(seen, expected.remove(seen.body().getInt(0)));
+    }
+  }
+
+  @Test
+  void oneIdUnderTwoKeysThatAreNoTopicsIsNoDuplicateAndATraceparentMayBeBytes() {
+    squirrel.subscribe(name, Calls.queue(name, false));
+    byte[] parent = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01".getBytes(UTF_8);
+    var properties = persistent(Map.of("traceparent", parent)).messageId("biz-4").build();
+
+    for (String key : List.of("orders/new", "orders/paid")) {
+      peer.send(name, key, properties, BODY);
+      assertSame(next(name), next(direct));
     }
   }
 
