@@ -1,6 +1,8 @@
 package dev.squirrelmq.store.sql;
 
 import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.SQLExceptionOverride;
+import java.sql.SQLException;
 import java.time.Duration;
 import javax.sql.DataSource;
 
@@ -23,6 +25,15 @@ public final class PoolConfigs {
     config.setConnectionTimeout(LONGEST_WAIT.toMillis());
     config.setValidationTimeout(LONGEST_WAIT.toMillis() / 2);
     config.setInitializationFailTimeout(-1);
+    config.setExceptionOverride(new EvictOnFailure());
     return config;
+  }
+
+  /** A failure may mean that the server has become a read-only standby, which no check shows. */
+  private static final class EvictOnFailure implements SQLExceptionOverride {
+    @java.lang.Override
+    public Override adjudicate(SQLException failure) {
+      return Override.MUST_EVICT;
+    }
   }
 }

@@ -1,6 +1,5 @@
 package dev.squirrelmq.store.sql;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.squirrelmq.engine.spi.store.IdRange;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -171,10 +170,6 @@ public final class SqlSession implements AutoCloseable {
     } catch (SQLException e) {
       return false;
     }
-  }
-
-  void evictFrom(HikariDataSource pool) {
-    pool.evictConnection(connection);
   }
 
   public void commit() {

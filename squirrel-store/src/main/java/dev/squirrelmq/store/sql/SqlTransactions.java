@@ -45,12 +45,7 @@ public final class SqlTransactions implements AutoCloseable {
   public <T> T readSql(Function<SqlSession, T> work) {
     requireOpen();
     try (SqlSession sql = SqlSession.open(readers, dialect)) {
-      try {
-        return work.apply(sql);
-      } catch (StoreException e) {
-        sql.evictFrom(readers);
-        throw e;
-      }
+      return work.apply(sql);
     }
   }
 

@@ -19,7 +19,9 @@ import picocli.CommandLine.Option;
 public final class Chaos implements Callable<Integer> {
   static final int MESSAGES_A_MINUTE = 10_000;
 
-  @Option(names = "--store", description = "sqlite or cluster (default: cluster).")
+  @Option(
+      names = "--store",
+      description = "sqlite, cluster (PostgreSQL) or mysql (default: cluster).")
   Plan.Store store = Plan.Store.CLUSTER;
 
   @Option(names = "--seed", description = "Picks the faults and messages (default: random).")
@@ -37,6 +39,14 @@ public final class Chaos implements Callable<Integer> {
   int messages;
 
   @Option(
+      names = "--round-trip",
+      description = "Milliseconds to the database and back (default: 2).")
+  int roundTrip = 2;
+
+  @Option(names = "--brokers", description = "Nodes of RabbitMQ (default: 3).")
+  int brokers = 3;
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       description = "Show this help.")
@@ -49,14 +59,16 @@ public final class Chaos implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
-    if (minutes < 0.1 || faults < 0 || messages < 0) {
-      System.err.println("--minutes must be 0.1 or more, and no count may be negative");
+    if (minutes < 0.1 || faults < 0 || messages < 0 || roundTrip < 0 || brokers < 1) {
+      System.err.println(
+          "--minutes must be 0.1 or more, --brokers 1 or more, and no count negative");
       return CommandLine.ExitCode.USAGE;
     }
     var time = Duration.ofSeconds(Math.round(minutes * 60));
     int count = messages > 0 ? messages : (int) (minutes * MESSAGES_A_MINUTE);
     System.out.println("Running on " + store + " with seed " + seed);
-    Result result = Run.play(new Plan(store, seed, time, faults, count));
+    Result result =
+        Run.play(new Plan(store, seed, time, faults, count, Duration.ofMillis(roundTrip), brokers));
     System.out.println("\n" + result.report());
     return result.passed() ? 0 : 1;
   }

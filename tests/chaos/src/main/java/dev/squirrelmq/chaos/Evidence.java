@@ -37,8 +37,11 @@ final class Evidence {
     }
     if (deployment.backing().isPresent()) {
       Backing backing = deployment.backing().get();
-      Files.writeString(folder.resolve("postgres.log"), backing.postgres().log());
-      Files.writeString(folder.resolve("rabbitmq.log"), backing.rabbitMq().log());
+      Files.writeString(folder.resolve("database.log"), backing.database().primary().log());
+      var brokers = backing.rabbitMq().nodes();
+      for (int i = 0; i < brokers.size(); i++) {
+        Files.writeString(folder.resolve("rabbitmq" + i + ".log"), brokers.get(i).log());
+      }
     }
     Files.write(
         folder.resolve("violations.txt"),

@@ -4,10 +4,18 @@ import java.time.Duration;
 import java.util.Locale;
 
 /** What a run does. It lasts longer than its time if it needs to, to reach the two counts. */
-record Plan(Store store, long seed, Duration time, int faults, int messages) {
+record Plan(
+    Store store,
+    long seed,
+    Duration time,
+    int faults,
+    int messages,
+    Duration roundTrip,
+    int brokers) {
   enum Store {
     SQLITE,
-    CLUSTER;
+    CLUSTER,
+    MYSQL;
 
     @Override
     public String toString() {

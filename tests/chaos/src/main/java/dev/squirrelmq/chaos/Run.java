@@ -75,7 +75,8 @@ final class Run {
   private Deployment deploy() {
     return switch (plan.store()) {
       case SQLITE -> Deployment.sqlite(recorder);
-      case CLUSTER -> Deployment.cluster(recorder);
+      case CLUSTER -> Deployment.postgres(recorder, plan.roundTrip(), plan.brokers());
+      case MYSQL -> Deployment.mySql(recorder, plan.roundTrip(), plan.brokers());
     };
   }
 

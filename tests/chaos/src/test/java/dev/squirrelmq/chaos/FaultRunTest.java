@@ -14,9 +14,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Execution(ExecutionMode.CONCURRENT)
 class FaultRunTest {
   @ParameterizedTest
-  @CsvSource({"SQLITE, 11", "CLUSTER, 20"})
-  void thePromisesHoldThroughAMinuteOfFaults(Plan.Store store, int kindsOfFault) throws Exception {
-    Result result = Run.play(new Plan(store, 1, Duration.ofMinutes(1), 0, Chaos.MESSAGES_A_MINUTE));
+  @CsvSource({"SQLITE, 0, 11", "CLUSTER, 3, 21", "MYSQL, 1, 20"})
+  void thePromisesHoldThroughAMinuteOfFaults(Plan.Store store, int brokers, int kindsOfFault)
+      throws Exception {
+    Result result =
+        Run.play(
+            new Plan(
+                store,
+                1,
+                Duration.ofMinutes(1),
+                0,
+                Chaos.MESSAGES_A_MINUTE,
+                Duration.ofMillis(2),
+                brokers));
 
     assertThat(result.passed()).withFailMessage(result::report).isTrue();
     assertThat(result.faults()).hasSize(kindsOfFault);

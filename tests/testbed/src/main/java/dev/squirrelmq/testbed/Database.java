@@ -14,7 +14,12 @@ public record Database(String url, String user, String password) {
 
   /** The same database, reached through the proxy. */
   public Database through(TcpProxy proxy) {
-    return new Database(url.replaceFirst(":\\d+/", ":" + proxy.port() + "/"), user, password);
+    return at(proxy.port());
+  }
+
+  /** The database of the same name at another port. */
+  public Database at(int port) {
+    return new Database(url.replaceFirst(":\\d+/", ":" + port + "/"), user, password);
   }
 
   public void execute(String sql) {

@@ -16,18 +16,18 @@ final class Listener {
     void serve(Socket socket) throws IOException;
   }
 
-  static final ExecutorService THREADS =
-      Executors.newCachedThreadPool(
-          task -> {
-            var thread = new Thread(task, "testbed-connection");
-            thread.setDaemon(true);
-            return thread;
-          });
+  static final ExecutorService THREADS = Executors.newCachedThreadPool(Listener::newThread);
 
   private final int port = Ports.reserve();
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private @Nullable ServerSocket server;
   private CompletableFuture<Void> accepting = CompletableFuture.allOf();
+
+  static Thread newThread(Runnable task) {
+    var thread = new Thread(task, "testbed-connection");
+    thread.setDaemon(true);
+    return thread;
+  }
 
   int port() {
     return port;

@@ -15,10 +15,15 @@ public final class MySql extends Server {
   /** One for the whole JVM. */
   public static synchronized MySql shared() {
     if (shared == null) {
-      shared = new MySql();
-      shared.resume();
+      shared = start();
     }
     return shared;
+  }
+
+  public static MySql start() {
+    var server = new MySql();
+    server.resume();
+    return server;
   }
 
   /** A new, empty database. */

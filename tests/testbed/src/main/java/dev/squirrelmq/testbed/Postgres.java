@@ -6,10 +6,12 @@ import org.jspecify.annotations.Nullable;
 /** A private PostgreSQL server. */
 public final class Postgres extends Server {
   private static @Nullable Postgres shared;
-  private final AtomicInteger databases = new AtomicInteger();
+  private static final AtomicInteger DATABASES = new AtomicInteger();
+  private final String[] options;
 
   private Postgres(String... options) {
     super("postgres", 1, options);
+    this.options = options;
   }
 
   /** One for the whole JVM. A test that stops or kills its server starts its own. */
@@ -27,9 +29,29 @@ public final class Postgres extends Server {
     return postgres;
   }
 
+  /** Starts a read-only standby with the same options. */
+  public Postgres startStandby() {
+    var standby = new Postgres(options);
+    standby.write("primary", String.valueOf(port()));
+    standby.resume();
+    return standby;
+  }
+
+  /** Waits until a standby has caught up and is the synchronous one. */
+  public void awaitSynchronousStandby() {
+    String query =
+        "SELECT count(*) FROM pg_stat_replication WHERE sync_state = 'sync' AND state = 'streaming'";
+    Wait.until(() -> database("postgres").number(query) > 0, () -> "a synchronous standby");
+  }
+
+  /** Makes this standby a primary. */
+  public void promote() {
+    database("postgres").execute("SELECT pg_promote()");
+  }
+
   /** A new, empty database. */
   public Database newDatabase() {
-    String name = "test" + databases.incrementAndGet();
+    String name = "test" + DATABASES.incrementAndGet();
     database("postgres").execute("CREATE DATABASE " + name);
     return database(name);
   }

@@ -2,9 +2,13 @@ package dev.squirrelmq.testbed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +32,17 @@ public final class RabbitMq extends Server {
   /** Starts one, with more lines for rabbitmq.conf. */
   public static RabbitMq start(String... configuration) {
     var broker = new RabbitMq(configuration);
+    broker.resume();
+    return broker;
+  }
+
+  /** Starts one that can form a cluster with the others at this port mapper. */
+  static RabbitMq startAt(Server portMapper) {
+    var broker = new RabbitMq();
+    broker.write("epmd", String.valueOf(portMapper.port()));
+    Path cookie = broker.write(".erlang.cookie", "cluster-for-tests");
+    Unchecked.run(
+        () -> Files.setPosixFilePermissions(cookie, Set.of(PosixFilePermission.OWNER_READ)));
     broker.resume();
     return broker;
   }

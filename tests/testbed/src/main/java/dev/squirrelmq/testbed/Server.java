@@ -1,5 +1,8 @@
 package dev.squirrelmq.testbed;
 
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,10 @@ public abstract class Server implements AutoCloseable {
 
   public final int port() {
     return port;
+  }
+
+  public final synchronized long pid() {
+    return requireNonNull(process).pid();
   }
 
   public final Path folder() {
@@ -71,6 +78,11 @@ public abstract class Server implements AutoCloseable {
   public final void close() {
     end(lastSignal());
     Cleanup.delete(folder);
+  }
+
+  /** Leaves a file for bin/servers. */
+  final Path write(String file, String text) {
+    return Unchecked.get(() -> Files.writeString(folder.resolve(file), text));
   }
 
   static ProcessBuilder script(String... arguments) {

@@ -17,10 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** Stands between a client and a loopback server, and breaks their connections on demand. */
 public final class TcpProxy implements AutoCloseable {
   private final Listener listener = new Listener();
-  private final int serverPort;
   private final AtomicReference<@Nullable String> dropAfter = new AtomicReference<>();
   private final AtomicReference<@Nullable String> dropWith = new AtomicReference<>();
   private final AtomicInteger dropped = new AtomicInteger();
+  private volatile int serverPort;
+  private volatile Duration roundTrip = Duration.ZERO;
   private volatile boolean stalled;
   private volatile long oneWayNanos;
 
@@ -46,6 +47,26 @@ public final class TcpProxy implements AutoCloseable {
   public TcpProxy withRoundTrip(Duration time) {
     oneWayNanos = time.toNanos() / 2;
     return this;
+  }
+
+  /**
+   * Adds this to the round trip of new connections. Bytes that are under way do not wait for each
+   * other.
+   */
+  public TcpProxy roundTrip(Duration added) {
+    roundTrip = added;
+    return this;
+  }
+
+  /** Leads new connections to another server, as a change in DNS does. */
+  public void leadTo(int port) {
+    serverPort = port;
+  }
+
+  /** Closes the open connections, and leads new ones to another server. */
+  public void redirect(int port) {
+    leadTo(port);
+    cut();
   }
 
   /** Closes the open connections. New ones work. */
@@ -129,7 +150,8 @@ public final class TcpProxy implements AutoCloseable {
   private void pump(Socket from, Socket to, Predicate<ByteBuffer> passes) {
     byte[] buffer = new byte[32 * 1024];
     try (from;
-        to) {
+        to;
+        var out = new DelayedOutput(to, roundTrip.dividedBy(2))) {
       while (true) {
         int count = from.getInputStream().read(buffer);
         while (stalled && !from.isClosed()) {
@@ -139,7 +161,7 @@ public final class TcpProxy implements AutoCloseable {
           return;
         }
         LockSupport.parkNanos(oneWayNanos);
-        to.getOutputStream().write(buffer, 0, count);
+        out.write(buffer, count);
       }
     } catch (IOException gone) {
       // One end has closed, and leaving this block closes the other.

@@ -36,7 +36,9 @@ final class Faults {
   static List<List<Fault>> lanes(Deployment deployment) {
     var faults = new Faults(deployment);
     var lanes = new ArrayList<>(List.of(faults.ofNodes(), faults.ofClients()));
-    deployment.backing().ifPresent(on -> lanes.addAll(List.of(ofPostgres(on), ofRabbitMq(on))));
+    deployment
+        .backing()
+        .ifPresent(on -> lanes.addAll(List.of(ofDatabase(on.database()), ofRabbitMq(on))));
     return lanes;
   }
 
@@ -58,30 +60,51 @@ final class Faults {
   private List<Fault> ofClients() {
     return List.of(
         new Fault("client connections cut", random -> deployment.any(random).front.cut()),
-        new Fault("client connections stalled", r -> stall(deployment.any(r).front, r)),
+        new Fault("client connections stalled", r -> stall(List.of(deployment.any(r).front), r)),
         replyLost("reply to a publish lost", "POST /v1/messages "),
         replyLost("reply to a pull lost", "/pull/pull "),
         replyLost("reply to an ack lost", "/ack "));
   }
 
-  private static List<Fault> ofPostgres(Backing on) {
-    TcpProxy proxy = on.toPostgres();
-    return List.of(
-        new Fault("PostgreSQL killed", random -> crash(on.postgres())),
-        new Fault("PostgreSQL out of space", random -> fillDisk(on.postgres(), random)),
-        new Fault("database connections cut", random -> proxy.cut()),
-        new Fault("database connections stalled", random -> stall(proxy, random)),
-        new Fault(
-            "reply to a commit lost", r -> awaitDrop(proxy, () -> proxy.dropReplyWith("COMMIT"))));
+  private static List<Fault> ofDatabase(DatabaseServers on) {
+    TcpProxy proxy = on.forNodes;
+    var faults =
+        new ArrayList<>(
+            List.of(
+                new Fault("database killed", random -> crash(on.primary())),
+                new Fault("database out of space", random -> fillDisk(on.primary(), random)),
+                new Fault("database connections cut", random -> proxy.cut()),
+                new Fault(
+                    "database connections stalled", random -> stall(List.of(proxy), random))));
+    // PostgreSQL's reply names the command. MySQL's does not, so there the request is the cue.
+    Runnable drop =
+        on.primary() instanceof Postgres
+            ? () -> proxy.dropReplyWith("COMMIT")
+            : () -> proxy.dropReplyTo("COMMIT;");
+    faults.add(new Fault("reply to a commit lost", r -> awaitDrop(proxy, drop)));
+    if (on.primary() instanceof Postgres) {
+      faults.add(
+          new Fault(
+              "standby promoted", r -> on.failOver(Duration.ofMillis(r.nextInt(1000, 6000)))));
+    }
+    return faults;
   }
 
   private static List<Fault> ofRabbitMq(Backing on) {
-    RabbitMq broker = on.rabbitMq();
+    List<RabbitMq> brokers = on.rabbitMq().nodes();
     return List.of(
-        new Fault("RabbitMQ killed", random -> crash(broker)),
+        new Fault(
+            "RabbitMQ node killed",
+            random -> {
+              RabbitMq lost = brokers.get(random.nextInt(brokers.size()));
+              lost.kill();
+              hold(random, 6000);
+              Supervisor.insistOn(lost::resume);
+            }),
         new Fault(
             "broker alarm",
             random -> {
+              RabbitMq broker = brokers.get(random.nextInt(brokers.size()));
               broker.memoryAlarm(true);
               hold(random, 2000);
               broker.memoryAlarm(false);
@@ -89,11 +112,11 @@ final class Faults {
         new Fault(
             "queue deleted",
             random -> {
-              try (Connection connection = on.connections().newConnection()) {
+              try (Connection connection = on.connect()) {
                 connection.createChannel().queueDelete(Backing.RECEIPTS_QUEUE);
               }
             }),
-        new Fault("broker connections cut", random -> on.toRabbitMq().cut()),
+        new Fault("broker connections cut", random -> on.toRabbitMq().forEach(TcpProxy::cut)),
         new Fault("broker connections stalled", random -> stall(on.toRabbitMq(), random)));
   }
 
@@ -166,10 +189,10 @@ final class Faults {
         () -> "a reply to drop");
   }
 
-  private static void stall(TcpProxy proxy, Random random) {
-    proxy.stall();
+  private static void stall(List<TcpProxy> proxies, Random random) {
+    proxies.forEach(TcpProxy::stall);
     hold(random, 3000);
-    proxy.restore();
+    proxies.forEach(TcpProxy::restore);
   }
 
   private static void crash(Server server) {
@@ -184,14 +207,12 @@ final class Faults {
     limitFileSize(node, "unlimited");
   }
 
-  /** PostgreSQL answers a log that it cannot write with a crash, and needs a start afterwards. */
-  private static void fillDisk(Postgres postgres, Random random) throws IOException {
-    Path pidFile = postgres.folder().resolve("data/postmaster.pid");
-    long pid = Long.parseLong(Files.readAllLines(pidFile).get(0));
-    ProcessHandle server = ProcessHandle.of(pid).orElseThrow();
+  /** A database answers a log that it cannot write with a crash, and needs a start afterwards. */
+  private static void fillDisk(Server database, Random random) {
+    ProcessHandle server = ProcessHandle.of(database.pid()).orElseThrow();
     Stream.concat(Stream.of(server), server.children()).forEach(it -> limitFileSize(it, FULL));
     hold(random, 2000);
-    crash(postgres);
+    crash(database);
   }
 
   /** Makes writes past this offset fail. Unlike a small file system, it needs no root. */

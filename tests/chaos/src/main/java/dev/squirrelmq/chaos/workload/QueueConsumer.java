@@ -2,12 +2,12 @@ package dev.squirrelmq.chaos.workload;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
-import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.Delivery;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.chaos.history.History.Sink;
 import dev.squirrelmq.chaos.history.Recorder;
+import dev.squirrelmq.chaos.system.Backing;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,18 +23,14 @@ import org.jspecify.annotations.Nullable;
  * without, it fails a message by rejecting it at the broker.
  */
 record QueueConsumer(
-    Sink sink,
-    ConnectionFactory broker,
-    @Nullable Caller caller,
-    Random random,
-    Recorder recorder) {
+    Sink sink, Backing broker, @Nullable Caller caller, Random random, Recorder recorder) {
 
   private static final int PREFETCH = 500;
 
   /** Consumes over one connection, until that breaks or the queue goes. */
   void step() throws InterruptedException {
     try {
-      Connection connection = broker.newConnection();
+      Connection connection = broker.connect();
       try {
         consume(connection.createChannel());
       } finally {

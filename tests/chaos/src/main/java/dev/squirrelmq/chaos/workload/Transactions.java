@@ -32,7 +32,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * A service that publishes through the outbox and listens through the inbox. In a cluster its
- * database is on the PostgreSQL server that the faults kill.
+ * database is on the server that the faults kill.
  */
 final class Transactions implements AutoCloseable {
   static final String TOPIC = "to.inbox";
@@ -58,10 +58,11 @@ final class Transactions implements AutoCloseable {
     Database database =
         deployment
             .backing()
-            .map(backing -> backing.postgres().newDatabase())
+            .map(backing -> backing.database().newServiceDatabase())
             .orElseGet(() -> new Database("jdbc:h2:mem:" + UUID.randomUUID(), "sa", ""));
     pool = pool(database);
-    database.execute("create table produced (number int); create table effect (number int)");
+    database.execute("create table produced (number int)");
+    database.execute("create table effect (number int)");
     client =
         SquirrelClient.builder(deployment.any(random).url(), token)
             .timeout(Duration.ofSeconds(5))

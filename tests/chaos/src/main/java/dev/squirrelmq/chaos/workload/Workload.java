@@ -134,7 +134,7 @@ public final class Workload implements AutoCloseable {
           List.of(route.topic()),
           Map.of("type", "amqp", "queue", sink.name(), "receipts", receipts));
       Caller caller = receipts ? caller(MAIN) : null;
-      var consumer = new QueueConsumer(sink, backing.connections(), caller, random(), recorder);
+      var consumer = new QueueConsumer(sink, backing, caller, random(), recorder);
       consumers.hire(sink.toString(), consumer::step);
       routes.add(route);
     }
