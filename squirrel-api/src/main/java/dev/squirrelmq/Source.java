@@ -29,5 +29,10 @@ public record Source(String name, Source.Settings settings, String version)
         Rules.topic("topic", topic);
       }
     }
+
+    /** The name of its kind. */
+    public String type() {
+      return "amqp";
+    }
   }
 }

@@ -14,6 +14,19 @@ public sealed interface TargetSettings {
   /** What a secret reads back as. Putting it back keeps the secret. */
   String MASK = "********";
 
+  /** The name of its kind, such as {@code http}, as in the HTTP API. */
+  String type();
+
+  /** Whether a delivery stays pending after a hand-off, until the consumer settles its receipt. */
+  default boolean receipts() {
+    return false;
+  }
+
+  /** Whether deliveries are signed with the subscription's secret. */
+  default boolean signed() {
+    return false;
+  }
+
   static Pull pull() {
     return new Pull();
   }
@@ -36,7 +49,12 @@ public sealed interface TargetSettings {
   }
 
   /** Consumers ask for messages. */
-  record Pull() implements TargetSettings {}
+  record Pull() implements TargetSettings {
+    @Override
+    public String type() {
+      return "pull";
+    }
+  }
 
   /**
    * A signed POST.
@@ -91,6 +109,16 @@ public sealed interface TargetSettings {
       return new Http(replacement, headers, timeout, format, successWhen, auth, tls);
     }
 
+    @Override
+    public String type() {
+      return "http";
+    }
+
+    @Override
+    public boolean signed() {
+      return true;
+    }
+
     public Http withHeaders(Map<String, String> replacement) {
       return new Http(url, replacement, timeout, format, successWhen, auth, tls);
     }
@@ -132,6 +160,11 @@ public sealed interface TargetSettings {
       }
       Rules.label("target.queue", queue);
       Rules.label("target.exchange", exchange);
+    }
+
+    @Override
+    public String type() {
+      return "amqp";
     }
   }
 

@@ -4,7 +4,6 @@ import dev.squirrelmq.App;
 import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.engine.admin.CallerScope;
-import dev.squirrelmq.engine.admin.Transports;
 import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.auth.ReceiptSigner;
 import dev.squirrelmq.engine.auth.Secret;
@@ -12,10 +11,10 @@ import dev.squirrelmq.engine.auth.Tokens;
 import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.concurrent.AlarmClock;
 import dev.squirrelmq.engine.concurrent.Threads;
+import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.delivery.DeliveryContext;
 import dev.squirrelmq.engine.delivery.Dispatcher;
 import dev.squirrelmq.engine.delivery.Pulls;
-import dev.squirrelmq.engine.delivery.Targets;
 import dev.squirrelmq.engine.node.EventRouter;
 import dev.squirrelmq.engine.observe.EngineMetrics;
 import dev.squirrelmq.engine.observe.Spans;
@@ -24,21 +23,22 @@ import dev.squirrelmq.engine.retention.Housekeeper;
 import dev.squirrelmq.engine.rules.BatchRules;
 import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.schedule.Scheduler;
-import dev.squirrelmq.engine.spi.connector.Broker;
-import dev.squirrelmq.engine.spi.connector.BrokerProvider;
-import dev.squirrelmq.engine.spi.connector.Pusher;
+import dev.squirrelmq.engine.spi.connector.Connector;
+import dev.squirrelmq.engine.spi.connector.ConnectorHost;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.tx.Ids;
 import dev.squirrelmq.engine.tx.Writer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,8 +59,8 @@ public final class Engine implements Gateway, AutoCloseable {
   private final Dispatcher dispatcher;
   private final EventRouter events;
   private final Housekeeper housekeeper;
-  private final BrokerLink brokerLink;
-  private final @Nullable Broker broker;
+  private final ConnectorLink connectorLink;
+  private final Connectors connectors = new Connectors();
   private final Ids ids = new Ids();
   private final ExecutorService completions =
       Executors.newCachedThreadPool(Threads.named("completion"));
@@ -88,19 +88,16 @@ public final class Engine implements Gateway, AutoCloseable {
         new Publisher(store, catalog, writer, metrics, settings.spans, settings.maxBodySize);
     Pulls pulls = new Pulls(delivery);
     Scheduler scheduler = new Scheduler(store, writer, alarms, threads);
-    brokerLink = new BrokerLink(delivery, publisher, settings.maxBodySize);
-    BrokerProvider provider = settings.brokerProvider;
-    broker = provider == null ? null : provider.start(settings.brokerSettings, brokerLink);
+    connectorLink = new ConnectorLink(delivery, publisher, settings.maxBodySize);
     services =
         new Session.Services(
             publisher,
             pulls,
             new Requeuer(store, writer, threads.readers()),
-            new Transports(
-                settings.pusher, broker, provider == null ? "embedded" : provider.name()),
+            connectors,
             settings.codec,
             settings.retention);
-    dispatcher = new Dispatcher(new Targets(settings.pusher, broker, delivery));
+    dispatcher = new Dispatcher(delivery, connectors);
     events =
         new EventRouter(
             store, catalog, writer, ids, threads, scheduler, dispatcher, pulls, metrics);
@@ -109,8 +106,8 @@ public final class Engine implements Gateway, AutoCloseable {
         .forEach(catalog::addListener);
   }
 
-  public static Builder builder(Store store, PayloadCodec codec, Pusher pusher) {
-    return new Builder(store, codec, pusher);
+  public static Builder builder(Store store, PayloadCodec codec) {
+    return new Builder(store, codec);
   }
 
   /** The admin's view of an app, for code in the same process. */
@@ -141,15 +138,12 @@ public final class Engine implements Gateway, AutoCloseable {
     } else {
       state = !writer.failing() && events.healthy() ? "up" : "down";
     }
-    return new Readiness(
-        state.equals("up"),
-        state,
-        broker == null ? "embedded" : broker.connected() ? "up" : "down");
+    return new Readiness(state.equals("up"), state, connectors.brokerState());
   }
 
   @Override
   public int maxBodySize() {
-    return brokerLink.maxBodySize();
+    return connectorLink.maxBodySize();
   }
 
   /** Acts at once on what has fallen due, after a test has moved the store's clock. */
@@ -167,9 +161,7 @@ public final class Engine implements Gateway, AutoCloseable {
       return;
     }
     drained = true;
-    if (broker != null) {
-      broker.stopIntake();
-    }
+    connectors.stopIntake();
     services.publisher().stop();
     services.pulls().stop();
     events.beginLeaving();
@@ -190,9 +182,7 @@ public final class Engine implements Gateway, AutoCloseable {
     }
     closed = true;
     drain();
-    if (broker != null) {
-      broker.close();
-    }
+    connectors.close();
     housekeeper.close();
     alarms.close();
     writer.close();
@@ -205,39 +195,36 @@ public final class Engine implements Gateway, AutoCloseable {
     return new CallerScope(store, catalog, writer, caller);
   }
 
-  private void start() {
+  private void start(Builder settings) {
+    settings.connectors.forEach(start -> start.accept(connectors, connectorLink));
     ids.start(0, store.read(tables -> tables.apps().lastId()));
     catalog.refresh();
-    if (broker != null) {
-      brokerLink.keepArranged(broker);
-    }
+    connectors
+        .withLayouts()
+        .forEach(connector -> connectorLink.keepArranged(connectors, connector));
     writer.start(dispatcher, events::onEvent);
     events.start();
     alarms.start();
     housekeeper.start();
-    if (broker != null) {
-      // A producer may send as soon as the node says that it is ready.
-      broker.awaitArranged(App.DEFAULT);
-    }
+    // A producer may send as soon as the node says that it is ready.
+    connectors.awaitArranged(App.DEFAULT);
   }
 
   /** Collects an engine's settings. */
   public static final class Builder {
     private final Store store;
     private final PayloadCodec codec;
-    private final Pusher pusher;
+    private final List<BiConsumer<Connectors, ConnectorHost>> connectors = new ArrayList<>();
     private String adminToken = Secret.newToken();
     private Duration retention = Duration.ofDays(7);
     private int maxBodySize = 1024 * 1024;
-    private @Nullable BrokerProvider brokerProvider;
-    private Map<String, String> brokerSettings = Map.of();
+
     private MeterRegistry meters = new CompositeMeterRegistry();
     private Spans spans = Spans.NONE;
 
-    private Builder(Store store, PayloadCodec codec, Pusher pusher) {
+    private Builder(Store store, PayloadCodec codec) {
       this.store = store;
       this.codec = codec;
-      this.pusher = pusher;
     }
 
     /** By default a random one, so that no token is the admin's. */
@@ -258,10 +245,9 @@ public final class Engine implements Gateway, AutoCloseable {
       return this;
     }
 
-    /** None by default. */
-    public Builder broker(BrokerProvider provider, Map<String, String> settings) {
-      this.brokerProvider = provider;
-      this.brokerSettings = settings;
+    /** Adds a connector, which the engine starts and closes. There is none by default. */
+    public Builder connector(String name, Function<ConnectorHost, Connector> start) {
+      connectors.add((all, host) -> all.add(name, start.apply(host)));
       return this;
     }
 
@@ -278,7 +264,7 @@ public final class Engine implements Gateway, AutoCloseable {
     public Engine start() {
       Engine engine = new Engine(this);
       try {
-        engine.start();
+        engine.start(this);
       } catch (RuntimeException e) {
         engine.close();
         throw e;

@@ -18,9 +18,9 @@ import dev.squirrelmq.engine.admin.KeyAdmin;
 import dev.squirrelmq.engine.admin.MessageAdmin;
 import dev.squirrelmq.engine.admin.SourceAdmin;
 import dev.squirrelmq.engine.admin.SubscriptionAdmin;
-import dev.squirrelmq.engine.admin.Transports;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.Caller;
+import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.delivery.Pulls;
 import dev.squirrelmq.engine.publish.Publisher;
 import dev.squirrelmq.engine.schedule.Requeuer;
@@ -54,7 +54,7 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
   public Subscriptions subscriptions() {
     return new SubscriptionAdmin(
         scope,
-        services.transports(),
+        services.connectors(),
         services.publisher(),
         services.requeuer(),
         services.nodeRetention());
@@ -67,17 +67,17 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
 
   @Override
   public Keys keys() {
-    return new KeyAdmin(scope, services.transports());
+    return new KeyAdmin(scope, services.connectors());
   }
 
   @Override
   public Apps apps() {
-    return new AppAdmin(scope, services.transports());
+    return new AppAdmin(scope, services.connectors());
   }
 
   @Override
   public Sources sources() {
-    return new SourceAdmin(scope, services.transports());
+    return new SourceAdmin(scope, services.connectors());
   }
 
   @Override
@@ -88,7 +88,7 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
         caller.name(),
         caller.isAdmin(),
         scope.access().permissions(),
-        services.transports().mq());
+        services.connectors().mq());
   }
 
   @Override
@@ -133,7 +133,7 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
       Publisher publisher,
       Pulls pulls,
       Requeuer requeuer,
-      Transports transports,
+      Connectors connectors,
       PayloadCodec codec,
       Duration nodeRetention) {}
 }

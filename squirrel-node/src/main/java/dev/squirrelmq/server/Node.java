@@ -3,7 +3,7 @@ package dev.squirrelmq.server;
 import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.engine.Engine;
-import dev.squirrelmq.engine.spi.connector.Pusher;
+import dev.squirrelmq.engine.spi.connector.Connector;
 import dev.squirrelmq.json.JsonCodec;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
@@ -54,7 +54,7 @@ public interface Node extends AutoCloseable {
     private boolean http = true;
     private PayloadCodec codec = new JsonCodec();
     private @Nullable MeterRegistry meters;
-    private UnaryOperator<Pusher> pusher = UnaryOperator.identity();
+    private UnaryOperator<Connector> pusher = UnaryOperator.identity();
 
     Builder(Map<String, String> settings) {
       this.settings = new LinkedHashMap<>(settings);
@@ -94,7 +94,7 @@ public interface Node extends AutoCloseable {
     }
 
     /** Wraps the HTTP client that sends pushes, for example to resolve service names. */
-    public Builder pusher(UnaryOperator<Pusher> pusher) {
+    public Builder pusher(UnaryOperator<Connector> pusher) {
       this.pusher = pusher;
       return this;
     }

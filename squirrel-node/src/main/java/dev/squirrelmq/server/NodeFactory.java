@@ -1,7 +1,7 @@
 package dev.squirrelmq.server;
 
 import dev.squirrelmq.PayloadCodec;
-import dev.squirrelmq.engine.spi.connector.Pusher;
+import dev.squirrelmq.engine.spi.connector.Connector;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
 import java.util.List;
@@ -24,5 +24,5 @@ public interface NodeFactory {
       boolean http,
       PayloadCodec codec,
       @Nullable MeterRegistry meters,
-      UnaryOperator<Pusher> pusher) {}
+      UnaryOperator<Connector> pusher) {}
 }

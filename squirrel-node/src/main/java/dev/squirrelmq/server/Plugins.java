@@ -1,6 +1,6 @@
 package dev.squirrelmq.server;
 
-import dev.squirrelmq.engine.spi.connector.BrokerProvider;
+import dev.squirrelmq.engine.spi.connector.ConnectorProvider;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -20,12 +20,12 @@ final class Plugins {
   private Plugins() {}
 
   /** By name, in the order of their names. */
-  static Map<String, BrokerProvider> brokers(@Nullable GivenSetting plugins) {
-    Map<String, BrokerProvider> brokers = new TreeMap<>();
+  static Map<String, ConnectorProvider> brokers(@Nullable GivenSetting plugins) {
+    Map<String, ConnectorProvider> brokers = new TreeMap<>();
     ClassLoader own = Plugins.class.getClassLoader();
     ClassLoader loader = plugins == null ? own : new URLClassLoader(jars(plugins), own);
     try {
-      for (BrokerProvider broker : ServiceLoader.load(BrokerProvider.class, loader)) {
+      for (ConnectorProvider broker : ServiceLoader.load(ConnectorProvider.class, loader)) {
         brokers.put(broker.name(), broker);
       }
     } catch (ServiceConfigurationError | LinkageError e) {

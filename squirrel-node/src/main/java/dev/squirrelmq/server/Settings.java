@@ -2,7 +2,7 @@ package dev.squirrelmq.server;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.squirrelmq.engine.spi.connector.BrokerProvider;
+import dev.squirrelmq.engine.spi.connector.ConnectorProvider;
 import dev.squirrelmq.push.NoProxyList;
 import dev.squirrelmq.push.PushProxy;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ public final class Settings {
   private final StoreLocation database;
   private final @Nullable String adminToken;
   private final @Nullable String metricsToken;
-  private final @Nullable BrokerProvider broker;
+  private final @Nullable ConnectorProvider broker;
   private final Duration retention;
   private final int maxBodySize;
   private final @Nullable Path tlsCert;
@@ -46,7 +46,7 @@ public final class Settings {
    */
   public Settings(List<GivenSetting> given) {
     this.given = List.copyOf(given);
-    Map<String, BrokerProvider> brokers = Plugins.brokers(find(Setting.PLUGINS.key()));
+    Map<String, ConnectorProvider> brokers = Plugins.brokers(find(Setting.PLUGINS.key()));
     List<String> brokerNames = new ArrayList<>(List.of(NO_BROKER));
     brokerNames.addAll(brokers.keySet());
     broker = brokers.get(SettingValues.oneOf(get(Setting.MQ), brokerNames));
@@ -82,7 +82,7 @@ public final class Settings {
     return keys(Plugins.brokers(null).values());
   }
 
-  private static List<String> keys(Collection<BrokerProvider> brokers) {
+  private static List<String> keys(Collection<ConnectorProvider> brokers) {
     return Stream.concat(
             Stream.of(Setting.values()).map(Setting::key),
             brokers.stream()
@@ -129,11 +129,11 @@ public final class Settings {
     return metricsToken;
   }
 
-  @Nullable BrokerProvider broker() {
+  @Nullable ConnectorProvider broker() {
     return broker;
   }
 
-  Map<String, String> settingsOf(BrokerProvider provider) {
+  Map<String, String> settingsOf(ConnectorProvider provider) {
     Map<String, String> values = new HashMap<>();
     for (String name : provider.settings()) {
       GivenSetting setting = find(key(provider, name));
@@ -168,7 +168,7 @@ public final class Settings {
     return otlpEndpoint;
   }
 
-  private static String key(BrokerProvider broker, String setting) {
+  private static String key(ConnectorProvider broker, String setting) {
     return Setting.PREFIX + broker.name() + "." + setting;
   }
 

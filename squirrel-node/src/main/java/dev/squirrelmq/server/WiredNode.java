@@ -5,8 +5,8 @@ import dev.squirrelmq.Futures;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.engine.Engine;
 import dev.squirrelmq.engine.observe.Spans;
-import dev.squirrelmq.engine.spi.connector.BrokerProvider;
-import dev.squirrelmq.engine.spi.connector.Pusher;
+import dev.squirrelmq.engine.spi.connector.Connector;
+import dev.squirrelmq.engine.spi.connector.ConnectorProvider;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.http.HttpApi;
@@ -125,18 +125,20 @@ public final class WiredNode implements Node {
     String given = settings.adminToken();
     String adminToken = given != null ? given : settings.dataFolder().adminToken();
     Metrics metrics = Futures.await(prometheus);
-    Pusher pusher = options.pusher().apply(new HttpPusher(Futures.await(pushing), proxy(settings)));
+    Connector pusher =
+        options.pusher().apply(new HttpPusher(Futures.await(pushing), proxy(settings)));
     MeterRegistry meters = options.meters();
     Engine.Builder builder =
-        Engine.builder(store, options.codec(), pusher)
+        Engine.builder(store, options.codec())
+            .connector("push", host -> pusher)
             .adminToken(adminToken)
             .retention(settings.retention())
             .maxBodySize(settings.maxBodySize())
             .meters(!options.http() && meters != null ? meters : metrics.registry(meters))
             .spans(spans);
-    BrokerProvider broker = settings.broker();
+    ConnectorProvider broker = settings.broker();
     if (broker != null) {
-      builder.broker(broker, settings.settingsOf(broker));
+      builder.connector(broker.name(), host -> broker.start(settings.settingsOf(broker), host));
     }
     Engine engine = builder.start();
     parts.remove(store); // The engine closes it from here on.

@@ -1,23 +1,26 @@
 package dev.squirrelmq.push;
 
-import dev.squirrelmq.Delivery;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.spi.connector.Connector;
+import dev.squirrelmq.engine.spi.connector.Endpoint;
+import dev.squirrelmq.engine.spi.connector.Outbound;
 import dev.squirrelmq.engine.spi.connector.Outcome;
-import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.engine.spi.connector.Target;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Pushes over HTTP/1.1, with Vert.x's client. */
-public final class HttpPusher implements Pusher {
+public final class HttpPusher implements Connector {
   private static final Duration CLEAN_UP_INTERVAL = Duration.ofSeconds(5);
 
   /**
@@ -57,8 +60,23 @@ public final class HttpPusher implements Pusher {
   }
 
   @Override
-  public void check(TargetSettings.Http target, boolean privateAddresses) {
-    TargetCheck.check(target, privateAddresses);
+  public Set<String> targetTypes() {
+    return Set.of("http");
+  }
+
+  @Override
+  public boolean isBroker() {
+    return false;
+  }
+
+  @Override
+  public void validate(TargetSettings target, boolean privateAddresses) {
+    TargetCheck.check((TargetSettings.Http) target, privateAddresses);
+  }
+
+  @Override
+  public void check(String app, TargetSettings settings) {
+    TargetSettings.Http target = (TargetSettings.Http) settings;
     if (target.tls() != null) {
       ClientTls.check(vertx, target.tls());
     }
@@ -66,17 +84,18 @@ public final class HttpPusher implements Pusher {
 
   @Override
   public Target open(Endpoint endpoint) {
+    TargetSettings.Http target = endpoint.target(TargetSettings.Http.class);
     try {
       // The certificates were checked when they were saved, and reading them takes a while.
-      TargetCheck.check(endpoint.target(), endpoint.privateAddresses());
+      TargetCheck.check(target, endpoint.privateAddresses());
     } catch (SquirrelException refusal) {
       return new Unusable(refusal.detail());
     }
-    PushUrl url = PushUrl.parse(TargetCheck.URL, endpoint.target().url());
+    PushUrl url = PushUrl.parse(TargetCheck.URL, target.url());
     Owner owner = owners.join(endpoint);
     Context loop = owner.loopFor(url);
     return new PushTarget(
-        endpoint.target(),
+        target,
         new PushRequests(endpoint, url),
         client(endpoint, owner, url, loop),
         authenticator(endpoint, owner, loop),
@@ -89,7 +108,7 @@ public final class HttpPusher implements Pusher {
   }
 
   private Authenticator authenticator(Endpoint endpoint, Owner owner, Context loop) {
-    TargetAuth auth = endpoint.target().auth();
+    TargetAuth auth = endpoint.target(TargetSettings.Http.class).auth();
     if (auth instanceof TargetAuth.OAuth2 oauth2) {
       PushUrl url = PushUrl.parse(TargetCheck.TOKEN_URL, oauth2.tokenUrl());
       TokenClient tokens = new TokenClient(oauth2, url, client(endpoint, owner, url, loop));
@@ -102,6 +121,7 @@ public final class HttpPusher implements Pusher {
   }
 
   private HostClient client(Endpoint endpoint, Owner owner, PushUrl url, Context loop) {
+    TargetSettings.Http target = endpoint.target(TargetSettings.Http.class);
     PushConnection.Key key =
         new PushConnection.Key(
             owner,
@@ -109,8 +129,8 @@ public final class HttpPusher implements Pusher {
             endpoint.privateAddresses() && !endpoint.setByClient(),
             url.secure(),
             url.authority(),
-            endpoint.target().tls(),
-            endpoint.target().timeout(),
+            target.tls(),
+            target.timeout(),
             loop);
     List<String> sharePath =
         List.of(
@@ -124,11 +144,9 @@ public final class HttpPusher implements Pusher {
   /** A target that was saved under other rules, such as an {@code lb://} URL from merged mode. */
   private record Unusable(String reason) implements Target {
     @Override
-    public CompletionStage<Outcome> send(Delivery delivery) {
-      return CompletableFuture.completedFuture(new Outcome.Failed(Outcome.Kind.DOWN, reason));
+    public List<CompletionStage<Outcome>> send(List<Outbound> deliveries) {
+      Outcome down = new Outcome.Failed(Outcome.Kind.DOWN, reason);
+      return Collections.nCopies(deliveries.size(), CompletableFuture.completedFuture(down));
     }
-
-    @Override
-    public void close() {}
   }
 }

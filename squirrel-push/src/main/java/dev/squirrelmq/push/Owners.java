@@ -1,6 +1,6 @@
 package dev.squirrelmq.push;
 
-import dev.squirrelmq.engine.spi.connector.Pusher;
+import dev.squirrelmq.engine.spi.connector.Endpoint;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -30,7 +30,7 @@ final class Owners {
     }
   }
 
-  synchronized Owner join(Pusher.Endpoint endpoint) {
+  synchronized Owner join(Endpoint endpoint) {
     Id id = new Id(endpoint.app(), endpoint.ownerId());
     Usage usage = owners.computeIfAbsent(id, absent -> new Usage(newOwner(), 0));
     owners.put(id, new Usage(usage.owner(), usage.targets() + 1));
@@ -38,7 +38,7 @@ final class Owners {
   }
 
   /** Returns whether that was the owner's last target. */
-  synchronized boolean leave(Pusher.Endpoint endpoint) {
+  synchronized boolean leave(Endpoint endpoint) {
     return owners.computeIfPresent(
             new Id(endpoint.app(), endpoint.ownerId()),
             (id, usage) ->

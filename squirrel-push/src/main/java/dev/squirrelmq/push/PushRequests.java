@@ -6,20 +6,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.spi.connector.Pusher;
+import dev.squirrelmq.engine.spi.connector.Endpoint;
 import io.vertx.core.MultiMap;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one subscription's deliveries into signed requests. It is not thread-safe. */
 final class PushRequests {
-  private final Pusher.Endpoint endpoint;
+  private final Endpoint endpoint;
+  private final TargetSettings.Http settings;
   private final String path;
   private final String host;
   private final Signer signer;
 
-  PushRequests(Pusher.Endpoint endpoint, PushUrl url) {
+  PushRequests(Endpoint endpoint, PushUrl url) {
     this.endpoint = endpoint;
+    this.settings = endpoint.target(TargetSettings.Http.class);
     this.path = url.path();
     this.host = url.authority();
     this.signer = new Signer(endpoint.secrets());
@@ -40,10 +42,10 @@ final class PushRequests {
             .add("Squirrel-Subscription", endpoint.subscription())
             .add("Squirrel-Attempt", Integer.toString(delivery.attempt()));
     describe(message, headers);
-    if (endpoint.target().format() == TargetSettings.Format.CLOUDEVENTS) {
+    if (settings.format() == TargetSettings.Format.CLOUDEVENTS) {
       CloudEventHeaders.add(headers, endpoint.app(), message);
     }
-    endpoint.target().headers().forEach(headers::add);
+    settings.headers().forEach(headers::add);
     if (authorization != null) {
       headers.add("Authorization", authorization);
     }
@@ -54,7 +56,7 @@ final class PushRequests {
       // Whoever owns the subscription, a public address may be a third party's.
       MessageHeaders.add(headers, message, route.internal());
     }
-    boolean needsReplyBody = endpoint.target().successWhen() != null;
+    boolean needsReplyBody = settings.successWhen() != null;
     return new PushRequest(path, headers, ByteBuffer.wrap(body), needsReplyBody);
   }
 

@@ -2,8 +2,10 @@ package dev.squirrelmq.push;
 
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.spi.connector.Outbound;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.connector.Target;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.RejectedExecutionException;
@@ -36,20 +38,32 @@ final class PushTarget implements Target {
   }
 
   @Override
-  public CompletionStage<Outcome> send(Delivery delivery) {
-    CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+  public List<CompletionStage<Outcome>> send(List<Outbound> deliveries) {
+    List<CompletableFuture<Outcome>> outcomes =
+        deliveries.stream().map(delivery -> new CompletableFuture<Outcome>()).toList();
     try {
-      client.loop().runOnContext(onLoop -> push(delivery, outcome));
+      client.loop().runOnContext(onLoop -> pushAll(deliveries, outcomes));
     } catch (RejectedExecutionException e) {
-      outcome.complete(new Outcome.Unavailable("the node is stopping"));
+      outcomes.forEach(
+          outcome -> outcome.complete(new Outcome.Unavailable("the node is stopping")));
     }
-    return outcome;
+    return List.copyOf(outcomes);
   }
 
   @Override
   public void close() {
     if (!closed.getAndSet(true)) {
       onClose.run();
+    }
+  }
+
+  private void pushAll(List<Outbound> deliveries, List<CompletableFuture<Outcome>> outcomes) {
+    for (int i = 0; i < deliveries.size(); i++) {
+      try {
+        push(deliveries.get(i).delivery(), outcomes.get(i));
+      } catch (RuntimeException e) {
+        outcomes.get(i).completeExceptionally(e);
+      }
     }
   }
 

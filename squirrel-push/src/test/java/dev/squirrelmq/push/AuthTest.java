@@ -121,7 +121,7 @@ class AuthTest extends PushFixture {
     var target = http("http://partner.test:" + receiver.port(), NEVER);
     var byName = target.withAuth(oauth2("http://tokens.test:" + tokenServer.port()));
 
-    assertThatThrownBy(() -> guarded.check(target.withAuth(oauth2(tokenServer.url())), false))
+    assertThatThrownBy(() -> guarded.validate(target.withAuth(oauth2(tokenServer.url())), false))
         .hasMessageContaining("target.auth.tokenUrl's host 127.0.0.1 is a private");
     var refused = (Outcome.Failed) push(closing(guarded.open(endpoint(byName, false))), MESSAGE);
     assertThat(refused.error()).startsWith("the token server: tokens.test resolves to a private");
@@ -132,7 +132,8 @@ class AuthTest extends PushFixture {
   void authAndAnAuthorizationHeaderExcludeEachOther() {
     var both = withOAuth2().withHeaders(Map.of("authorization", "x"));
 
-    assertThatThrownBy(() -> pusher.check(both, true)).hasMessageContaining("set by target.auth");
+    assertThatThrownBy(() -> pusher.validate(both, true))
+        .hasMessageContaining("set by target.auth");
   }
 
   private Response grant() {

@@ -144,11 +144,11 @@ class CheckTest extends PushFixture {
   }
 
   private static void check(String url, boolean privateAddresses) {
-    pusher.check(TargetSettings.http(url), privateAddresses);
+    pusher.validate(TargetSettings.http(url), privateAddresses);
   }
 
   private static void checkHeader(String name, String value) {
-    pusher.check(
+    pusher.validate(
         TargetSettings.http("https://example.com").withHeaders(Map.of(name, value)), false);
   }
 }

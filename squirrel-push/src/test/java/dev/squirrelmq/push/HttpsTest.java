@@ -103,7 +103,7 @@ class HttpsTest extends PushFixture {
         new TargetTls(null, AUTHORITY.issueRsa("eve").cert(), BOB.key()), "is not the key of");
     assertThatThrownBy(() -> new TargetTls(null, ANN.cert() + ANN.key(), ANN.key()))
         .hasMessageContaining("target.tls.cert holds a private key");
-    assertThatThrownBy(() -> pusher.check(http("http://a.test", NEVER).withTls(TRUSTING), true))
+    assertThatThrownBy(() -> pusher.validate(http("http://a.test", NEVER).withTls(TRUSTING), true))
         .hasMessageContaining("target.tls needs a URL that starts with https://");
   }
 
@@ -123,7 +123,7 @@ class HttpsTest extends PushFixture {
   }
 
   private static void assertRefused(TargetTls tls, String reason) {
-    assertThatThrownBy(() -> pusher.check(http("https://a.test", NEVER).withTls(tls), true))
+    assertThatThrownBy(() -> pusher.check("app", http("https://a.test", NEVER).withTls(tls)))
         .isInstanceOf(SquirrelException.Invalid.class)
         .hasMessageContaining(reason);
   }
@@ -148,7 +148,8 @@ class HttpsTest extends PushFixture {
 
   private Target open(RawReceiver receiver, String host, TargetTls tls) {
     var target = http("https://" + host + ":" + receiver.port(), NEVER).withTls(tls);
-    onLoopback.check(target, true);
+    onLoopback.validate(target, true);
+    onLoopback.check("app", target);
     return closing(onLoopback.open(endpoint(target, true)));
   }
 

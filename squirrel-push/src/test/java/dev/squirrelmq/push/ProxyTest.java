@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.TargetTls;
+import dev.squirrelmq.engine.spi.connector.Endpoint;
 import dev.squirrelmq.engine.spi.connector.Outcome;
-import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.testbed.CertificateAuthority;
 import dev.squirrelmq.testbed.Receiver;
 import dev.squirrelmq.testbed.Request;
@@ -155,7 +155,7 @@ class ProxyTest extends PushFixture {
 
   private Outcome push(SetBy setter, TargetSettings.Http target) {
     var endpoint =
-        new Pusher.Endpoint(
+        new Endpoint(
             "a",
             "s",
             target,

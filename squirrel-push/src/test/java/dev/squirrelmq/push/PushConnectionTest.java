@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.spi.connector.Endpoint;
 import dev.squirrelmq.engine.spi.connector.Outcome;
-import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.engine.spi.connector.Target;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -208,8 +208,8 @@ class PushConnectionTest extends PushFixture {
     return new Outcome.Failed(Outcome.Kind.DOWN, error);
   }
 
-  private static Pusher.Endpoint ownedBy(long ownerId, RawReceiver receiver) {
-    return new Pusher.Endpoint(
+  private static Endpoint ownedBy(long ownerId, RawReceiver receiver) {
+    return new Endpoint(
         "store",
         "credit",
         http(receiver.url(), NEVER),

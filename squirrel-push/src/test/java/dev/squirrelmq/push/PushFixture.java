@@ -6,8 +6,9 @@ import dev.squirrelmq.Body;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.spi.connector.Endpoint;
+import dev.squirrelmq.engine.spi.connector.Outbound;
 import dev.squirrelmq.engine.spi.connector.Outcome;
-import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.engine.spi.connector.Target;
 import io.vertx.core.Vertx;
 import java.io.IOException;
@@ -76,8 +77,8 @@ abstract class PushFixture {
     return new TargetSettings.Http(url, null, timeout, null, null);
   }
 
-  static Pusher.Endpoint endpoint(TargetSettings.Http target, boolean privateAddresses) {
-    return new Pusher.Endpoint(
+  static Endpoint endpoint(TargetSettings.Http target, boolean privateAddresses) {
+    return new Endpoint(
         "store", "credit", target, 32, privateAddresses, false, () -> List.of(SECRET));
   }
 
@@ -86,7 +87,7 @@ abstract class PushFixture {
   }
 
   static CompletionStage<Outcome> send(Target target, Message message) {
-    return target.send(new Delivery("receipt", 3, message));
+    return target.send(List.of(new Outbound(new Delivery("receipt", 3, message), null))).get(0);
   }
 
   static Outcome outcome(CompletionStage<Outcome> attempt) {

@@ -11,7 +11,7 @@ import dev.squirrelmq.Body;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.spi.connector.Pusher;
+import dev.squirrelmq.engine.spi.connector.Endpoint;
 import dev.squirrelmq.engine.spi.connector.Target;
 import io.cloudevents.CloudEvent;
 import io.cloudevents.http.HttpMessageFactory;
@@ -183,8 +183,7 @@ class RequestTest extends PushFixture {
     Target target =
         closing(
             pusher.open(
-                new Pusher.Endpoint(
-                    "a", "s", http(receiver.url(), NEVER), 1, true, false, secrets::get)));
+                new Endpoint("a", "s", http(receiver.url(), NEVER), 1, true, false, secrets::get)));
     Message message = message(Body.text("größe 订单"), Map.of());
 
     Seen duringGrace = see(target, message);

@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Message;
+import dev.squirrelmq.engine.spi.connector.Endpoint;
 import dev.squirrelmq.engine.spi.connector.Outcome;
-import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.engine.spi.connector.Target;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -114,7 +114,7 @@ class ShortageTest extends PushFixture {
       HttpPusher from, String app, String subscription, RawReceiver receiver, Duration timeout) {
     return closing(
         from.open(
-            new Pusher.Endpoint(
+            new Endpoint(
                 app,
                 subscription,
                 http(receiver.url(), timeout),

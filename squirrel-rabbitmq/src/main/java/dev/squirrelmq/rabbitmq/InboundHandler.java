@@ -3,7 +3,7 @@ package dev.squirrelmq.rabbitmq;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.engine.spi.connector.BrokerHost;
+import dev.squirrelmq.engine.spi.connector.ConnectorHost;
 import dev.squirrelmq.engine.spi.connector.Inbound;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -22,11 +22,11 @@ final class InboundHandler {
   private static final long HEADER_COPIES = 3;
 
   private final String app;
-  private final BrokerHost host;
+  private final ConnectorHost host;
   private final ConfirmingPublisher publisher;
   private final AtomicBoolean warned = new AtomicBoolean();
 
-  InboundHandler(String app, BrokerHost host, ConfirmingPublisher publisher) {
+  InboundHandler(String app, ConnectorHost host, ConfirmingPublisher publisher) {
     this.app = app;
     this.host = host;
     this.publisher = publisher;

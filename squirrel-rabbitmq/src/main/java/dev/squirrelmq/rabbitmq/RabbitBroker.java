@@ -2,15 +2,16 @@ package dev.squirrelmq.rabbitmq;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.spi.connector.Broker;
-import dev.squirrelmq.engine.spi.connector.BrokerHost;
+import dev.squirrelmq.engine.spi.connector.Connector;
+import dev.squirrelmq.engine.spi.connector.ConnectorHost;
+import dev.squirrelmq.engine.spi.connector.Endpoint;
 import dev.squirrelmq.engine.spi.connector.Original;
+import dev.squirrelmq.engine.spi.connector.Outbound;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.connector.Target;
 import java.io.IOException;
@@ -18,6 +19,8 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,7 +30,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** RabbitMQ behind the plug-in point: one {@link VirtualHost} for each app. */
-final class RabbitBroker implements Broker {
+final class RabbitBroker implements Connector {
+  private static final Set<String> TYPES = Set.of("amqp");
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final int PASSWORD_BYTES = 24;
 
@@ -38,7 +42,7 @@ final class RabbitBroker implements Broker {
   private final BrokerNames names;
   private final @Nullable ManagementApi management;
   private final @Nullable OrphanCleaner cleaner;
-  private final BrokerHost host;
+  private final ConnectorHost host;
   private final Map<String, VirtualHost> virtualHosts = new ConcurrentHashMap<>();
   private Map<String, AppLayout> layouts = Map.of();
   private boolean started;
@@ -48,12 +52,22 @@ final class RabbitBroker implements Broker {
       BrokerClient brokerClient,
       BrokerNames names,
       @Nullable ManagementApi management,
-      BrokerHost host) {
+      ConnectorHost host) {
     this.brokerClient = brokerClient;
     this.names = names;
     this.management = management;
     this.cleaner = management == null ? null : new OrphanCleaner(management);
     this.host = host;
+  }
+
+  @Override
+  public Set<String> targetTypes() {
+    return TYPES;
+  }
+
+  @Override
+  public Set<String> sourceTypes() {
+    return TYPES;
   }
 
   @Override
@@ -76,7 +90,8 @@ final class RabbitBroker implements Broker {
   }
 
   @Override
-  public void check(String app, TargetSettings.Amqp target) {
+  public void check(String app, TargetSettings settings) {
+    TargetSettings.Amqp target = (TargetSettings.Amqp) settings;
     String exchange = target.exchange();
     String queue = target.queue();
     if (exchange != null && BrokerNames.isOwnExchange(exchange)) {
@@ -121,11 +136,16 @@ final class RabbitBroker implements Broker {
   }
 
   @Override
-  public Subscription.Rejections rejections(String app, String queue) {
+  public Optional<Subscription.Rejections> rejections(String app, TargetSettings target) {
+    String queue = ((TargetSettings.Amqp) target).queue();
+    if (queue == null) {
+      return Optional.empty();
+    }
     VirtualHost virtualHost = virtualHosts.get(app);
-    return virtualHost == null || !virtualHost.isConnected()
-        ? Subscription.Rejections.UNKNOWN
-        : virtualHost.rejections(queue);
+    return Optional.of(
+        virtualHost == null || !virtualHost.isConnected()
+            ? Subscription.Rejections.UNKNOWN
+            : virtualHost.rejections(queue));
   }
 
   @Override
@@ -140,38 +160,13 @@ final class RabbitBroker implements Broker {
   }
 
   @Override
-  public Target open(String app, String subscription, TargetSettings.Amqp target) {
-    return new Target() {
-      @Override
-      public CompletionStage<Outcome> send(Delivery delivery) {
-        return publish(OutboundMessage.delivery(subscription, target, delivery));
-      }
-
-      @Override
-      public CompletionStage<Outcome> send(Delivery delivery, Original original) {
-        return original.form().format().equals(OriginalForm.FORMAT)
-                && !BrokerNames.isListenerQueue(target.queue())
-            ? publish(
-                OutboundMessage.delivery(
-                    subscription, target, delivery, original, brokerClient.url().user()))
-            : send(delivery);
-      }
-
-      private CompletionStage<Outcome> publish(OutboundMessage message) {
-        VirtualHost virtualHost = virtualHosts.get(app);
-        return virtualHost == null
-            ? CompletableFuture.completedFuture(new Outcome.Unavailable("waiting for RabbitMQ"))
-            : virtualHost.send(message);
-      }
-
-      /** Channels belong to the virtual host, which shares them between subscriptions. */
-      @Override
-      public void close() {}
-    };
+  public Target open(Endpoint endpoint) {
+    // Channels belong to the virtual host, so a target holds nothing that needs closing.
+    return deliveries -> deliveries.stream().map(outbound -> send(endpoint, outbound)).toList();
   }
 
   @Override
-  public String credentials(String app, long keyId) {
+  public Optional<String> credentials(String app, long keyId) {
     if (management == null) {
       throw needsManagement("AMQP credentials are made through RabbitMQ's management API");
     }
@@ -188,7 +183,7 @@ final class RabbitBroker implements Broker {
     } catch (IOException e) {
       throw new SquirrelException.Unavailable("broker-away", CloseReasons.text(e), e);
     }
-    return brokerClient.url().uriFor(names.user(keyId), password, virtualHost.name());
+    return Optional.of(brokerClient.url().uriFor(names.user(keyId), password, virtualHost.name()));
   }
 
   @Override
@@ -214,6 +209,34 @@ final class RabbitBroker implements Broker {
     forAll(this::closeInBackground);
     virtualHosts.clear();
     brokerClient.close();
+  }
+
+  private CompletionStage<Outcome> send(Endpoint endpoint, Outbound outbound) {
+    VirtualHost virtualHost = virtualHosts.get(endpoint.app());
+    if (virtualHost == null) {
+      return CompletableFuture.completedFuture(new Outcome.Unavailable("waiting for RabbitMQ"));
+    }
+    try {
+      return virtualHost.send(message(endpoint, outbound));
+    } catch (RuntimeException e) {
+      // The other deliveries of the list must not fail with this one.
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  private OutboundMessage message(Endpoint endpoint, Outbound outbound) {
+    TargetSettings.Amqp target = endpoint.target(TargetSettings.Amqp.class);
+    Original original = outbound.original();
+    return original != null
+            && original.form().format().equals(OriginalForm.FORMAT)
+            && !BrokerNames.isListenerQueue(target.queue())
+        ? OutboundMessage.delivery(
+            endpoint.subscription(),
+            target,
+            outbound.delivery(),
+            original,
+            brokerClient.url().user())
+        : OutboundMessage.delivery(endpoint.subscription(), target, outbound.delivery());
   }
 
   private void serve(AppLayout layout) {

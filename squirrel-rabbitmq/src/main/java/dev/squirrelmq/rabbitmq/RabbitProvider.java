@@ -1,13 +1,13 @@
 package dev.squirrelmq.rabbitmq;
 
-import dev.squirrelmq.engine.spi.connector.Broker;
-import dev.squirrelmq.engine.spi.connector.BrokerHost;
-import dev.squirrelmq.engine.spi.connector.BrokerProvider;
+import dev.squirrelmq.engine.spi.connector.Connector;
+import dev.squirrelmq.engine.spi.connector.ConnectorHost;
+import dev.squirrelmq.engine.spi.connector.ConnectorProvider;
 import java.util.Map;
 import java.util.Set;
 
 /** The broker that {@code squirrel.mq=rabbitmq} chooses. */
-public final class RabbitProvider implements BrokerProvider {
+public final class RabbitProvider implements ConnectorProvider {
   private static final String URL = "url";
   private static final String MANAGEMENT_URL = "management-url";
   private static final String DEFAULT_URL = "amqp://guest:guest@localhost:5672";
@@ -26,7 +26,7 @@ public final class RabbitProvider implements BrokerProvider {
   }
 
   @Override
-  public Broker start(Map<String, String> settings, BrokerHost host) {
+  public Connector start(Map<String, String> settings, ConnectorHost host) {
     BrokerUrl url = BrokerUrl.parse(settings.getOrDefault(URL, DEFAULT_URL));
     BrokerNames names = BrokerNames.of(host.installation());
     String managementUrl = settings.get(MANAGEMENT_URL);

@@ -5,7 +5,7 @@ import dev.squirrelmq.Futures;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.spi.connector.BrokerHost;
+import dev.squirrelmq.engine.spi.connector.ConnectorHost;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import java.io.IOException;
 import java.time.Duration;
@@ -33,14 +33,14 @@ final class TargetQueues {
   private static final Duration STRAGGLING = Duration.ofMinutes(2);
 
   private final String app;
-  private final BrokerHost host;
+  private final ConnectorHost host;
   private final ReturnRoutes returnRoutes;
   private final Map<String, Long> lostAt = new HashMap<>();
   private final Set<String> ready = ConcurrentHashMap.newKeySet();
   private final Set<String> withoutExchange = ConcurrentHashMap.newKeySet();
   private final Map<String, String> refusals = new ConcurrentHashMap<>();
 
-  TargetQueues(String app, BrokerHost host, ReturnRoutes returnRoutes) {
+  TargetQueues(String app, ConnectorHost host, ReturnRoutes returnRoutes) {
     this.app = app;
     this.host = host;
     this.returnRoutes = returnRoutes;

@@ -8,8 +8,8 @@ import dev.squirrelmq.Rules;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.spi.connector.Broker;
-import dev.squirrelmq.engine.spi.connector.BrokerHost;
+import dev.squirrelmq.engine.spi.connector.Connector;
+import dev.squirrelmq.engine.spi.connector.ConnectorHost;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import java.io.IOException;
 import java.time.Duration;
@@ -63,7 +63,7 @@ final class VirtualHost {
       BrokerClient brokerClient,
       BrokerNames names,
       @Nullable ManagementApi management,
-      BrokerHost host) {
+      ConnectorHost host) {
     this.app = app;
     this.brokerClient = brokerClient;
     this.name = isDefault() ? brokerClient.url().virtualHost() : BrokerNames.virtualHost(app);
@@ -90,8 +90,8 @@ final class VirtualHost {
     rounds.start();
   }
 
-  void want(Broker.AppLayout layout) {
-    targets = layout.targets();
+  void want(Connector.AppLayout layout) {
+    targets = layout.targets(TargetSettings.Amqp.class);
     sources = layout.sources();
     inboundQueues.want(layout.sources(), layout.formerSources());
     rounds.wake();

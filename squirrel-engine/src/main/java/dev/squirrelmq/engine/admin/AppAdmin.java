@@ -12,6 +12,7 @@ import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Catalog;
+import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.spi.store.AppRow;
 import dev.squirrelmq.engine.spi.store.Counter;
 import dev.squirrelmq.engine.tx.AppTransaction;
@@ -21,7 +22,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Apps, for the admin. */
-public record AppAdmin(CallerScope scope, Transports transports) implements Apps {
+public record AppAdmin(CallerScope scope, Connectors connectors) implements Apps {
   private static final int MOST_APPS = 10_000;
 
   @Override
@@ -39,7 +40,7 @@ public record AppAdmin(CallerScope scope, Transports transports) implements Apps
     }
     App app =
         created.orElseGet(() -> in(name).change((tx, access) -> replace(tx, settings, ifVersion)));
-    transports.awaitArranged(name);
+    connectors.awaitArranged(name);
     scope.audit(created.isPresent() ? "created the app" : "changed the app", name);
     return new Saved<>(app, created.isPresent());
   }
@@ -71,11 +72,11 @@ public record AppAdmin(CallerScope scope, Transports transports) implements Apps
               Counter.Counts total = tx.counters().total();
               NamedResources.requireEmpty(
                   force, "the app", total.pending(), total.dead(), tx.scheduled());
-              transports.requireBrokerToUndo("deleting an app");
+              connectors.requireConnected("deleting an app");
               tx.reconfigure((tables, version) -> tables.apps().markDeleted(app.id()));
               return app;
             });
-    transports.awaitArranged(name);
+    connectors.awaitArranged(name);
     scope.audit("deleted the app", name);
   }
 

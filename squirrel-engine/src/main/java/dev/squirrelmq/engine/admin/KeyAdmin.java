@@ -9,6 +9,7 @@ import dev.squirrelmq.Saved;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.spi.store.KeyRow;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.AppTransaction;
@@ -18,7 +19,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An app's keys, for the admin and owners. */
-public record KeyAdmin(CallerScope scope, Transports transports) implements Keys {
+public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys {
   private static final String ACTION = "manage keys";
   private static final int MOST_KEYS = 10_000;
   private static final Duration DEFAULT_GRACE = Duration.ofHours(1);
@@ -45,7 +46,7 @@ public record KeyAdmin(CallerScope scope, Transports transports) implements Keys
               return new Saved<>(view(find(tx.app(), name), null), false);
             });
     if (!saved.created()) {
-      transports.awaitArranged(scope.caller().app());
+      connectors.awaitArranged(scope.caller().app());
     }
     scope.audit(saved.created() ? "created the key" : "changed the key", name);
     return saved;
@@ -90,7 +91,7 @@ public record KeyAdmin(CallerScope scope, Transports transports) implements Keys
               });
           return key;
         });
-    transports.awaitArranged(scope.caller().app());
+    connectors.awaitArranged(scope.caller().app());
     scope.audit("deleted the key", name);
   }
 
@@ -117,7 +118,7 @@ public record KeyAdmin(CallerScope scope, Transports transports) implements Keys
     AppView app = scope.access().requireOwner(ACTION).app();
     KeyRow key = find(app, name);
     Access.ofKey(app, key.id()).requireOwner("have broker credentials");
-    String uri = transports.requireBroker("amqp-credentials").credentials(app.name(), key.id());
+    String uri = connectors.credentials(app.name(), key.id());
     scope.audit("made broker credentials for the key", name);
     return uri;
   }

@@ -8,11 +8,12 @@ import dev.squirrelmq.Source;
 import dev.squirrelmq.Sources;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.tx.AppTransaction;
 import org.jspecify.annotations.Nullable;
 
 /** An app's sources, for the admin and owners. */
-public record SourceAdmin(CallerScope scope, Transports transports) implements Sources {
+public record SourceAdmin(CallerScope scope, Connectors connectors) implements Sources {
   private static final String ACTION = "manage sources";
   private static final int MOST_SOURCES = 1000;
 
@@ -20,7 +21,7 @@ public record SourceAdmin(CallerScope scope, Transports transports) implements S
   public Saved<Source> put(String name, Source.Settings settings, @Nullable String ifVersion) {
     String app = scope.access().requireOwner(ACTION).app().name();
     Rules.name("source", name);
-    transports.requireBroker("a source").check(app, settings);
+    connectors.check(app, settings);
     Saved<Source> saved =
         scope.change(
             (tx, access) -> {
@@ -31,7 +32,7 @@ public record SourceAdmin(CallerScope scope, Transports transports) implements S
               }
               return new Saved<>(find(tx.app(), name), before == null);
             });
-    transports.awaitArranged(app);
+    connectors.awaitArranged(app);
     scope.audit(saved.created() ? "created the source" : "changed the source", name);
     return saved;
   }
@@ -63,7 +64,7 @@ public record SourceAdmin(CallerScope scope, Transports transports) implements S
               });
           return source;
         });
-    transports.awaitArranged(scope.caller().app());
+    connectors.awaitArranged(scope.caller().app());
     scope.audit("deleted the source", name);
   }
 

@@ -21,6 +21,7 @@ import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.publish.Publisher;
 import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.spi.store.Counter;
@@ -37,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** The subscriptions that a caller may use. */
 public record SubscriptionAdmin(
     CallerScope scope,
-    Transports transports,
+    Connectors connectors,
     Publisher publisher,
     Requeuer requeuer,
     Duration nodeRetention)
@@ -69,7 +70,7 @@ public record SubscriptionAdmin(
         access.app().subscriptions(),
         paging,
         access::sees,
-        rows -> SubscriptionViews.read(scope, transports, access.app(), rows));
+        rows -> SubscriptionViews.read(scope, connectors, access.app(), rows));
   }
 
   @Override
@@ -108,7 +109,7 @@ public record SubscriptionAdmin(
 
   @Override
   public Subscription rotateSecret(String name, @Nullable Duration grace) {
-    if (!(scope.access().subscription(name).settings().target() instanceof TargetSettings.Http)) {
+    if (!scope.access().subscription(name).settings().target().signed()) {
       throw new SquirrelException.Conflict(
           "not-push",
           "the subscription " + Rules.quote(name) + " has no http target, and so no secret");
@@ -201,24 +202,19 @@ public record SubscriptionAdmin(
       SubscriptionSettings requested,
       Function<SubscriptionEdit, SubscriptionEdit.Result> change) {
     Access known = scope.access();
-    // The broker is asked before the app is locked, since it may be slow.
-    if (requested.target() instanceof TargetSettings.Amqp amqp
-        && !known.isClient()
-        && transports.broker() != null) {
-      transports.broker().check(known.app().name(), amqp);
-    }
+    checkWithConnector(known, name, requested.target());
     SubscriptionEdit.Result result =
         scope.change(
             known.app().id(),
             1,
-            (tx, access) -> change.apply(new SubscriptionEdit(tx, access, transports, name)));
+            (tx, access) -> change.apply(new SubscriptionEdit(tx, access, connectors, name)));
     SubscriptionRow before = result.before();
     if (before != null && result.needsFollowUp()) {
       followUp(before, result.after());
       endFollowUp(result.after());
     }
-    if (result.after().settings().target() instanceof TargetSettings.Amqp) {
-      transports.awaitArranged(known.app().name());
+    if (connectors.isBroker(result.after().settings().target())) {
+      connectors.awaitArranged(known.app().name());
     }
     if (!result.after().equals(before)) {
       scope.audit(before == null ? "created the subscription" : "changed the subscription", name);
@@ -232,10 +228,7 @@ public record SubscriptionAdmin(
    */
   private void followUp(SubscriptionRow before, SubscriptionRow after) {
     TargetSettings target = after.settings().target();
-    boolean receiptsStillCome =
-        target instanceof TargetSettings.Amqp amqp
-            && amqp.receipts()
-            && target.equals(before.settings().target());
+    boolean receiptsStillCome = target.receipts() && target.equals(before.settings().target());
     if (!receiptsStillCome) {
       Futures.await(requeuer.all(after, Pending.Stage.AWAITING_RECEIPT, scope.store().now()));
     }
@@ -256,6 +249,19 @@ public record SubscriptionAdmin(
           }
           return followed;
         });
+  }
+
+  /** This runs before the app is locked, since it may be slow. The edit checks rights and masks. */
+  private void checkWithConnector(Access access, String name, TargetSettings target) {
+    SubscriptionRow existing = access.app().subscriptions().get(name);
+    TargetSettings earlier =
+        existing != null && access.sees(existing)
+            ? existing.settings().target()
+            : TargetSettings.pull();
+    boolean allowed = !access.isClient() || !connectors.isBroker(target);
+    if (allowed && TargetSecrets.canRestore(target, earlier)) {
+      connectors.check(access.app().name(), TargetSecrets.restore(target, earlier));
+    }
   }
 
   private Subscription revise(
@@ -282,6 +288,6 @@ public record SubscriptionAdmin(
   }
 
   private Subscription view(AppView app, SubscriptionRow row) {
-    return SubscriptionViews.read(scope, transports, app, List.of(row)).get(0);
+    return SubscriptionViews.read(scope, connectors, app, List.of(row)).get(0);
   }
 }

@@ -13,6 +13,7 @@ import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.TopicTrie;
+import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.spi.store.KeyRow;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.AppTransaction;
@@ -34,15 +35,15 @@ final class SubscriptionEdit {
 
   private final AppTransaction tx;
   private final Access access;
-  private final Transports transports;
+  private final Connectors connectors;
   private final String name;
   private final @Nullable SubscriptionRow before;
 
-  SubscriptionEdit(AppTransaction tx, Access access, Transports transports, String name) {
+  SubscriptionEdit(AppTransaction tx, Access access, Connectors connectors, String name) {
     Rules.name("subscription", name);
     this.tx = tx;
     this.access = access;
-    this.transports = transports;
+    this.connectors = connectors;
     this.name = name;
     this.before = access.app().subscriptions().containsKey(name) ? access.subscription(name) : null;
   }
@@ -184,14 +185,10 @@ final class SubscriptionEdit {
     if (before != null && before.settings().target().equals(target)) {
       return before.targetSetBy();
     }
-    if (target instanceof TargetSettings.Http http) {
-      transports
-          .pusher()
-          .check(http, Access.mayReachPrivate(access.app(), access.caller().keyId()));
-    } else if (target instanceof TargetSettings.Amqp) {
-      access.requireOwner("set an amqp target");
-      transports.requireBroker("an amqp target");
+    if (connectors.isBroker(target)) {
+      access.requireOwner("set a target of type " + target.type());
     }
+    connectors.validate(target, Access.mayReachPrivate(access.app(), access.caller().keyId()));
     return access.caller().keyId();
   }
 

@@ -6,6 +6,7 @@ import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Grant;
+import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.spi.store.Counter;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
@@ -21,11 +22,11 @@ final class SubscriptionViews {
 
   /** The broker is asked first, so that no read of the store waits for it. */
   static List<Subscription> read(
-      CallerScope scope, Transports transports, AppView app, List<SubscriptionRow> rows) {
+      CallerScope scope, Connectors connectors, AppView app, List<SubscriptionRow> rows) {
     Map<Long, Subscription.@Nullable Rejections> rejections = new HashMap<>();
     rows.forEach(
         row ->
-            rejections.put(row.id(), transports.rejections(app.name(), row.settings().target())));
+            rejections.put(row.id(), connectors.rejections(app.name(), row.settings().target())));
     return scope.read(tables -> read(tables, app, rows, rejections));
   }
 
@@ -71,7 +72,7 @@ final class SubscriptionViews {
         row.settings().toBuilder().owner(ownerName(app, row.ownerId()));
     TargetSettings target = row.settings().target();
     settings.target(TargetSecrets.mask(target));
-    String secret = target instanceof TargetSettings.Http ? row.secrets().current() : null;
+    String secret = target.signed() ? row.secrets().current() : null;
     return new Subscription(
         row.name(),
         settings.build(),

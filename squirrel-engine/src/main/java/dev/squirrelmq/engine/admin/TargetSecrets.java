@@ -13,10 +13,16 @@ final class TargetSecrets {
     return target.mapSecrets((field, secret) -> TargetSettings.MASK);
   }
 
+  static boolean canRestore(TargetSettings target, TargetSettings earlier) {
+    Map<String, String> known = secretsOf(earlier);
+    return secretsOf(target).entrySet().stream()
+        .allMatch(
+            given ->
+                !given.getValue().equals(TargetSettings.MASK) || known.containsKey(given.getKey()));
+  }
+
   static TargetSettings restore(TargetSettings target, TargetSettings earlier) {
-    // The letter case of a header's name does not count.
-    Map<String, String> secrets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    earlier.mapSecrets((field, secret) -> secrets.computeIfAbsent(field, absent -> secret));
+    Map<String, String> secrets = secretsOf(earlier);
     return target.mapSecrets(
         (field, given) -> {
           String secret = given.equals(TargetSettings.MASK) ? secrets.get(field) : given;
@@ -26,5 +32,12 @@ final class TargetSecrets {
           }
           return secret;
         });
+  }
+
+  private static Map<String, String> secretsOf(TargetSettings target) {
+    // The letter case of a header's name does not count.
+    Map<String, String> secrets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    target.mapSecrets((field, secret) -> secrets.computeIfAbsent(field, absent -> secret));
+    return secrets;
   }
 }

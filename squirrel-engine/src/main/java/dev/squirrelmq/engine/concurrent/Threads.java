@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
 public final class Threads implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Threads.class);
   private static final int READERS = 3;
+  private static final int SENDERS = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
   private static final Duration RESTART_WAIT = Duration.ofMillis(100);
 
   private final ThreadPoolExecutor readers =
@@ -30,6 +31,9 @@ public final class Threads implements AutoCloseable {
           (task, closedPool) -> task.run());
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, named("timer"), new ThreadPoolExecutor.DiscardPolicy());
+
+  private final FairExecutor deliveryReaders = new FairExecutor("delivery-reader", READERS);
+  private final FairExecutor senders = new FairExecutor("sender", SENDERS);
 
   public Threads() {
     timer.setRemoveOnCancelPolicy(true);
@@ -77,9 +81,19 @@ public final class Threads implements AutoCloseable {
     }
   }
 
-  /** For short reads of the store. Each subscription has a bounded number waiting. */
+  /** For short reads of the store. */
   public Executor readers() {
     return readers;
+  }
+
+  /** For the reads of subscriptions and pulls. Each of them has a bounded number waiting. */
+  public FairExecutor deliveryReaders() {
+    return deliveryReaders;
+  }
+
+  /** For calls to targets, which do not block. */
+  public FairExecutor senders() {
+    return senders;
   }
 
   /** Runs a task that does not block after some real time, whatever the store's clock does. */
@@ -106,5 +120,7 @@ public final class Threads implements AutoCloseable {
   public void close() {
     timer.shutdownNow();
     readers.shutdown();
+    senders.close();
+    deliveryReaders.close();
   }
 }

@@ -8,7 +8,10 @@ import dev.squirrelmq.engine.observe.EngineMetrics;
 import dev.squirrelmq.engine.observe.Spans;
 import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.tx.Writer;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** The parts of the engine that deliveries use. */
 public record DeliveryContext(
@@ -22,5 +25,11 @@ public record DeliveryContext(
     Spans spans) {
   public Requeuer requeuer() {
     return new Requeuer(store, writer, threads.readers());
+  }
+
+  /** Reads the store on another thread, taking turns with other apps. */
+  <T> CompletableFuture<T> read(long appId, Function<Tables, T> query) {
+    return CompletableFuture.supplyAsync(
+        () -> store.read(query), task -> threads.deliveryReaders().execute(appId, task));
   }
 }

@@ -4,32 +4,39 @@ import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Catalog;
+import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.spi.store.Counter;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.Event;
 import dev.squirrelmq.engine.tx.InFlight;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** The lanes of the subscriptions that this node owns. */
+/** Keeps a {@link SubscriptionDispatcher} for each subscription that this node owns. */
 public final class Dispatcher implements Catalog.Listener, InFlight {
-  private final Targets targets;
-  private final DeliveryContext core;
-  private final Budget budget = Budget.forThisHeap();
-  private final Map<Long, Lane> lanes = new ConcurrentHashMap<>();
+  private final Connectors connectors;
+  private final DeliveryContext context;
+  private final DeliveryBudget budget = DeliveryBudget.forThisHeap();
+  private final Map<Long, SubscriptionDispatcher> owned = new ConcurrentHashMap<>();
+
+  /** By app, the subscriptions whose deliveries an open transaction holds back. */
+  private final Map<Long, Set<SubscriptionDispatcher>> holding = new ConcurrentHashMap<>();
+
   private final boolean alone;
   private volatile long ownUntil = System.nanoTime();
   private volatile boolean stopping;
 
-  public Dispatcher(Targets targets) {
-    this.targets = targets;
-    this.core = targets.core();
-    this.alone = core.store().cluster().isEmpty();
+  public Dispatcher(DeliveryContext context, Connectors connectors) {
+    this.context = context;
+    this.connectors = connectors;
+    this.alone = context.store().cluster().isEmpty();
   }
 
   @Override
@@ -38,21 +45,22 @@ public final class Dispatcher implements Catalog.Listener, InFlight {
         .removed()
         .forEach(
             subscription ->
-                Optional.ofNullable(lanes.remove(subscription.id())).ifPresent(Lane::suspend));
+                Optional.ofNullable(owned.remove(subscription.id()))
+                    .ifPresent(SubscriptionDispatcher::suspend));
     for (SubscriptionRow subscription : change.changed()) {
       AppView app = requireNonNull(change.after());
-      Lane lane = lanes.get(subscription.id());
-      if (lane != null) {
-        lane.configure(app, subscription);
+      SubscriptionDispatcher dispatcher = owned.get(subscription.id());
+      if (dispatcher != null) {
+        dispatcher.configure(app, subscription);
       } else if (alone && !stopping) {
-        lanes.put(subscription.id(), newLane(app, subscription));
+        owned.put(subscription.id(), newDispatcher(app, subscription));
       }
     }
   }
 
   /**
-   * Lets lanes begin attempts until a time on the monotonic clock, when the node's lease may be
-   * over.
+   * Lets subscriptions begin attempts until a time on the monotonic clock, when the node's lease
+   * may be over.
    */
   public void ownUntil(long nanoTime) {
     ownUntil = nanoTime;
@@ -64,62 +72,70 @@ public final class Dispatcher implements Catalog.Listener, InFlight {
 
   /** Starts to serve a subscription that this node has acquired. */
   public void serve(SubscriptionRow acquired) {
-    // Changes are applied under the same lock, so the lane misses none.
-    synchronized (core.catalog()) {
-      AppView app = core.catalog().app(acquired.appId());
+    // Changes are applied under the same lock, so the subscription misses none.
+    synchronized (context.catalog()) {
+      AppView app = context.catalog().app(acquired.appId());
       SubscriptionRow subscription = app == null ? null : app.subscription(acquired.id());
       if (app != null && subscription != null && !stopping) {
-        lanes.computeIfAbsent(subscription.id(), id -> newLane(app, subscription)).resume();
+        owned
+            .computeIfAbsent(subscription.id(), id -> newDispatcher(app, subscription))
+            .on(new DispatchEvent.Resumed());
       }
     }
   }
 
   /** Stops serving a subscription, and tells whether nothing of it is under way any more. */
   public boolean letGo(long subscriptionId) {
-    Lane lane = lanes.get(subscriptionId);
-    if (lane != null && !lane.suspend()) {
+    SubscriptionDispatcher dispatcher = owned.get(subscriptionId);
+    if (dispatcher != null && !dispatcher.suspend()) {
       return false;
     }
-    lanes.remove(subscriptionId);
+    owned.remove(subscriptionId);
     return true;
   }
 
   /** Begins nothing more, and tells whether nothing is under way. */
   public boolean stop() {
     stopping = true;
-    List.copyOf(lanes.keySet()).forEach(this::letGo);
-    return lanes.isEmpty();
+    List.copyOf(owned.keySet()).forEach(this::letGo);
+    return owned.isEmpty();
   }
 
   public boolean serves(long subscriptionId) {
-    Lane lane = lanes.get(subscriptionId);
-    return lane != null && lane.underWay().isPresent();
+    SubscriptionDispatcher dispatcher = owned.get(subscriptionId);
+    return dispatcher != null && dispatcher.underWay().isPresent();
   }
 
+  /** Looks for work that was stored before, perhaps by an earlier owner. */
   public void takeUp(Counter counter) {
-    with(counter.subscriptionId(), lane -> lane.takeUp(counter));
+    tell(counter.subscriptionId(), new DispatchEvent.StoredHealthSeen(counter.backingOff()));
+    alarmAt(counter.subscriptionId(), 0);
   }
 
   public void committed(Event.DeliveriesChanged changes) {
-    with(changes.subscriptionId(), lane -> lane.committed(changes));
+    tell(
+        changes.subscriptionId(),
+        new DispatchEvent.Committed(
+            changes.offers(), changes.changed(), changes.dueAt(), changes.urged()));
+    alarmAt(changes.subscriptionId(), changes.alarmAt());
   }
 
   public void dueAt(long subscriptionId, long time) {
-    with(subscriptionId, lane -> lane.dueAt(time));
+    tell(subscriptionId, new DispatchEvent.Due(time));
   }
 
   public void alarmAt(long subscriptionId, long time) {
-    with(subscriptionId, lane -> lane.alarmAt(time));
+    with(subscriptionId, dispatcher -> dispatcher.checkExpiryAt(time));
   }
 
   public void rethink(long subscriptionId, boolean probeNow) {
-    with(subscriptionId, lane -> lane.rethink(probeNow));
+    tell(subscriptionId, new DispatchEvent.Invalidated(probeNow));
   }
 
   @Override
   public OptionalInt count(SubscriptionRow subscription) {
-    Lane lane = lanes.get(subscription.id());
-    OptionalInt known = lane == null ? OptionalInt.empty() : lane.underWay();
+    SubscriptionDispatcher dispatcher = owned.get(subscription.id());
+    OptionalInt known = dispatcher == null ? OptionalInt.empty() : dispatcher.underWay();
     return known.isEmpty() && (subscription.isPull() || subscription.paused())
         ? OptionalInt.of(0)
         : known;
@@ -127,21 +143,34 @@ public final class Dispatcher implements Catalog.Listener, InFlight {
 
   @Override
   public boolean holdBack(DeliveryKey key) {
-    Lane lane = lanes.get(key.subscriptionId());
-    return lane == null || lane.holdBack(key.messageId());
+    SubscriptionDispatcher dispatcher = owned.get(key.subscriptionId());
+    if (dispatcher == null) {
+      return true;
+    }
+    holding.computeIfAbsent(dispatcher.appId(), id -> new HashSet<>()).add(dispatcher);
+    return dispatcher.holdBack(key.messageId());
   }
 
   @Override
-  public void transactionEnded(long appId) {}
-
-  private Lane newLane(AppView app, SubscriptionRow subscription) {
-    return new Lane(targets, budget, this::mayOwn, app, subscription);
+  public void transactionEnded(long appId) {
+    Set<SubscriptionDispatcher> holders = holding.remove(appId);
+    if (holders != null) {
+      holders.forEach(dispatcher -> dispatcher.on(new DispatchEvent.TransactionEnded()));
+    }
   }
 
-  private void with(long subscriptionId, Consumer<Lane> action) {
-    Lane lane = lanes.get(subscriptionId);
-    if (lane != null) {
-      action.accept(lane);
+  private SubscriptionDispatcher newDispatcher(AppView app, SubscriptionRow subscription) {
+    return new SubscriptionDispatcher(context, connectors, budget, this::mayOwn, app, subscription);
+  }
+
+  private void tell(long subscriptionId, DispatchEvent event) {
+    with(subscriptionId, dispatcher -> dispatcher.on(event));
+  }
+
+  private void with(long subscriptionId, Consumer<SubscriptionDispatcher> action) {
+    SubscriptionDispatcher dispatcher = owned.get(subscriptionId);
+    if (dispatcher != null) {
+      action.accept(dispatcher);
     }
   }
 }

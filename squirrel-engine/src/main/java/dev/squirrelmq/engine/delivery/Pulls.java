@@ -22,24 +22,25 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** This node's waiting rooms, and the receipt calls. */
+/** Takes this node's pulls and receipts. Each pulled subscription has a {@link PullDispatcher}. */
 public final class Pulls implements Catalog.Listener {
 
-  private final DeliveryContext core;
-  private final Map<Long, WaitingRoom> rooms = new ConcurrentHashMap<>();
+  private final DeliveryContext context;
+  private final Map<Long, PullDispatcher> dispatchers = new ConcurrentHashMap<>();
   private final RecentMessages recent = new RecentMessages();
 
   private volatile boolean stopping;
 
-  public Pulls(DeliveryContext core) {
-    this.core = core;
+  public Pulls(DeliveryContext context) {
+    this.context = context;
   }
 
   /** The future can be cancelled, and what was leased for it meanwhile is then handed back. */
   public CompletableFuture<List<Delivery>> pull(Caller caller, String name, Inlet.Request request) {
     CompletableFuture<List<Delivery>> answer = new CompletableFuture<>();
     Async.handle(
-        core.catalog()
+        context
+            .catalog()
             .withLatest(
                 () -> {
                   Access access = access(caller);
@@ -47,10 +48,11 @@ public final class Pulls implements Catalog.Listener {
                   if (stopping) {
                     throw Writer.stopping();
                   }
-                  rooms
+                  dispatchers
                       .computeIfAbsent(
-                          subscription.id(), id -> new WaitingRoom(core, recent, subscription))
-                      .enter(new Waiter(access, subscription, request, answer));
+                          subscription.id(),
+                          id -> new PullDispatcher(context, recent, subscription))
+                      .enter(new OpenPull(access, subscription, request, answer));
                   return CompletableFuture.completedFuture(subscription);
                 }),
         entered -> {},
@@ -61,7 +63,8 @@ public final class Pulls implements Catalog.Listener {
   /** Applies a verdict, and answers with the receipts that were outdated or unknown. */
   public CompletableFuture<List<String>> settle(
       Caller caller, String name, List<String> receipts, Settlement settlement) {
-    return core.catalog()
+    return context
+        .catalog()
         .withLatest(
             () -> {
               SubscriptionRow subscription = access(caller).subscription(name);
@@ -75,12 +78,13 @@ public final class Pulls implements Catalog.Listener {
               }
               Map<String, ReceiptSigner.Claim> claims = new LinkedHashMap<>();
               for (String receipt : receipts) {
-                ReceiptSigner.Claim claim = core.receipts().read(receipt);
+                ReceiptSigner.Claim claim = context.receipts().read(receipt);
                 if (claim != null && claim.key().subscriptionId() == subscription.id()) {
                   claims.put(receipt, claim);
                 }
               }
-              return core.writer()
+              return context
+                  .writer()
                   .submitReceipts(
                       subscription.appId(),
                       caller,
@@ -98,37 +102,37 @@ public final class Pulls implements Catalog.Listener {
 
   @Override
   public void changed(Catalog.Change change) {
-    if (!rooms.isEmpty()) {
+    if (!dispatchers.isEmpty()) {
       change.changed().forEach(subscription -> dueAt(subscription.id(), 0));
       change
           .removed()
           .forEach(
               subscription ->
-                  Optional.ofNullable(rooms.remove(subscription.id()))
-                      .ifPresent(room -> room.dueAt(0)));
+                  Optional.ofNullable(dispatchers.remove(subscription.id()))
+                      .ifPresent(dispatcher -> dispatcher.dueAt(0)));
     }
   }
 
   public void committed(Event.DeliveriesChanged changes) {
-    WaitingRoom room = rooms.get(changes.subscriptionId());
-    if (room != null) {
+    PullDispatcher dispatcher = dispatchers.get(changes.subscriptionId());
+    if (dispatcher != null) {
       recent.keep(changes.offers());
       recent.keep(changes.leasedOffers());
-      room.dueAt(changes.firstDueAt());
+      dispatcher.dueAt(changes.firstDueAt());
     }
   }
 
   public void dueAt(long subscriptionId, long time) {
-    WaitingRoom room = rooms.get(subscriptionId);
-    if (room != null) {
-      room.dueAt(time);
+    PullDispatcher dispatcher = dispatchers.get(subscriptionId);
+    if (dispatcher != null) {
+      dispatcher.dueAt(time);
     }
   }
 
   /** Answers the open pulls, and refuses new ones. */
   public void stop() {
     stopping = true;
-    rooms.values().forEach(WaitingRoom::endAllWaits);
+    dispatchers.values().forEach(PullDispatcher::endAllWaits);
   }
 
   static void requirePull(SubscriptionRow subscription) {
@@ -140,6 +144,6 @@ public final class Pulls implements Catalog.Listener {
   }
 
   private Access access(Caller caller) {
-    return Access.of(core.catalog().known(caller.app()), caller);
+    return Access.of(context.catalog().known(caller.app()), caller);
   }
 }

@@ -4,28 +4,28 @@ import java.util.concurrent.TimeUnit;
 
 /** About how often something has happened in the last eighth of a second. */
 final class RecentCount {
-  private static final long PERIOD = TimeUnit.MILLISECONDS.toNanos(125);
+  private static final long PERIOD_NANOS = TimeUnit.MILLISECONDS.toNanos(125);
 
-  private long periodBegan = System.nanoTime();
+  private long periodBegan;
   private int thisPeriod;
   private int lastPeriod;
 
-  void count() {
-    roll();
+  void count(long now) {
+    roll(now);
     thisPeriod++;
   }
 
-  int lately() {
-    roll();
+  int lately(long now) {
+    roll(now);
     return Math.max(thisPeriod, lastPeriod);
   }
 
-  private void roll() {
-    long age = System.nanoTime() - periodBegan;
-    if (age >= PERIOD) {
-      lastPeriod = age < 2 * PERIOD ? thisPeriod : 0;
+  private void roll(long now) {
+    long age = now - periodBegan;
+    if (age >= PERIOD_NANOS) {
+      lastPeriod = age < 2 * PERIOD_NANOS ? thisPeriod : 0;
       thisPeriod = 0;
-      periodBegan += age;
+      periodBegan = now;
     }
   }
 }

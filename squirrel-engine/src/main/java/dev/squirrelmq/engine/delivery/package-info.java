@@ -1,4 +1,7 @@
-/** Sends deliveries to push and broker targets, from the node that owns their subscription. */
+/**
+ * Gets deliveries to their receivers. A {@code SubscriptionDispatcher} sends them to a target, as
+ * its {@code DispatchMachine} decides. A {@code PullDispatcher} leases them to consumers.
+ */
 @NullMarked
 package dev.squirrelmq.engine.delivery;
 

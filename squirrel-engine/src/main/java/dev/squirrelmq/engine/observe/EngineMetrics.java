@@ -66,6 +66,10 @@ public final class EngineMetrics implements Catalog.Listener {
     }
   }
 
+  public void countOpenPulls(long subscriptionId, int change) {
+    subscriptions.countOpenPulls(subscriptionId, change);
+  }
+
   public void count(Event.MessagesPublished event) {
     subscriptions.count(event);
   }

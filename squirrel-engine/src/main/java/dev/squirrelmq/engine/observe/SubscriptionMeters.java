@@ -29,8 +29,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Meters for each app and subscription, up to a bound; the rest add up under one name. Counters
- * count what this node did. Gauges are read from the store when they are asked for, and are the
- * same on all nodes.
+ * count what this node did. Gauges, except for open pulls, are read from the store when they are
+ * asked for, and are the same on all nodes.
  */
 final class SubscriptionMeters {
   private static final Logger LOG = LoggerFactory.getLogger(SubscriptionMeters.class);
@@ -43,6 +43,7 @@ final class SubscriptionMeters {
   private final Store store;
   private final Map<Long, Series> apps = new ConcurrentHashMap<>();
   private final Map<Long, Series> subscriptions = new ConcurrentHashMap<>();
+  private final Map<Long, Integer> openPulls = new ConcurrentHashMap<>();
   private final Series otherApps;
   private final Series otherSubscriptions;
   private Map<Series, Levels> levels = Map.of();
@@ -83,6 +84,10 @@ final class SubscriptionMeters {
     series.failed.addAndGet(event.counts().failed());
   }
 
+  void countOpenPulls(long subscriptionId, int change) {
+    openPulls.merge(subscriptionId, change, (open, more) -> open + more == 0 ? null : open + more);
+  }
+
   private Series appSeries(String app) {
     Series series = new Series(Tags.of("app", app));
     series.counter("squirrel.published", "Messages stored", series.done);
@@ -99,7 +104,20 @@ final class SubscriptionMeters {
         "squirrel.backlog.age.seconds", "Age of the oldest pending delivery", Levels::ageSeconds);
     series.gauge("squirrel.dead.letters", "Dead deliveries", Levels::dead);
     series.gauge("squirrel.backing.off", "1 while the receiver seems down", Levels::backingOff);
+    series.meters.add(
+        Gauge.builder("squirrel.pulls.open", this, meters -> meters.openPullsOf(series))
+            .description("Pulls that wait on this node")
+            .tags(series.tags)
+            .register(registry));
     return series;
+  }
+
+  private double openPullsOf(Series series) {
+    return openPulls.entrySet().stream()
+        .filter(
+            open -> series.equals(subscriptions.getOrDefault(open.getKey(), otherSubscriptions)))
+        .mapToInt(Map.Entry::getValue)
+        .sum();
   }
 
   private void retire(@Nullable Series series) {

@@ -1,7 +1,6 @@
 package dev.squirrelmq.engine.rules;
 
 import dev.squirrelmq.DeliveryState;
-import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.auth.ReceiptSigner;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.store.AttemptRow;
@@ -118,8 +117,7 @@ public record SettleJob(List<ReceiptSigner.Claim> claims, Settlement settlement,
           sent.timing().success(delivery.key(), turn, delivered.status(), delivered.skipped()));
     } else if (sent.outcome() instanceof Outcome.Failed failure) {
       transitions.fail(delivery, sent.timing(), failure, null);
-    } else if (transitions.subscription().settings().target() instanceof TargetSettings.Amqp amqp
-        && amqp.receipts()) {
+    } else if (transitions.subscription().settings().target().receipts()) {
       transitions
           .tx()
           .setPending(

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.squirrelmq.App;
 import dev.squirrelmq.PayloadCodec;
-import dev.squirrelmq.engine.spi.connector.Pusher;
+import dev.squirrelmq.engine.spi.connector.Connector;
 import dev.squirrelmq.server.Node;
 import dev.squirrelmq.server.StartupException;
 import dev.squirrelmq.spring.setup.NodeConnection;
@@ -54,7 +54,7 @@ public final class MergedAutoConfiguration {
   }
 
   @Configuration(proxyBeanMethods = false)
-  @ConditionalOnClass({Node.class, Pusher.class})
+  @ConditionalOnClass({Node.class, Connector.class})
   static final class WithServer {
     private static final Logger log = LoggerFactory.getLogger(MergedAutoConfiguration.class);
 

@@ -1,13 +1,16 @@
 package dev.squirrelmq.spring.merged;
 
-import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Futures;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.spi.connector.Connector;
+import dev.squirrelmq.engine.spi.connector.Endpoint;
+import dev.squirrelmq.engine.spi.connector.Outbound;
 import dev.squirrelmq.engine.spi.connector.Outcome;
-import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.engine.spi.connector.Target;
 import java.net.URI;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -17,8 +20,8 @@ final class ServiceTarget implements Target {
   /** Past this many instances, the least recently used instance loses its connections. */
   private static final int MOST_INSTANCES = 256;
 
-  private final Pusher pusher;
-  private final Pusher.Endpoint endpoint;
+  private final Connector pusher;
+  private final Endpoint endpoint;
   private final ServiceNames names;
   private final String service;
   private final String path;
@@ -26,7 +29,7 @@ final class ServiceTarget implements Target {
   private boolean closed;
 
   ServiceTarget(
-      Pusher pusher, Pusher.Endpoint endpoint, ServiceNames names, String service, String path) {
+      Connector pusher, Endpoint endpoint, ServiceNames names, String service, String path) {
     this.pusher = pusher;
     this.endpoint = endpoint;
     this.names = names;
@@ -35,13 +38,17 @@ final class ServiceTarget implements Target {
   }
 
   @Override
-  public CompletionStage<Outcome> send(Delivery delivery) {
+  public List<CompletionStage<Outcome>> send(List<Outbound> deliveries) {
+    return deliveries.stream().map(this::sendToAnInstance).toList();
+  }
+
+  private CompletionStage<Outcome> sendToAnInstance(Outbound delivery) {
     if (!names.isReady()) {
       return CompletableFuture.completedFuture(
           new Outcome.Unavailable("the application is starting"));
     }
     return names
-        .choose(service, endpoint.target().timeout())
+        .choose(service, endpoint.target(TargetSettings.Http.class).timeout())
         .thenCompose(
             instance ->
                 instance == null
@@ -52,9 +59,9 @@ final class ServiceTarget implements Target {
                 down("cannot be looked up: " + Futures.cause(failure).getClass().getSimpleName()));
   }
 
-  private synchronized CompletionStage<Outcome> send(Delivery delivery, URI instance) {
+  private synchronized CompletionStage<Outcome> send(Outbound delivery, URI instance) {
     CompletionStage<Outcome> outcome =
-        instances.computeIfAbsent(instance, this::open).send(delivery);
+        instances.computeIfAbsent(instance, this::open).send(List.of(delivery)).get(0);
     closeAllBut(closed ? 0 : MOST_INSTANCES);
     return outcome;
   }
@@ -67,11 +74,11 @@ final class ServiceTarget implements Target {
 
   private Target open(URI instance) {
     return pusher.open(
-        new Pusher.Endpoint(
+        new Endpoint(
             endpoint.app(),
             endpoint.subscription(),
             endpoint
-                .target()
+                .target(TargetSettings.Http.class)
                 .withUrl(instance.getScheme() + "://" + instance.getRawAuthority() + path),
             endpoint.ownerId(),
             endpoint.privateAddresses(),

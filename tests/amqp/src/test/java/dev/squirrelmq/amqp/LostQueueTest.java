@@ -3,7 +3,7 @@ package dev.squirrelmq.amqp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.spi.connector.Broker;
+import dev.squirrelmq.engine.spi.connector.Connector;
 import dev.squirrelmq.engine.spi.connector.RecordingHost;
 import dev.squirrelmq.rabbitmq.RabbitProvider;
 import dev.squirrelmq.testbed.RabbitMq;
@@ -21,11 +21,11 @@ class LostQueueTest {
   void handOffsFromBeforeAQueueWasMadeAnewAreLookedForAgain() {
     RecordingHost host = new RecordingHost();
     Map<String, String> settings = Map.of("url", RabbitMq.shared().newVirtualHost());
-    try (Broker broker = new RabbitProvider().start(settings, host)) {
+    try (Connector broker = new RabbitProvider().start(settings, host)) {
       var targets = Map.of("work", TargetSettings.queue("lost", true));
 
       broker.arrange(
-          List.of(new Broker.AppLayout("default", targets, Map.of(), List.of(), Set.of())));
+          List.of(new Connector.AppLayout("default", targets, Map.of(), List.of(), Set.of())));
 
       List<Duration> ages = Wait.until(host::resentAges, asked -> asked.size() > 1);
       assertThat(ages.get(0)).isZero();

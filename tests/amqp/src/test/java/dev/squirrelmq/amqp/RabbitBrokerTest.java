@@ -9,8 +9,8 @@ import dev.squirrelmq.Body;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.spi.connector.Broker;
 import dev.squirrelmq.engine.spi.connector.BrokerContract;
+import dev.squirrelmq.engine.spi.connector.Connector;
 import dev.squirrelmq.engine.spi.connector.RecordingHost;
 import dev.squirrelmq.rabbitmq.RabbitProvider;
 import dev.squirrelmq.testbed.RabbitMq;
@@ -61,14 +61,14 @@ class RabbitBrokerTest extends BrokerContract {
     CompletableFuture<Void> store = new CompletableFuture<>();
     host.storeWith(envelope -> store);
     peer.declareExchange("orders", "direct");
-    Broker broker = start();
+    Connector broker = start();
     for (int i = 0; i < 20; i++) {
       produce("large", Body.of(new byte[RecordingHost.MAX_BODY_SIZE], Body.BINARY), Map.of());
     }
 
     var sources = Map.of("orders", new Source.Settings("orders", List.of("key"), null));
     var targets = Map.of("late", TargetSettings.queue("late", false));
-    broker.arrange(List.of(new Broker.AppLayout(APP, targets, sources, List.of(), Set.of())));
+    broker.arrange(List.of(new Connector.AppLayout(APP, targets, sources, List.of(), Set.of())));
     until(() -> hasQueue("late"));
     peer.send("orders", "key", "tapped");
     store.complete(null);
@@ -89,18 +89,18 @@ class RabbitBrokerTest extends BrokerContract {
           return new CompletableFuture<>();
         });
     peer.declareExchange("orders", "direct");
-    Broker first = start();
+    Connector first = start();
     tap(first, "key");
     peer.send("orders", "key", "prefetched");
     until(() -> held.get() == 1);
 
-    first.arrange(List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), List.of(), Set.of())));
+    first.arrange(List.of(new Connector.AppLayout(APP, Map.of(), Map.of(), List.of(), Set.of())));
     first.awaitArranged(APP);
     first.close();
     host.storeWith(envelope -> RecordingHost.stored());
     var former =
         List.of(new Source("orders", new Source.Settings("orders", List.of("key"), null), "1"));
-    start().arrange(List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), former, Set.of())));
+    start().arrange(List.of(new Connector.AppLayout(APP, Map.of(), Map.of(), former, Set.of())));
 
     until(() -> !host.bodies().isEmpty());
     assertThat(host.bodies()).containsExactly("prefetched");
@@ -111,7 +111,7 @@ class RabbitBrokerTest extends BrokerContract {
     host.storeWith(
         envelope ->
             envelope.orderKey() == null ? RecordingHost.stored() : new CompletableFuture<>());
-    Broker first = start();
+    Connector first = start();
     produce("a", Body.text("stuck"), Map.of("squirrel-order-key", "k"));
     produce("a", Body.text("free"), Map.of());
     until(() -> host.bodies().contains("free"));
@@ -138,9 +138,9 @@ class RabbitBrokerTest extends BrokerContract {
 
   @Test
   void withoutTheManagementApiAnotherAppIsToldWhatToSet() {
-    Broker broker = start();
+    Connector broker = start();
     broker.arrange(
-        List.of(new Broker.AppLayout("nowhere", Map.of(), Map.of(), List.of(), Set.of(1L))));
+        List.of(new Connector.AppLayout("nowhere", Map.of(), Map.of(), List.of(), Set.of(1L))));
 
     until(() -> refusalOfTarget(broker).contains("squirrel.rabbitmq.management-url"));
     assertThatThrownBy(() -> broker.credentials("nowhere", 1))
@@ -153,16 +153,17 @@ class RabbitBrokerTest extends BrokerContract {
         Map.of("url", url, "management-url", RabbitMq.shared().managementUrl());
     String kept;
     String gone;
-    try (Broker before = new RabbitProvider().start(settings, host)) {
+    try (Connector before = new RabbitProvider().start(settings, host)) {
       before.arrange(
-          List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), List.of(), Set.of(1L, 2L))));
-      kept = before.credentials(APP, 1);
-      gone = before.credentials(APP, 2);
+          List.of(new Connector.AppLayout(APP, Map.of(), Map.of(), List.of(), Set.of(1L, 2L))));
+      kept = before.credentials(APP, 1).orElseThrow();
+      gone = before.credentials(APP, 2).orElseThrow();
     }
     assertThat(signsIn(gone)).isTrue();
 
-    try (Broker after = new RabbitProvider().start(settings, host)) {
-      after.arrange(List.of(new Broker.AppLayout(APP, Map.of(), Map.of(), List.of(), Set.of(1L))));
+    try (Connector after = new RabbitProvider().start(settings, host)) {
+      after.arrange(
+          List.of(new Connector.AppLayout(APP, Map.of(), Map.of(), List.of(), Set.of(1L))));
 
       until(() -> !signsIn(gone));
       assertThat(signsIn(kept)).isTrue();
@@ -185,7 +186,7 @@ class RabbitBrokerTest extends BrokerContract {
     }
   }
 
-  private static String refusalOfTarget(Broker broker) {
+  private static String refusalOfTarget(Connector broker) {
     try {
       broker.check("nowhere", TargetSettings.queue("q", false));
       return "";
@@ -194,9 +195,9 @@ class RabbitBrokerTest extends BrokerContract {
     }
   }
 
-  private static void tap(Broker broker, String key) {
+  private static void tap(Connector broker, String key) {
     var sources = Map.of("orders", new Source.Settings("orders", List.of(key), null));
-    broker.arrange(List.of(new Broker.AppLayout(APP, Map.of(), sources, List.of(), Set.of())));
+    broker.arrange(List.of(new Connector.AppLayout(APP, Map.of(), sources, List.of(), Set.of())));
     broker.awaitArranged(APP);
   }
 

@@ -98,10 +98,10 @@ class ServeTest {
             """
         import dev.squirrelmq.engine.spi.connector.*;
         import java.util.*;
-        public class Pigeon implements BrokerProvider {
+        public class Pigeon implements ConnectorProvider {
           public String name() { return "pigeon"; }
           public Set<String> settings() { return Set.of("home-loft"); }
-          public Broker start(Map<String, String> settings, BrokerHost host) {
+          public Connector start(Map<String, String> settings, ConnectorHost host) {
             throw new IllegalArgumentException("no way to " + settings);
           }
         }
@@ -122,7 +122,7 @@ class ServeTest {
       jar.putNextEntry(new JarEntry("Pigeon.class"));
       Files.copy(folder.resolve("Pigeon.class"), jar);
       jar.putNextEntry(
-          new JarEntry("META-INF/services/dev.squirrelmq.engine.spi.connector.BrokerProvider"));
+          new JarEntry("META-INF/services/dev.squirrelmq.engine.spi.connector.ConnectorProvider"));
       jar.write("Pigeon".getBytes(UTF_8));
     }
     ProcessBuilder chosen =

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.SquirrelException;
-import dev.squirrelmq.engine.spi.connector.BrokerHost;
+import dev.squirrelmq.engine.spi.connector.ConnectorHost;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +28,9 @@ final class Intake {
 
   private final RedisClient redis;
   private final Streams streams;
-  private final BrokerHost host;
+  private final ConnectorHost host;
 
-  Intake(RedisClient redis, Streams streams, BrokerHost host) {
+  Intake(RedisClient redis, Streams streams, ConnectorHost host) {
     this.redis = redis;
     this.streams = streams;
     this.host = host;

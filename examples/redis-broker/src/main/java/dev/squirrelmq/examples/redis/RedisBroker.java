@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Futures;
-import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.engine.spi.connector.Broker;
-import dev.squirrelmq.engine.spi.connector.BrokerHost;
+import dev.squirrelmq.engine.spi.connector.Connector;
+import dev.squirrelmq.engine.spi.connector.ConnectorHost;
+import dev.squirrelmq.engine.spi.connector.Endpoint;
+import dev.squirrelmq.engine.spi.connector.Outbound;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.connector.Target;
 import java.time.Duration;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
@@ -32,7 +34,7 @@ import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.params.XAddParams;
 
 /** A queue is a stream with a consumer group. There are no exchanges, sources or credentials. */
-final class RedisBroker implements Broker {
+final class RedisBroker implements Connector {
   private static final Logger log = LoggerFactory.getLogger(RedisBroker.class);
   private static final String GROUP = "consumers";
   private static final int SENDERS = 4;
@@ -41,7 +43,7 @@ final class RedisBroker implements Broker {
 
   private final RedisClient redis;
   private final Streams streams;
-  private final BrokerHost host;
+  private final ConnectorHost host;
   private final ExecutorService senders = Executors.newFixedThreadPool(SENDERS);
   private final Thread reader = new Thread(this::readUntilStopped, "squirrel-redis");
   private final AtomicBoolean started = new AtomicBoolean();
@@ -49,10 +51,15 @@ final class RedisBroker implements Broker {
   private volatile boolean connected;
   private volatile boolean stopped;
 
-  RedisBroker(RedisClient redis, Streams streams, BrokerHost host) {
+  RedisBroker(RedisClient redis, Streams streams, ConnectorHost host) {
     this.redis = redis;
     this.streams = streams;
     this.host = host;
+  }
+
+  @Override
+  public Set<String> targetTypes() {
+    return Set.of("amqp");
   }
 
   @Override
@@ -64,15 +71,10 @@ final class RedisBroker implements Broker {
   }
 
   @Override
-  public void check(String app, TargetSettings.Amqp target) {
-    if (target.exchange() != null) {
+  public void check(String app, TargetSettings target) {
+    if (((TargetSettings.Amqp) target).exchange() != null) {
       throw new SquirrelException.Invalid("Redis has no exchanges: give target.queue");
     }
-  }
-
-  @Override
-  public void check(String app, Source.Settings source) {
-    throw new SquirrelException.Invalid("Redis has no exchanges to tap: add to " + streams.in(app));
   }
 
   @Override
@@ -85,22 +87,10 @@ final class RedisBroker implements Broker {
   }
 
   @Override
-  public Target open(String app, String subscription, TargetSettings.Amqp target) {
-    String stream = streams.queue(app, requireNonNull(target.queue()));
-    return new Target() {
-      @Override
-      public CompletionStage<Outcome> send(Delivery delivery) {
-        return CompletableFuture.supplyAsync(() -> add(stream, delivery), senders);
-      }
-
-      @Override
-      public void close() {}
-    };
-  }
-
-  @Override
-  public String credentials(String app, long keyId) {
-    throw new SquirrelException.Invalid("the Redis broker makes no credentials");
+  public Target open(Endpoint endpoint) {
+    String queue = requireNonNull(endpoint.target(TargetSettings.Amqp.class).queue());
+    String stream = streams.queue(endpoint.app(), queue);
+    return deliveries -> deliveries.stream().map(outbound -> send(stream, outbound)).toList();
   }
 
   @Override
@@ -123,6 +113,10 @@ final class RedisBroker implements Broker {
     stopIntake();
     senders.shutdown();
     redis.close();
+  }
+
+  private CompletionStage<Outcome> send(String stream, Outbound outbound) {
+    return CompletableFuture.supplyAsync(() -> add(stream, outbound.delivery()), senders);
   }
 
   /** Never makes the stream, so that a deleted one is noticed and what it held is resent. */
@@ -160,7 +154,7 @@ final class RedisBroker implements Broker {
   private synchronized void declareQueues(AppLayout layout) {
     Map<String, List<String>> subscriptionsByStream = new HashMap<>();
     layout
-        .targets()
+        .targets(TargetSettings.Amqp.class)
         .forEach(
             (subscription, target) ->
                 subscriptionsByStream

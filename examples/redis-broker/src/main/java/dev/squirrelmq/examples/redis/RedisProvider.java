@@ -1,14 +1,14 @@
 package dev.squirrelmq.examples.redis;
 
-import dev.squirrelmq.engine.spi.connector.Broker;
-import dev.squirrelmq.engine.spi.connector.BrokerHost;
-import dev.squirrelmq.engine.spi.connector.BrokerProvider;
+import dev.squirrelmq.engine.spi.connector.Connector;
+import dev.squirrelmq.engine.spi.connector.ConnectorHost;
+import dev.squirrelmq.engine.spi.connector.ConnectorProvider;
 import java.util.Map;
 import java.util.Set;
 import redis.clients.jedis.RedisClient;
 
 /** The broker that {@code squirrel.mq=redis} chooses. */
-public final class RedisProvider implements BrokerProvider {
+public final class RedisProvider implements ConnectorProvider {
   /** For {@link java.util.ServiceLoader}. */
   public RedisProvider() {}
 
@@ -23,7 +23,7 @@ public final class RedisProvider implements BrokerProvider {
   }
 
   @Override
-  public Broker start(Map<String, String> settings, BrokerHost host) {
+  public Connector start(Map<String, String> settings, ConnectorHost host) {
     String url = settings.getOrDefault("url", "redis://localhost:6379");
     Streams streams = new Streams(settings.getOrDefault("prefix", "squirrel"));
     return new RedisBroker(client(url), streams, host);

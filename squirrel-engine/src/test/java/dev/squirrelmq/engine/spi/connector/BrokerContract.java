@@ -28,8 +28,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /**
- * What every {@link Broker} must do. A subclass gives each test an empty place on a real server,
- * and plays the programs on the other side with that server's own client.
+ * What every {@link Connector} for queues must do. A subclass gives each test an empty place on a
+ * real server, and plays the programs on the other side with that server's own client.
  */
 public abstract class BrokerContract {
   protected static final String APP = "default";
@@ -38,7 +38,7 @@ public abstract class BrokerContract {
   private static final TargetSettings.Amqp TARGET = TargetSettings.queue(QUEUE, true);
 
   protected final RecordingHost host = new RecordingHost();
-  private final List<Broker> started = new ArrayList<>();
+  private final List<Connector> started = new ArrayList<>();
 
   /** A message as a consumer sees it. */
   public record Consumed(String id, Body body, Map<String, String> headers) {}
@@ -73,7 +73,7 @@ public abstract class BrokerContract {
 
   @AfterEach
   final void closeBrokers() {
-    started.forEach(Broker::close);
+    started.forEach(Connector::close);
     leave();
   }
 
@@ -110,7 +110,7 @@ public abstract class BrokerContract {
     List<String> ids = numbers(100);
 
     List<CompletionStage<Outcome>> sends =
-        ids.stream().map(id -> target.send(delivery(id))).toList();
+        target.send(ids.stream().map(id -> new Outbound(delivery(id), null)).toList());
 
     assertThat(sends).map(BrokerContract::outcome).containsOnly(new Outcome.HandedOff());
     assertThat(Stream.generate(this::consume).limit(ids.size()))
@@ -143,17 +143,17 @@ public abstract class BrokerContract {
   @Test
   final void aServerThatIsAwayAtTheStartOrLaterCostsNoAttempt() {
     cutOff();
-    Broker broker = start();
+    Connector broker = start();
     Target target = open(broker);
     assertThat(broker.connected()).isFalse();
-    assertThat(outcome(target.send(delivery("1")))).isInstanceOf(Outcome.Unavailable.class);
+    assertThat(outcome(send(target, delivery("1")))).isInstanceOf(Outcome.Unavailable.class);
 
     reconnect();
     handOff(target, delivery("1"));
     until(broker::connected);
 
     cutOff();
-    assertThat(outcome(target.send(delivery("2")))).isInstanceOf(Outcome.Unavailable.class);
+    assertThat(outcome(send(target, delivery("2")))).isInstanceOf(Outcome.Unavailable.class);
     until(() -> !broker.connected());
     produce("order.add", Body.text("meanwhile"), Map.of());
 
@@ -211,7 +211,7 @@ public abstract class BrokerContract {
 
   @Test
   final void theNextNodeGetsWhatWasNotDurableAndNothingElse() {
-    Broker first = start();
+    Connector first = start();
     produce("a", Body.text("durable"), Map.of());
     until(() -> host.bodies().contains("durable"));
     AtomicBoolean tried = new AtomicBoolean();
@@ -252,19 +252,20 @@ public abstract class BrokerContract {
   }
 
   /** Starts one more node's broker, found as a node finds it. */
-  protected final Broker start() {
-    BrokerProvider provider =
-        ServiceLoader.load(BrokerProvider.class).stream()
+  protected final Connector start() {
+    ConnectorProvider provider =
+        ServiceLoader.load(ConnectorProvider.class).stream()
             .map(ServiceLoader.Provider::get)
             .filter(candidate -> candidate.name().equals(name()))
             .findFirst()
             .orElseThrow();
     assertThat(provider.settings()).containsAll(settings().keySet());
-    Broker broker = provider.start(settings(), host);
+    Connector broker = provider.start(settings(), host);
     started.add(broker);
+    assertThat(broker.targetTypes()).contains(TARGET.type());
     broker.arrange(
         List.of(
-            new Broker.AppLayout(
+            new Connector.AppLayout(
                 APP, Map.of(SUBSCRIPTION, TARGET), Map.of(), List.of(), Set.of())));
     broker.awaitArranged(APP);
     return broker;
@@ -274,15 +275,19 @@ public abstract class BrokerContract {
     Awaitility.await().dontCatchUncaughtExceptions().atMost(Duration.ofMinutes(2)).until(condition);
   }
 
-  private static Target open(Broker broker) {
-    return broker.open(APP, SUBSCRIPTION, TARGET);
+  private static Target open(Connector broker) {
+    return broker.open(new Endpoint(APP, SUBSCRIPTION, TARGET, 0, true, false, List::of));
+  }
+
+  private static CompletionStage<Outcome> send(Target target, Delivery delivery) {
+    return target.send(List.of(new Outbound(delivery, null))).get(0);
   }
 
   /** Sends as the engine does: again while the answer is "unavailable". */
   private static void handOff(Target target, Delivery delivery) {
     until(
         () -> {
-          Outcome outcome = outcome(target.send(delivery));
+          Outcome outcome = outcome(send(target, delivery));
           assertThat(outcome).isInstanceOfAny(Outcome.HandedOff.class, Outcome.Unavailable.class);
           return outcome instanceof Outcome.HandedOff;
         });

@@ -15,7 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
 /** Stands in for the engine: it keeps what a broker hands it, and can be slow or refuse. */
-public final class RecordingHost implements BrokerHost {
+public final class RecordingHost implements ConnectorHost {
   public static final int MAX_BODY_SIZE = 1024 * 1024;
 
   private final String installation = UUID.randomUUID().toString();

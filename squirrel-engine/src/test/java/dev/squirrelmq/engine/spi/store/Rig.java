@@ -10,10 +10,11 @@ import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.Squirrel;
-import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.Engine;
+import dev.squirrelmq.engine.spi.connector.Connector;
+import dev.squirrelmq.engine.spi.connector.Endpoint;
+import dev.squirrelmq.engine.spi.connector.Outbound;
 import dev.squirrelmq.engine.spi.connector.Outcome;
-import dev.squirrelmq.engine.spi.connector.Pusher;
 import dev.squirrelmq.engine.spi.connector.Target;
 import java.lang.reflect.Type;
 import java.time.Duration;
@@ -21,9 +22,11 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -41,6 +44,15 @@ public final class Rig implements AutoCloseable {
 
   /** Wraps the tables of each read, to watch it or to make it fail. */
   public volatile UnaryOperator<Tables> reading = tables -> tables;
+
+  /** Runs around each read, to hold its result up. */
+  public volatile BiFunction<Store, Function<Tables, Object>, Object> aroundRead = Store::read;
+
+  /** Whether this node's signals reach the others. */
+  public volatile boolean signalling = true;
+
+  /** The threads that have called the connector or a target. */
+  public final Set<Thread> connectorThreads = ConcurrentHashMap.newKeySet();
 
   private final Function<InstantSource, Store> opener;
   private final List<Push> everyPush = new CopyOnWriteArrayList<>();
@@ -121,7 +133,10 @@ public final class Rig implements AutoCloseable {
 
   private void start() {
     store = opener.apply(clock);
-    engine = Engine.builder(new Intercepted(store), new TextCodec(), new Answered()).start();
+    engine =
+        Engine.builder(new Intercepted(store), new TextCodec())
+            .connector("push", host -> new Answered())
+            .start();
   }
 
   /** One attempt, open until it is answered. */
@@ -139,17 +154,30 @@ public final class Rig implements AutoCloseable {
     }
   }
 
-  private final class Answered implements Pusher, Target {
+  private final class Answered implements Connector, Target {
     @Override
-    public void check(TargetSettings.Http target, boolean privateAddresses) {}
+    public Set<String> targetTypes() {
+      return Set.of("http");
+    }
+
+    @Override
+    public boolean isBroker() {
+      return false;
+    }
 
     @Override
     public Target open(Endpoint endpoint) {
+      connectorThreads.add(Thread.currentThread());
       return this;
     }
 
     @Override
-    public CompletionStage<Outcome> send(Delivery delivery) {
+    public List<CompletionStage<Outcome>> send(List<Outbound> deliveries) {
+      connectorThreads.add(Thread.currentThread());
+      return deliveries.stream().map(outbound -> begin(outbound.delivery())).toList();
+    }
+
+    private CompletionStage<Outcome> begin(Delivery delivery) {
       Push push = new Push(delivery, new CompletableFuture<>());
       everyPush.add(push);
       pushes.add(push);
@@ -157,7 +185,9 @@ public final class Rig implements AutoCloseable {
     }
 
     @Override
-    public void close() {}
+    public void close() {
+      connectorThreads.add(Thread.currentThread());
+    }
   }
 
   private static final class TextCodec implements PayloadCodec {
@@ -186,8 +216,9 @@ public final class Rig implements AutoCloseable {
     }
 
     @Override
+    @SuppressWarnings("unchecked")
     public <T> T read(Function<Tables, T> work) {
-      return real.read(tables -> work.apply(reading.apply(tables)));
+      return (T) aroundRead.apply(real, tables -> work.apply(reading.apply(tables)));
     }
 
     @Override
@@ -197,7 +228,16 @@ public final class Rig implements AutoCloseable {
 
     @Override
     public Optional<Cluster> cluster() {
-      return real.cluster();
+      return real.cluster().map(this::silenceable);
+    }
+
+    private Cluster silenceable(Cluster cluster) {
+      return QuerySpy.proxy(
+          Cluster.class,
+          (self, method, arguments) ->
+              !signalling && method.getName().equals("announce")
+                  ? null
+                  : QuerySpy.call(method, cluster, arguments));
     }
 
     @Override

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** Gives each test a {@link Rig} on a new database. */
 public abstract class RiggedContract {
+  Function<InstantSource, Store> database;
   Rig rig;
   Squirrel squirrel;
 
@@ -17,7 +18,8 @@ public abstract class RiggedContract {
 
   @BeforeEach
   void start() {
-    rig = new Rig(newDatabase());
+    database = newDatabase();
+    rig = new Rig(database);
     squirrel = rig.engine().admin(App.DEFAULT);
   }
 

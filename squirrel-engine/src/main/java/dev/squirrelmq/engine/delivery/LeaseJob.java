@@ -22,27 +22,27 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Leases due deliveries to the consumers that wait, first come first served. */
-record Lease(long subscriptionId, List<Waiter> waiters) {
-  /** For all waiters together. */
+record LeaseJob(long subscriptionId, List<OpenPull> pulls) {
+  /** For all pulls together. */
   private static final int MOST = 4 * Limits.BATCH;
 
   /** A push can end without a commit, which would have woken the consumers. */
   private static final long PUSH_RECHECK_MILLIS = 100;
 
   long cost() {
-    return WriteJob.ROW * wanted(waiters) / 4;
+    return WriteJob.ROW * wanted(pulls) / 4;
   }
 
   Result run(AppTransaction tx) {
     SubscriptionRow subscription = tx.app().subscription(subscriptionId);
-    Map<Waiter, SquirrelException> refusals = new HashMap<>();
-    List<Waiter> allowed = new ArrayList<>();
-    for (Waiter waiter : waiters) {
+    Map<OpenPull, SquirrelException> refusals = new HashMap<>();
+    List<OpenPull> allowed = new ArrayList<>();
+    for (OpenPull pull : pulls) {
       try {
-        Pulls.requirePull(Access.of(tx.app(), waiter.caller()).again(waiter.subscription()));
-        allowed.add(waiter);
+        Pulls.requirePull(Access.of(tx.app(), pull.caller()).again(pull.subscription()));
+        allowed.add(pull);
       } catch (SquirrelException e) {
-        refusals.put(waiter, e);
+        refusals.put(pull, e);
       }
     }
     if (subscription == null || allowed.isEmpty()) {
@@ -57,8 +57,8 @@ record Lease(long subscriptionId, List<Waiter> waiters) {
   private Result lease(
       AppTransaction tx,
       SubscriptionRow subscription,
-      List<Waiter> allowed,
-      Map<Waiter, SquirrelException> refusals,
+      List<OpenPull> allowed,
+      Map<OpenPull, SquirrelException> refusals,
       long returnAt) {
     long now = tx.now();
     Double rate = subscription.settings().ratePerSecond();
@@ -90,7 +90,7 @@ record Lease(long subscriptionId, List<Waiter> waiters) {
         transitions.kill(delivery, DeadReason.EXPIRED);
       }
     }
-    Map<Waiter, List<Pending>> shares = share(allowed, due);
+    Map<OpenPull, List<Pending>> shares = share(allowed, due);
     grant(tx, shares);
     if (bucket != null && !shares.isEmpty()) {
       bucket.take(shares.values().stream().mapToInt(List::size).sum());
@@ -100,23 +100,23 @@ record Lease(long subscriptionId, List<Waiter> waiters) {
   }
 
   /** Takes deliveries from {@code due}, up to one reply's worth of bytes in all. */
-  private static Map<Waiter, List<Pending>> share(List<Waiter> allowed, Deque<Pending> due) {
-    Map<Waiter, List<Pending>> shares = new LinkedHashMap<>();
+  private static Map<OpenPull, List<Pending>> share(List<OpenPull> allowed, Deque<Pending> due) {
+    Map<OpenPull, List<Pending>> shares = new LinkedHashMap<>();
     long bytes = 0;
-    for (Waiter waiter : allowed) {
-      for (int taken = 0; taken < waiter.request().max() && !due.isEmpty(); taken++) {
+    for (OpenPull pull : allowed) {
+      for (int taken = 0; taken < pull.request().max() && !due.isEmpty(); taken++) {
         bytes += due.element().weight();
         if (bytes > Limits.BATCH_BYTES && !shares.isEmpty()) {
           return shares;
         }
-        shares.computeIfAbsent(waiter, first -> new ArrayList<>()).add(due.remove());
+        shares.computeIfAbsent(pull, first -> new ArrayList<>()).add(due.remove());
       }
     }
     return shares;
   }
 
   /** Leases the shares, those of one duration together, and replaces their rows by the leased. */
-  private static void grant(AppTransaction tx, Map<Waiter, List<Pending>> shares) {
+  private static void grant(AppTransaction tx, Map<OpenPull, List<Pending>> shares) {
     shares.entrySet().stream()
         .collect(Collectors.groupingBy(share -> share.getKey().request().lease()))
         .forEach(
@@ -130,20 +130,21 @@ record Lease(long subscriptionId, List<Waiter> waiters) {
   }
 
   /** A consumer that waits is not idle, so this is noted ahead and renewed at the returned time. */
-  private long markPresence(AppTransaction tx, SubscriptionRow subscription, List<Waiter> allowed) {
+  private long markPresence(
+      AppTransaction tx, SubscriptionRow subscription, List<OpenPull> allowed) {
     Duration idle = subscription.settings().expiresAfterIdle();
     if (idle == null) {
       return Pending.NEVER;
     }
     long step = Math.max(idle.toMillis() / 3, 100);
     long longestWait =
-        allowed.stream().mapToLong(waiter -> waiter.request().maxWait().toMillis()).max().orElse(0);
+        allowed.stream().mapToLong(pull -> pull.request().maxWait().toMillis()).max().orElse(0);
     tx.changes(subscriptionId).setPulledAt(tx.now() + Math.min(step, longestWait));
     return tx.now() + step;
   }
 
-  private static int wanted(List<Waiter> waiters) {
-    return Math.min(MOST, waiters.stream().mapToInt(waiter -> waiter.request().max()).sum());
+  private static int wanted(List<OpenPull> pulls) {
+    return Math.min(MOST, pulls.stream().mapToInt(pull -> pull.request().max()).sum());
   }
 
   /**
@@ -153,8 +154,8 @@ record Lease(long subscriptionId, List<Waiter> waiters) {
    * @param returnAt when it is worth asking again
    */
   record Result(
-      Map<Waiter, List<Pending>> shares,
-      Map<Waiter, SquirrelException> refusals,
+      Map<OpenPull, List<Pending>> shares,
+      Map<OpenPull, SquirrelException> refusals,
       boolean drained,
       long returnAt) {}
 }

@@ -3,13 +3,13 @@ package dev.squirrelmq.engine.delivery;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Spreads a subscription's deliveries over time, for {@code ratePerSecond}. */
-final class Pace {
+/** Spaces attempts evenly, for {@code ratePerSecond}. Times are monotonic nanoseconds. */
+final class RateLimiter {
   /** Timers ring late, and this much of the lost time may be made up. */
-  private static final long SLACK = TimeUnit.MILLISECONDS.toNanos(50);
+  static final long SLACK = TimeUnit.MILLISECONDS.toNanos(50);
 
   private long gap;
-  private long nextAt = System.nanoTime();
+  private long nextAt;
 
   void setRate(@Nullable Double perSecond) {
     long newGap = perSecond == null ? 0 : (long) (1e9 / perSecond);
@@ -17,14 +17,14 @@ final class Pace {
     gap = newGap;
   }
 
-  long nanosUntilNext() {
-    return gap == 0 ? 0 : nextAt - System.nanoTime();
+  /** When the next attempt may start. */
+  long nextAt() {
+    return gap == 0 ? 0 : nextAt;
   }
 
-  void count() {
+  void count(long now) {
     if (gap != 0) {
-      long earliest = System.nanoTime() - SLACK;
-      nextAt = (nextAt - earliest < 0 ? earliest : nextAt) + gap;
+      nextAt = Math.max(nextAt, now - SLACK) + gap;
     }
   }
 }

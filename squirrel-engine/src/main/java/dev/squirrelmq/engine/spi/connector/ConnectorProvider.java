@@ -6,7 +6,7 @@ import java.util.Set;
 /**
  * The plug-in point: found by {@link java.util.ServiceLoader}, and chosen by {@code squirrel.mq}.
  */
-public interface BrokerProvider {
+public interface ConnectorProvider {
   /** The value of {@code squirrel.mq} that chooses it, in lower case. */
   String name();
 
@@ -14,10 +14,10 @@ public interface BrokerProvider {
   Set<String> settings();
 
   /**
-   * Starts a broker, without waiting for a connection.
+   * Starts the connector, without waiting for a connection.
    *
    * @param settings those of {@link #settings} that were given
    * @throws IllegalArgumentException naming a setting that is wrong
    */
-  Broker start(Map<String, String> settings, BrokerHost host);
+  Connector start(Map<String, String> settings, ConnectorHost host);
 }

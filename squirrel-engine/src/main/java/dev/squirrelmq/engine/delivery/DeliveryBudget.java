@@ -8,24 +8,40 @@ import java.util.Map;
  * The memory that messages on their way out may take. Nobody may hold more than is still free, so
  * stuck subscriptions and parties always leave room for the others.
  */
-final class Budget {
+final class DeliveryBudget {
   /** Stands for a delivery's objects and its connection. */
   private static final int OVERHEAD = 4096;
 
-  /** A subscription is modest while it holds less than this part of what is free. */
+  /** A subscription is modest while it holds at most 1/64 of what is free. */
   private static final int MODEST = 64;
+
+  /**
+   * How many times the free memory a party may hold, for a subscription that holds some already.
+   */
+  private static final int PARTY_LIMIT = 2;
+
+  private static final int PARTY_LIMIT_IF_MODEST = 6;
+
+  /** The same for a subscription's first delivery. */
+  private static final int FIRST_LIMIT = 12;
+
+  private static final int FIRST_LIMIT_IF_MODEST = 24;
 
   private final Map<Long, Long> usedByParty = new HashMap<>();
   private long free;
 
-  Budget(long bytes) {
+  DeliveryBudget(long bytes) {
     free = bytes;
   }
 
-  static Budget forThisHeap() {
+  static DeliveryBudget forThisHeap() {
     long mebibyte = 1024 * 1024;
-    return new Budget(
+    return new DeliveryBudget(
         Math.min(Math.max(Runtime.getRuntime().maxMemory() / 6, 24 * mebibyte), 512 * mebibyte));
+  }
+
+  synchronized long free() {
+    return free;
   }
 
   /** A party is an app, or a client key for the subscriptions that it owns. */
@@ -43,13 +59,13 @@ final class Budget {
     }
 
     boolean hasRoom() {
-      synchronized (Budget.this) {
+      synchronized (DeliveryBudget.this) {
         return fits(OVERHEAD);
       }
     }
 
     boolean take(Pending delivery) {
-      synchronized (Budget.this) {
+      synchronized (DeliveryBudget.this) {
         boolean fits = fits(delivery.weight() + OVERHEAD);
         if (fits) {
           add(delivery.weight() + OVERHEAD);
@@ -59,7 +75,7 @@ final class Budget {
     }
 
     void giveBack(Pending delivery) {
-      synchronized (Budget.this) {
+      synchronized (DeliveryBudget.this) {
         add(-(delivery.weight() + OVERHEAD));
       }
     }
@@ -70,9 +86,13 @@ final class Budget {
         // Even the largest body must go at some time.
         return free > 0;
       }
-      // The less a subscription holds, the further its party may go for it.
+      // A subscription that holds little may exceed its party's usual limit, so that one stuck
+      // subscription cannot starve the party's others.
       boolean modest = used + bytes <= free / MODEST;
-      int timesFree = used == 0 ? (modest ? 24 : 12) : (modest ? 6 : 2);
+      int timesFree =
+          used == 0
+              ? (modest ? FIRST_LIMIT_IF_MODEST : FIRST_LIMIT)
+              : (modest ? PARTY_LIMIT_IF_MODEST : PARTY_LIMIT);
       return used + bytes <= free && ofParty + bytes <= timesFree * (free - bytes);
     }
 

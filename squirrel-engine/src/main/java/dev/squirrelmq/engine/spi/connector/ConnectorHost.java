@@ -6,15 +6,17 @@ import dev.squirrelmq.Source;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
-/** What the engine offers a broker. No method blocks; failures are {@code SquirrelException}s. */
-public interface BrokerHost {
+/**
+ * What the engine offers a connector. No method blocks; failures are {@code SquirrelException}s.
+ */
+public interface ConnectorHost {
   /**
    * Publishes a message that came in, and completes once it is durable. Calls made one after the
    * other are routed in that order. A failure with a {@code retryAfter} is worth repeating; any
    * other is final.
    *
    * @param publisher the name that the trace shows. Idempotency keys are shared by all that comes
-   *     in from the broker to one app
+   *     in through connectors to one app
    */
   CompletableFuture<Published> publish(String app, String publisher, Envelope envelope);
 
@@ -33,7 +35,7 @@ public interface BrokerHost {
    */
   CompletableFuture<Void> resend(String app, String subscription, Duration age);
 
-  /** Takes a former source out of the layout, now that the broker has undone it. */
+  /** Takes a former source out of the layout, now that the connector has undone it. */
   CompletableFuture<Void> undone(String app, Source former);
 
   /** The same for every node on one store, and different for each store. */

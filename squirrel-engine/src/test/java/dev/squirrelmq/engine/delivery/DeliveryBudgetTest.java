@@ -9,16 +9,16 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-class BudgetTest {
+class DeliveryBudgetTest {
   private static final int MIB = 1024 * 1024;
 
-  private final Budget budget = new Budget(32L * MIB);
+  private final DeliveryBudget budget = new DeliveryBudget(32L * MIB);
 
   private static Pending weighing(int bytes) {
     return Pending.ready(new DeliveryKey(1, 1), Tries.NONE, 0, Pending.NEVER, null, bytes);
   }
 
-  private static int fill(Budget.Share share, int bytes) {
+  private static int fill(DeliveryBudget.Share share, int bytes) {
     int taken = 0;
     while (share.take(weighing(bytes))) {
       taken++;
@@ -46,7 +46,7 @@ class BudgetTest {
 
   @Test
   void largestBodiesGoOneAtATimeAndNeverExhaustTheHeap() {
-    Budget.Share share = budget.share(1);
+    DeliveryBudget.Share share = budget.share(1);
     assertThat(fill(share, 15 * MIB)).isEqualTo(1);
     share.giveBack(weighing(15 * MIB));
     assertThat(LongStream.range(1, 100).map(app -> fill(budget.share(app), 15 * MIB)).sum())

@@ -12,12 +12,13 @@ import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.auth.ReceiptSigner;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Catalog;
+import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.delivery.DeliveryContext;
 import dev.squirrelmq.engine.publish.Publisher;
 import dev.squirrelmq.engine.rules.SettleJob;
 import dev.squirrelmq.engine.rules.Settlement;
-import dev.squirrelmq.engine.spi.connector.Broker;
-import dev.squirrelmq.engine.spi.connector.BrokerHost;
+import dev.squirrelmq.engine.spi.connector.Connector;
+import dev.squirrelmq.engine.spi.connector.ConnectorHost;
 import dev.squirrelmq.engine.spi.connector.Inbound;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.store.KeyRow;
@@ -32,11 +33,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** The engine's side of a broker: it takes messages and returns in, and says what should exist. */
-record BrokerLink(DeliveryContext core, Publisher publisher, int maxBodySize)
-    implements BrokerHost {
+/** The engine's side of its connectors. It takes messages and returns in, and sends layouts out. */
+record ConnectorLink(DeliveryContext context, Publisher publisher, int maxBodySize)
+    implements ConnectorHost {
   @Override
   public CompletableFuture<Published> publish(String app, String publisherName, Envelope envelope) {
     return publisher
@@ -53,79 +55,94 @@ record BrokerLink(DeliveryContext core, Publisher publisher, int maxBodySize)
 
   @Override
   public CompletableFuture<Void> returned(String app, String receipt, String error) {
-    ReceiptSigner.Claim claim = core.receipts().read(receipt);
-    AppView view = core.catalog().app(app);
+    ReceiptSigner.Claim claim = context.receipts().read(receipt);
+    AppView view = context.catalog().app(app);
     if (claim == null || view == null) {
       return CompletableFuture.completedFuture(null);
     }
     Settlement failed =
         new Settlement.Nacked(new Outcome.Failed(Outcome.Kind.REFUSED, error), null);
-    return core.writer().submit(view.id(), new SettleJob(List.of(claim), failed)).thenRun(() -> {});
+    return context
+        .writer()
+        .submit(view.id(), new SettleJob(List.of(claim), failed))
+        .thenRun(() -> {});
   }
 
   @Override
   public CompletableFuture<Void> resend(String app, String name, Duration age) {
-    AppView view = core.catalog().app(app);
+    AppView view = context.catalog().app(app);
     SubscriptionRow subscription = view == null ? null : view.subscriptions().get(name);
     return subscription == null
         ? CompletableFuture.completedFuture(null)
-        : core.requeuer()
-            .all(subscription, Pending.Stage.AWAITING_RECEIPT, core.store().now() - age.toMillis());
+        : context
+            .requeuer()
+            .all(
+                subscription,
+                Pending.Stage.AWAITING_RECEIPT,
+                context.store().now() - age.toMillis());
   }
 
   @Override
   public CompletableFuture<Void> undone(String app, Source former) {
-    AppView view = core.catalog().app(app);
+    AppView view = context.catalog().app(app);
     return view == null
         ? CompletableFuture.completedFuture(null)
-        : core.writer()
+        : context
+            .writer()
             .submit(view.id(), WriteJob.onRows(1, tx -> FormerSources.forget(tx, former)))
             .thenRun(() -> {});
   }
 
   @Override
   public String installation() {
-    return core.store().installation().id();
+    return context.store().installation().id();
   }
 
-  /** Tells a broker the layout now, and after each change. */
-  void keepArranged(Broker broker) {
-    Catalog catalog = core.catalog();
+  /** Tells a connector the layout now, and after each change. */
+  void keepArranged(Connectors connectors, Connector connector) {
+    Map<Long, Connector.AppLayout> layouts = new HashMap<>();
+    Catalog catalog = context.catalog();
+    // Changes are applied under the same lock, so the connector misses none.
     synchronized (catalog) {
-      Map<Long, Broker.AppLayout> layouts = new HashMap<>();
-      catalog.apps().forEach(app -> layouts.put(app.id(), layout(app)));
-      broker.arrange(List.copyOf(layouts.values()));
+      catalog.apps().forEach(app -> layouts.put(app.id(), layout(connector, app)));
+      connector.arrange(List.copyOf(layouts.values()));
       catalog.addListener(
-          change -> {
-            AppView app = change.after();
-            Broker.AppLayout layout = app == null ? null : layout(app);
-            Broker.AppLayout before =
-                app == null
-                    ? layouts.remove(requireNonNull(change.before()).id())
-                    : layouts.put(app.id(), layout);
-            if (!Objects.equals(before, layout)) {
-              broker.arrange(List.copyOf(layouts.values()));
-            }
-          });
+          change -> connectors.arrangeInBackground(() -> rearrange(connector, layouts, change)));
     }
   }
 
-  private static Broker.AppLayout layout(AppView app) {
-    Map<String, TargetSettings.Amqp> targets = new TreeMap<>();
-    app.subscriptions()
-        .forEach(
-            (name, subscription) -> {
-              if (subscription.settings().target() instanceof TargetSettings.Amqp amqp) {
-                targets.put(name, amqp);
-              }
-            });
+  private static void rearrange(
+      Connector connector, Map<Long, Connector.AppLayout> layouts, Catalog.Change change) {
+    AppView app = change.after();
+    Connector.AppLayout layout = app == null ? null : layout(connector, app);
+    Connector.AppLayout before =
+        app == null
+            ? layouts.remove(requireNonNull(change.before()).id())
+            : layouts.put(app.id(), layout);
+    if (!Objects.equals(before, layout)) {
+      connector.arrange(List.copyOf(layouts.values()));
+    }
+  }
+
+  private static Connector.AppLayout layout(Connector connector, AppView app) {
+    Set<String> targetTypes = connector.targetTypes();
+    Map<String, TargetSettings> targets = new TreeMap<>();
+    for (SubscriptionRow subscription : app.subscriptions().values()) {
+      if (targetTypes.contains(subscription.settings().target().type())) {
+        targets.put(subscription.name(), subscription.settings().target());
+      }
+    }
+    Predicate<Source> served = source -> connector.sourceTypes().contains(source.settings().type());
     Map<String, Source.Settings> sources = new TreeMap<>();
-    FormerSources.current(app).forEach((name, source) -> sources.put(name, source.settings()));
+    FormerSources.current(app).values().stream()
+        .filter(served)
+        .forEach(source -> sources.put(source.name(), source.settings()));
+    List<Source> former = FormerSources.of(app).stream().filter(served).toList();
     Set<Long> owners =
         app.keys().values().stream()
             .filter(key -> key.settings().role() == Key.Role.OWNER)
             .map(KeyRow::id)
             .collect(Collectors.toSet());
-    return new Broker.AppLayout(app.name(), targets, sources, FormerSources.of(app), owners);
+    return new Connector.AppLayout(app.name(), targets, sources, former, owners);
   }
 }

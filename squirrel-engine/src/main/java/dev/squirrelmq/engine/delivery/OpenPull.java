@@ -8,15 +8,15 @@ import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** One open pull. It is no record, since two that ask for the same are still two. */
-final class Waiter {
+/** One open pull. It is not a record, because two pulls with equal requests must stay distinct. */
+final class OpenPull {
   private final Caller caller;
   private final boolean client;
   private final SubscriptionRow subscription;
   private final Inlet.Request request;
   private final CompletableFuture<List<Delivery>> answer;
 
-  Waiter(
+  OpenPull(
       Access access,
       SubscriptionRow subscription,
       Inlet.Request request,

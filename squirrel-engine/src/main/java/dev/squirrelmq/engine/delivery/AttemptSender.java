@@ -1,0 +1,229 @@
+package dev.squirrelmq.engine.delivery;
+
+import dev.squirrelmq.Delivery;
+import dev.squirrelmq.Message;
+import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.concurrent.Async;
+import dev.squirrelmq.engine.connector.Connectors;
+import dev.squirrelmq.engine.observe.Spans;
+import dev.squirrelmq.engine.rules.Settlement;
+import dev.squirrelmq.engine.spi.connector.Original;
+import dev.squirrelmq.engine.spi.connector.Outbound;
+import dev.squirrelmq.engine.spi.connector.Outcome;
+import dev.squirrelmq.engine.spi.connector.Target;
+import dev.squirrelmq.engine.spi.connector.TypeHints;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.WholeMessage;
+import dev.squirrelmq.engine.tx.Offer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Hands one subscription's deliveries to its target, in order, and reports each outcome. The work
+ * runs on a sender thread, so that no target can hold up the writer.
+ */
+final class AttemptSender {
+  private static final Logger LOG = LoggerFactory.getLogger(AttemptSender.class);
+
+  private final DeliveryContext context;
+  private final Connectors connectors;
+  private final long appId;
+  private final BiConsumer<Pending, Settlement.Sent> onOutcome;
+  private final Deque<Batch> queue = new ArrayDeque<>();
+  private boolean scheduled;
+  private boolean used;
+
+  /** Used by one sender thread at a time. An idle subscription has never opened a target. */
+  private @Nullable OpenTarget open;
+
+  AttemptSender(
+      DeliveryContext context,
+      Connectors connectors,
+      long appId,
+      BiConsumer<Pending, Settlement.Sent> onOutcome) {
+    this.context = context;
+    this.connectors = connectors;
+    this.appId = appId;
+    this.onOutcome = onOutcome;
+  }
+
+  /** Deliveries that gather before a sender thread is free go to the target as one list. */
+  synchronized void send(Destination destination, List<Offer> offers) {
+    used = true;
+    Batch last = queue.peekLast();
+    if (last != null && destination.equals(last.destination())) {
+      last.offers().addAll(offers);
+    } else {
+      enqueue(new Batch(destination, new ArrayList<>(offers)));
+    }
+  }
+
+  /** Closes the target after what is queued. The next delivery opens a new target. */
+  synchronized void closeTarget() {
+    if (used) {
+      used = false;
+      enqueue(new Batch(null, List.of()));
+    }
+  }
+
+  private void enqueue(Batch batch) {
+    queue.add(batch);
+    if (!scheduled) {
+      scheduleNext();
+    }
+  }
+
+  private synchronized void scheduleNext() {
+    scheduled = !queue.isEmpty();
+    if (scheduled) {
+      context.threads().senders().execute(appId, this::runNext);
+    }
+  }
+
+  private synchronized Batch takeNext() {
+    return queue.remove();
+  }
+
+  private void runNext() {
+    try {
+      Batch batch = takeNext();
+      if (batch.destination() == null) {
+        close();
+      } else {
+        attempt(batch.destination(), batch.offers());
+      }
+    } finally {
+      scheduleNext();
+    }
+  }
+
+  /**
+   * Every delivery gets an outcome, whatever fails, because its slot would stay taken otherwise.
+   */
+  private void attempt(Destination destination, List<Offer> offers) {
+    long startedAt = context.store().now();
+    long began = System.nanoTime();
+    List<CompletionStage<Outcome>> outcomes;
+    try {
+      outcomes = start(destination, offers, startedAt);
+    } catch (RuntimeException | Error e) {
+      outcomes = Collections.nCopies(offers.size(), targetFailed(destination, e));
+    }
+    for (int i = 0; i < offers.size(); i++) {
+      Pending delivery = offers.get(i).delivery();
+      Async.handle(
+          outcomes.get(i),
+          outcome -> report(delivery, outcome, startedAt, began),
+          failure -> report(delivery, failure(destination, failure), startedAt, began));
+    }
+  }
+
+  private List<CompletionStage<Outcome>> start(
+      Destination destination, List<Offer> offers, long startedAt) {
+    Target target = targetFor(destination);
+    List<Outbound> outbound = new ArrayList<>();
+    List<Spans.Span> spans = new ArrayList<>();
+    for (Offer offer : offers) {
+      WholeMessage stored = offer.message();
+      Message message =
+          stored.withHeaders(Access.shownHeaders(stored.head(), destination.client()));
+      int attempt = offer.delivery().tries().attempts() + 1;
+      Spans.Span span =
+          context.spans().deliver(destination.app(), destination.subscription(), message, attempt);
+      context.metrics().handedOut(offer.delivery(), startedAt);
+      spans.add(span);
+      outbound.add(outbound(destination, offer, span.continuing(message)));
+    }
+    List<CompletionStage<Outcome>> outcomes = List.copyOf(target.send(outbound));
+    if (outcomes.size() != offers.size()) {
+      throw new IllegalStateException(outcomes.size() + " outcomes for " + offers.size());
+    }
+    for (int i = 0; i < outcomes.size(); i++) {
+      Spans.Span span = spans.get(i);
+      String id = outbound.get(i).delivery().message().id();
+      Async.handle(
+          outcomes.get(i),
+          outcome -> span.end(id, errorOf(outcome)),
+          failure -> span.end(id, "the target failed"));
+    }
+    return outcomes;
+  }
+
+  private Outbound outbound(Destination destination, Offer offer, Message message) {
+    Pending delivery = offer.delivery();
+    WholeMessage stored = offer.message();
+    boolean toBroker = connectors.isBroker(destination.target());
+    String receipt =
+        toBroker ? context.receipts().issue(delivery.key(), delivery.tries().turn()) : "";
+    Message safe = toBroker && stored.head().fromClient() ? TypeHints.strip(message) : message;
+    Original original =
+        stored.wireForm() == null
+            ? null
+            : new Original(
+                stored.wireForm(),
+                stored.head().addedHeaders(),
+                Access.withheldHeaders(destination.client()));
+    return new Outbound(new Delivery(receipt, delivery.tries().attempts() + 1, safe), original);
+  }
+
+  private void report(Pending delivery, Outcome outcome, long startedAt, long began) {
+    long nanos = System.nanoTime() - began;
+    context.metrics().attempted(nanos);
+    Settlement.Timing timing =
+        new Settlement.Timing(startedAt, TimeUnit.NANOSECONDS.toMillis(nanos));
+    onOutcome.accept(delivery, new Settlement.Sent(outcome, timing));
+  }
+
+  private Target targetFor(Destination destination) {
+    if (open == null || !open.destination().equals(destination)) {
+      close();
+      open =
+          new OpenTarget(
+              destination, connectors.open(destination.toEndpoint(context.store()::now)));
+    }
+    return open.target();
+  }
+
+  private void close() {
+    OpenTarget closing = open;
+    open = null;
+    if (closing != null) {
+      closing.target().close();
+    }
+  }
+
+  private static CompletionStage<Outcome> targetFailed(Destination destination, Throwable cause) {
+    return CompletableFuture.completedFuture(failure(destination, cause));
+  }
+
+  private static Outcome failure(Destination destination, Throwable cause) {
+    LOG.error("The target of {} failed", destination.subscription(), cause);
+    return new Outcome.Failed(
+        Outcome.Kind.REFUSED, "the target failed: " + cause.getClass().getSimpleName());
+  }
+
+  private static @Nullable String errorOf(Outcome outcome) {
+    if (outcome instanceof Outcome.Failed failed) {
+      return failed.error();
+    }
+    if (outcome instanceof Outcome.Gone gone) {
+      return gone.error();
+    }
+    return outcome instanceof Outcome.Unavailable unavailable ? unavailable.error() : null;
+  }
+
+  /** Deliveries for one destination. A batch with no destination closes the target. */
+  private record Batch(@Nullable Destination destination, List<Offer> offers) {}
+
+  private record OpenTarget(Destination destination, Target target) {}
+}

@@ -1,0 +1,211 @@
+package dev.squirrelmq.engine.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.tx.Offer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The deliveries of one subscription that are in memory. New deliveries come straight from their
+ * commit while the store holds no older ones, and from reads otherwise. A read shows the past, so
+ * the buffer drops from its result whatever has changed since it began.
+ */
+final class DeliveryBuffer {
+  private final DeliveryBudget.Share memory;
+
+  /** The deliveries that wait for a slot, in the order that they go in. */
+  private final Map<Long, Offer> waiting = new LinkedHashMap<>();
+
+  /** The turn of each delivery that was sent and whose outcome is not stored yet. */
+  private final Map<Long, Integer> underWay = new HashMap<>();
+
+  /** Deliveries that are under way and due again already. They are read again when they finish. */
+  private final Set<Long> dueAgain = new HashSet<>();
+
+  /** Deliveries that an open transaction is removing. */
+  private final Set<Long> held = new HashSet<>();
+
+  private @Nullable OpenRead read;
+
+  /** Whether the store may hold a due delivery that is not here. */
+  private boolean behind;
+
+  DeliveryBuffer(DeliveryBudget.Share memory) {
+    this.memory = memory;
+  }
+
+  void fallBehind() {
+    behind = true;
+  }
+
+  /** Takes a delivery from its commit, or leaves it for a later read. */
+  void offer(Offer offer, int capacity) {
+    int size = waiting.size() + (read == null ? 0 : read.arrivals.size());
+    if (behind || size >= capacity || !memory.take(offer.delivery())) {
+      behind = true;
+    } else if (read != null) {
+      read.arrivals.add(offer);
+    } else {
+      add(offer);
+    }
+  }
+
+  /** Forgets a delivery whose row has changed. */
+  void withdraw(long messageId) {
+    drop(waiting.remove(messageId));
+    held.remove(messageId);
+    if (read != null) {
+      read.withdrawn.add(messageId);
+    }
+  }
+
+  /** Keeps a delivery out until {@link #endHolds}, unless it is under way already. */
+  void holdBack(long messageId) {
+    if (!isUnderWay(messageId)) {
+      withdraw(messageId);
+      held.add(messageId);
+    }
+  }
+
+  /** A held delivery that no commit has withdrawn is still in the store. */
+  void endHolds() {
+    behind |= !held.isEmpty();
+    held.clear();
+  }
+
+  /** Forgets all waiting deliveries. The store still has them. */
+  void clear() {
+    waiting.values().forEach(this::drop);
+    waiting.clear();
+    behind = true;
+    if (read != null) {
+      read.outdated = true;
+    }
+  }
+
+  @Nullable Offer peek() {
+    return waiting.isEmpty() ? null : waiting.values().iterator().next();
+  }
+
+  /** Marks a delivery as under way. From now on the caller must give its memory back. */
+  void begin(Pending delivery) {
+    waiting.remove(delivery.key().messageId());
+    underWay.put(delivery.key().messageId(), delivery.tries().turn());
+  }
+
+  void finish(long messageId) {
+    underWay.remove(messageId);
+    behind |= dueAgain.remove(messageId);
+  }
+
+  int underWay() {
+    return underWay.size();
+  }
+
+  boolean isUnderWay(long messageId) {
+    return underWay.containsKey(messageId);
+  }
+
+  boolean isReading() {
+    return read != null;
+  }
+
+  boolean isReadingProbe() {
+    return read != null && read.probe;
+  }
+
+  boolean wantsRead(int capacity) {
+    return behind && read == null && waiting.size() <= capacity / 4;
+  }
+
+  DeliveryQuery beginRead(int capacity) {
+    Map<Long, Integer> known = new HashMap<>(underWay);
+    waiting.forEach((id, offer) -> known.put(id, offer.delivery().tries().turn()));
+    held.forEach(id -> known.put(id, Integer.MAX_VALUE));
+    read = new OpenRead(false);
+    behind = false;
+    return new DeliveryQuery.Due(known, Math.max(1, capacity - waiting.size()));
+  }
+
+  void endRead(DeliveryQuery.Result result) {
+    OpenRead ended = requireNonNull(read);
+    read = null;
+    result.offers().forEach(offer -> addUnless(ended.rulesOut(offer), offer));
+    behind |= !result.complete();
+    ended.arrivals.forEach(offer -> addUnless(behind || ended.rulesOut(offer), offer));
+  }
+
+  DeliveryQuery beginProbeRead(CircuitBreaker.Cursor cursor) {
+    Set<Long> skipped = new HashSet<>(underWay.keySet());
+    skipped.addAll(held);
+    read = new OpenRead(true);
+    behind = true;
+    return new DeliveryQuery.Probe(cursor, skipped);
+  }
+
+  /** Returns the delivery that was found, if it is unchanged. The caller takes over its memory. */
+  @Nullable Offer endProbeRead(DeliveryQuery.Result result) {
+    OpenRead ended = requireNonNull(read);
+    read = null;
+    Offer found = result.offers().isEmpty() ? null : result.offers().get(0);
+    if (found != null && ended.rulesOut(found)) {
+      drop(found);
+      return null;
+    }
+    return found;
+  }
+
+  private void addUnless(boolean unwanted, Offer offer) {
+    if (unwanted) {
+      drop(offer);
+    } else {
+      add(offer);
+    }
+  }
+
+  private void add(Offer offer) {
+    long messageId = offer.delivery().key().messageId();
+    Integer turn = underWay.get(messageId);
+    if (turn == null) {
+      drop(waiting.put(messageId, offer));
+      return;
+    }
+    if (turn < offer.delivery().tries().turn()) {
+      dueAgain.add(messageId);
+    }
+    drop(offer);
+  }
+
+  private void drop(@Nullable Offer offer) {
+    if (offer != null) {
+      memory.giveBack(offer.delivery());
+    }
+  }
+
+  /** What has happened since a read began. */
+  private static final class OpenRead {
+    final boolean probe;
+
+    /** New deliveries wait here, because the read may find older ones. */
+    final List<Offer> arrivals = new ArrayList<>();
+
+    final Set<Long> withdrawn = new HashSet<>();
+    boolean outdated;
+
+    OpenRead(boolean probe) {
+      this.probe = probe;
+    }
+
+    boolean rulesOut(Offer offer) {
+      return outdated || withdrawn.contains(offer.delivery().key().messageId());
+    }
+  }
+}

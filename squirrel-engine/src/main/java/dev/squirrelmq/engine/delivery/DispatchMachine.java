@@ -1,0 +1,397 @@
+package dev.squirrelmq.engine.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.rules.Settlement;
+import dev.squirrelmq.engine.spi.connector.Outcome;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.tx.Offer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what one subscription sends, and when: within its concurrency, its rate and the health of
+ * its receiver. It takes an event and returns commands. It has no thread, clock or I/O, and shares
+ * only the memory budget with other subscriptions.
+ */
+final class DispatchMachine {
+  /** Sending stops at this many outcomes that are not stored, because a crash repeats them all. */
+  private static final int MOST_UNSTORED = 4096;
+
+  private static final int LEAST_READ_AHEAD = 8;
+  private static final int MOST_READ_AHEAD = 2048;
+  private static final long READ_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final long UNAVAILABLE_RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long NO_TIMER = Long.MAX_VALUE;
+
+  private final DeliveryBudget.Share memory;
+  private final DeliveryBuffer buffer;
+  private final CircuitBreaker breaker = new CircuitBreaker();
+  private final RateLimiter rate = new RateLimiter();
+  private final RecentCount replies = new RecentCount();
+
+  /** The attempts that have no reply yet, by message id. */
+  private final Map<Long, Attempt> inFlight = new HashMap<>();
+
+  /** The order keys in flight, and whether a delivery was passed over for each. */
+  private final Map<String, Boolean> busyKeys = new HashMap<>();
+
+  private Policy policy;
+  private boolean active = true;
+  private boolean pausing;
+
+  /** Whether the target has been reported as unavailable, and has not answered since. */
+  private boolean unavailable;
+
+  /** Whether this node has seen the receiver alive since it acquired the subscription. */
+  private boolean seenAlive;
+
+  private long sendAfter;
+  private long readAfter;
+  private long timerAt = NO_TIMER;
+
+  DispatchMachine(Policy policy, DeliveryBudget.Share memory) {
+    this.policy = policy;
+    this.memory = memory;
+    this.buffer = new DeliveryBuffer(memory);
+    rate.setRate(policy.ratePerSecond());
+  }
+
+  List<DispatchCommand> handle(DispatchEvent event, Now now) {
+    List<DispatchCommand> out = new ArrayList<>();
+    apply(event, now, out);
+    advance(now, out);
+    return out;
+  }
+
+  boolean isActive() {
+    return active;
+  }
+
+  /** Counts the deliveries that were sent and whose outcomes are not stored yet. */
+  int underWay() {
+    return buffer.underWay();
+  }
+
+  boolean isUnderWay(long messageId) {
+    return buffer.isUnderWay(messageId);
+  }
+
+  private void apply(DispatchEvent event, Now now, List<DispatchCommand> out) {
+    if (event instanceof DispatchEvent.Committed committed) {
+      onCommitted(committed, now, out);
+    } else if (event instanceof DispatchEvent.Replied replied) {
+      onReply(replied.delivery(), replied.sent(), now, out);
+    } else if (event instanceof DispatchEvent.OutcomeStored stored) {
+      buffer.finish(stored.messageId());
+    } else if (event instanceof DispatchEvent.ReadFinished read) {
+      onRead(read.result(), now, out);
+    } else if (event instanceof DispatchEvent.Due due) {
+      onDue(due.time(), now, out);
+    } else if (event instanceof DispatchEvent.Invalidated invalidated) {
+      buffer.clear();
+      probeNowIf(invalidated.probeNow());
+    } else if (event instanceof DispatchEvent.HeldBack held) {
+      buffer.holdBack(held.messageId());
+    } else if (event instanceof DispatchEvent.TransactionEnded) {
+      buffer.endHolds();
+    } else if (event instanceof DispatchEvent.Configured configured) {
+      onConfigured(configured.policy(), out);
+    } else if (event instanceof DispatchEvent.StoredHealthSeen stored) {
+      onStoredHealth(stored.backingOff(), now, out);
+    } else if (event instanceof DispatchEvent.Suspended) {
+      active = false;
+      seenAlive = false;
+      buffer.clear();
+    } else if (event instanceof DispatchEvent.Resumed) {
+      active = true;
+    } else if (event instanceof DispatchEvent.PauseStored) {
+      pausing = false;
+    } else if (event instanceof DispatchEvent.TimerRang && now.nanos() >= timerAt) {
+      // A timer that an earlier one has replaced rings too, and must not cause another.
+      timerAt = NO_TIMER;
+    }
+  }
+
+  private void onCommitted(DispatchEvent.Committed commit, Now now, List<DispatchCommand> out) {
+    commit.changed().forEach(buffer::withdraw);
+    if (policy.sends()) {
+      int capacity = capacity(now);
+      commit.offers().forEach(offer -> buffer.offer(offer, capacity));
+    }
+    probeNowIf(commit.probeNow());
+    onDue(commit.dueAt(), now, out);
+  }
+
+  private void onDue(long time, Now now, List<DispatchCommand> out) {
+    if (time <= now.millis()) {
+      buffer.fallBehind();
+    } else if (time != Pending.NEVER && active && policy.sends()) {
+      out.add(new DispatchCommand.WakeAt(time));
+    }
+  }
+
+  private void onConfigured(Policy changed, List<DispatchCommand> out) {
+    if (!changed.target().equals(policy.target())) {
+      recover(out);
+    }
+    policy = changed;
+    rate.setRate(changed.ratePerSecond());
+    buffer.clear();
+    breaker.probeNow();
+  }
+
+  /**
+   * Carries on with the back-off of an earlier owner. What this node has seen itself is newer than
+   * the store's answer, and corrects it.
+   */
+  private void onStoredHealth(boolean backingOff, Now now, List<DispatchCommand> out) {
+    buffer.fallBehind();
+    if (!backingOff || breaker.isOpen() || unavailable) {
+      return;
+    }
+    if (seenAlive) {
+      out.add(new DispatchCommand.ReportRecovered());
+    } else if (policy.toBroker()) {
+      unavailable = true;
+    } else {
+      breaker.open(now.nanos());
+      buffer.clear();
+    }
+  }
+
+  private void onRead(DeliveryQuery.Result result, Now now, List<DispatchCommand> out) {
+    if (buffer.isReadingProbe()) {
+      onProbeRead(result, now, out);
+      return;
+    }
+    buffer.endRead(result);
+    if (result.offers().isEmpty() && !result.complete()) {
+      // The memory or the store is lacking, or only expired deliveries are in front.
+      readAfter = now.nanos() + READ_RETRY_NANOS;
+    }
+    onDue(result.nextDueAt(), now, out);
+  }
+
+  private void onProbeRead(DeliveryQuery.Result result, Now now, List<DispatchCommand> out) {
+    Offer probe = buffer.endProbeRead(result);
+    if (probe != null && breaker.isOpen() && maySend(now) && canGo(probe.delivery(), now)) {
+      breaker.probeWith(probe.delivery().key().messageId());
+      begin(probe.delivery(), true, now);
+      out.add(new DispatchCommand.Send(List.of(probe)));
+    } else if (probe == null && !result.offers().isEmpty()) {
+      // The delivery was changed during the read. Another one is read at once.
+      breaker.cancelProbe();
+    } else {
+      if (probe != null) {
+        memory.giveBack(probe.delivery());
+      }
+      breaker.endProbe(now.nanos());
+    }
+  }
+
+  /** The slot is free at once. The delivery stays under way until its outcome is stored. */
+  private void onReply(Pending delivery, Settlement.Sent sent, Now now, List<DispatchCommand> out) {
+    long messageId = delivery.key().messageId();
+    Attempt attempt = requireNonNull(inFlight.remove(messageId));
+    memory.giveBack(delivery);
+    replies.count(now.nanos());
+    if (delivery.orderKey() != null && Boolean.TRUE.equals(busyKeys.remove(delivery.orderKey()))) {
+      buffer.fallBehind();
+    }
+    if (attempt.probe()) {
+      breaker.endProbe(now.nanos());
+    }
+    if (costsNoAttempt(sent.outcome())) {
+      buffer.finish(messageId);
+      buffer.fallBehind();
+      // The expiry passes over a delivery that is in flight.
+      out.add(new DispatchCommand.CheckExpiryAt(delivery.expiresAt()));
+    } else {
+      out.add(new DispatchCommand.StoreOutcome(delivery, sent));
+    }
+    if (attempt.target().equals(policy.target())) {
+      updateHealth(sent.outcome(), now, out);
+    }
+  }
+
+  private boolean costsNoAttempt(Outcome outcome) {
+    return outcome instanceof Outcome.Gone
+        || outcome instanceof Outcome.Unavailable
+        || (breaker.isOpen() && saysDown(outcome));
+  }
+
+  private void updateHealth(Outcome outcome, Now now, List<DispatchCommand> out) {
+    if (outcome instanceof Outcome.Unavailable away) {
+      if (now.nanos() >= sendAfter) {
+        unavailable = true;
+        sendAfter = now.nanos() + UNAVAILABLE_RETRY_NANOS;
+        buffer.clear();
+        out.add(new DispatchCommand.ReportDown(away.error(), false));
+      }
+    } else if (outcome instanceof Outcome.Failed failure && saysDown(failure)) {
+      boolean opened = breaker.countFailure(now.nanos());
+      if (opened) {
+        buffer.clear();
+      }
+      if (breaker.isOpen()) {
+        out.add(new DispatchCommand.ReportDown(failure.error(), opened));
+      }
+    } else {
+      if (outcome instanceof Outcome.Gone gone && !pausing) {
+        pausing = true;
+        buffer.clear();
+        out.add(new DispatchCommand.Pause(gone.error()));
+      }
+      recover(out);
+    }
+  }
+
+  private void recover(List<DispatchCommand> out) {
+    if (breaker.isOpen() || unavailable) {
+      buffer.fallBehind();
+      out.add(new DispatchCommand.ReportRecovered());
+    }
+    breaker.close();
+    unavailable = false;
+    seenAlive = active;
+  }
+
+  private void probeNowIf(boolean wanted) {
+    if (wanted) {
+      breaker.probeNow();
+    }
+  }
+
+  /** Starts whatever the present state allows. It runs after every event. */
+  private void advance(Now now, List<DispatchCommand> out) {
+    if (!maySend(now)) {
+      if (active && policy.sends()) {
+        waitsUntil(sendAfter, now, out);
+      }
+    } else if (breaker.isOpen()) {
+      readProbeIfDue(now, out);
+    } else {
+      fillSlots(now, out);
+      readIfBehind(now, out);
+    }
+  }
+
+  private boolean maySend(Now now) {
+    return active && policy.sends() && !pausing && now.owner() && now.nanos() >= sendAfter;
+  }
+
+  private void fillSlots(Now now, List<DispatchCommand> out) {
+    List<Offer> offers = new ArrayList<>();
+    for (Offer next = buffer.peek(); next != null && hasSlot(); next = buffer.peek()) {
+      Pending delivery = next.delivery();
+      if (!canGo(delivery, now)) {
+        busyKeys.replace(delivery.orderKey(), true);
+        buffer.withdraw(delivery.key().messageId());
+      } else if (waitsUntil(rate.nextAt(), now, out)) {
+        break;
+      } else {
+        begin(delivery, false, now);
+        offers.add(next);
+      }
+    }
+    if (!offers.isEmpty()) {
+      out.add(new DispatchCommand.Send(offers));
+    }
+  }
+
+  /** A key's next delivery can be ready while the last is in flight, if the last was discarded. */
+  private boolean canGo(Pending delivery, Now now) {
+    return delivery.expiresAt() > now.millis() && !busyKeys.containsKey(delivery.orderKey());
+  }
+
+  private void begin(Pending delivery, boolean probe, Now now) {
+    rate.count(now.nanos());
+    buffer.begin(delivery);
+    inFlight.put(delivery.key().messageId(), new Attempt(policy.target(), probe));
+    if (delivery.orderKey() != null) {
+      busyKeys.put(delivery.orderKey(), false);
+    }
+  }
+
+  private void readIfBehind(Now now, List<DispatchCommand> out) {
+    int capacity = capacity(now);
+    if (!buffer.wantsRead(capacity) || waitsUntil(readAfter, now, out)) {
+      return;
+    }
+    if (memory.hasRoom()) {
+      out.add(new DispatchCommand.Read(buffer.beginRead(capacity)));
+    } else {
+      waitsUntil(now.nanos() + READ_RETRY_NANOS, now, out);
+    }
+  }
+
+  private void readProbeIfDue(Now now, List<DispatchCommand> out) {
+    if (!breaker.isProbing()
+        && !buffer.isReading()
+        && hasSlot()
+        && !waitsUntil(Math.max(breaker.probeAt(), rate.nextAt()), now, out)) {
+      out.add(new DispatchCommand.Read(buffer.beginProbeRead(breaker.beginProbe(now.nanos()))));
+    }
+  }
+
+  private boolean hasSlot() {
+    return inFlight.size() < policy.concurrency() && underWay() - inFlight.size() < MOST_UNSTORED;
+  }
+
+  /**
+   * How many deliveries may wait in memory: enough for the free slots and for a moment's work at
+   * the present rate. A subscription that is stuck therefore holds little.
+   */
+  private int capacity(Now now) {
+    int freeSlots = Math.max(0, policy.concurrency() - inFlight.size());
+    int useful =
+        freeSlots + Math.min(LEAST_READ_AHEAD + replies.lately(now.nanos()), MOST_READ_AHEAD);
+    Double perSecond = policy.ratePerSecond();
+    return perSecond == null ? useful : Math.min(useful, (int) Math.ceil(perSecond));
+  }
+
+  /** Tells whether a time is still to come, and if so makes sure that a timer rings by then. */
+  private boolean waitsUntil(long nanos, Now now, List<DispatchCommand> out) {
+    if (nanos <= now.nanos()) {
+      return false;
+    }
+    if (nanos < timerAt) {
+      timerAt = nanos;
+      out.add(new DispatchCommand.SetTimer(nanos - now.nanos()));
+    }
+    return true;
+  }
+
+  private static boolean saysDown(Outcome outcome) {
+    return outcome instanceof Outcome.Failed failure && failure.kind() == Outcome.Kind.DOWN;
+  }
+
+  /**
+   * The settings that the machine follows.
+   *
+   * @param sends false for a subscription that is paused or pulled
+   */
+  record Policy(
+      TargetSettings target,
+      boolean toBroker,
+      boolean sends,
+      int concurrency,
+      @Nullable Double ratePerSecond) {}
+
+  /**
+   * The moment of an event.
+   *
+   * @param millis the store's clock, for due times and times to live
+   * @param nanos a monotonic clock that starts at zero, for waits
+   * @param owner whether this node's lease in the cluster still holds
+   */
+  record Now(long millis, long nanos, boolean owner) {}
+
+  private record Attempt(TargetSettings target, boolean probe) {}
+}

@@ -1,0 +1,98 @@
+package dev.squirrelmq.engine.delivery;
+
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.concurrent.Async;
+import dev.squirrelmq.engine.rules.SettleJob;
+import dev.squirrelmq.engine.rules.Settlement;
+import dev.squirrelmq.engine.spi.connector.Outcome;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.tx.WriteJob;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Stores the outcomes of attempts, and what they say about a subscription's health. */
+record OutcomeRecorder(DeliveryContext context) {
+  private static final Duration RETRY_WAIT = Duration.ofMillis(250);
+
+  /** After a write that can never succeed, the subscription must not repeat its attempt at once. */
+  private static final Duration FAILURE_WAIT = Duration.ofSeconds(5);
+
+  void storeOutcome(
+      SubscriptionRow subscription, Pending delivery, Settlement.Sent sent, Runnable onEnd) {
+    boolean patient =
+        sent.outcome() instanceof Outcome.Delivered && holdsNothingUp(subscription, delivery);
+    write(subscription, new SettleJob(delivery, sent, patient), onEnd);
+  }
+
+  /** It is not repeated after a failure, because each probe reports again. */
+  void reportDown(SubscriptionRow subscription, String error) {
+    WriteJob<Boolean> report =
+        tx -> {
+          tx.changes(subscription.id()).setBackingOff(true);
+          tx.changes(subscription.id()).setLastError(Settlement.trim(error));
+          return true;
+        };
+    Async.letGo(context.writer().submit(subscription.appId(), report));
+  }
+
+  void reportRecovered(SubscriptionRow subscription) {
+    WriteJob<Boolean> report =
+        tx -> {
+          tx.changes(subscription.id()).setBackingOff(false);
+          return true;
+        };
+    write(subscription, report, () -> {});
+    retrying(
+        () -> context.requeuer().all(subscription, Pending.Stage.OUTAGE, Pending.NEVER), () -> {});
+  }
+
+  /** Pauses the subscription, unless its target has changed since the receiver asked for that. */
+  void pause(SubscriptionRow asked, String error, Runnable onEnd) {
+    WriteJob<Boolean> pause =
+        tx -> {
+          SubscriptionRow present = tx.app().subscription(asked.id());
+          if (present == null
+              || present.paused()
+              || !present.settings().target().equals(asked.settings().target())) {
+            return false;
+          }
+          tx.changes(asked.id()).setLastError(Settlement.trim(error));
+          tx.reconfigure(
+              (tables, version) -> tables.subscriptions().put(present.withPaused(true, version)));
+          return true;
+        };
+    write(asked, pause, onEnd);
+  }
+
+  /** A delivery that had to wait under its order key probably has others waiting behind it. */
+  private boolean holdsNothingUp(SubscriptionRow subscription, Pending delivery) {
+    AppView app = context.catalog().app(subscription.appId());
+    return delivery.sequence() == 0
+        && subscription.settings().maxBacklog() == null
+        && app != null
+        && app.row().settings().maxPending() == null;
+  }
+
+  private void write(SubscriptionRow subscription, WriteJob<?> job, Runnable onEnd) {
+    retrying(() -> context.writer().submit(subscription.appId(), job), onEnd);
+  }
+
+  /** Writes until the write succeeds or can never succeed, and then runs {@code onEnd}. */
+  private void retrying(Supplier<CompletableFuture<?>> write, Runnable onEnd) {
+    Async.handle(
+        write.get(),
+        result -> onEnd.run(),
+        failure -> {
+          if (Async.isTransient(failure)) {
+            context.threads().later(RETRY_WAIT, () -> retrying(write, onEnd));
+          } else if (failure instanceof SquirrelException.Failed) {
+            context.threads().later(FAILURE_WAIT, onEnd);
+          } else {
+            onEnd.run();
+          }
+        });
+  }
+}

@@ -1,0 +1,209 @@
+package dev.squirrelmq.engine.delivery;
+
+import static dev.squirrelmq.engine.delivery.DispatchSimulation.DELIVERED;
+import static dev.squirrelmq.engine.delivery.DispatchSimulation.DOWN;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.squirrelmq.engine.spi.connector.Outcome;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
+
+class DispatchMachineTest {
+  private static final List<Outcome> RARE_OUTCOMES =
+      List.of(
+          new Outcome.Failed(Outcome.Kind.REFUSED, "500"),
+          new Outcome.Unavailable("away"),
+          new Outcome.Gone("410"));
+
+  /** The simulation checks each attempt on the way. */
+  @Property(tries = 500)
+  void whateverHappensNothingWrongIsSentAndAllThatIsOwedArrives(
+      @ForAll("histories") List<Step> history, @ForAll @IntRange(min = 1, max = 6) int slots) {
+    DispatchSimulation world = new DispatchSimulation(slots, null);
+    history.forEach(step -> step.takeIn(world));
+
+    world.deliverAll();
+
+    assertThat(world.store).isEmpty();
+    assertThat(world.budget.free()).isEqualTo(DispatchSimulation.MEMORY);
+  }
+
+  @Property(tries = 200)
+  void theSameHoldsFromAnOpenCircuit(@ForAll("histories") List<Step> history) {
+    DispatchSimulation world = backingOff(3);
+    history.forEach(step -> step.takeIn(world));
+
+    world.deliverAll();
+
+    assertThat(world.store).isEmpty();
+    assertThat(world.budget.free()).isEqualTo(DispatchSimulation.MEMORY);
+  }
+
+  @Property(tries = 200)
+  void theRateIsNeverExceeded(
+      @ForAll("histories") List<Step> history, @ForAll @IntRange(min = 1, max = 50) int rate) {
+    DispatchSimulation world = new DispatchSimulation(6, (double) rate);
+    for (Step step : history) {
+      step.takeIn(world);
+      long allowed =
+          1 + rate * (world.millis() + TimeUnit.NANOSECONDS.toMillis(RateLimiter.SLACK)) / 1000;
+      assertThat((long) world.sent.size()).isLessThanOrEqualTo(allowed);
+    }
+    world.deliverAll();
+    assertThat(world.store).isEmpty();
+  }
+
+  @Property(tries = 200)
+  void deliveriesGoInTheOrderOfTheirCommitsWhileNothingFails(
+      @ForAll("histories") List<Step> history) {
+    DispatchSimulation world = new DispatchSimulation(2, null);
+    List<Action> harmless =
+        List.of(Action.PUBLISH, Action.SUCCEED, Action.STORE, Action.FINISH_READ, Action.PASS_TIME);
+    history.stream()
+        .filter(step -> harmless.contains(step.action()))
+        .forEach(step -> step.takeIn(world));
+
+    world.deliverAll();
+
+    assertThat(world.sent).isSorted().doesNotHaveDuplicates();
+  }
+
+  @Example
+  void anOpenCircuitSendsSingleProbesThatCostNoAttempt() {
+    DispatchSimulation world = backingOff(4);
+    world.sent.clear();
+    for (int second = 0; second < 120; second++) {
+      world.pass(1000);
+      world.finishRead(true);
+      assertThat(world.inFlight).hasSizeLessThan(2);
+      world.reply(0, DOWN);
+      world.storeOutcomes();
+    }
+
+    // After 1, 3, 7, 15, 31, 61 and 91 seconds.
+    assertThat(world.sent).hasSize(7);
+    assertThat(world.store.values()).allMatch(row -> row.tries().attempts() == 1);
+  }
+
+  @Example
+  void aProbeThatIsDiscardedWhileItIsReadGivesWayToTheNextAtOnce() {
+    DispatchSimulation world = backingOff(1);
+    world.pass(1000);
+    long first = world.store.firstKey();
+    world.discard(first);
+
+    world.finishRead(true);
+    world.finishRead(true);
+
+    assertThat(world.inFlight).map(row -> row.key().messageId()).containsExactly(first + 1);
+  }
+
+  @Example
+  void aNewOwnerCarriesOnWithTheStoredBackOff() {
+    DispatchSimulation world = new DispatchSimulation(4, null);
+    world.on(new DispatchEvent.StoredHealthSeen(true));
+    IntStream.range(0, 4).forEach(i -> world.publish(null, 1));
+
+    world.pass(1000);
+    world.finishRead(true);
+
+    assertThat(world.inFlight).hasSize(1);
+  }
+
+  @Example
+  void aStoredBackOffIsCorrectedOnceTheReceiverHasAnswered() {
+    DispatchSimulation world = new DispatchSimulation(4, null);
+    world.backingOff = true;
+    world.publish(null, 1);
+    world.reply(0, DELIVERED);
+
+    world.on(new DispatchEvent.StoredHealthSeen(true));
+    world.finishRead(true);
+    IntStream.range(0, 4).forEach(i -> world.publish(null, 1));
+
+    assertThat(world.backingOff).isFalse();
+    assertThat(world.inFlight).hasSize(4);
+  }
+
+  @Provide
+  Arbitrary<List<Step>> histories() {
+    // Half of all steps are common actions, so that histories make progress.
+    List<Action> common =
+        List.of(Action.PUBLISH, Action.SUCCEED, Action.STORE, Action.FINISH_READ, Action.PASS_TIME);
+    Arbitrary<Action> action =
+        Arbitraries.oneOf(Arbitraries.of(Action.class), Arbitraries.of(common));
+    return Combinators.combine(action, Arbitraries.integers().between(0, 99))
+        .as(Step::new)
+        .list()
+        .ofMinSize(20)
+        .ofMaxSize(200);
+  }
+
+  private static DispatchSimulation backingOff(int slots) {
+    DispatchSimulation world = new DispatchSimulation(slots, null);
+    for (int i = 0; i < CircuitBreaker.FAILURES_TO_OPEN; i++) {
+      world.publish(null, 1);
+      world.reply(0, DOWN);
+      world.storeOutcomes();
+    }
+    assertThat(world.backingOff).isTrue();
+    return world;
+  }
+
+  enum Action {
+    PUBLISH,
+    PUBLISH_IN_ORDER,
+    SUCCEED,
+    FIND_DOWN,
+    FAIL_OTHERWISE,
+    STORE,
+    FINISH_READ,
+    FAIL_READ,
+    PASS_TIME,
+    DISCARD,
+    HOLD_BACK,
+    END_TRANSACTION,
+    CONFIGURE,
+    SUSPEND_OR_RESUME,
+    SWEEP,
+    INVALIDATE
+  }
+
+  /** The number picks the action's details. */
+  record Step(Action action, int number) {
+    void takeIn(DispatchSimulation world) {
+      switch (action) {
+        case PUBLISH -> world.publish(null, number % 10 == 9 ? 300_000 : 100);
+        case PUBLISH_IN_ORDER -> world.publish("key" + number % 2, 100);
+        case SUCCEED -> world.reply(number, DELIVERED);
+        case FIND_DOWN -> world.reply(number, DOWN);
+        case FAIL_OTHERWISE ->
+            world.reply(number, RARE_OUTCOMES.get(number % RARE_OUTCOMES.size()));
+        case STORE -> world.storeOutcomes();
+        case FINISH_READ -> world.finishRead(true);
+        case FAIL_READ -> world.finishRead(false);
+        case PASS_TIME -> world.pass((long) number * number);
+        case DISCARD -> world.discard(oneOfTheOldest(world));
+        case HOLD_BACK -> world.holdBack(oneOfTheOldest(world));
+        case END_TRANSACTION -> world.endTransaction(number % 2 == 0);
+        case CONFIGURE -> world.configure(number % 5 != 4, 1 + number % 6);
+        case SUSPEND_OR_RESUME -> world.suspend(number % 5 == 4);
+        case SWEEP -> world.on(new DispatchEvent.StoredHealthSeen(number % 2 == 1));
+        case INVALIDATE -> world.on(new DispatchEvent.Invalidated(number % 2 == 1));
+      }
+    }
+
+    private long oneOfTheOldest(DispatchSimulation world) {
+      return world.store.keySet().stream().skip(number % 4).findFirst().orElse(0L);
+    }
+  }
+}

@@ -1,0 +1,286 @@
+package dev.squirrelmq.engine.delivery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.MessageState;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.rules.Settlement;
+import dev.squirrelmq.engine.spi.connector.Outcome;
+import dev.squirrelmq.engine.spi.store.DeliveryKey;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.StoredMessage;
+import dev.squirrelmq.engine.spi.store.Tries;
+import dev.squirrelmq.engine.spi.store.WholeMessage;
+import dev.squirrelmq.engine.tx.Offer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The world around a {@link DispatchMachine}: a store, a receiver and a clock, each of which acts
+ * only when a test says so. It checks the rules of sending at every attempt.
+ */
+final class DispatchSimulation {
+  static final Outcome DELIVERED = new Outcome.Delivered(200);
+  static final Outcome DOWN = new Outcome.Failed(Outcome.Kind.DOWN, "no connection");
+  static final long MEMORY = 1024 * 1024;
+
+  private static final TargetSettings TARGET = TargetSettings.http("https://receiver.example");
+  private static final long RETRY_MILLIS = 5000;
+  private static final WholeMessage MESSAGE = message();
+
+  final DeliveryBudget budget = new DeliveryBudget(MEMORY);
+  final TreeMap<Long, Pending> store = new TreeMap<>();
+  final List<Pending> inFlight = new ArrayList<>();
+  final List<Long> sent = new ArrayList<>();
+  boolean backingOff;
+
+  private final DeliveryBudget.Share memory = budget.share(1);
+  private final DispatchMachine machine;
+  private final Queue<DispatchCommand.StoreOutcome> unstored = new ArrayDeque<>();
+  private final Queue<Long> timers = new PriorityQueue<>();
+  private final Set<Long> held = new HashSet<>();
+  private final Set<Long> underWay = new HashSet<>();
+  private DispatchMachine.Policy policy;
+  private DeliveryQuery.@Nullable Result read;
+  private long wakeAt = Pending.NEVER;
+  private long nanos;
+  private long lastId;
+  private boolean suspended;
+  private boolean pausing;
+
+  DispatchSimulation(int concurrency, @Nullable Double rate) {
+    policy = new DispatchMachine.Policy(TARGET, false, true, concurrency, rate);
+    machine = new DispatchMachine(policy, memory);
+  }
+
+  long millis() {
+    return TimeUnit.NANOSECONDS.toMillis(nanos);
+  }
+
+  long publish(@Nullable String orderKey, int weight) {
+    Pending delivery =
+        Pending.ready(new DeliveryKey(1, ++lastId), Tries.NONE, 0, Pending.NEVER, orderKey, weight);
+    store.put(lastId, delivery);
+    on(
+        new DispatchEvent.Committed(
+            List.of(new Offer(delivery, MESSAGE)), List.of(), Pending.NEVER, false));
+    return lastId;
+  }
+
+  void discard(long messageId) {
+    if (store.remove(messageId) != null) {
+      on(new DispatchEvent.Committed(List.of(), List.of(messageId), Pending.NEVER, false));
+    }
+  }
+
+  void holdBack(long messageId) {
+    if (!underWay.contains(messageId)) {
+      held.add(messageId);
+    }
+    on(new DispatchEvent.HeldBack(messageId));
+  }
+
+  void endTransaction(boolean committed) {
+    if (committed) {
+      held.forEach(store::remove);
+      on(new DispatchEvent.Committed(List.of(), List.copyOf(held), Pending.NEVER, false));
+    }
+    held.clear();
+    on(new DispatchEvent.TransactionEnded());
+  }
+
+  void reply(int index, Outcome outcome) {
+    if (!inFlight.isEmpty()) {
+      Pending delivery = inFlight.remove(index % inFlight.size());
+      underWay.remove(delivery.key().messageId());
+      on(
+          new DispatchEvent.Replied(
+              delivery, new Settlement.Sent(outcome, new Settlement.Timing(0, 0))));
+    }
+  }
+
+  void storeOutcomes() {
+    for (int left = unstored.size(); left > 0; left--) {
+      DispatchCommand.StoreOutcome outcome = unstored.remove();
+      long id = outcome.delivery().key().messageId();
+      Pending row = store.remove(id);
+      long dueAt = Pending.NEVER;
+      if (row != null && outcome.sent().outcome() instanceof Outcome.Failed failure) {
+        dueAt = millis() + RETRY_MILLIS;
+        store.put(id, row.afterFailure(Pending.Stage.RETRY, dueAt, failure.error()));
+      }
+      on(new DispatchEvent.Committed(List.of(), List.of(id), dueAt, false));
+      underWay.remove(id);
+      on(new DispatchEvent.OutcomeStored(id));
+    }
+    if (pausing) {
+      pausing = false;
+      configure(false, policy.concurrency());
+      on(new DispatchEvent.PauseStored());
+    }
+  }
+
+  /** The result shows the store as it was when the read began. */
+  void finishRead(boolean succeeds) {
+    DeliveryQuery.Result result = read;
+    read = null;
+    if (result != null && !succeeds) {
+      result.offers().forEach(offer -> memory.giveBack(offer.delivery()));
+    }
+    if (result != null) {
+      on(new DispatchEvent.ReadFinished(succeeds ? result : DeliveryQuery.Result.FAILED));
+    }
+  }
+
+  void pass(long millis) {
+    nanos += TimeUnit.MILLISECONDS.toNanos(millis);
+    while (!timers.isEmpty() && timers.element() <= nanos) {
+      timers.remove();
+      on(new DispatchEvent.TimerRang());
+    }
+    if (wakeAt <= millis()) {
+      wakeAt = Pending.NEVER;
+      on(new DispatchEvent.Due(0));
+    }
+  }
+
+  void configure(boolean sends, int concurrency) {
+    policy = new DispatchMachine.Policy(TARGET, false, sends, concurrency, policy.ratePerSecond());
+    on(new DispatchEvent.Configured(policy));
+  }
+
+  void suspend(boolean wanted) {
+    suspended = wanted;
+    on(wanted ? new DispatchEvent.Suspended() : new DispatchEvent.Resumed());
+  }
+
+  /** Lets the receiver take everything. It wakes the machine only as the machine has asked. */
+  void deliverAll() {
+    endTransaction(false);
+    storeOutcomes();
+    if (suspended) {
+      suspend(false);
+    }
+    if (!policy.sends()) {
+      configure(true, policy.concurrency());
+    }
+    for (int round = 0; round < 10_000 && !isIdle(); round++) {
+      finishRead(true);
+      reply(0, DELIVERED);
+      storeOutcomes();
+      pass(100);
+    }
+  }
+
+  void on(DispatchEvent event) {
+    for (DispatchCommand command :
+        machine.handle(event, new DispatchMachine.Now(millis(), nanos, true))) {
+      if (command instanceof DispatchCommand.Send send) {
+        send.offers().forEach(offer -> receive(offer.delivery()));
+      } else if (command instanceof DispatchCommand.Read wanted) {
+        assertThat(read).as("a second open read").isNull();
+        read = run(wanted.query());
+      } else if (command instanceof DispatchCommand.StoreOutcome outcome) {
+        underWay.add(outcome.delivery().key().messageId());
+        unstored.add(outcome);
+      } else if (command instanceof DispatchCommand.SetTimer timer) {
+        timers.add(nanos + timer.nanos());
+      } else if (command instanceof DispatchCommand.WakeAt wake) {
+        wakeAt = Math.min(wakeAt, wake.time());
+      } else if (command instanceof DispatchCommand.Pause) {
+        pausing = true;
+      } else if (command instanceof DispatchCommand.ReportDown) {
+        backingOff = true;
+      } else if (command instanceof DispatchCommand.ReportRecovered) {
+        backingOff = false;
+      }
+    }
+  }
+
+  private boolean isIdle() {
+    return store.isEmpty() && inFlight.isEmpty() && read == null;
+  }
+
+  private void receive(Pending delivery) {
+    long id = delivery.key().messageId();
+    assertThat(suspended || pausing || !policy.sends()).as("sent while stopped").isFalse();
+    assertThat(store.get(id)).as("the stored row of what is sent").isEqualTo(delivery);
+    assertThat(held.contains(id)).as("sent while held back").isFalse();
+    assertThat(underWay.add(id)).as("sent only once at a time").isTrue();
+    assertThat(inFlight.size()).isLessThan(policy.concurrency());
+    String key = delivery.orderKey();
+    assertThat(key != null && inFlight.stream().anyMatch(other -> key.equals(other.orderKey())))
+        .as("two of one order key in flight")
+        .isFalse();
+    inFlight.add(delivery);
+    sent.add(id);
+  }
+
+  private DeliveryQuery.Result run(DeliveryQuery query) {
+    if (query instanceof DeliveryQuery.Probe probe) {
+      List<Pending> first =
+          store.values().stream()
+              .filter(delivery -> !probe.skipped().contains(delivery.key().messageId()))
+              .limit(1)
+              .toList();
+      return new DeliveryQuery.Result(load(first), false, Pending.NEVER);
+    }
+    DeliveryQuery.Due due = (DeliveryQuery.Due) query;
+    List<Pending> fresh =
+        store.values().stream()
+            .filter(delivery -> delivery.dueAt() <= millis() && due.isNew(delivery))
+            .toList();
+    List<Offer> offers = load(fresh.stream().limit(due.wanted()).toList());
+    long nextDueAt =
+        store.values().stream()
+            .map(Pending::dueAt)
+            .filter(time -> time > millis())
+            .min(Comparator.naturalOrder())
+            .orElse(Pending.NEVER);
+    return new DeliveryQuery.Result(offers, offers.size() == fresh.size(), nextDueAt);
+  }
+
+  private List<Offer> load(List<Pending> deliveries) {
+    return deliveries.stream()
+        .takeWhile(memory::take)
+        .map(delivery -> new Offer(delivery, MESSAGE))
+        .toList();
+  }
+
+  /** The machine never looks into a message, so all deliveries share this one. */
+  private static WholeMessage message() {
+    StoredMessage head =
+        new StoredMessage(
+            1,
+            1,
+            "t",
+            MessageState.ROUTED,
+            StoredMessage.Origin.PUBLISHED,
+            0,
+            0,
+            0,
+            "admin",
+            false,
+            "text/plain",
+            1,
+            null,
+            null,
+            null,
+            null,
+            Map.of(),
+            null,
+            0);
+    return new WholeMessage(head, Body.text("x"), null);
+  }
+}
