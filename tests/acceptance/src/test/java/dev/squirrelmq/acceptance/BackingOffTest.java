@@ -6,7 +6,6 @@ import dev.squirrelmq.testbed.Receiver;
 import dev.squirrelmq.testbed.Request;
 import dev.squirrelmq.testbed.Response;
 import dev.squirrelmq.testbed.Wait;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -41,12 +40,13 @@ class BackingOffTest extends Scenario {
             "hook", receiver, "retry: {maxAttempts: 21, initialDelay: '1ms', multiplier: 1}");
     String id = app.publish("a", "x");
     hook.awaitField("/health", "backing-off");
-    Wait.sleep(Duration.ofSeconds(2));
-
+    receiver.answer(push -> Response.hangUp());
     receiver.up();
+    receiver.await(1);
+    receiver.answer(push -> Response.ok());
 
     hook.await(id, "delivered");
-    assertThat(receiver.requests()).extracting(Request::attempt).containsExactly(21);
+    assertThat(receiver.requests()).extracting(Request::attempt).containsOnly(21);
   }
 
   @Test

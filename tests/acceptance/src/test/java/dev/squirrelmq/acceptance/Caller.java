@@ -121,6 +121,10 @@ record Caller(Api api) {
     return get("/v1/messages/" + id).ok();
   }
 
+  Instant publishedAt(String id) {
+    return instant(trace(id).get("publishedAt"));
+  }
+
   String state(String id) {
     return trace(id).get("state").asText();
   }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.squirrelmq.acceptance.Subscriber.Pulled;
 import dev.squirrelmq.testbed.Wait;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -106,7 +105,7 @@ class ClientKeyTest extends Scenario {
   @Test
   void itCannotReplayWhatWasPublishedBeforeItsKeyWasMade() {
     String earlier = app.publish("a", "x");
-    Wait.sleep(Duration.ofMillis(5));
+    Wait.untilPast(app.publishedAt(earlier));
     Caller partner = app.newKey("partner", EVERYTHING);
     String later = app.publish("a", "x");
     Subscriber own = partner.subscribe("own");

@@ -36,6 +36,24 @@ class ClusterTest {
     return turn % 2 == 0 ? east : west;
   }
 
+  /** Keeps an app's new work from the sweep, so that only a signal can wake another node. */
+  private static void hideFromTheSweep(Caller app) {
+    long appId =
+        CLUSTER
+            .database()
+            .number("SELECT id FROM app_row WHERE name = '" + app.api().appName() + "'");
+    CLUSTER
+        .database()
+        .execute(
+            """
+            CREATE FUNCTION untouched_%1$d() RETURNS trigger LANGUAGE plpgsql
+              AS 'BEGIN NEW.touched_at := OLD.touched_at; RETURN NEW; END';
+            CREATE TRIGGER untouched_%1$d BEFORE UPDATE ON counter
+              FOR EACH ROW WHEN (NEW.app_id = %1$d) EXECUTE FUNCTION untouched_%1$d()
+            """
+                .formatted(appId));
+  }
+
   @Test
   void nodesThatStartTogetherMigrateOnce() {
     String history = "SELECT count(*) - count(DISTINCT script) FROM squirrel_schema_history";
@@ -107,13 +125,28 @@ class ClusterTest {
   @Test
   void aLongPollOnOneNodeIsWokenByTheOtherAndItsReceiptWorksThere() {
     Subscriber work = east.subscribe("work");
+    hideFromTheSweep(east);
     var poll = work.as(west).poll();
-    Scenario.linger();
+    work.as(west).awaitOpenPulls(1);
+    // This pull is served after the long poll, which has therefore found nothing and waits.
+    assertThat(work.as(west).pull()).isEmpty();
 
     String id = east.publish("a", "x");
 
+    assertThat(poll.join()).extracting(Pulled::id).containsExactly(id);
     work.settle("ack", poll.join().get(0));
     assertThat(work.as(west).state(id)).isEqualTo("delivered");
+  }
+
+  @Test
+  void aPublishWakesTheNodeThatOwnsThePushSubscription() {
+    Subscriber hook = east.subscribe("hook", receiver);
+    hideFromTheSweep(east);
+
+    // One of the two nodes is not the owner. A new owner looks for work unasked, so each has two.
+    for (int n = 0; n < 4; n++) {
+      hook.await(either(n).publish("a", "x"), "delivered");
+    }
   }
 
   @Test
@@ -175,7 +208,7 @@ class ClusterTest {
     Race.of(4, n -> either(n).publishMany(5, "a"));
 
     receiver.await(2);
-    Scenario.linger();
+    CLUSTER.nodes().forEach(Witness::awaitALaterPush);
 
     assertThat(receiver.requests()).hasSize(2);
     gate.open();

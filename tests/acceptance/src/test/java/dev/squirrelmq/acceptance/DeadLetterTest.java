@@ -8,7 +8,6 @@ import dev.squirrelmq.acceptance.Subscriber.Pulled;
 import dev.squirrelmq.testbed.Request;
 import dev.squirrelmq.testbed.Response;
 import dev.squirrelmq.testbed.Wait;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,8 +62,8 @@ class DeadLetterTest extends Scenario {
   @Test
   void whatHasExpiredIsNeverHandedOut() {
     Subscriber work = app.subscribe("work");
-    app.publish("a", "x", "ttl: '20ms'");
-    Wait.sleep(Duration.ofMillis(30));
+    String id = app.publish("a", "x", "ttl: '20ms'");
+    Wait.untilPast(app.publishedAt(id).plusMillis(20));
 
     assertThat(work.pull()).isEmpty();
   }
@@ -77,7 +76,7 @@ class DeadLetterTest extends Scenario {
     app.publish("a", "first");
     receiver.await(1);
     String brief = app.publish("a", "brief", "ttl: '100ms'");
-    Wait.sleep(Duration.ofMillis(150));
+    Wait.untilPast(app.publishedAt(brief).plusMillis(100));
 
     gate.open();
 
@@ -105,7 +104,7 @@ class DeadLetterTest extends Scenario {
     receiver.answer(push -> Response.ok());
 
     hook.count("redrive", "all: true");
-    Wait.sleep(Duration.ofMillis(2500));
+    hook.awaitDeath(app.publish("a", "later", "ttl: '1s'"));
     hook.act("resume");
 
     hook.await(id, "delivered");
@@ -115,7 +114,8 @@ class DeadLetterTest extends Scenario {
   void whatWasBegunInTimeDoesNotExpire() {
     var gate = new Gate();
     receiver.answer(gate);
-    Subscriber hook = app.subscribe("hook", Caller.target(receiver, "timeout: '2m'"));
+    Subscriber hook =
+        app.subscribe("hook", Caller.target(receiver, "timeout: '2m'"), "concurrency: 1");
     Subscriber work = app.subscribe("work");
     Subscriber witness = app.subscribe("witness");
     String id = app.publish("a", "x", "ttl: '10s'");
@@ -123,7 +123,9 @@ class DeadLetterTest extends Scenario {
     receiver.await(1);
 
     witness.awaitDeath(id);
-    linger();
+    String later = app.publish("a", "later", "ttl: '1ms'");
+    work.awaitDeath(later);
+    hook.awaitDeath(later);
 
     assertThat(work.state(id)).isEqualTo("pending");
     assertThat(hook.state(id)).isEqualTo("pending");

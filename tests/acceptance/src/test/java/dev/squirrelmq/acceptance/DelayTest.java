@@ -147,7 +147,7 @@ class DelayTest extends Scenario {
 
   @Test
   void cancelAndRescheduleRacingTheDueTimeHaveExactlyOneOutcome() {
-    Subscriber all = app.subscribe("all");
+    Subscriber all = app.subscribe("all", "topics: ['a']");
     List<String> ids = app.publishMany(120, "a", "delay: '300ms'");
     Set<String> refused = ConcurrentHashMap.newKeySet();
 
@@ -164,7 +164,9 @@ class DelayTest extends Scenario {
           }
           return runner;
         });
-    linger();
+    // Scheduled messages are routed in the order of their due times.
+    String later = app.publish("later", "x", "delay: '300ms'");
+    app.awaitState(later, "unrouted");
 
     assertThat(all.pull()).extracting(d -> d.id()).containsExactlyInAnyOrderElementsOf(refused);
   }

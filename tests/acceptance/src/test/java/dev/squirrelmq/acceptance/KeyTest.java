@@ -100,8 +100,8 @@ class KeyTest extends Scenario {
   void aLongPollDoesNotOutliveItsKey() {
     Caller partner = app.newKey("partner", EVERYTHING);
     Subscriber work = partner.subscribe("work");
-    var poll = partner.api().sendAsync("POST", work.path() + "/pull", Caller.object("wait: '5s'"));
-    linger();
+    var poll = partner.api().sendAsync("POST", work.path() + "/pull", Caller.object("wait: '60s'"));
+    work.awaitOpenPulls(1);
 
     app.delete("/v1/keys/partner").expect(204);
     work.as(app).patch("owner: 'admin'");

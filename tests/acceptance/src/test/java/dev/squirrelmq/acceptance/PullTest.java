@@ -73,7 +73,7 @@ class PullTest extends Scenario {
   void oneBatchWakesAsManyLongPollsAsItCanServe() {
     Subscriber work = app.subscribe("work");
     var polls = IntStream.range(0, 10).mapToObj(n -> work.poll()).toList();
-    linger();
+    work.awaitOpenPulls(10);
 
     List<String> ids = app.publishMany(10, "a");
 
@@ -86,11 +86,11 @@ class PullTest extends Scenario {
     Subscriber work = app.subscribe("work");
     try (TcpProxy proxy = TcpProxy.to(node.port())) {
       var abandoned = work.as(new Caller(app.api().at(proxy.url()))).poll();
-      linger();
+      work.awaitOpenPulls(1);
       proxy.down();
       assertThat(abandoned).failsWithin(Wait.PATIENCE);
     }
-    linger();
+    work.awaitOpenPulls(0);
 
     app.publish("a", "x");
 
@@ -177,7 +177,7 @@ class PullTest extends Scenario {
     Subscriber polled = app.subscribe("polled", "topics: ['b']");
     app.publish("a", "x");
     var poll = polled.poll();
-    linger();
+    polled.awaitOpenPulls(1);
     polled.patch("expiresAfterIdle: '5s'");
     idle.patch("expiresAfterIdle: '7s'");
 

@@ -9,7 +9,9 @@ import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
 import com.standardwebhooks.exceptions.WebhookVerificationException;
 import dev.squirrelmq.testbed.Request;
 import dev.squirrelmq.testbed.Response;
+import dev.squirrelmq.testbed.Wait;
 import java.net.http.HttpHeaders;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -83,7 +85,7 @@ class PushTest extends Scenario {
     assertThat(pushed("x")).matches(push -> verifies(first, push) && verifies(second, push));
 
     String third = hook.act("rotate-secret", "grace: '200ms'").get("secret").asText();
-    linger();
+    Wait.untilPast(Instant.now().plusMillis(200));
 
     assertThat(pushed("y")).matches(push -> verifies(third, push) && !verifies(second, push));
   }
@@ -191,11 +193,11 @@ class PushTest extends Scenario {
     app.publishMany(20, "a");
 
     receiver.await(3);
-    linger();
+    Witness.awaitALaterPush(node);
     assertThat(receiver.requests()).hasSize(3);
     hook.patch("concurrency: 5");
     receiver.await(5);
-    linger();
+    Witness.awaitALaterPush(node);
     assertThat(receiver.requests()).hasSize(5);
 
     gate.open();

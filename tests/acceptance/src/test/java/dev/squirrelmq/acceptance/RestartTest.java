@@ -31,10 +31,11 @@ class RestartTest {
       var gate = new Gate();
       receiver.answer(gate);
       Subscriber hook = app.subscribe("hook", receiver, "topics: ['a'], concurrency: 4");
-      var poll = app.subscribe("quiet", "topics: ['none']").poll();
+      Subscriber quiet = app.subscribe("quiet", "topics: ['none']");
+      var poll = quiet.poll();
       List<String> ids = app.publishMany(40, "a");
       receiver.await(4);
-      Scenario.linger();
+      quiet.awaitOpenPulls(1);
 
       node.process().signal("TERM");
       assertThat(poll.join()).isEmpty();

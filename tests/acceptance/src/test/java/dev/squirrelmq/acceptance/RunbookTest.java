@@ -8,7 +8,6 @@ import dev.squirrelmq.testbed.DocSnippets;
 import dev.squirrelmq.testbed.Receiver;
 import dev.squirrelmq.testbed.Response;
 import dev.squirrelmq.testbed.Wait;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,8 +88,7 @@ class RunbookTest extends Scenario {
   @Test
   void aBadDeploySwallowedMessages() {
     Subscriber credit = app.subscribe("credit");
-    app.publish("order.add", "handled");
-    Wait.sleep(Duration.ofMillis(5));
+    Wait.untilPast(app.publishedAt(app.publish("order.add", "handled")));
     String swallowed = app.publish("order.add", "swallowed");
     credit.answer("ack", credit.take(2));
 

@@ -2,8 +2,6 @@ package dev.squirrelmq.acceptance;
 
 import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.Receiver;
-import dev.squirrelmq.testbed.Wait;
-import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterEach;
@@ -46,10 +44,5 @@ abstract class Scenario {
 
   NodeProcess node() {
     return NODES.computeIfAbsent(store, kind -> kind.node().start());
-  }
-
-  /** Gives something that must not happen the time to happen. */
-  static void linger() {
-    Wait.sleep(Duration.ofMillis(1200));
   }
 }

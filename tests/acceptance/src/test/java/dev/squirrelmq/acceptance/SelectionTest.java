@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.squirrelmq.acceptance.Subscriber.Pulled;
 import dev.squirrelmq.testbed.Response;
 import dev.squirrelmq.testbed.Wait;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -19,7 +19,7 @@ class SelectionTest extends Scenario {
   }
 
   private String publishAlone(String topic) {
-    Wait.sleep(Duration.ofMillis(5));
+    Wait.untilPast(Instant.now());
     return app.publish(topic, "x");
   }
 

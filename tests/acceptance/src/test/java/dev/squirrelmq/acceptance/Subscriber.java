@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.Api.Reply;
+import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.Wait;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,6 +80,15 @@ record Subscriber(Caller caller, String name) {
   CompletableFuture<List<Pulled>> poll() {
     var request = Caller.object("wait: '60s', lease: '1h'");
     return caller.api().sendAsync("POST", path() + "/pull", request).thenApply(Pulled::from);
+  }
+
+  /** Waits until the node that the caller talks to has that many of its pulls open. */
+  void awaitOpenPulls(int count) {
+    String app = caller.api().appName();
+    String line =
+        "squirrel_pulls_open{app=\"%s\",subscription=\"%s\"} %d.0".formatted(app, name, count);
+    Api admin = new Api(caller.api().url()).token(NodeProcess.ADMIN_TOKEN);
+    Wait.until(() -> admin.get("/metrics").expect(200).text().contains(line), () -> line);
   }
 
   /** Pulls until it has that many. */

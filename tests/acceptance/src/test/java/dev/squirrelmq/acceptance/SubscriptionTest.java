@@ -76,7 +76,7 @@ class SubscriptionTest extends Scenario {
     assertThat(hook.act("pause").get("paused").asBoolean()).isTrue();
     String oldest = app.publishMany(3, "a").get(0);
     app.trySubscribe("hook", target(receiver), "paused: false").expect(200);
-    linger();
+    Witness.awaitALaterPush(node);
     assertThat(receiver.requests()).isEmpty();
     assertThat(hook.awaitField("/stats/pending", 3).at("/stats/oldestPendingAt"))
         .isEqualTo(app.trace(oldest).get("publishedAt"));
@@ -102,7 +102,7 @@ class SubscriptionTest extends Scenario {
     gate.open();
 
     paused.awaitField("/stats/delivered", 1);
-    linger();
+    Witness.awaitALaterPush(node);
     assertThat(receiver.requests()).hasSize(2);
   }
 
@@ -156,7 +156,7 @@ class SubscriptionTest extends Scenario {
   void deletingASubscriptionEndsItsLongPolls() {
     Subscriber work = app.subscribe("work");
     var poll = app.api().sendAsync("POST", work.path() + "/pull", Caller.object("wait: '60s'"));
-    linger();
+    work.awaitOpenPulls(1);
 
     app.delete(work.path()).expect(204);
 

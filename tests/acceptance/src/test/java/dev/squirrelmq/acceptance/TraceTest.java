@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.squirrelmq.testbed.Wait;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -51,7 +50,7 @@ class TraceTest extends Scenario {
   void theListIsNewestFirstAndEachFilterNarrowsIt() {
     app.subscribe("orders", "topics: ['order.#']");
     String added = app.publish("order.add", "x", "tenant: 'acme', idempotencyKey: 'i'");
-    Wait.sleep(Duration.ofMillis(5));
+    Wait.untilPast(app.publishedAt(added));
     String timed = app.publish("order.timeout", "x", "tenant: 'acme', orderKey: 'o', delay: '1h'");
     String user = app.publish("user.add", "x", "tenant: 'Acme'");
     String second = app.trace(timed).get("publishedAt").asText();

@@ -1,6 +1,7 @@
 package dev.squirrelmq.testbed;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -40,6 +41,13 @@ public final class Wait {
         },
         () -> "a change in " + last.get(0));
     return last.get(0);
+  }
+
+  /** Returns once this machine's clock, in whole milliseconds, is past the instant. */
+  public static void untilPast(Instant instant) {
+    until(
+        () -> System.currentTimeMillis() > instant.toEpochMilli(),
+        () -> "the clock to pass " + instant);
   }
 
   /** Lets time pass: to play a slow party, or to give a fault the chance to show. */
