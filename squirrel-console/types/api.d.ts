@@ -29,6 +29,8 @@ declare namespace Api {
     ratePerSecond?: number | null;
     privateTargets: boolean;
     keepFor?: string | null;
+    filter?: { when?: string | null } | null;
+    transform?: string | null;
   }
 
   interface Key extends Resource, Permissions {
@@ -111,7 +113,8 @@ declare namespace Api {
     retry: { maxAttempts: number; initialDelay: string; multiplier: number; maxDelay: string };
     concurrency: number;
     ratePerSecond?: number | null;
-    filter?: { tenant?: string | null; headers?: Record<string, string> } | null;
+    filter?: { tenant?: string | null; headers?: Record<string, string>; when?: string | null } | null;
+    transform?: string | null;
     ttl?: string | null;
     maxBacklog?: number | null;
     deadLetterTopic?: string | null;
@@ -170,7 +173,7 @@ declare namespace Api {
     subscription: string;
     state: DeliveryState;
     deadReason?: DeadReason | null;
-    discardReason?: 'keepFor' | null;
+    discardReason?: 'keepFor' | 'filter' | null;
     nextAttemptAt?: string | null;
     attempts: Attempt[];
   }

@@ -29,6 +29,13 @@ public record Key(
     CLIENT
   }
 
+  /** Lets a client see only the messages for which the expression {@code when} is true. */
+  public record Filter(@Nullable String when) {
+    public Filter {
+      Rules.expression("filter.when", when);
+    }
+  }
+
   /**
    * What a key may do.
    *
@@ -38,6 +45,8 @@ public record Key(
    * @param privateTargets whether its pushes may go to non-public addresses; granted by the admin
    * @param keepFor how long a delivery to a client's subscriptions may stay pending or dead before
    *     it is discarded; 14 days by default, and always null for an owner
+   * @param filter hides messages from a client, in its deliveries and in all that it reads
+   * @param transform an expression whose result, as JSON, is the only body that a client gets
    */
   public record Settings(
       Role role,
@@ -46,7 +55,9 @@ public record Key(
       @Nullable List<String> tenants,
       @Nullable Double ratePerSecond,
       boolean privateTargets,
-      @Nullable Duration keepFor) {
+      @Nullable Duration keepFor,
+      @Nullable Filter filter,
+      @Nullable String transform) {
     private static final Duration DEFAULT_KEEP_FOR = Duration.ofDays(14);
 
     public Settings(
@@ -56,8 +67,17 @@ public record Key(
         @Nullable List<String> tenants,
         @Nullable Double ratePerSecond,
         boolean privateTargets,
-        @Nullable Duration keepFor) {
+        @Nullable Duration keepFor,
+        @Nullable Filter filter,
+        @Nullable String transform) {
       Rules.rate(ratePerSecond);
+      Rules.expression("transform", transform);
+      this.filter = filter == null || filter.when() == null ? null : filter;
+      this.transform = transform;
+      if (role != null && role != Role.CLIENT && (this.filter != null || transform != null)) {
+        throw new SquirrelException.Invalid(
+            "filter and transform are only for client keys, so set them to null");
+      }
       this.role = role == null ? Role.CLIENT : role;
       this.publish =
           publish == null
@@ -83,7 +103,19 @@ public record Key(
       this.keepFor = role == Role.OWNER ? null : kept;
     }
 
-    /** With the default {@code keepFor}. */
+    /** Without expressions. */
+    public Settings(
+        @Nullable Role role,
+        @Nullable List<String> publish,
+        @Nullable List<String> subscribe,
+        @Nullable List<String> tenants,
+        @Nullable Double ratePerSecond,
+        boolean privateTargets,
+        @Nullable Duration keepFor) {
+      this(role, publish, subscribe, tenants, ratePerSecond, privateTargets, keepFor, null, null);
+    }
+
+    /** Without expressions, and with the default {@code keepFor}. */
     public Settings(
         @Nullable Role role,
         @Nullable List<String> publish,
@@ -103,7 +135,43 @@ public record Key(
     }
 
     public Settings withKeepFor(Duration time) {
-      return new Settings(role, publish, subscribe, tenants, ratePerSecond, privateTargets, time);
+      return new Settings(
+          role,
+          publish,
+          subscribe,
+          tenants,
+          ratePerSecond,
+          privateTargets,
+          time,
+          filter,
+          transform);
+    }
+
+    /** With a filter such as {@code data.amount > 100}, or with null without one. */
+    public Settings withFilter(@Nullable String when) {
+      return new Settings(
+          role,
+          publish,
+          subscribe,
+          tenants,
+          ratePerSecond,
+          privateTargets,
+          keepFor,
+          new Filter(when),
+          transform);
+    }
+
+    public Settings withTransform(@Nullable String expression) {
+      return new Settings(
+          role,
+          publish,
+          subscribe,
+          tenants,
+          ratePerSecond,
+          privateTargets,
+          keepFor,
+          filter,
+          expression);
     }
   }
 }

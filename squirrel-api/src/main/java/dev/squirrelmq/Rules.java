@@ -106,6 +106,19 @@ public final class Rules {
         .toString();
   }
 
+  static void expression(String field, @Nullable String source) {
+    if (source == null) {
+      return;
+    }
+    int length = source.codePointCount(0, source.length());
+    if (length == 0 || length > Limits.EXPRESSION_LENGTH) {
+      throw broken(
+          field,
+          source,
+          "has " + length + " characters; an expression has 1 to " + Limits.EXPRESSION_LENGTH);
+    }
+  }
+
   static void rate(@Nullable Double perSecond) {
     if (perSecond != null && !(perSecond >= 0.001 && perSecond <= 1e9)) {
       throw broken("ratePerSecond", perSecond.toString(), "must be from 0.001 to 1000000000");

@@ -59,6 +59,8 @@ public interface Squirrel {
 
   Sources sources();
 
+  Expressions expressions();
+
   /** Who the caller is. */
   Identity identity();
 

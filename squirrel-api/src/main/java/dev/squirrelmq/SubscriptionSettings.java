@@ -16,6 +16,7 @@ public record SubscriptionSettings(
     Integer concurrency,
     @Nullable Double ratePerSecond,
     @Nullable Filter filter,
+    @Nullable String transform,
     @Nullable Duration ttl,
     @Nullable Long maxBacklog,
     @Nullable String deadLetterTopic,
@@ -34,6 +35,7 @@ public record SubscriptionSettings(
       @Nullable Integer concurrency,
       @Nullable Double ratePerSecond,
       @Nullable Filter filter,
+      @Nullable String transform,
       @Nullable Duration ttl,
       @Nullable Long maxBacklog,
       @Nullable String deadLetterTopic,
@@ -50,6 +52,7 @@ public record SubscriptionSettings(
     this.target = Rules.required("target", target);
     Rules.range("concurrency", concurrency, 1, Limits.CONCURRENCY);
     Rules.rate(ratePerSecond);
+    Rules.expression("transform", transform);
     Rules.duration("ttl", ttl, Limits.SHORTEST_TIME, Limits.LONGEST_DELAY);
     Rules.range("maxBacklog", maxBacklog, 1, Long.MAX_VALUE);
     Rules.duration(
@@ -70,6 +73,7 @@ public record SubscriptionSettings(
     this.concurrency = concurrency == null ? 32 : concurrency;
     this.ratePerSecond = ratePerSecond;
     this.filter = filter;
+    this.transform = transform;
     this.ttl = ttl;
     this.maxBacklog = maxBacklog;
     this.deadLetterTopic = deadLetterTopic;
@@ -90,6 +94,7 @@ public record SubscriptionSettings(
         .concurrency(concurrency)
         .ratePerSecond(ratePerSecond)
         .filter(filter)
+        .transform(transform)
         .ttl(ttl)
         .maxBacklog(maxBacklog)
         .deadLetterTopic(deadLetterTopic)
@@ -106,12 +111,29 @@ public record SubscriptionSettings(
     SKIP
   }
 
-  /** Narrows a subscription to messages whose tenant and headers equal every given value. */
-  public record Filter(@Nullable String tenant, Map<String, String> headers) {
-    public Filter(@Nullable String tenant, @Nullable Map<String, String> headers) {
+  /**
+   * Narrows a subscription to messages whose tenant and headers equal every given value.
+   *
+   * @param when an expression that must also be true, such as {@code data.amount > 100}
+   */
+  public record Filter(
+      @Nullable String tenant, Map<String, String> headers, @Nullable String when) {
+    public Filter(
+        @Nullable String tenant, @Nullable Map<String, String> headers, @Nullable String when) {
       Rules.label("filter.tenant", tenant);
+      Rules.expression("filter.when", when);
       this.tenant = tenant;
       this.headers = Rules.headers("filter.headers", headers);
+      this.when = when;
+    }
+
+    public Filter(@Nullable String tenant, @Nullable Map<String, String> headers) {
+      this(tenant, headers, null);
+    }
+
+    /** A filter with only an expression. */
+    public static Filter of(String when) {
+      return new Filter(null, null, when);
     }
   }
 
@@ -123,6 +145,7 @@ public record SubscriptionSettings(
     private @Nullable Integer concurrency;
     private @Nullable Double ratePerSecond;
     private @Nullable Filter filter;
+    private @Nullable String transform;
     private @Nullable Duration ttl;
     private @Nullable Long maxBacklog;
     private @Nullable String deadLetterTopic;
@@ -167,6 +190,12 @@ public record SubscriptionSettings(
 
     public Builder filter(@Nullable Filter filter) {
       this.filter = filter;
+      return this;
+    }
+
+    /** An expression whose result, as JSON, is the body that the target gets. */
+    public Builder transform(@Nullable String transform) {
+      this.transform = transform;
       return this;
     }
 
@@ -225,6 +254,7 @@ public record SubscriptionSettings(
           concurrency,
           ratePerSecond,
           filter,
+          transform,
           ttl,
           maxBacklog,
           deadLetterTopic,

@@ -35,6 +35,9 @@ public record Trace(
       List<Attempt> attempts) {
     /** The reason of a delivery that was pending or dead for its client key's whole keepFor. */
     public static final String KEEP_FOR = "keepFor";
+
+    /** The reason of a delivery that a changed filter no longer lets through. */
+    public static final String FILTER = "filter";
   }
 
   /**

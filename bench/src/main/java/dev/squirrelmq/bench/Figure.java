@@ -23,6 +23,7 @@ enum Figure {
   AMQP_IN(Trial.AMQP, "AMQP in → push, PostgreSQL", "/s"),
   PULL(Trial.PULL, "batches of 100 in → pull and ack, SQLite", "/s"),
   FAN_OUT(Trial.FAN_OUT, "fan-out to 10 push subscriptions, SQLite", "/s"),
+  EXPRESSIONS(Trial.EXPRESSIONS, "push with a filter and a transform, SQLite", "/s"),
   P50(Trial.LATENCY, "publish to push at 500/s, p50", " ms"),
   P99(Trial.LATENCY, "publish to push at 500/s, p99", " ms"),
   DUE_AT_ONCE(Trial.DUE_AT_ONCE, "100,000 due at once → Java listener, PostgreSQL", "/s"),
@@ -42,6 +43,8 @@ enum Figure {
   RESIDENT_AFTER_LOAD(Trial.START, "resident memory when idle again after a flood", " MB"),
   QUIET_P99(Trial.NOISY, "p99 alone", " ms"),
   NOISY_P99(Trial.NOISY, "p99 beside 100,000 stuck deliveries", " ms"),
+  BEFORE_COSTLY_P99(Trial.COSTLY_EXPRESSIONS, "p99 with expressions, alone", " ms"),
+  COSTLY_P99(Trial.COSTLY_EXPRESSIONS, "p99 beside a partner's costliest expressions", " ms"),
   PUBLISH_EMPTY(Trial.BACKLOG, "publishing with no backlog", "/s"),
   PUBLISH_BACKLOG(
       Trial.BACKLOG, "publishing behind a million pending and a million scheduled", "/s"),

@@ -18,6 +18,7 @@ enum Scenario {
   AMQP,
   PULL,
   FAN_OUT,
+  EXPRESSIONS,
   LATENCY,
   DUE_AT_ONCE,
   DELAYS,
@@ -26,6 +27,7 @@ enum Scenario {
   ORDER_KEYS,
   START,
   NOISY,
+  COSTLY_EXPRESSIONS,
   BACKLOG,
   CLUSTER_FAN_OUT,
   RESTART,
@@ -63,6 +65,8 @@ enum Scenario {
           List.of(
               atLeast(Figure.PULL, 30, Figure.RECIPE), atLeast(Figure.PULL, 1, Figure.RABBITMQ));
       case FAN_OUT -> List.of(atLeast(Figure.FAN_OUT, 1, Figure.PUSH_SQLITE));
+      case EXPRESSIONS -> List.of(atLeast(Figure.EXPRESSIONS, 0.7, Figure.PUSH_SQLITE));
+      case COSTLY_EXPRESSIONS -> List.of(atMost(Figure.COSTLY_P99, 2, Figure.BEFORE_COSTLY_P99));
       case LATENCY ->
           List.of(
               atMost(Figure.P50, 1, Figure.RECIPE_P50),

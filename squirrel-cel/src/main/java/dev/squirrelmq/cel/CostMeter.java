@@ -29,12 +29,14 @@ final class CostMeter implements CelEvaluationListener {
   private static final long BUDGET_PER_BODY_BYTE = 4;
 
   private static final int STEP = 8;
+  private static final int LOGICAL_STEP = 48;
   private static final int VALUE = 2;
   private static final int CHARACTERS_PER_UNIT = 4;
   private static final int COMPARISONS_PER_UNIT = 8;
   private static final int FORMAT_CLAUSE = 100;
   private static final int REGEX_COMPILATION = 16;
 
+  private static final Set<String> LOGICAL = Set.of("_||_", "_&&_");
   private static final Set<String> SUPERLINEAR =
       Set.of("contains", "indexOf", "lastIndexOf", "split", "replace", "join", "format", "matches");
 
@@ -145,11 +147,23 @@ final class CostMeter implements CelEvaluationListener {
       return prices;
     }
 
+    /** Each logical operator can carry on after a failure, and a failure is slow. */
+    private static long price(CelExpr step) {
+      return step.getKind() == CelExpr.ExprKind.Kind.CALL
+              && LOGICAL.contains(step.call().function())
+          ? LOGICAL_STEP
+          : STEP;
+    }
+
     private void add(CelExpr node) {
       if (node.getKind() == CelExpr.ExprKind.Kind.COMPREHENSION) {
         // A step that fails reports no value, so all steps are paid for in advance.
-        long steps = CelNavigableExpr.fromExpr(node.comprehension().loopStep()).allNodes().count();
-        turns.put(node.comprehension().loopCondition().id(), steps * STEP);
+        long turn =
+            CelNavigableExpr.fromExpr(node.comprehension().loopStep())
+                .allNodes()
+                .mapToLong(step -> price(step.expr()))
+                .sum();
+        turns.put(node.comprehension().loopCondition().id(), turn);
       } else if (node.getKind() == CelExpr.ExprKind.Kind.CALL
           && SUPERLINEAR.contains(node.call().function())) {
         List<Long> ids = new ArrayList<>();

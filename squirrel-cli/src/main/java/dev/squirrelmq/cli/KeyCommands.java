@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -67,7 +68,8 @@ final class KeyCommands extends ResourceCommands<Key.Settings, Key> {
               paramLabel = "DURATION",
               description =
                   "How long a client's deliveries may stay pending or dead; 14d by default.")
-          @Nullable Duration keepFor) {
+          @Nullable Duration keepFor,
+      @Mixin ExpressionOptions expressions) {
     save(
         name,
         key -> {
@@ -78,6 +80,7 @@ final class KeyCommands extends ResourceCommands<Key.Settings, Key> {
           key.set("ratePerSecond", rate);
           key.set("privateTargets", privateTargets);
           key.set("keepFor", keepFor);
+          expressions.layOver(key);
         });
   }
 

@@ -48,6 +48,7 @@ final class SquirrelCommand {
           Tail.class,
           ShowTrace.class,
           ListMessages.class,
+          TryExpression.class,
           SubscriptionCommands.class,
           DeadLetterCommands.class,
           ScheduledCommands.class,

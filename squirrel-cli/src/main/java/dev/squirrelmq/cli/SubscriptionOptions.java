@@ -13,6 +13,8 @@ final class SubscriptionOptions {
   @Option(names = "--topic", paramLabel = "PATTERN", description = "What it gets; may be repeated.")
   private @Nullable List<String> topics;
 
+  @Mixin private ExpressionOptions expressions = new ExpressionOptions();
+
   @Option(names = "--push", paramLabel = "URL", description = "Target: a signed POST to this URL.")
   private @Nullable String push;
 
@@ -72,6 +74,7 @@ final class SubscriptionOptions {
     subscription.in("retry").set("maxAttempts", maxAttempts);
     subscription.set("concurrency", concurrency);
     subscription.set("ratePerSecond", rate);
+    expressions.layOver(subscription);
     subscription.set("ttl", ttl);
     subscription.set("deadLetterTopic", deadLetterTopic);
     subscription.set("owner", owner);

@@ -2,6 +2,7 @@ package dev.squirrelmq.client;
 
 import dev.squirrelmq.Apps;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Expressions;
 import dev.squirrelmq.Identity;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Keys;
@@ -59,6 +60,11 @@ public abstract class ForwardingSquirrel implements Squirrel {
   @Override
   public Sources sources() {
     return delegate.sources();
+  }
+
+  @Override
+  public Expressions expressions() {
+    return delegate.expressions();
   }
 
   @Override

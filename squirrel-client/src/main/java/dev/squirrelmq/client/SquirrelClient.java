@@ -4,6 +4,7 @@ import dev.squirrelmq.App;
 import dev.squirrelmq.Apps;
 import dev.squirrelmq.BaseUrl;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Expressions;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Identity;
 import dev.squirrelmq.Inlet;
@@ -109,6 +110,14 @@ public final class SquirrelClient implements Squirrel, AutoCloseable {
   @Override
   public Sources sources() {
     return new RemoteSources(endpoint);
+  }
+
+  @Override
+  public Expressions expressions() {
+    return trial ->
+        endpoint
+            .send(ApiRequest.post("expressions", "try").json(trial).repeatable())
+            .as(Expressions.Result.class);
   }
 
   @Override

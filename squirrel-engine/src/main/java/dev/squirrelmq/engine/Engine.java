@@ -15,6 +15,8 @@ import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.delivery.DeliveryContext;
 import dev.squirrelmq.engine.delivery.Dispatcher;
 import dev.squirrelmq.engine.delivery.Pulls;
+import dev.squirrelmq.engine.delivery.Screener;
+import dev.squirrelmq.engine.expression.Evaluator;
 import dev.squirrelmq.engine.node.EventRouter;
 import dev.squirrelmq.engine.observe.EngineMetrics;
 import dev.squirrelmq.engine.observe.Spans;
@@ -25,6 +27,7 @@ import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.schedule.Scheduler;
 import dev.squirrelmq.engine.spi.connector.Connector;
 import dev.squirrelmq.engine.spi.connector.ConnectorHost;
+import dev.squirrelmq.engine.spi.expression.ExpressionLanguage;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.tx.Ids;
 import dev.squirrelmq.engine.tx.Writer;
@@ -54,6 +57,7 @@ public final class Engine implements Gateway, AutoCloseable {
   private final AlarmClock alarms;
   private final Catalog catalog;
   private final Writer writer;
+  private final Evaluator evaluator;
   private final Tokens tokens;
   private final Session.Services services;
   private final Dispatcher dispatcher;
@@ -72,6 +76,8 @@ public final class Engine implements Gateway, AutoCloseable {
     alarms = new AlarmClock("alarms", store::now);
     catalog = new Catalog(store, threads.readers());
     writer = new Writer(store, catalog, ids, new BatchRules());
+    evaluator = new Evaluator(settings.expressions);
+    Screener screener = new Screener(store, catalog, writer, threads, evaluator);
     EngineMetrics metrics = new EngineMetrics(settings.meters, store);
     DeliveryContext delivery =
         new DeliveryContext(
@@ -82,7 +88,9 @@ public final class Engine implements Gateway, AutoCloseable {
             threads,
             new ReceiptSigner(store.installation().secret()),
             metrics,
-            settings.spans);
+            settings.spans,
+            evaluator,
+            screener);
     tokens = new Tokens(settings.adminToken, store::now);
     Publisher publisher =
         new Publisher(store, catalog, writer, metrics, settings.spans, settings.maxBodySize);
@@ -100,7 +108,7 @@ public final class Engine implements Gateway, AutoCloseable {
     dispatcher = new Dispatcher(delivery, connectors);
     events =
         new EventRouter(
-            store, catalog, writer, ids, threads, scheduler, dispatcher, pulls, metrics);
+            store, catalog, writer, ids, threads, scheduler, dispatcher, pulls, screener, metrics);
     housekeeper = new Housekeeper(store, catalog, writer, settings.retention, events::leads);
     List.of(tokens, metrics, scheduler, dispatcher, pulls, housekeeper)
         .forEach(catalog::addListener);
@@ -185,6 +193,7 @@ public final class Engine implements Gateway, AutoCloseable {
     connectors.close();
     housekeeper.close();
     alarms.close();
+    evaluator.close();
     writer.close();
     events.close();
     threads.close();
@@ -192,7 +201,7 @@ public final class Engine implements Gateway, AutoCloseable {
   }
 
   private CallerScope scopeOf(Caller caller) {
-    return new CallerScope(store, catalog, writer, caller);
+    return new CallerScope(store, catalog, writer, evaluator, caller);
   }
 
   private void start(Builder settings) {
@@ -221,6 +230,7 @@ public final class Engine implements Gateway, AutoCloseable {
 
     private MeterRegistry meters = new CompositeMeterRegistry();
     private Spans spans = Spans.NONE;
+    private ExpressionLanguage expressions = new NoExpressionLanguage();
 
     private Builder(Store store, PayloadCodec codec) {
       this.store = store;
@@ -253,6 +263,12 @@ public final class Engine implements Gateway, AutoCloseable {
 
     public Builder meters(MeterRegistry meters) {
       this.meters = meters;
+      return this;
+    }
+
+    /** Without a language, which is the default, every expression is refused. */
+    public Builder expressions(ExpressionLanguage language) {
+      this.expressions = language;
       return this;
     }
 

@@ -2,6 +2,7 @@ package dev.squirrelmq.engine;
 
 import dev.squirrelmq.Apps;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Expressions;
 import dev.squirrelmq.Identity;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Keys;
@@ -14,6 +15,7 @@ import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.Subscriptions;
 import dev.squirrelmq.engine.admin.AppAdmin;
 import dev.squirrelmq.engine.admin.CallerScope;
+import dev.squirrelmq.engine.admin.ExpressionAdmin;
 import dev.squirrelmq.engine.admin.KeyAdmin;
 import dev.squirrelmq.engine.admin.MessageAdmin;
 import dev.squirrelmq.engine.admin.SourceAdmin;
@@ -81,13 +83,18 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
   }
 
   @Override
+  public Expressions expressions() {
+    return new ExpressionAdmin(scope);
+  }
+
+  @Override
   public Identity identity() {
     Caller caller = scope.caller();
     return new Identity(
         caller.app(),
         caller.name(),
         caller.isAdmin(),
-        scope.access().permissions(),
+        scope.access().shownPermissions(),
         services.connectors().mq());
   }
 
@@ -107,7 +114,7 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
               Instant.ofEpochMilli(scope.store().now()),
               app == null ? null : app.published(),
               app == null ? null : app.scheduled(),
-              total.pending(),
+              access.shownPending(total),
               total.dead(),
               total.delivered(),
               total.failed());

@@ -32,6 +32,7 @@ final class ApiRouter {
                 PullRoutes.all(),
                 MessageRoutes.all(),
                 SubscriptionRoutes.all(),
+                ExpressionRoutes.all(),
                 AccessRoutes.all(),
                 NodeRoutes.all(gateway, options))
             .flatMap(List::stream)

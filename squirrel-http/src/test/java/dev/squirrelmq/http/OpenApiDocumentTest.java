@@ -11,6 +11,7 @@ import dev.squirrelmq.DeadGroup;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.DeliverySummary;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Expressions;
 import dev.squirrelmq.Identity;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
@@ -62,11 +63,14 @@ class OpenApiDocumentTest {
           entry("DiscardRequest", Requests.Discard.class),
           entry("Due", Messages.Due.class),
           entry("Envelope", Envelope.class),
+          entry("ExpressionResult", Expressions.Result.class),
+          entry("ExpressionTrial", Expressions.Trial.class),
           entry("ExtendRequest", Requests.Extend.class),
           entry("Health", NodeRoutes.Health.class),
           entry("HttpTarget", TargetSettings.Http.class),
           entry("Identity", Identity.class),
           entry("Key", Key.class),
+          entry("KeyFilter", Key.Filter.class),
           entry("KeySettings", Key.Settings.class),
           entry("Message", Message.class),
           entry("NackRequest", Requests.Nack.class),

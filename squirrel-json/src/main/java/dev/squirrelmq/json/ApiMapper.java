@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Expressions;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.Subscription;
@@ -79,6 +80,7 @@ final class ApiMapper {
   private static SimpleModule messages() {
     return new SimpleModule("squirrel-messages")
         .addSerializer(Envelope.class, new EnvelopeJson.Serializer())
+        .addSerializer(Expressions.Result.class, new ExpressionJson.ResultSerializer())
         .addSerializer(Message.class, new MessageJson.Serializer())
         .addDeserializer(Message.class, new MessageJson.Deserializer());
   }

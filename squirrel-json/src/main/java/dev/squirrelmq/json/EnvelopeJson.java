@@ -46,9 +46,13 @@ final class EnvelopeJson {
   }
 
   static Envelope read(RequestParser parser) throws IOException {
+    return read(parser, null);
+  }
+
+  static Envelope read(RequestParser parser, @Nullable String defaultTopic) throws IOException {
     Fields given = StrictBinding.bind(parser.value(BODIES), Fields.class);
     return new Envelope(
-        Requests.required("topic", given.topic()),
+        Requests.required("topic", given.topic() == null ? defaultTopic : given.topic()),
         body(given),
         given.idempotencyKey(),
         given.delay(),

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Expressions;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.SquirrelException;
 import java.io.IOException;
@@ -35,6 +36,9 @@ public final class Json {
     if (type == Envelope.class) {
       return type.cast(RequestParser.parse(json, EnvelopeJson::read));
     }
+    if (type == Expressions.Trial.class) {
+      return type.cast(RequestParser.parse(json, ExpressionJson::readTrial));
+    }
     return StrictBinding.bind(RequestParser.parse(json, RequestParser::value), type);
   }
 
@@ -52,6 +56,9 @@ public final class Json {
 
   /** Reads what a node wrote. Unknown fields are skipped, because a newer node may send them. */
   public static <T> T readReply(byte[] json, Class<T> type) {
+    if (type == Expressions.Result.class) {
+      return type.cast(RequestParser.parse(json, ExpressionJson::readResult));
+    }
     return type.cast(readReply(json, ApiMapper.SHARED.constructType(type)));
   }
 

@@ -3,6 +3,7 @@ package dev.squirrelmq.server;
 import dev.squirrelmq.App;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.cel.CelLanguage;
 import dev.squirrelmq.engine.Engine;
 import dev.squirrelmq.engine.observe.Spans;
 import dev.squirrelmq.engine.spi.connector.Connector;
@@ -134,6 +135,7 @@ public final class WiredNode implements Node {
             .adminToken(adminToken)
             .retention(settings.retention())
             .maxBodySize(settings.maxBodySize())
+            .expressions(new CelLanguage(settings.maxBodySize()))
             .meters(!options.http() && meters != null ? meters : metrics.registry(meters))
             .spans(spans);
     ConnectorProvider broker = settings.broker();

@@ -7,8 +7,9 @@ import { Button } from '../ui/button.js';
 import { Notice } from '../ui/content.js';
 import { Copyable } from '../ui/copyable.js';
 import { closeDialog, Dialog, FormDialog } from '../ui/dialog.js';
-import { Check, Choice, Field, NameField } from '../ui/fields.js';
-import { asLines, asNumber, asPatterns, asText } from '../ui/form-values.js';
+import { ExpressionFields } from '../ui/expression-fields.js';
+import { Check, Choice, Field, Fold, NameField } from '../ui/fields.js';
+import { asLines, asNumber, asPatterns, asText, typedIn } from '../ui/form-values.js';
 import { toast } from '../ui/toast.js';
 
 /** Makes a key and, if the partner has an endpoint, a subscription of theirs that pushes to it. */
@@ -103,6 +104,7 @@ function TokenDialog({ issued, secret, problem }) {
 function PermissionFields({ edited }) {
   const { admin } = useIdentity();
   const [role, setRole] = useState(edited?.role ?? 'client');
+  const [pattern, setPattern] = useState(edited?.subscribe[0]);
   const roles = /** @type {const} */ (['client', 'owner']).map((each) => [each, t(`role.${each}`)]);
   return html`
     <${Choice}
@@ -130,6 +132,7 @@ function PermissionFields({ edited }) {
             label=${t('key.subscribe')}
             hint=${t('key.subscribeHint')}
             value=${edited?.subscribe.join('\n')}
+            onInput=${(/** @type {Event} */ event) => setPattern(asPatterns(typedIn(event))[0])}
           />
           <${Field}
             name="tenants"
@@ -156,6 +159,15 @@ function PermissionFields({ edited }) {
       />
     </div>
     ${
+      role === 'client' &&
+      html`
+        <${Fold} title=${t('expression.title')} open=${Boolean(edited?.filter ?? edited?.transform)}>
+          <p class="muted">${t('expression.onKey')}</p>
+          <${ExpressionFields} edited=${edited} pattern=${pattern} />
+        <//>
+      `
+    }
+    ${
       (admin || edited?.privateTargets) &&
       html` <${Check} name="privateTargets" label=${t('key.privateTargets')} checked=${edited?.privateTargets} /> `
     }
@@ -166,7 +178,8 @@ function PermissionFields({ edited }) {
  * @param {Values} values
  * @param {Api.Key} [edited]
  */
-function permissionsFrom({ role, publish, subscribe, tenants, ratePerSecond, privateTargets, keepFor }, edited) {
+function permissionsFrom(values, edited) {
+  const { role, publish, subscribe, tenants, ratePerSecond, privateTargets, keepFor, when, transform } = values;
   const named = asLines(tenants);
   return {
     role,
@@ -177,5 +190,7 @@ function permissionsFrom({ role, publish, subscribe, tenants, ratePerSecond, pri
     ratePerSecond: asNumber(ratePerSecond),
     privateTargets: Boolean(privateTargets),
     keepFor: asText(keepFor),
+    filter: { when: asText(when) },
+    transform: asText(transform),
   };
 }

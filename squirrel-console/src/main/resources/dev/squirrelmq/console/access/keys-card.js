@@ -38,9 +38,10 @@ function keyTable(keys) {
     {
       label: t('column.name'),
       kind: 'main',
-      cell: ({ name, role }) => html`
+      cell: ({ name, role, filter, transform }) => html`
         ${name}
         <small>${t(`role.${role}`)}</small>
+        ${(filter || transform) && html`<small>${t('expression.set')}</small>`}
       `,
     },
     allowance('publish'),

@@ -35,6 +35,8 @@ export function SettingsCard({ subscription }) {
     [t('settings.ratePerSecond'), subscription.ratePerSecond],
     [t('settings.filterTenant'), filter?.tenant],
     [t('settings.filterHeaders'), headerLines(filter?.headers)],
+    [t('expression.when'), filter?.when && html`<code>${filter.when}</code>`],
+    [t('expression.transform'), subscription.transform && html`<code>${subscription.transform}</code>`],
     [t('settings.ttl'), subscription.ttl],
     [t('settings.maxBacklog'), subscription.maxBacklog],
     [t('settings.deadLetterTopic'), subscription.deadLetterTopic],

@@ -1,9 +1,10 @@
-import { html } from '../libraries.js';
+import { html, useState } from '../libraries.js';
 import { save } from '../core/api.js';
 import { go } from '../core/route.js';
 import { useIdentity } from '../core/session.js';
 import { t } from '../text/translate.js';
 import { DialogButton, FormDialog } from '../ui/dialog.js';
+import { ExpressionFields } from '../ui/expression-fields.js';
 import { Field, Fold, NameField } from '../ui/fields.js';
 import { asHeaders, asNumber, asPatterns, asText, headerLines } from '../ui/form-values.js';
 import { toast } from '../ui/toast.js';
@@ -22,6 +23,10 @@ export function NewSubscriptionButton({ topic, kind }) {
 /** @param {{ edited?: Api.Subscription, topic?: string }} props */
 export function SubscriptionDialog({ edited, topic }) {
   const { owner, permissions } = useIdentity();
+  const [typed, setTyped] = useState(
+    /** @type {Values} */ ({ topics: edited?.topics[0] ?? topic, owner: edited?.owner }),
+  );
+  const ownerKey = asText(typed.owner);
   /** @param {Values} values */
   async function submit(values) {
     const name = edited?.name ?? asText(values.name) ?? '';
@@ -38,6 +43,7 @@ export function SubscriptionDialog({ edited, topic }) {
       title=${edited ? t('form.edit', { name: edited.name }) : t('subscription.new')}
       action=${t(edited ? 'action.save' : 'action.create')}
       onSubmit=${submit}
+      onChange=${setTyped}
     >
       <div class="fields">
         ${!edited && html`<${NameField} placeholder="credit" />`}
@@ -53,6 +59,13 @@ export function SubscriptionDialog({ edited, topic }) {
         value=${edited?.topics.join('\n') ?? topic}
       />
       <${TargetFields} edited=${edited} />
+      <${Fold} title=${t('expression.title')} open=${Boolean(edited?.filter?.when ?? edited?.transform)}>
+        <${ExpressionFields}
+          edited=${edited}
+          pattern=${asPatterns(typed.topics)[0]}
+          asKey=${owner && ownerKey !== 'admin' ? ownerKey : undefined}
+        />
+      <//>
       <${RetryFields} edited=${edited} />
       <${LimitFields} edited=${edited} />
     <//>
@@ -160,6 +173,7 @@ function LimitFields({ edited }) {
  */
 function settingsFrom(values, edited) {
   const tenant = asText(values.filterTenant);
+  const when = asText(values.when);
   const headers = asHeaders(values.filterHeaders, edited?.filter?.headers);
   return {
     topics: asPatterns(values.topics),
@@ -172,7 +186,8 @@ function settingsFrom(values, edited) {
     },
     concurrency: asNumber(values.concurrency),
     ratePerSecond: asNumber(values.ratePerSecond),
-    filter: tenant || Object.keys(headers).length ? { tenant, headers } : undefined,
+    filter: tenant || when || Object.keys(headers).length ? { tenant, headers, when } : undefined,
+    transform: asText(values.transform),
     ttl: asText(values.ttl),
     maxBacklog: asNumber(values.maxBacklog),
     deadLetterTopic: asText(values.deadLetterTopic),

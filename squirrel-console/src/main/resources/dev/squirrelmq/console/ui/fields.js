@@ -100,11 +100,11 @@ export function Choice({ label, options, value, onChange, name, hint }) {
 /**
  * Fields that most people can leave alone.
  *
- * @param {{ title: string, children: Html }} props
+ * @param {{ title: string, open?: boolean, children: Html }} props
  */
-export function Fold({ title, children }) {
+export function Fold({ title, open, children }) {
   return html`
-    <details class="fold">
+    <details class="fold" open=${open}>
       <summary>${title}</summary>
       <div class="stack">${children}</div>
     </details>

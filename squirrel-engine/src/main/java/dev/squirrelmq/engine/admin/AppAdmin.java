@@ -125,7 +125,8 @@ public record AppAdmin(CallerScope scope, Connectors connectors) implements Apps
   }
 
   private CallerScope in(String app) {
-    return new CallerScope(scope.store(), scope.catalog(), scope.writer(), Caller.admin(app));
+    return new CallerScope(
+        scope.store(), scope.catalog(), scope.writer(), scope.evaluator(), Caller.admin(app));
   }
 
   private static App view(AppRow row) {

@@ -14,6 +14,7 @@ import dev.squirrelmq.engine.tx.AppTransaction;
 import dev.squirrelmq.engine.tx.SubscriptionChanges;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,9 @@ interface BulkAction {
   default boolean needsMessages() {
     return false;
   }
+
+  /** Leaves out the chosen cases that expressions rule out. It runs outside any transaction. */
+  default void narrow(CallerScope scope, Map<Long, Case> chosen) {}
 
   default void afterChunk(AppTransaction tx, Collection<Case> applied) {}
 

@@ -36,6 +36,7 @@ final class BulkRun {
   private final @Nullable TopicTrie<String> topic;
   private final long from;
   private final long to;
+  private final boolean seesUnscreened;
 
   BulkRun(CallerScope scope, SubscriptionRow subscription, Selection selection, BulkAction action) {
     this.scope = scope;
@@ -45,6 +46,7 @@ final class BulkRun {
     this.topic = selection.topic() == null ? null : TopicTrie.of(List.of(selection.topic()));
     this.from = selection.from() == null ? 0 : Millis.of(selection.from());
     this.to = selection.to() == null ? Long.MAX_VALUE : Millis.of(selection.to());
+    this.seesUnscreened = !scope.access().hasFilter();
   }
 
   /** Applies the action, unless this is a dry run, and counts what it applies to. */
@@ -103,6 +105,7 @@ final class BulkRun {
       return apply(ids);
     }
     Map<Long, BulkAction.Case> cases = scope.read(tables -> cases(tables, ids, byMessage));
+    action.narrow(scope, cases);
     if (selection.dryRun()) {
       return cases.size();
     }
@@ -155,6 +158,7 @@ final class BulkRun {
           new BulkAction.Case(
               deliveries.pending().get(id), deliveries.finished().get(id), messages.get(id));
       if (action.appliesTo(delivery)
+          && (seesUnscreened || delivery.pending() == null || !delivery.pending().isUnscreened())
           && (!byMessage || selects(delivery.message()))
           && (selection.error() == null || selection.error().equals(delivery.lastError()))) {
         cases.put(id, delivery);

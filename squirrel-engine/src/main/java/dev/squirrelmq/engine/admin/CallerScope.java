@@ -5,6 +5,7 @@ import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.AuditLog;
 import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.catalog.Catalog;
+import dev.squirrelmq.engine.expression.Evaluator;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.engine.spi.store.Tables;
@@ -18,7 +19,8 @@ import java.util.function.Function;
  * Reads and changes the store for one caller, and blocks meanwhile. Each call checks the caller's
  * rights anew.
  */
-public record CallerScope(Store store, Catalog catalog, Writer writer, Caller caller) {
+public record CallerScope(
+    Store store, Catalog catalog, Writer writer, Evaluator evaluator, Caller caller) {
   /** The caller's rights, with every change that any node has made so far. */
   public Access access() {
     try {

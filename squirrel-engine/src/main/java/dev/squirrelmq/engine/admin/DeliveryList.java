@@ -11,28 +11,39 @@ import dev.squirrelmq.engine.spi.store.IdRange;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.Tables;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription's deliveries, oldest first. */
-final class DeliveryList {
-  private DeliveryList() {}
-
-  public static Page<DeliverySummary> page(
-      Tables tables, long subscriptionId, @Nullable DeliveryState state, Paging paging) {
-    List<Long> found =
-        Deliveries.ids(
-            tables,
-            subscriptionId,
-            state,
-            new IdRange(Deliveries.cursor(paging, 0), Long.MAX_VALUE, paging.limit() + 1, false));
-    List<Long> ids = found.subList(0, Math.min(found.size(), paging.limit()));
-    Deliveries deliveries = Deliveries.read(tables, subscriptionId, ids);
-    Map<Long, StoredMessage> messages = tables.messages().byId(ids);
-    List<DeliverySummary> items =
-        ids.stream().map(id -> summary(requireNonNull(messages.get(id)), deliveries)).toList();
-    return new Page<>(items, found.size() > ids.size() ? ids.get(ids.size() - 1).toString() : null);
+record DeliveryList(Tables tables, KeyView view, long subscriptionId) {
+  /** If the caller's key hides many deliveries, the page ends early, with a cursor. */
+  Page<DeliverySummary> page(@Nullable DeliveryState state, Paging paging) {
+    IdRange range =
+        new IdRange(Deliveries.cursor(paging, 0), Long.MAX_VALUE, paging.limit() + 1, false);
+    List<DeliverySummary> items = new ArrayList<>();
+    while (true) {
+      List<Long> ids = Deliveries.ids(tables, subscriptionId, state, range);
+      Deliveries deliveries = Deliveries.read(tables, subscriptionId, ids);
+      Map<Long, StoredMessage> messages = tables.messages().byId(ids);
+      for (long id : ids) {
+        StoredMessage message = requireNonNull(messages.get(id));
+        if (view.shows(message)) {
+          if (items.size() == paging.limit()) {
+            return new Page<>(items, items.get(items.size() - 1).messageId());
+          }
+          items.add(summary(message, deliveries));
+        }
+        if (view.isPageFull()) {
+          return new Page<>(items, Long.toString(id));
+        }
+      }
+      if (ids.size() < range.limit()) {
+        return new Page<>(items, null);
+      }
+      range = range.past(ids.get(ids.size() - 1));
+    }
   }
 
   private static DeliverySummary summary(StoredMessage message, Deliveries deliveries) {

@@ -10,6 +10,7 @@ import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.connector.Connectors;
+import dev.squirrelmq.engine.expression.Pipeline;
 import dev.squirrelmq.engine.spi.store.KeyRow;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.AppTransaction;
@@ -26,6 +27,12 @@ public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys
 
   @Override
   public Saved<Key> put(String name, Key.Settings settings, @Nullable String ifVersion) {
+    Pipeline.Step expressions = Pipeline.Step.of(settings);
+    if (!expressions.isEmpty()) {
+      scope
+          .evaluator()
+          .check(scope.access().requireOwner(ACTION).app().id(), "filter.when", expressions);
+    }
     Saved<Key> saved =
         scope.change(
             (tx, access) -> {

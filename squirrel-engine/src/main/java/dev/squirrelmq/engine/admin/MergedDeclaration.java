@@ -32,6 +32,7 @@ record MergedDeclaration(SubscriptionSettings settings, SubscriptionSettings dec
             fields.source(SubscriptionSettings::concurrency).concurrency(),
             fields.source(SubscriptionSettings::ratePerSecond).ratePerSecond(),
             fields.source(SubscriptionSettings::filter).filter(),
+            fields.source(SubscriptionSettings::transform).transform(),
             fields.source(SubscriptionSettings::ttl).ttl(),
             fields.source(SubscriptionSettings::maxBacklog).maxBacklog(),
             fields.source(SubscriptionSettings::deadLetterTopic).deadLetterTopic(),

@@ -15,11 +15,14 @@ import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.expression.Pipeline;
+import dev.squirrelmq.engine.expression.Verdict;
 import dev.squirrelmq.engine.rules.Millis;
 import dev.squirrelmq.engine.spi.store.IdRange;
 import dev.squirrelmq.engine.spi.store.MessageTable;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.Tables;
+import dev.squirrelmq.engine.spi.store.WholeMessage;
 import dev.squirrelmq.engine.tx.AppTransaction;
 import dev.squirrelmq.engine.tx.Ids;
 import java.util.Comparator;
@@ -37,26 +40,58 @@ public record MessageAdmin(CallerScope scope) implements Messages {
     return scope.read(
         tables -> {
           StoredMessage message = find(tables, access, ref);
-          return visible(tables, access, message, ref).trace(message);
+          Traces traces = visible(tables, access, message, ref);
+          StoredMessage shown = view(tables, access).head(message);
+          if (shown == null) {
+            throw notFound(ref);
+          }
+          return traces.trace(shown);
         });
   }
 
   @Override
   public Body body(MessageRef ref) {
     Access access = scope.access();
-    return scope.read(
-        tables -> {
-          StoredMessage message = find(tables, access, ref);
-          visible(tables, access, message, ref);
-          return requireNonNull(tables.messages().load(List.of(message.id())).get(message.id()))
-              .body();
-        });
+    Verdict verdict = applyKey(access, load(access, ref), ref);
+    if (verdict instanceof Verdict.Failed failed) {
+      throw new SquirrelException.Invalid(422, "transform-failed", failed.error());
+    }
+    return ((Verdict.Passed) verdict).message().body();
   }
 
   @Override
   public Page<Trace> list(MessageQuery query, Paging paging) {
     Access access = scope.access();
-    return scope.read(tables -> new MessageSearch(tables, access, query).page(paging));
+    return scope.read(
+        tables -> new MessageSearch(tables, access, view(tables, access), query).page(paging));
+  }
+
+  /** A message that the caller may see, but not yet as its key's transform leaves it. */
+  WholeMessage untransformed(Access access, MessageRef ref) {
+    WholeMessage message = load(access, ref);
+    applyKey(access, message, ref);
+    return message;
+  }
+
+  private WholeMessage load(Access access, MessageRef ref) {
+    return scope.read(
+        tables -> {
+          StoredMessage message = find(tables, access, ref);
+          visible(tables, access, message, ref);
+          return requireNonNull(tables.messages().load(List.of(message.id())).get(message.id()));
+        });
+  }
+
+  private Verdict applyKey(Access access, WholeMessage message, MessageRef ref) {
+    Verdict verdict = scope.evaluator().applyKey(Pipeline.ofCaller(access), message);
+    if (verdict.hides()) {
+      throw notFound(ref);
+    }
+    return verdict;
+  }
+
+  private KeyView view(Tables tables, Access access) {
+    return new KeyView(tables, access, scope.evaluator());
   }
 
   @Override
@@ -93,8 +128,18 @@ public record MessageAdmin(CallerScope scope) implements Messages {
         });
   }
 
-  /** The app's lock settles the race with falling due. */
+  /** A key's expressions must not run on the writer, so they are applied before and after. */
   private Trace move(MessageRef ref, BiConsumer<AppTransaction, StoredMessage> change) {
+    if (Pipeline.ofCaller(scope.access()).isEmpty()) {
+      return moveUnderLock(ref, change);
+    }
+    MessageRef seen = new MessageRef(trace(ref).id(), null);
+    moveUnderLock(seen, change);
+    return trace(seen);
+  }
+
+  /** The app's lock settles the race with falling due. */
+  private Trace moveUnderLock(MessageRef ref, BiConsumer<AppTransaction, StoredMessage> change) {
     return scope.change(
         (tx, access) -> {
           StoredMessage message = tx.flushAndQuery(tables -> find(tables, access, ref));

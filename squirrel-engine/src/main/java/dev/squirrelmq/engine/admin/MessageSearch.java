@@ -37,14 +37,16 @@ final class MessageSearch {
 
   private final Tables tables;
   private final Access access;
+  private final KeyView view;
   private final MessageQuery query;
   private final @Nullable TopicTrie<String> topic;
   private final long from;
   private final long to;
 
-  MessageSearch(Tables tables, Access access, MessageQuery query) {
+  MessageSearch(Tables tables, Access access, KeyView view, MessageQuery query) {
     this.tables = tables;
     this.access = access;
+    this.view = view;
     this.query = query;
     this.topic = query.topic() == null ? null : TopicTrie.of(List.of(query.topic()));
     this.from = query.from() == null ? 0 : Millis.of(query.from());
@@ -72,12 +74,18 @@ final class MessageSearch {
             matches.subList(start, Math.min(matches.size(), start + TRACED_AT_ONCE));
         Traces traces = new Traces(tables, access, some.stream().map(StoredMessage::id).toList());
         for (StoredMessage message : some.stream().filter(traces::shows).toList()) {
-          if (items.size() == paging.limit() || bulk > MOST_LEGS_AND_ATTEMPTS) {
-            return new Page<>(items, items.get(items.size() - 1).id());
+          StoredMessage shown = view.head(message);
+          if (shown != null) {
+            if (items.size() == paging.limit() || bulk > MOST_LEGS_AND_ATTEMPTS) {
+              return new Page<>(items, items.get(items.size() - 1).id());
+            }
+            Trace trace = traces.trace(shown);
+            items.add(trace);
+            bulk += bulk(trace);
           }
-          Trace trace = traces.trace(message);
-          items.add(trace);
-          bulk += bulk(trace);
+          if (view.isPageFull()) {
+            return new Page<>(items, Long.toString(message.id()));
+          }
         }
       }
       if (ids.size() < range.limit()) {

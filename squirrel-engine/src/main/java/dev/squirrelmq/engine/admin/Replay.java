@@ -3,10 +3,13 @@ package dev.squirrelmq.engine.admin;
 import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.Futures;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.catalog.Router;
 import dev.squirrelmq.engine.catalog.TopicTrie;
+import dev.squirrelmq.engine.expression.Pipeline;
+import dev.squirrelmq.engine.expression.Verdict;
 import dev.squirrelmq.engine.rules.Routing;
 import dev.squirrelmq.engine.rules.Transitions;
 import dev.squirrelmq.engine.spi.store.Finished;
@@ -16,10 +19,15 @@ import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
+import dev.squirrelmq.engine.spi.store.WholeMessage;
 import dev.squirrelmq.engine.tx.AppTransaction;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Delivers kept messages that match a subscription now, under their own ids. */
@@ -28,6 +36,8 @@ final class Replay implements BulkAction {
    * Each topic costs a query for each chunk, so past this number it is faster to read all messages.
    */
   private static final int MOST_TOPICS_MERGED = 20;
+
+  private static final int EVALUATED_BYTES = 2 * 1024 * 1024;
 
   private final Access caller;
   private final Access owner;
@@ -94,6 +104,42 @@ final class Replay implements BulkAction {
         : again && finished.state() != DeliveryState.DEAD;
   }
 
+  /** Screening would drop the same messages later, but the count must not include them. */
+  @Override
+  public void narrow(CallerScope scope, Map<Long, Case> chosen) {
+    Pipeline pipeline = Pipeline.of(caller.app(), subscription);
+    if (!pipeline.filters()) {
+      return;
+    }
+    Deque<Case> rest = new ArrayDeque<>(chosen.values());
+    while (!rest.isEmpty()) {
+      List<Long> ids = takeSome(rest);
+      Map<Long, WholeMessage> loaded = scope.read(tables -> tables.messages().load(ids));
+      List<WholeMessage> messages = List.copyOf(loaded.values());
+      for (int done = 0; done < messages.size(); ) {
+        for (Verdict verdict :
+            Futures.await(
+                scope.evaluator().evaluate(pipeline, messages.subList(done, messages.size())))) {
+          long id = messages.get(done++).head().id();
+          if (verdict instanceof Verdict.Filtered || (verdict.hides() && caller.isClient())) {
+            chosen.remove(id);
+          }
+        }
+      }
+    }
+  }
+
+  /** The ids of as many messages as should be in memory at once. */
+  private static List<Long> takeSome(Deque<Case> cases) {
+    List<Long> ids = new ArrayList<>();
+    for (long bytes = 0; !cases.isEmpty() && bytes < EVALUATED_BYTES; ) {
+      StoredMessage message = requireNonNull(cases.remove().message());
+      ids.add(message.id());
+      bytes += message.weight();
+    }
+    return ids;
+  }
+
   @Override
   public void apply(Transitions transitions, Case delivery) {
     StoredMessage message = requireNonNull(delivery.message());
@@ -134,6 +180,8 @@ final class Replay implements BulkAction {
         && (message.state() == MessageState.ROUTED || message.state() == MessageState.UNROUTED)
         && topics.matches(message.topic())
         && Router.passes(subscription, message.tenant(), message.headers())
-        && owner.mayReceive(message.topic(), message.tenant());
+        && owner.mayReceive(message.topic(), message.tenant())
+        && (message.origin() != StoredMessage.Origin.DEAD_LETTER
+            || owner.mayReceiveCopiesOf(message.publisherId()));
   }
 }

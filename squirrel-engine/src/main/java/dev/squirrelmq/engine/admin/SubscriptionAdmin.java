@@ -22,6 +22,7 @@ import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.connector.Connectors;
+import dev.squirrelmq.engine.expression.Pipeline;
 import dev.squirrelmq.engine.publish.Publisher;
 import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.spi.store.Counter;
@@ -83,7 +84,7 @@ public record SubscriptionAdmin(
               requireNonNull(
                   tx.counters().counts(List.of(subscription.id())).get(subscription.id()));
           NamedResources.requireEmpty(
-              force, "the subscription", counts.pending(), counts.dead(), 0);
+              force, "the subscription", access.shownPending(counts), counts.dead(), 0);
           tx.reconfigure(
               (tables, version) -> tables.subscriptions().put(subscription.asDeleted(version)));
           return subscription;
@@ -169,8 +170,12 @@ public record SubscriptionAdmin(
   @Override
   public Page<DeliverySummary> deliveries(
       String name, @Nullable DeliveryState state, Paging paging) {
-    long subscriptionId = scope.access().subscription(name).id();
-    return scope.read(tables -> DeliveryList.page(tables, subscriptionId, state, paging));
+    Access access = scope.access();
+    long subscriptionId = access.subscription(name).id();
+    return scope.read(
+        tables ->
+            new DeliveryList(tables, new KeyView(tables, access, scope.evaluator()), subscriptionId)
+                .page(state, paging));
   }
 
   @Override
@@ -202,6 +207,9 @@ public record SubscriptionAdmin(
       SubscriptionSettings requested,
       Function<SubscriptionEdit, SubscriptionEdit.Result> change) {
     Access known = scope.access();
+    scope
+        .evaluator()
+        .check(Pipeline.ofCaller(known).party(), "filter.when", Pipeline.Step.of(requested));
     checkWithConnector(known, name, requested.target());
     SubscriptionEdit.Result result =
         scope.change(

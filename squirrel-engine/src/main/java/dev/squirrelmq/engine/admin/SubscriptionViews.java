@@ -4,6 +4,7 @@ import dev.squirrelmq.Key;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Grant;
 import dev.squirrelmq.engine.connector.Connectors;
@@ -27,12 +28,13 @@ final class SubscriptionViews {
     rows.forEach(
         row ->
             rejections.put(row.id(), connectors.rejections(app.name(), row.settings().target())));
-    return scope.read(tables -> read(tables, app, rows, rejections));
+    Access access = Access.ofKey(app, scope.caller().keyId());
+    return scope.read(tables -> read(tables, access, rows, rejections));
   }
 
   private static List<Subscription> read(
       Tables tables,
-      AppView app,
+      Access access,
       List<SubscriptionRow> rows,
       Map<Long, Subscription.@Nullable Rejections> rejections) {
     Map<Long, Counter> counters = new HashMap<>();
@@ -52,7 +54,7 @@ final class SubscriptionViews {
         .map(
             row ->
                 view(
-                    app,
+                    access,
                     row,
                     counters.getOrDefault(
                         row.id(), new Counter(row.id(), Counter.Counts.ZERO, false, null, 0)),
@@ -62,14 +64,15 @@ final class SubscriptionViews {
   }
 
   private static Subscription view(
-      AppView app,
+      Access access,
       SubscriptionRow row,
       Counter counter,
       @Nullable Long oldest,
       Subscription.@Nullable Rejections rejections) {
     Counter.Counts counts = counter.counts();
+    long pending = access.shownPending(counts);
     SubscriptionSettings.Builder settings =
-        row.settings().toBuilder().owner(ownerName(app, row.ownerId()));
+        row.settings().toBuilder().owner(ownerName(access.app(), row.ownerId()));
     TargetSettings target = row.settings().target();
     settings.target(TargetSecrets.mask(target));
     String secret = target.signed() ? row.secrets().current() : null;
@@ -83,12 +86,12 @@ final class SubscriptionViews {
         counter.lastError(),
         rejections,
         new Subscription.Stats(
-            counts.pending(),
+            pending,
             counts.dead(),
             counts.delivered(),
             counts.routed(),
             counts.failed(),
-            oldest == null ? null : Instant.ofEpochMilli(oldest)));
+            oldest == null || pending == 0 ? null : Instant.ofEpochMilli(oldest)));
   }
 
   /**

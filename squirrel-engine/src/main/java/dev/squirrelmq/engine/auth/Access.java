@@ -7,6 +7,7 @@ import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Grant;
 import dev.squirrelmq.engine.catalog.Router;
+import dev.squirrelmq.engine.spi.store.Counter;
 import dev.squirrelmq.engine.spi.store.KeyRow;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
@@ -128,6 +129,11 @@ public final class Access {
     return caller;
   }
 
+  /** The key's settings without its expressions, which may tell what they hide. */
+  public Key.Settings shownPermissions() {
+    return permissions().withFilter(null).withTransform(null);
+  }
+
   public Key.Settings permissions() {
     return grant == null
         ? new Key.Settings(Key.Role.OWNER, null, null, null, null, true)
@@ -221,6 +227,30 @@ public final class Access {
     return grant == null
         || !grant.isClient()
         || (grant.subscribe().matches(topic) && grant.allowsTenant(tenant));
+  }
+
+  /**
+   * A dead-letter copy has the whole body. So a key with expressions must not be able to send one
+   * to another client key, which might have none.
+   */
+  public boolean mayReceiveCopiesOf(long publisherId) {
+    if (!isClient() || publisherId == caller.keyId() || publisherId <= Caller.ADMIN_ID) {
+      return true;
+    }
+    Grant publisher = app.grant(publisherId);
+    return publisher != null
+        && publisher.key().settings().filter() == null
+        && publisher.key().settings().transform() == null;
+  }
+
+  /** Whether the key has a filter, which may still hide the message of an unscreened delivery. */
+  public boolean hasFilter() {
+    return grant != null && grant.key().settings().filter() != null;
+  }
+
+  /** How many of a subscription's pending deliveries the caller may know of. */
+  public long shownPending(Counter.Counts counts) {
+    return hasFilter() ? counts.screened() : counts.pending();
   }
 
   /** Ids follow commit order within an app, and a key's id is drawn from the same line. */

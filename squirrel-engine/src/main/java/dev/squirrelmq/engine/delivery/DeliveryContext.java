@@ -4,6 +4,7 @@ import dev.squirrelmq.engine.auth.ReceiptSigner;
 import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.concurrent.AlarmClock;
 import dev.squirrelmq.engine.concurrent.Threads;
+import dev.squirrelmq.engine.expression.Evaluator;
 import dev.squirrelmq.engine.observe.EngineMetrics;
 import dev.squirrelmq.engine.observe.Spans;
 import dev.squirrelmq.engine.schedule.Requeuer;
@@ -22,7 +23,9 @@ public record DeliveryContext(
     Threads threads,
     ReceiptSigner receipts,
     EngineMetrics metrics,
-    Spans spans) {
+    Spans spans,
+    Evaluator evaluator,
+    Screener screener) {
   public Requeuer requeuer() {
     return new Requeuer(store, writer, threads.readers());
   }

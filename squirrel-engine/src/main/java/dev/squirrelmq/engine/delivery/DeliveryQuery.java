@@ -64,7 +64,7 @@ sealed interface DeliveryQuery {
       Stream<Pending> first =
           choices
               .flatMap(choice -> choice.get().stream())
-              .filter(delivery -> delivery.expiresAt() > now)
+              .filter(delivery -> delivery.expiresAt() > now && !delivery.isUnscreened())
               .filter(delivery -> !skipped.contains(delivery.key().messageId()))
               .limit(1);
       return new Result(load(tables, first, memory), false, Pending.NEVER);

@@ -3,12 +3,14 @@ package dev.squirrelmq.engine.delivery;
 import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.Delivery;
+import dev.squirrelmq.Futures;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.ReceiptSigner;
 import dev.squirrelmq.engine.concurrent.AlarmClock;
 import dev.squirrelmq.engine.concurrent.Async;
+import dev.squirrelmq.engine.expression.Pipeline;
 import dev.squirrelmq.engine.observe.Spans;
 import dev.squirrelmq.engine.rules.SettleJob;
 import dev.squirrelmq.engine.rules.Settlement;
@@ -17,6 +19,7 @@ import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
 import dev.squirrelmq.engine.tx.AppTransaction;
+import dev.squirrelmq.engine.tx.Offer;
 import dev.squirrelmq.engine.tx.WriteJob;
 import java.time.Duration;
 import java.util.HashSet;
@@ -24,6 +27,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +45,9 @@ final class PullDispatcher {
 
   /** Pulls whose wait is over. They are answered as soon as a lease finds nothing for them. */
   private final Set<OpenPull> timedOut = new HashSet<>();
+
+  /** Pulls without a wait that found nothing, and have been given the time for screening once. */
+  private final Set<OpenPull> prolonged = new HashSet<>();
 
   /** The lease that waits for the writer, and the one that has run and waits for its commit. */
   private @Nullable QueuedLease queued;
@@ -104,6 +111,34 @@ final class PullDispatcher {
     }
   }
 
+  /** A pull right after a publish must find the message, even if that is still being screened. */
+  private void foundNothing(OpenPull pull) {
+    Pipeline pipeline = pipeline();
+    if (pipeline != null
+        && !pipeline.isEmpty()
+        && pull.request().maxWait().isZero()
+        && prolonged.add(pull)) {
+      timedOut.remove(pull);
+      Async.handle(
+          context.screener().caughtUp(pipeline.party()),
+          caughtUp -> tryOnceMore(pull),
+          failure -> {});
+    } else {
+      answerEmpty(pull);
+    }
+  }
+
+  private synchronized void tryOnceMore(OpenPull pull) {
+    if (pulls.contains(pull)) {
+      timedOut.add(pull);
+      requestLease();
+    }
+  }
+
+  private @Nullable Pipeline pipeline() {
+    return context.screener().pipeline(appId, subscriptionId);
+  }
+
   private void answerEmpty(OpenPull pull) {
     if (leave(pull)) {
       pull.answer().complete(List.of());
@@ -112,6 +147,7 @@ final class PullDispatcher {
 
   private synchronized boolean leave(OpenPull pull) {
     timedOut.remove(pull);
+    prolonged.remove(pull);
     boolean wasThere = pulls.remove(pull);
     if (wasThere) {
       context.metrics().countOpenPulls(subscriptionId, -1);
@@ -161,7 +197,7 @@ final class PullDispatcher {
               context.threads().deliveryReaders().execute(appId, () -> answer(pull, share));
             });
     if (result.drained()) {
-      lease.served.stream().filter(timedOut::contains).forEach(this::answerEmpty);
+      lease.served.stream().filter(timedOut::contains).forEach(this::foundNothing);
     }
     dueAt(result.drained() ? result.returnAt() : 0);
   }
@@ -171,28 +207,57 @@ final class PullDispatcher {
    * costs no attempt.
    */
   private void answer(OpenPull pull, List<Pending> share) {
+    Async.handle(
+        Futures.of(() -> load(share)),
+        offers -> {
+          try {
+            reply(pull, offers);
+          } catch (RuntimeException e) {
+            fail(pull, share, e);
+          }
+        },
+        failure -> fail(pull, share, failure));
+  }
 
-    boolean received = false;
-    try {
-      Map<Long, WholeMessage> messages = recent.takeOrRead(share, context.store());
-      received =
-          pull.answer()
-              .complete(
-                  share.stream()
-                      .filter(leased -> messages.containsKey(leased.key().messageId()))
-                      .map(
-                          leased ->
-                              delivery(
-                                  pull,
-                                  leased,
-                                  requireNonNull(messages.get(leased.key().messageId()))))
-                      .toList());
-    } catch (RuntimeException e) {
-      pull.answer().completeExceptionally(StoreException.forCaller(e));
+  private CompletableFuture<TransformedOffers> load(List<Pending> share) {
+    Map<Long, WholeMessage> messages = recent.takeOrRead(share, context.store());
+    Pipeline pipeline = pipeline();
+    if (pipeline == null) {
+      return CompletableFuture.completedFuture(
+          new TransformedOffers(List.of(), List.of(), List.of()));
     }
-    if (!received) {
+    List<Offer> stored =
+        share.stream()
+            .filter(leased -> messages.containsKey(leased.key().messageId()))
+            .map(
+                leased -> new Offer(leased, requireNonNull(messages.get(leased.key().messageId()))))
+            .toList();
+    return TransformedOffers.of(context, appId, pipeline, stored);
+  }
+
+  private void reply(OpenPull pull, TransformedOffers offers) {
+    release(offers.unevaluated());
+    if (offers.ready().isEmpty() && !offers.rescreened().isEmpty()) {
+      // Deliveries that do pass may wait behind these.
+      enter(pull);
+    } else if (!pull.answer()
+        .complete(
+            offers.ready().stream()
+                .map(offer -> delivery(pull, offer.delivery(), offer.message()))
+                .toList())) {
+      release(offers.ready().stream().map(Offer::delivery).toList());
+    }
+  }
+
+  private void fail(OpenPull pull, List<Pending> share, Throwable failure) {
+    pull.answer().completeExceptionally(StoreException.forCaller(failure));
+    release(share);
+  }
+
+  private void release(List<Pending> leases) {
+    if (!leases.isEmpty()) {
       List<ReceiptSigner.Claim> claims =
-          share.stream()
+          leases.stream()
               .map(leased -> new ReceiptSigner.Claim(leased.key(), leased.tries().turn()))
               .toList();
       Async.letGo(context.writer().submit(appId, new SettleJob(claims, new Settlement.Released())));

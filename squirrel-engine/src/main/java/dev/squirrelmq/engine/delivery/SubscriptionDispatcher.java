@@ -8,10 +8,12 @@ import dev.squirrelmq.engine.concurrent.AlarmClock;
 import dev.squirrelmq.engine.concurrent.Async;
 import dev.squirrelmq.engine.concurrent.RecurringTask;
 import dev.squirrelmq.engine.connector.Connectors;
+import dev.squirrelmq.engine.expression.Pipeline;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import java.time.Duration;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +38,7 @@ final class SubscriptionDispatcher {
   private final AlarmClock.Alarm dueAlarm;
   private SubscriptionRow subscription;
   private Destination destination;
+  private Pipeline pipeline;
 
   SubscriptionDispatcher(
       DeliveryContext context,
@@ -49,6 +52,7 @@ final class SubscriptionDispatcher {
     this.mayOwn = mayOwn;
     this.subscription = subscription;
     destination = Destination.of(app, subscription);
+    pipeline = Pipeline.of(app, subscription);
     memory = budget.share(Access.isClients(app, subscription) ? subscription.ownerId() : app.id());
     machine = new DispatchMachine(policy(connectors, subscription), memory);
     sender =
@@ -76,6 +80,7 @@ final class SubscriptionDispatcher {
     Destination before = destination;
     subscription = changed;
     destination = Destination.of(app, changed);
+    pipeline = Pipeline.of(app, changed);
     if (!destination.equals(before)) {
       sender.closeTarget();
     }
@@ -147,10 +152,12 @@ final class SubscriptionDispatcher {
   }
 
   private void read(DeliveryQuery query, long subscriptionId) {
+    long appId = subscription.appId();
+    Pipeline present = pipeline;
     Async.handle(
-        context.read(
-            subscription.appId(),
-            tables -> query.run(tables, subscriptionId, context.store().now(), memory)),
+        context
+            .read(appId, tables -> query.run(tables, subscriptionId, context.store().now(), memory))
+            .thenCompose(stored -> transform(appId, present, stored)),
         result -> on(new DispatchEvent.ReadFinished(result)),
         failure -> {
           if (!Async.isTransient(failure)) {
@@ -158,6 +165,27 @@ final class SubscriptionDispatcher {
           }
           on(new DispatchEvent.ReadFinished(DeliveryQuery.Result.FAILED));
         });
+  }
+
+  /** Gives back the memory of the deliveries that it leaves out. */
+  private CompletableFuture<DeliveryQuery.Result> transform(
+      long appId, Pipeline present, DeliveryQuery.Result stored) {
+    return TransformedOffers.of(context, appId, present, stored.offers())
+        .whenComplete(
+            (offers, failure) -> {
+              if (failure != null) {
+                stored.offers().forEach(offer -> memory.giveBack(offer.delivery()));
+              } else {
+                offers.rescreened().forEach(memory::giveBack);
+                offers.unevaluated().forEach(memory::giveBack);
+              }
+            })
+        .thenApply(
+            offers ->
+                new DeliveryQuery.Result(
+                    offers.ready(),
+                    stored.complete() && offers.ready().size() == stored.offers().size(),
+                    stored.nextDueAt()));
   }
 
   private static DispatchMachine.Policy policy(

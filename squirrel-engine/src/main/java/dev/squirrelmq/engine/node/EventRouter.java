@@ -7,6 +7,7 @@ import dev.squirrelmq.engine.concurrent.Async;
 import dev.squirrelmq.engine.concurrent.Threads;
 import dev.squirrelmq.engine.delivery.Dispatcher;
 import dev.squirrelmq.engine.delivery.Pulls;
+import dev.squirrelmq.engine.delivery.Screener;
 import dev.squirrelmq.engine.observe.EngineMetrics;
 import dev.squirrelmq.engine.schedule.Scheduler;
 import dev.squirrelmq.engine.spi.store.Cluster;
@@ -26,6 +27,7 @@ public final class EventRouter implements AutoCloseable {
   private final Scheduler scheduler;
   private final Dispatcher dispatcher;
   private final Pulls pulls;
+  private final Screener screener;
   private final EngineMetrics metrics;
   private final Sweeper sweeper;
   private final @Nullable Peers peers;
@@ -39,14 +41,16 @@ public final class EventRouter implements AutoCloseable {
       Scheduler scheduler,
       Dispatcher dispatcher,
       Pulls pulls,
+      Screener screener,
       EngineMetrics metrics) {
     this.catalog = catalog;
     this.scheduler = scheduler;
     this.dispatcher = dispatcher;
     this.pulls = pulls;
+    this.screener = screener;
     this.metrics = metrics;
     this.sweeper =
-        new Sweeper(store, catalog, writer, scheduler, dispatcher, pulls, this::hasPeers);
+        new Sweeper(store, catalog, writer, scheduler, dispatcher, pulls, screener, this::hasPeers);
     Cluster cluster = store.cluster().orElse(null);
     this.peers =
         cluster == null
@@ -74,6 +78,8 @@ public final class EventRouter implements AutoCloseable {
       dispatcher.committed(deliveries);
       pulls.committed(deliveries);
       metrics.count(deliveries);
+    } else if (event instanceof Event.ScreeningDue due) {
+      screener.screen(due);
     } else if (event instanceof Event.MessagesPublished published) {
       metrics.count(published);
     } else if (event instanceof Event.MessageScheduled scheduled) {

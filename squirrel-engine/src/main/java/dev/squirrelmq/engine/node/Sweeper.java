@@ -5,6 +5,7 @@ import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.concurrent.RecurringTask;
 import dev.squirrelmq.engine.delivery.Dispatcher;
 import dev.squirrelmq.engine.delivery.Pulls;
+import dev.squirrelmq.engine.delivery.Screener;
 import dev.squirrelmq.engine.schedule.Scheduler;
 import dev.squirrelmq.engine.spi.store.AppRow;
 import dev.squirrelmq.engine.spi.store.AppState;
@@ -16,6 +17,7 @@ import dev.squirrelmq.engine.tx.Writer;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -36,10 +38,12 @@ final class Sweeper implements AutoCloseable {
   private final Scheduler scheduler;
   private final Dispatcher dispatcher;
   private final Pulls pulls;
+  private final Screener screener;
   private final BooleanSupplier hasPeers;
   private final RecurringTask task = RecurringTask.every("sweeper", INTERVAL, this::sweep);
   private final AtomicBoolean missedSome = new AtomicBoolean(true);
   private Set<FanOut> fanOutsSeen = Set.of();
+  private Set<Long> unscreenedSeen = Set.of();
   private long sweptAt;
 
   Sweeper(
@@ -49,6 +53,7 @@ final class Sweeper implements AutoCloseable {
       Scheduler scheduler,
       Dispatcher dispatcher,
       Pulls pulls,
+      Screener screener,
       BooleanSupplier hasPeers) {
     this.store = store;
     this.catalog = catalog;
@@ -56,6 +61,7 @@ final class Sweeper implements AutoCloseable {
     this.scheduler = scheduler;
     this.dispatcher = dispatcher;
     this.pulls = pulls;
+    this.screener = screener;
     this.hasPeers = hasPeers;
   }
 
@@ -92,6 +98,7 @@ final class Sweeper implements AutoCloseable {
         List<AppState> apps = catalog.refresh();
         scheduler.catchUp(apps);
         resumeFanOuts(apps, thorough);
+        resumeScreening(thorough);
       }
       sweepSubscriptions(thorough);
       sweptAt = now;
@@ -111,6 +118,19 @@ final class Sweeper implements AutoCloseable {
       }
     }
     fanOutsSeen = seen;
+  }
+
+  /** The node that routed a delivery screens it. If that takes long, the node may be gone. */
+  private void resumeScreening(boolean thorough) {
+    Map<Long, Long> appsBySubscription = store.read(tables -> tables.counters().withUnscreened());
+    appsBySubscription.forEach(
+        (subscriptionId, appId) -> {
+          if (thorough
+              || (unscreenedSeen.contains(subscriptionId) && dispatcher.serves(subscriptionId))) {
+            screener.catchUp(appId, subscriptionId);
+          }
+        });
+    unscreenedSeen = appsBySubscription.keySet();
   }
 
   private void sweepSubscriptions(boolean thorough) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.expression.Pipeline;
 import dev.squirrelmq.engine.spi.store.Finished;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
@@ -70,7 +71,12 @@ record DeadLetters(AppTransaction tx) {
       return;
     }
     Map<String, String> headers = headers(death, original);
-    List<SubscriptionRow> receivers = Access.receivers(tx.app(), topic, original.tenant(), headers);
+    List<SubscriptionRow> receivers =
+        Access.receivers(tx.app(), topic, original.tenant(), headers).stream()
+            .filter(
+                receiver ->
+                    Access.ofKey(tx.app(), receiver.ownerId()).mayReceiveCopiesOf(publisherId))
+            .toList();
     StoredMessage copy =
         new StoredMessage(
             tx.newId(),
@@ -96,11 +102,16 @@ record DeadLetters(AppTransaction tx) {
     tx.countPublished();
     Routing.route(tx, copy, null, receivers);
     Finished dead = death.dead();
-    if (receivers.stream().anyMatch(SubscriptionRow::consumes)
+    if (receivers.stream().anyMatch(this::isSureToConsume)
         && !death.holdsKey()
         && dead.equals(tx.finished().get(dead.key()))) {
       tx.finished().set(dead.key(), dead.unpinned());
     }
+  }
+
+  /** A filter may still drop the copy, and the dead letter must then keep its message. */
+  private boolean isSureToConsume(SubscriptionRow receiver) {
+    return receiver.consumes() && !Pipeline.of(tx.app(), receiver).filters();
   }
 
   private static Map<String, String> headers(DeferredWork.Death death, StoredMessage original) {

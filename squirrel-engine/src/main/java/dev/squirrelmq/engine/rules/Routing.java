@@ -48,7 +48,6 @@ public final class Routing {
     transitions.open(
         Pending.ready(key, Tries.NONE, owedSince, expiresAt, message.orderKey(), message.weight()),
         whole);
-    transitions.tx().changes(key.subscriptionId()).countRouted();
   }
 
   private static long expiry(SubscriptionRow subscription, StoredMessage message) {

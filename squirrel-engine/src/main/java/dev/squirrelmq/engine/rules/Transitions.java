@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.squirrelmq.DeadReason;
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.Trace;
+import dev.squirrelmq.engine.expression.Pipeline;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.store.AttemptRow;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
@@ -29,15 +31,61 @@ public record Transitions(AppTransaction tx, SubscriptionRow subscription) {
   private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
 
   /**
-   * Makes a delivery pending, in line under its order key.
+   * Makes a delivery pending, in line under its order key. If the subscription or its key has
+   * expressions, the delivery is unscreened until {@link #admit}, {@link #drop} or {@link #reject}.
    *
-   * @param message given if it is in memory
+   * @param message given if it is at hand
    */
   public void open(Pending delivery, @Nullable WholeMessage message) {
+    boolean hasExpressions = !Pipeline.of(tx.app(), subscription).isEmpty();
+    Pending opened = hasExpressions ? delivery.asUnscreened() : delivery;
     if (delivery.orderKey() == null) {
-      tx.setPending(delivery.key(), delivery, message);
+      tx.setPending(delivery.key(), opened, message);
     } else {
-      new OrderKeyQueues(tx).join(delivery, message);
+      new OrderKeyQueues(tx).join(opened, message);
+    }
+    if (hasExpressions) {
+      changes().screen(opened, message);
+    } else {
+      addToBacklog(opened);
+    }
+  }
+
+  /**
+   * Lets an unscreened delivery be handed out.
+   *
+   * @param transformed the message as the target is to get it, if the expressions gave one
+   */
+  void admit(Pending unscreened, @Nullable WholeMessage transformed) {
+    Pending delivery = unscreened.asScreened(transformed == null ? 0 : transformed.head().weight());
+    // A pull evaluates again, so that no node keeps the result of an outdated expression.
+    tx.setPending(delivery.key(), delivery, subscription.isPull() ? null : transformed);
+    addToBacklog(delivery);
+  }
+
+  /** Ends an unscreened delivery that a filter does not let through. A new one leaves no trace. */
+  void drop(Pending unscreened) {
+    if (unscreened.tries().isFirstTurn()) {
+      tx.setPending(unscreened.key(), null, null);
+      releaseKey(unscreened.key(), unscreened.orderKey());
+    } else {
+      discard(unscreened, Trace.Leg.FILTER);
+    }
+  }
+
+  /** Ends an unscreened delivery on whose message an expression has failed. */
+  void reject(Pending unscreened, String error) {
+    addToBacklog(unscreened);
+    fail(
+        unscreened,
+        new Settlement.Timing(tx.now(), 0),
+        new Outcome.Failed(Outcome.Kind.REJECTED, error),
+        null);
+  }
+
+  private void addToBacklog(Pending delivery) {
+    if (delivery.tries().isFirstTurn()) {
+      changes().countRouted();
     }
     if (subscription.settings().maxBacklog() != null) {
       tx.deferred().grownBacklogs().add(subscription.id());

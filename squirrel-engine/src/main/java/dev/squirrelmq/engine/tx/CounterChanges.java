@@ -79,6 +79,7 @@ public final class CounterChanges {
             rows.add(changes.counterChange(servedElsewhere, now));
           }
           events.add(changes.toEvent(appId));
+          changes.screeningEvent(appId).ifPresent(events::add);
         });
     table.add(rows);
     return events;

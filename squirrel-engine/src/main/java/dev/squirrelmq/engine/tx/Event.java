@@ -46,6 +46,15 @@ public sealed interface Event {
     }
   }
 
+  /**
+   * Deliveries wait for their subscription's expressions.
+   *
+   * @param offers those whose messages are still in memory
+   * @param inStore whether there are others
+   */
+  record ScreeningDue(long appId, long subscriptionId, List<Offer> offers, boolean inStore)
+      implements Event {}
+
   /** A transaction failed, and may still have been committed. Its events are lost. */
   record CommitUncertain() implements Event {}
 }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what a transaction does to one subscription, for its counter and for its event. */
@@ -17,6 +18,8 @@ public final class SubscriptionChanges {
   private final Map<Long, Offer> offers = new LinkedHashMap<>();
   private final List<Offer> leasedOffers = new ArrayList<>();
   private final List<Long> changed = new ArrayList<>();
+  private final List<Offer> toScreen = new ArrayList<>();
+  private boolean moreToScreen;
   private long pending;
   private long dead;
   private long delivered;
@@ -41,6 +44,19 @@ public final class SubscriptionChanges {
   /** The time until which this transaction knows a consumer to be present, or 0. */
   public long pulledAt() {
     return pulledAt == null ? 0 : pulledAt;
+  }
+
+  /**
+   * Has an unscreened delivery screened after the commit.
+   *
+   * @param message given if it is in memory
+   */
+  public void screen(Pending delivery, @Nullable WholeMessage message) {
+    if (message == null) {
+      moreToScreen = true;
+    } else {
+      toScreen.add(new Offer(delivery, message));
+    }
   }
 
   public void urge() {
@@ -137,6 +153,12 @@ public final class SubscriptionChanges {
         dueAt,
         alarmAt,
         urged);
+  }
+
+  Optional<Event> screeningEvent(long appId) {
+    return moreToScreen || !toScreen.isEmpty()
+        ? Optional.of(new Event.ScreeningDue(appId, subscriptionId, toScreen, moreToScreen))
+        : Optional.empty();
   }
 
   CounterTable.Change counterChange(boolean servedElsewhere, long now) {

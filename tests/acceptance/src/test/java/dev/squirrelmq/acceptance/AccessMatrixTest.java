@@ -33,6 +33,7 @@ class AccessMatrixTest extends Scenario {
       GET    /v1/me                                 200 200 200 200 200
       GET    /v1/overview                           200 200 200 200 200
       GET    /v1/routes?topic=confidential          200 200 200 200 200
+      POST   /v1/expressions/try                    200 200 200 200 200 {when: 'true', message: {body: 'x'}}
       GET    /v1/apps                               200 403 403 403 403
       GET    /v1/apps/{app}                         200 403 403 403 403
       PUT    /v1/apps/{app}                         200 403 403 403 403 {maxPending: 9}

@@ -8,6 +8,7 @@ import dev.squirrelmq.testbed.Receiver;
 import dev.squirrelmq.testbed.Response;
 import dev.squirrelmq.testbed.Wait;
 import java.io.UncheckedIOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,6 +47,24 @@ class RestartTest {
       node.restart();
       hook.awaitField("/stats/delivered", 40);
       assertThat(receiver.ids()).containsExactlyInAnyOrderElementsOf(ids);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(STORES)
+  void deliveriesThatWaitedForTheirFilterAtAKillAreScreenedAfterTheStart(StoreKind store) {
+    try (NodeProcess node = store.node().start()) {
+      Caller app = new Caller(node.admin());
+      String slow =
+          "L.all(x, L.all(y, x == y))".replace("L", Collections.nCopies(20, 1).toString());
+      Subscriber work = app.subscribe("work", "filter: {when: '" + slow + " && data % 100 == 99'}");
+      app.publishMany(300, "a");
+
+      node.kill();
+      node.restart();
+
+      assertThat(work.take(3)).extracting(Pulled::body).containsExactly("99", "199", "299");
+      work.awaitField("/stats/pending", 3);
     }
   }
 

@@ -47,6 +47,19 @@ class TargetTest extends SharedNode {
   }
 
   @Test
+  void aQueueGetsTheTransformedBodyWithoutTheOriginalsClass() {
+    squirrel.subscribe(name, Calls.queue(name, false));
+    admin.patch("/v1/subscriptions/" + name, Map.of("transform", "[data]")).ok();
+
+    squirrel.publish(Map.of("topic", name, "body", "1", "headers", Map.of("__TypeId__", "a.B")));
+
+    GetResponse message = peer.take(name);
+    assertThat(Peer.text(message)).isEqualTo("[1]");
+    assertThat(message.getProps().getContentType()).isEqualTo("application/json");
+    assertThat(Peer.headerTexts(message)).doesNotContainKey("__TypeId__");
+  }
+
+  @Test
   void aClientKeyCannotChooseTheConsumersClass() {
     squirrel.subscribe(name, Calls.queue(name, false));
     JsonNode key = admin.put("/v1/keys/" + name, Api.json("{publish: ['%s']}", name)).ok();

@@ -9,6 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.squirrelmq.App;
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Expressions;
+import dev.squirrelmq.Expressions.Trial;
 import dev.squirrelmq.Identity;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.MessageRef;
@@ -39,6 +43,20 @@ abstract class AdministeringContract {
   AdministeringContract(Squirrel admin, Function<String, Squirrel> as) {
     this.admin = admin;
     this.as = as;
+  }
+
+  @Test
+  void expressionsAreSetAndTried() {
+    Envelope sample = Envelope.builder("a", Body.json("100.50")).build();
+
+    admin.keys().put("acme", Key.Settings.client(List.of(), List.of("#")).withFilter("data > 100"));
+    Expressions.Result tried = admin.expressions().evaluate(Trial.transform("[data]", sample));
+
+    assertThat(tried).isEqualTo(new Expressions.Result("[100.50]", null));
+    assertThat(admin.keys().get("acme").settings().filter())
+        .isEqualTo(new Key.Filter("data > 100"));
+    assertThat(admin.expressions().evaluate(Trial.filter("data.a", sample).withKey("acme")).error())
+        .startsWith("filter.when failed");
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.squirrelmq.MessageState;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,12 @@ public record StoredMessage(
   public static final String DEAD_TOPIC = "dead-topic";
   public static final String DEAD_ID = "dead-id";
 
+  /** Headers that tell a consumer how to decode the stored body, such as Spring's __TypeId__. */
+  private static final Pattern ABOUT_THE_BODY =
+      Pattern.compile(
+          "(json)?__\\w*TypeId__|json_resolvableType|amqp-content-encoding",
+          Pattern.CASE_INSENSITIVE);
+
   /** How a message came to be. */
   public enum Origin {
     PUBLISHED,
@@ -57,6 +64,35 @@ public record StoredMessage(
     Map<String, String> added = new LinkedHashMap<>(headers);
     added.keySet().retainAll(Set.of(DEAD_REASON, DEAD_SUBSCRIPTION, DEAD_TOPIC, DEAD_ID));
     return added;
+  }
+
+  /** The message as it is with a transformed body. */
+  public StoredMessage withBody(String newContentType, int newSize) {
+    Map<String, String> kept = headers;
+    if (headers.keySet().stream().anyMatch(ABOUT_THE_BODY.asMatchPredicate())) {
+      kept = new LinkedHashMap<>(headers);
+      kept.keySet().removeIf(ABOUT_THE_BODY.asMatchPredicate());
+    }
+    return new StoredMessage(
+        id,
+        appId,
+        topic,
+        state,
+        origin,
+        publishedAt,
+        deliverAt,
+        publisherId,
+        publisher,
+        fromClient,
+        newContentType,
+        newSize,
+        tenant,
+        orderKey,
+        idempotencyKey,
+        ttl,
+        kept,
+        traceparent,
+        0);
   }
 
   /** About how much memory it takes with its body. */

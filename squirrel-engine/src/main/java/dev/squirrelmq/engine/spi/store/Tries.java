@@ -11,6 +11,11 @@ package dev.squirrelmq.engine.spi.store;
 public record Tries(int attempts, int turn, int firstTurn) {
   public static final Tries NONE = new Tries(0, 0, 0);
 
+  /** Whether the delivery is as it was routed: never handed back, retried or reopened. */
+  public boolean isFirstTurn() {
+    return turn == 0;
+  }
+
   /** After an attempt that counts. */
   public Tries counted() {
     return new Tries(attempts + 1, turn, firstTurn);

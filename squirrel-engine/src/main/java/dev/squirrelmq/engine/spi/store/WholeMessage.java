@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A message with its body, and with the form that it came in if that was a broker's. */
 public record WholeMessage(StoredMessage head, Body body, @Nullable WireForm wireForm) {
+  /** With another body, and without the broker's form, which describes the stored one. */
+  public WholeMessage transformed(Body result) {
+    return new WholeMessage(head.withBody(result.contentType(), result.size()), result, null);
+  }
+
   public Message withHeaders(Map<String, String> headers) {
     return new Message(
         Long.toString(head.id()),
