@@ -101,7 +101,7 @@ class KeyTest extends Scenario {
     Caller partner = app.newKey("partner", EVERYTHING);
     Subscriber work = partner.subscribe("work");
     var poll = partner.api().sendAsync("POST", work.path() + "/pull", Caller.object("wait: '60s'"));
-    work.awaitOpenPulls(1);
+    work.as(app).awaitOpenPulls(1);
 
     app.delete("/v1/keys/partner").expect(204);
     work.as(app).patch("owner: 'admin'");
