@@ -3,6 +3,7 @@ package dev.squirrelmq.bench;
 import dev.squirrelmq.testbed.Project;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -47,6 +49,12 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--minutes", description = "How long the soak lasts (default: 30).")
   double minutes = 30;
 
+  @Option(
+      names = "--against",
+      paramLabel = "JAR",
+      description = "Another squirrel.jar, which takes turns with this one.")
+  @Nullable Path against;
+
   @Option(names = "--jvm", paramLabel = "FLAG", description = "A further JVM flag for the node.")
   List<String> jvmFlags = new ArrayList<>();
 
@@ -73,10 +81,17 @@ public final class Bench implements Callable<Integer> {
             .distinct()
             .sorted()
             .toList();
-    List<Trial> failed = run(trials, options, figures);
+    var builds = new ArrayList<>(List.of(new Heat.Build(null, figures)));
+    if (against != null) {
+      builds.add(new Heat.Build(against, new ConcurrentHashMap<>()));
+    }
+    List<Trial> failed = run(trials, options, builds);
 
     if (!quick) {
       String report = Report.of(scenarios, figures);
+      if (against != null) {
+        report += "\n" + Report.comparison(figures, builds.get(1).figures());
+      }
       System.out.print("\n" + report);
       Files.writeString(Options.output("results.md"), report);
     }
@@ -97,7 +112,7 @@ public final class Bench implements Callable<Integer> {
   }
 
   /** Returns the trials that failed. A quick run compares nothing, so each has its own heat. */
-  private List<Trial> run(List<Trial> trials, Options options, Map<Figure, Double> figures) {
+  private List<Trial> run(List<Trial> trials, Options options, List<Heat.Build> builds) {
     Map<Enum<?>, List<Trial>> heats = new LinkedHashMap<>();
     for (Trial trial : trials) {
       boolean alone = quick || trial.field == Trial.Field.ALONE;
@@ -106,8 +121,7 @@ public final class Bench implements Callable<Integer> {
     ExecutorService pool = Executors.newFixedThreadPool(quick ? QUICK_TRIALS_AT_ONCE : 1);
     List<CompletableFuture<List<Trial>>> failures =
         heats.values().stream()
-            .map(
-                heat -> CompletableFuture.supplyAsync(() -> Heat.run(heat, options, figures), pool))
+            .map(heat -> CompletableFuture.supplyAsync(() -> Heat.run(heat, options, builds), pool))
             .toList();
     pool.shutdown();
     return failures.stream().map(CompletableFuture::join).flatMap(List::stream).toList();

@@ -24,6 +24,23 @@ final class Report {
     return rows.stream().map(row -> line(row, widths)).collect(Collectors.joining());
   }
 
+  /** The figures that both builds have, side by side. */
+  static String comparison(Map<Figure, Double> own, Map<Figure, Double> other) {
+    var table =
+        new StringBuilder(
+            "| measured | this jar | the other jar | ratio |\n| --- | --- | --- | --- |\n");
+    for (Figure figure : Figure.values()) {
+      Double here = own.get(figure);
+      Double there = other.get(figure);
+      if (here != null && there != null) {
+        table.append(
+            "| %s | %s | %s | %.2f× |\n"
+                .formatted(figure.label, figure.format(here), figure.format(there), here / there));
+      }
+    }
+    return table.toString();
+  }
+
   private static List<String> row(Goal goal, Map<Figure, Double> figures) {
     Figure yardstick = goal.yardstick();
     Optional<Double> result = goal.result(figures);

@@ -11,6 +11,7 @@ import dev.squirrelmq.testbed.Project;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What one trial works with. Closing it ends all that the trial started. */
 final class Rig implements AutoCloseable {
@@ -28,6 +30,7 @@ final class Rig implements AutoCloseable {
   final Wire wire = new Wire();
 
   private final String name;
+  private final @Nullable Path jar;
   private final Map<Figure, Double> figures = new EnumMap<>(Figure.class);
   private final Map<Figure, List<Figure>> highest = new EnumMap<>(Figure.class);
   private final Deque<Runnable> endings = new ArrayDeque<>();
@@ -35,7 +38,9 @@ final class Rig implements AutoCloseable {
 
   private final Entries entries = new Entries();
 
-  Rig(String name, Options options) {
+  /** Without a jar, its nodes are those of this checkout. */
+  Rig(String name, Options options, @Nullable Path jar) {
+    this.jar = jar;
     this.name = name;
     this.options = options;
   }
@@ -43,6 +48,7 @@ final class Rig implements AutoCloseable {
   /** The runnable jar on default settings, with the launcher's flags and a 256 MiB heap. */
   NodeProcess.Builder node() {
     return NodeProcess.builder()
+        .jar(jar == null ? Project.jar() : jar)
         .fullSpeed()
         .heap("256m")
         .jvmOptions("@" + Project.path("squirrel-server/src/dist/conf/jvm.options"))
