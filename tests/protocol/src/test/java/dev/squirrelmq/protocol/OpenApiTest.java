@@ -69,6 +69,7 @@ class OpenApiTest extends OnANode {
           "hook",
           """
         {topics: ['none'], filter: {tenant: 't'}, target: {type: 'http', url: '%s',
+         auth: {type: 'basic', username: 'ann', password: 'secret'},
          successWhen: {pointer: '/code', oneOf: [0, 'ok']}}}
         """
               .formatted(receiver.url()),
