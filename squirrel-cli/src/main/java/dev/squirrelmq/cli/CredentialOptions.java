@@ -59,10 +59,10 @@ final class CredentialOptions {
     auth.set("type", type);
     auth.set("tokenUrl", tokenUrl);
     auth.set("clientId", clientId);
-    auth.set("clientSecret", line(clientSecret));
+    auth.set("clientSecret", secret(clientSecret));
     auth.set("scope", scope);
     auth.set("username", username);
-    auth.set("password", line(password));
+    auth.set("password", secret(password));
   }
 
   private static boolean anyGiven(@Nullable Object... options) {
@@ -73,8 +73,15 @@ final class CredentialOptions {
     return file == null ? null : TextFiles.read(file);
   }
 
-  /** Editors and {@code echo} end a file with a line break. */
-  private static @Nullable String line(@Nullable Path file) {
-    return file == null ? null : TextFiles.read(file).replaceFirst("[\\r\\n]+\\z", "");
+  /** Editors and pasting leave white space around a secret, and a failed command an empty file. */
+  private static @Nullable String secret(@Nullable Path file) {
+    if (file == null) {
+      return null;
+    }
+    String secret = TextFiles.read(file).strip();
+    if (secret.isEmpty()) {
+      throw CommandFailure.badInput(file + " is empty");
+    }
+    return secret;
   }
 }

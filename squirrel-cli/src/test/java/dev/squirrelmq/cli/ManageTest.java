@@ -4,18 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.server.Node;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ManageTest extends OnANode {
   private SubscriptionSettings settings() {
@@ -52,6 +55,26 @@ class ManageTest extends OnANode {
     assertThat(shell.ok("subscriptions", "get", "s")).contains("maxAttempts: 3", "type: pull");
     assertThat(shell.fails(2, "subscriptions", "put", "new", "--topic", "a"))
         .contains("one target");
+  }
+
+  @Test
+  void aPasswordIsReadFromAFileWithoutTheWhiteSpaceAroundIt(@TempDir Path secrets)
+      throws IOException {
+    var target =
+        TargetSettings.http("https://partner.example/hook")
+            .withAuth(new TargetAuth.Basic("ann", "hunter 2"));
+    var made =
+        squirrel.subscriptions().put("s", SubscriptionSettings.builder(target, "never").build());
+    Path pasted = Files.writeString(secrets.resolve("pasted"), "\uFEFFhunter 2  \r\n \r\n");
+    Path empty = Files.writeString(secrets.resolve("blank"), "\n");
+
+    shell.ok("subscriptions", "put", "s", "--password-file", pasted);
+
+    assertThat(squirrel.subscriptions().get("s").version()).isEqualTo(made.version());
+    assertThat(shell.fails(2, "subscriptions", "put", "s", "--password-file", empty))
+        .contains("blank is empty");
+    assertThat(shell.fails(2, "subscriptions", "put", "s", "--username", "a", "--scope", "b"))
+        .contains("not of both");
   }
 
   @Test
