@@ -194,6 +194,28 @@ class PartnerEndpointTest {
   }
 
   @Test
+  void theProxyGetsANameFromTheAdminButOnlyAnAllowedAddressFromAClientKey() {
+    String named = "http://localhost:" + receiver.port() + "/hook";
+    JsonNode key = app.put("/v1/keys/acme", json("{subscribe: ['t']}")).ok();
+    app.token(key.path("token").asText())
+        .put(PATH, json("{topics: ['t'], target: {type: 'http', url: '%s'}}", named))
+        .ok();
+    app.post("/v1/topics/t/messages", "x").ok();
+    Wait.until(() -> app.get(PATH).text(), text -> text.contains("resolves to a private"));
+    assertThat(proxy.requests()).noneMatch(request -> request.contains(":" + receiver.port()));
+
+    app.patch("/v1/keys/acme", json("{privateTargets: true}")).ok();
+    app.post(PATH + "/retry-now", json("{all: true}")).ok();
+    awaitDelivered(1);
+    assertThat(proxy.requests()).contains("CONNECT 127.0.0.1:" + receiver.port());
+
+    app.patch(PATH, json("{target: {url: '%s/2'}}", named)).ok();
+    app.post("/v1/topics/t/messages", "x").ok();
+    awaitDelivered(2);
+    assertThat(proxy.requests()).contains("POST " + named + "/2");
+  }
+
+  @Test
   void aNodeSaysOnceThatItDoesNotUseTheEnvironmentsProxy() {
     try (NodeProcess direct =
         NodeProcess.builder().environment("HTTPS_PROXY", proxy.url()).start()) {
