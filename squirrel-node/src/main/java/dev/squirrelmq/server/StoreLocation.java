@@ -43,6 +43,12 @@ public sealed interface StoreLocation {
   record Sqlite(Path file) implements StoreLocation {
     @Override
     public Store open(InstantSource clock) {
+      create();
+      return Stores.sqlite(file, clock);
+    }
+
+    /** Makes the folder and an empty file if they are missing, for their owner alone. */
+    public void create() {
       new DataFolder(requireNonNull(file.getParent())).create();
       try {
         if (!Files.exists(file)) {
@@ -53,7 +59,6 @@ public sealed interface StoreLocation {
       } catch (IOException e) {
         throw new StartupException(file + " cannot be created: " + FileErrors.reason(e), e);
       }
-      return Stores.sqlite(file, clock);
     }
   }
 

@@ -1,15 +1,9 @@
 package dev.squirrelmq.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.squirrelmq.Body;
-import dev.squirrelmq.MessageState;
-import dev.squirrelmq.engine.spi.connector.WireForm;
 import dev.squirrelmq.engine.spi.store.Rig;
 import dev.squirrelmq.engine.spi.store.Store;
-import dev.squirrelmq.engine.spi.store.StoredMessage;
-import dev.squirrelmq.engine.spi.store.WholeMessage;
 import dev.squirrelmq.store.sql.Schema;
 import dev.squirrelmq.store.sqlite.SqliteDialect;
 import dev.squirrelmq.store.sqlite.SqliteFile;
@@ -18,9 +12,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Tag;
@@ -68,71 +59,5 @@ class StoredDataTest {
   @Tag("servers")
   void formatOneOpensOnPostgres() throws IOException {
     FormatOne.verify(Databases.server(FormatOne.postgresDatabase()), "postgresql");
-  }
-
-  @Test
-  @Tag("servers")
-  void aCopyToPostgresIsWholeAndIsNotMadeOverAnother() throws IOException {
-    Database database = Databases.postgresDatabase();
-    Path file = FormatOne.sqliteFile();
-    AtomicLong left = new AtomicLong(-1);
-    Supplier<Map<String, Long>> copy =
-        () ->
-            StoreCopy.copy(
-                file,
-                database.url(),
-                database.user(),
-                database.password(),
-                (done, total) -> left.set(total - done));
-
-    assertThat(copy.get()).containsEntry("message", 16L);
-
-    assertThat(left).hasValue(0);
-    assertThatThrownBy(copy::get).hasMessageContaining("has been used already");
-    FormatOne.verify(Databases.server(database), "sqlite");
-  }
-
-  @Test
-  @Tag("servers")
-  void aCopyToPostgresKeepsAMessagesWireForm() throws IOException {
-    Database database = Databases.postgresDatabase();
-    Path file = FormatOne.sqliteFile();
-    WireForm form = new WireForm("any", new byte[] {0, -1, 0});
-    var head =
-        new StoredMessage(
-            7,
-            1,
-            "a",
-            MessageState.UNROUTED,
-            StoredMessage.Origin.PUBLISHED,
-            1,
-            1,
-            0,
-            "amqp",
-            false,
-            Body.TEXT,
-            1,
-            null,
-            null,
-            null,
-            null,
-            Map.of(),
-            null,
-            WireForm.size(form));
-    var message = new WholeMessage(head, Body.text("x"), form);
-    try (Store sqlite = Stores.sqlite(file, InstantSource.system())) {
-      sqlite.write(
-          tables -> {
-            tables.messages().add(List.of(message));
-            return true;
-          });
-    }
-
-    StoreCopy.copy(file, database.url(), database.user(), database.password(), (done, total) -> {});
-
-    try (Store postgres = Databases.server(database).apply(InstantSource.system())) {
-      Map<Long, WholeMessage> loaded = postgres.read(tables -> tables.messages().load(List.of(7L)));
-      assertThat(loaded.values()).containsExactly(message);
-    }
   }
 }

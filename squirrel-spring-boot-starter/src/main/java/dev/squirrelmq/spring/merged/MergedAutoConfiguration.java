@@ -22,6 +22,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.cloud.client.ServiceInstance;
 import org.springframework.cloud.client.loadbalancer.reactive.ReactiveLoadBalancer;
 import org.springframework.context.annotation.Bean;
@@ -65,6 +66,7 @@ public final class MergedAutoConfiguration {
 
     @Bean
     @Lazy(false)
+    @DependsOnDatabaseInitialization // Flyway refuses a new database that holds the node's tables.
     Node squirrelNode(
         Environment environment,
         PayloadCodec codec,

@@ -24,6 +24,24 @@ public record PostgresServer(String url, @Nullable String user, @Nullable String
    */
   private static final int HOST_RECHECK_SECONDS = 24 * 60 * 60;
 
+  /**
+   * Makes the schema that the URL names, unless another node has just made it. A schema with the
+   * user's name comes first in the default search path, so it would hide an application's tables.
+   */
+  private static final String CREATE_SCHEMA =
+      """
+      DO $$ DECLARE wanted TEXT; BEGIN
+        IF current_schema() IS NULL THEN
+          wanted := (parse_ident(split_part(current_setting('search_path'), ',', 1)))[1];
+          IF wanted = current_user THEN
+            RAISE 'the schema "%" is missing, and is not created because it has the name of the user;'
+              ' give currentSchema another name', wanted;
+          END IF;
+          EXECUTE format('CREATE SCHEMA %I', wanted);
+        END IF;
+      EXCEPTION WHEN duplicate_schema OR unique_violation THEN NULL;
+      END $$""";
+
   /** Connections that give up on a server that has been silent for the given time; 0 is never. */
   public PGSimpleDataSource source(int silenceSeconds) {
     PGSimpleDataSource source = new Source(silenceSeconds);
@@ -60,12 +78,19 @@ public record PostgresServer(String url, @Nullable String user, @Nullable String
       if (!sql.query("SHOW server_encoding", ResultRow::text).equals(List.of("UTF8"))) {
         throw new StoreException("the PostgreSQL database must have the encoding UTF8", null, true);
       }
+      if (source(0).getCurrentSchema() != null) {
+        sql.update(CREATE_SCHEMA);
+      }
       List<String> tables =
           sql.query(
               "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()",
               ResultRow::text);
       if (!tables.isEmpty() && !tables.contains(Schema.HISTORY)) {
-        throw Schema.foreign("the PostgreSQL schema (currentSchema in the URL, else public)");
+        throw new StoreException(
+            "the PostgreSQL schema holds tables that are not Squirrel's; give it a schema of its own,"
+                + " for example with ?currentSchema=squirrel_mq in the URL",
+            null,
+            true);
       }
       version = tables.isEmpty() ? 0 : Schema.version(sql, "the PostgreSQL database");
     } catch (StoreException e) {

@@ -153,7 +153,7 @@ public final class SqlSession implements AutoCloseable {
   }
 
   /** Runs the session's setup, and turns auto-commit off. */
-  SqlSession forTransactions(String setup) {
+  public SqlSession forTransactions(String setup) {
     try (Statement statement = connection.createStatement()) {
       statement.execute(setup);
       connection.setAutoCommit(false);
