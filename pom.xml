@@ -65,6 +65,7 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-boot-3.version>3.5.16</spring-boot-3.version>
     <spring-cloud.version>2026.0.0</spring-cloud.version>
+    <mysql-connector.version>9.7.0</mysql-connector.version>
     <vertx.version>5.2.3</vertx.version>
   </properties>
 

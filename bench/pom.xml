@@ -21,6 +21,12 @@
       <artifactId>squirrel-testbed</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <version>${mysql-connector.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-client</artifactId>
     </dependency>

@@ -15,6 +15,8 @@ final class Chart {
           Figure.AMQP_IN,
           Figure.PUSH_POSTGRES,
           Figure.RELAY_POSTGRES,
+          Figure.PUSH_MYSQL,
+          Figure.RELAY_MYSQL,
           Figure.PUSH_SQLITE,
           Figure.RELAY_SQLITE,
           Figure.FAN_OUT,

@@ -67,4 +67,17 @@ final class Footprint {
   static Path proc(NodeProcess node) {
     return Path.of("/proc", Long.toString(node.process().pid()));
   }
+
+  /** Records the share of a core that a node takes once its work has ended. */
+  static void idleCpu(Rig rig, Meter meter, Figure figure) throws InterruptedException {
+    Wait.sleep(rig.options.seconds(3));
+    meter.record(
+        figure,
+        () -> {
+          Duration before = meter.cpu();
+          Duration idle = rig.options.seconds(10);
+          Wait.sleep(idle);
+          return 100.0 * meter.cpu().minus(before).toNanos() / idle.toNanos();
+        });
+  }
 }

@@ -5,6 +5,7 @@ import com.rabbitmq.client.ConnectionFactory;
 import dev.squirrelmq.bench.load.Wire;
 import dev.squirrelmq.testbed.ChildProcess;
 import dev.squirrelmq.testbed.Database;
+import dev.squirrelmq.testbed.MySql;
 import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.Postgres;
 import dev.squirrelmq.testbed.Project;
@@ -92,6 +93,10 @@ final class Rig implements AutoCloseable {
     return database;
   }
 
+  Database mySqlDatabase() {
+    return MySqlHolder.SERVER.newDatabase();
+  }
+
   Wire anotherWire() {
     Wire another = new Wire();
     endings.push(another::close);
@@ -172,5 +177,13 @@ final class Rig implements AutoCloseable {
     } catch (IOException e) {
       return false;
     }
+  }
+
+  /**
+   * Starts MySQL when it is first needed, with its default redo log in place of the tests' small
+   * one.
+   */
+  private static final class MySqlHolder {
+    static final MySql SERVER = MySql.start("--innodb-redo-log-capacity=100M");
   }
 }

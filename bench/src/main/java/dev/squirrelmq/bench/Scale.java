@@ -5,8 +5,6 @@ import dev.squirrelmq.bench.load.Ledger;
 import dev.squirrelmq.bench.load.Pullers;
 import dev.squirrelmq.bench.load.Receivers;
 import dev.squirrelmq.bench.load.Request;
-import dev.squirrelmq.testbed.Wait;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -63,15 +61,7 @@ final class Scale {
 
     Meter meter = subject.meter();
     Throughput.push(rig, meter, app, Figure.ONE_OF_MANY);
-    Wait.sleep(rig.options.seconds(3));
-    meter.record(
-        Figure.IDLE_CPU,
-        () -> {
-          Duration before = meter.cpu();
-          Duration idle = rig.options.seconds(10);
-          Wait.sleep(idle);
-          return 100.0 * meter.cpu().minus(before).toNanos() / idle.toNanos();
-        });
+    Footprint.idleCpu(rig, meter, Figure.IDLE_CPU);
 
     Request inTurn = app.door().single("many." + (count == MANY ? Door.ROTATING : "0000"));
     meter.enter(Figure.ALL_OF_MANY, ledger, inTurn);

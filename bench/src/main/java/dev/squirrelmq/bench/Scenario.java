@@ -15,6 +15,8 @@ import picocli.CommandLine.TypeConversionException;
 enum Scenario {
   PUSH_SQLITE,
   PUSH_POSTGRES,
+  PUSH_MYSQL,
+  WAKE_MYSQL,
   AMQP,
   PULL,
   FAN_OUT,
@@ -57,6 +59,11 @@ enum Scenario {
           List.of(
               atLeast(Figure.PUSH_POSTGRES, 7, Figure.RECIPE),
               atLeast(Figure.PUSH_POSTGRES, 0.6, Figure.RELAY_POSTGRES));
+      case PUSH_MYSQL ->
+          List.of(
+              atLeast(Figure.PUSH_MYSQL, 5, Figure.RECIPE_MYSQL),
+              atLeast(Figure.PUSH_MYSQL, 0.6, Figure.RELAY_MYSQL));
+      case WAKE_MYSQL -> List.of(under(Figure.WAKE_MYSQL, 100), under(Figure.IDLE_MYSQL, 2));
       case AMQP ->
           List.of(
               atLeast(Figure.AMQP_OUT, 3, Figure.RECIPE),

@@ -27,6 +27,10 @@ final class Throughput {
     push(rig, rig.start(rig.node().database(rig.database())), Figure.PUSH_POSTGRES);
   }
 
+  static void pushOnMySql(Rig rig) throws Exception {
+    push(rig, rig.start(rig.node().database(rig.mySqlDatabase())), Figure.PUSH_MYSQL);
+  }
+
   private static void push(Rig rig, Subject subject, Figure figure) throws Exception {
     push(rig, subject.meter(), subject.app(), figure);
   }

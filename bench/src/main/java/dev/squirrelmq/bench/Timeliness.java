@@ -1,7 +1,10 @@
 package dev.squirrelmq.bench;
 
+import dev.squirrelmq.bench.load.Door;
 import dev.squirrelmq.bench.load.Ledger;
+import dev.squirrelmq.bench.load.Pullers;
 import dev.squirrelmq.bench.load.Request;
+import dev.squirrelmq.testbed.Database;
 import org.HdrHistogram.Histogram;
 
 /** How long a message takes when the node is not flooded. */
@@ -26,6 +29,25 @@ final class Timeliness {
           rig.record(Figure.P50, Meter.millis(times, 50));
           return Meter.millis(times, 99);
         });
+  }
+
+  /** At 100 a second the consumers nearly always wait, so each message has to wake one. */
+  static void wakingOnMySql(Rig rig) throws InterruptedException {
+    Database database = rig.mySqlDatabase();
+    Subject east = rig.start(rig.node().database(database));
+    Subject west = rig.start(rig.node().database(database));
+    Account app = east.app();
+    app.pull("bench");
+    var ledger = new Ledger();
+    Door other = new Door(west.node().port(), app.door().token());
+    Pullers pullers = Pullers.start(rig.wire, other, "bench", "ack", ledger);
+    Request request = app.door().single("bench");
+    Meter meter = east.meter();
+    meter.warmUp(request, ledger);
+    meter.record(
+        Figure.WAKE_MYSQL, () -> Meter.millis(meter.latency(request, ledger, 100, 10), 99));
+    pullers.stop();
+    Footprint.idleCpu(rig, west.meter(), Figure.IDLE_MYSQL);
   }
 
   /** Lateness runs from when the publish was due to be sent, so it includes the publish. */

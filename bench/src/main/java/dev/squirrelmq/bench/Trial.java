@@ -8,6 +8,7 @@ enum Trial {
   // First, so that no other server is up while a node starts and idles.
   START(Field.ALONE, Footprint::measure),
   LATENCY(Field.ALONE, Timeliness::latency),
+  WAKE_MYSQL(Field.ALONE, Timeliness::wakingOnMySql),
   DELAYS(Field.ALONE, Timeliness::delays),
   NOISY(Field.ALONE, Isolation::noisyNeighbour),
   COSTLY_EXPRESSIONS(Field.ALONE, ExpressionCost::costlyNeighbour),
@@ -40,7 +41,10 @@ enum Trial {
   RABBITMQ(Field.FLOODS, Yardsticks::rabbitMqAlone),
   AMQP(Field.FLOODS, Throughput::amqp),
   PUSH_POSTGRES(Field.FLOODS, Throughput::pushOnPostgres),
-  RELAY_POSTGRES(Field.FLOODS, Yardsticks::relayOnPostgres);
+  RELAY_POSTGRES(Field.FLOODS, Yardsticks::relayOnPostgres),
+  PUSH_MYSQL(Field.FLOODS, Throughput::pushOnMySql),
+  RELAY_MYSQL(Field.FLOODS, Yardsticks::relayOnMySql),
+  RECIPE_MYSQL(Field.FLOODS, Yardsticks::recipeOnMySql);
 
   /** The trials that share a {@link Heat}. */
   enum Field {
@@ -74,7 +78,15 @@ enum Trial {
 
   boolean isYardstick() {
     return switch (this) {
-      case RELAY_MEMORY, RELAY_SQLITE, RELAY_POSTGRES, DB_SCHEDULER, RECIPE, RABBITMQ -> true;
+      case RELAY_MEMORY,
+          RELAY_SQLITE,
+          RELAY_POSTGRES,
+          RELAY_MYSQL,
+          DB_SCHEDULER,
+          RECIPE,
+          RECIPE_MYSQL,
+          RABBITMQ ->
+          true;
       default -> false;
     };
   }

@@ -43,22 +43,16 @@ final class Yardsticks {
     relay(rig, Figure.RELAY_POSTGRES, database.url() + "?user=" + database.user());
   }
 
+  static void relayOnMySql(Rig rig) throws Exception {
+    Database database = rig.mySqlDatabase();
+    relay(rig, Figure.RELAY_MYSQL, database.url() + "&user=" + database.user());
+  }
+
   /** Measures both configurations, and keeps the better of each figure as the yardstick. */
   static void recipe(Rig rig) throws Exception {
     var ledger = new Ledger();
     int port = Ports.reserve();
-    Database database = rig.database();
-    Meter meter =
-        rig.startYardstick(
-            Recipe.class,
-            port,
-            List.of("-Xmx1g", "-Dhttp.maxConnections=64"),
-            List.of(
-                "--server.port=" + port,
-                "--recipe.receiver=" + Receivers.prompt(rig.wire, ledger),
-                "--spring.datasource.url=" + database.url(),
-                "--spring.datasource.username=" + database.user(),
-                "--spring.rabbitmq.addresses=" + RabbitMq.shared().newVirtualHost()));
+    Meter meter = startRecipe(rig, port, ledger, rig.database(), "postgresql");
     Request usual = new Door(port, "unused").single("usual");
     meter.enter(Figure.RECIPE_USUAL, ledger, usual);
     Histogram usualTimes = Timeliness.at500(meter, usual, ledger);
@@ -72,6 +66,15 @@ final class Yardsticks {
         Figure.RECIPE_P50, Math.min(Meter.millis(usualTimes, 50), Meter.millis(tunedTimes, 50)));
     rig.record(
         Figure.RECIPE_P99, Math.min(Meter.millis(usualTimes, 99), Meter.millis(tunedTimes, 99)));
+  }
+
+  static void recipeOnMySql(Rig rig) throws Exception {
+    var ledger = new Ledger();
+    int port = Ports.reserve();
+    Meter meter = startRecipe(rig, port, ledger, rig.mySqlDatabase(), "mysql");
+    meter.enter(Figure.RECIPE_MYSQL_USUAL, ledger, new Door(port, "unused").single("usual"));
+    meter.enter(Figure.RECIPE_MYSQL_TUNED, ledger, new Door(port, "unused").single("tuned"));
+    rig.recordHighest(Figure.RECIPE_MYSQL, Figure.RECIPE_MYSQL_USUAL, Figure.RECIPE_MYSQL_TUNED);
   }
 
   static void rabbitMqAlone(Rig rig) throws Exception {
@@ -118,6 +121,21 @@ final class Yardsticks {
     config.setUsername(database.user());
     config.setMaximumPoolSize(size);
     return new HikariDataSource(config);
+  }
+
+  private static Meter startRecipe(
+      Rig rig, int port, Ledger ledger, Database database, String platform) {
+    return rig.startYardstick(
+        Recipe.class,
+        port,
+        List.of("-Xmx1g", "-Dhttp.maxConnections=64"),
+        List.of(
+            "--server.port=" + port,
+            "--recipe.receiver=" + Receivers.prompt(rig.wire, ledger),
+            "--spring.sql.init.schema-locations=classpath:recipe-" + platform + ".sql",
+            "--spring.datasource.url=" + database.url(),
+            "--spring.datasource.username=" + database.user(),
+            "--spring.rabbitmq.addresses=" + RabbitMq.shared().newVirtualHost()));
   }
 
   private static void relay(Rig rig, Figure figure, String... jdbcUrl) throws Exception {

@@ -36,12 +36,24 @@ final class RelayLog {
   static RelayLog open(String url) throws SQLException {
     var properties = new Properties();
     boolean sqlite = url.startsWith("jdbc:sqlite:");
-    properties.putAll(
-        sqlite
-            ? Map.of(
-                "journal_mode", "WAL", "synchronous", "FULL", "jdbc.get_generated_keys", "false")
-            // Or a vacuum that finds no deliveries has each later delete scan the table.
-            : Map.of("reWriteBatchedInserts", "true", "options", "-c enable_seqscan=off"));
+    boolean mySql = url.startsWith("jdbc:mysql:");
+    if (sqlite) {
+      properties.putAll(
+          Map.of("journal_mode", "WAL", "synchronous", "FULL", "jdbc.get_generated_keys", "false"));
+    } else if (mySql) {
+      properties.putAll(
+          Map.of(
+              "rewriteBatchedStatements",
+              "true",
+              "useLocalSessionState",
+              "true",
+              "allowMultiQueries",
+              "true"));
+    } else {
+      // Or a vacuum that finds no deliveries has each later delete scan the table.
+      properties.putAll(
+          Map.of("reWriteBatchedInserts", "true", "options", "-c enable_seqscan=off"));
+    }
     Connection connection = DriverManager.getConnection(url, properties);
     String id = sqlite ? "integer primary key" : "bigint primary key";
     try (Statement statement = connection.createStatement()) {
@@ -49,7 +61,8 @@ final class RelayLog {
         statement.execute("pragma cache_size = -16384");
         statement.execute("pragma wal_autocheckpoint = 8000");
       }
-      statement.execute("create table message (id " + id + ", body bytea)");
+      statement.execute(
+          "create table message (id " + id + ", body " + (mySql ? "mediumblob" : "bytea") + ")");
       statement.execute("create table delivery (id " + id + ", due_at bigint)");
       statement.execute("create table attempt (id " + id + ", status bigint)");
     }

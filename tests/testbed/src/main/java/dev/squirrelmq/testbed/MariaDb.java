@@ -4,12 +4,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A private MariaDB server. Its JDBC driver is the caller's to supply. */
-public final class MariaDb extends Server {
+public final class MariaDb extends DatabaseServer {
   private static @Nullable MariaDb shared;
   private final AtomicInteger databases = new AtomicInteger();
 
   private MariaDb() {
-    super("mariadb", 1);
+    super("mariadb");
   }
 
   /** One for the whole JVM. A test that stops or kills its server starts its own. */
@@ -26,7 +26,7 @@ public final class MariaDb extends Server {
     return mariaDb;
   }
 
-  /** A new, empty database. */
+  @Override
   public Database newDatabase() {
     String name = "test" + databases.incrementAndGet();
     database("").execute("CREATE DATABASE " + name);

@@ -4,12 +4,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A private MySQL server. Its JDBC driver is the caller's to supply. */
-public final class MySql extends Server {
+public final class MySql extends DatabaseServer {
   private static @Nullable MySql shared;
   private final AtomicInteger databases = new AtomicInteger();
 
-  private MySql() {
-    super("mysql", 1);
+  private MySql(String... options) {
+    super("mysql", options);
   }
 
   /** One for the whole JVM. */
@@ -20,13 +20,14 @@ public final class MySql extends Server {
     return shared;
   }
 
-  public static MySql start() {
-    var server = new MySql();
-    server.resume();
-    return server;
+  /** Starts one, with options for mysqld. */
+  public static MySql start(String... options) {
+    var mySql = new MySql(options);
+    mySql.resume();
+    return mySql;
   }
 
-  /** A new, empty database. */
+  @Override
   public Database newDatabase() {
     String name = "test" + databases.incrementAndGet();
     database("").execute("CREATE DATABASE " + name);

@@ -4,13 +4,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A private PostgreSQL server. */
-public final class Postgres extends Server {
+public final class Postgres extends DatabaseServer {
   private static @Nullable Postgres shared;
   private static final AtomicInteger DATABASES = new AtomicInteger();
   private final String[] options;
 
   private Postgres(String... options) {
-    super("postgres", 1, options);
+    super("postgres", options);
     this.options = options;
   }
 
@@ -49,7 +49,7 @@ public final class Postgres extends Server {
     database("postgres").execute("SELECT pg_promote()");
   }
 
-  /** A new, empty database. */
+  @Override
   public Database newDatabase() {
     String name = "test" + DATABASES.incrementAndGet();
     database("postgres").execute("CREATE DATABASE " + name);
