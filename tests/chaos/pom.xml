@@ -40,7 +40,7 @@
     <dependency>
       <groupId>com.mysql</groupId>
       <artifactId>mysql-connector-j</artifactId>
-      <version>9.7.0</version>
+      <version>${mysql-connector.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

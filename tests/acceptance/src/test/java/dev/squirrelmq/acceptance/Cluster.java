@@ -1,14 +1,14 @@
 package dev.squirrelmq.acceptance;
 
 import dev.squirrelmq.testbed.Database;
+import dev.squirrelmq.testbed.DatabaseServer;
 import dev.squirrelmq.testbed.NodeProcess;
-import dev.squirrelmq.testbed.Postgres;
 import java.util.List;
 
 /** Two nodes that were started together on one empty database, in far-apart time zones. */
 record Cluster(Database database, NodeProcess east, NodeProcess west) implements AutoCloseable {
-  static Cluster start(Postgres postgres) {
-    Database database = postgres.newDatabase();
+  static Cluster start(DatabaseServer server) {
+    Database database = server.newDatabase();
     var cluster =
         new Cluster(
             database,

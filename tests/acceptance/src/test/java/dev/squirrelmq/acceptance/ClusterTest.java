@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.squirrelmq.acceptance.Subscriber.Pulled;
 import dev.squirrelmq.testbed.Api.Reply;
+import dev.squirrelmq.testbed.Database;
+import dev.squirrelmq.testbed.DatabaseServer;
 import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.Postgres;
 import dev.squirrelmq.testbed.Receiver;
@@ -18,48 +20,65 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
 
 @Tag("servers")
 class ClusterTest {
-  @AutoClose private static final Cluster CLUSTER = Cluster.start(Postgres.shared());
+  private static final Map<Class<?>, Cluster> CLUSTERS = new ConcurrentHashMap<>();
 
+  private final Cluster cluster =
+      CLUSTERS.computeIfAbsent(getClass(), unused -> Cluster.start(server()));
   @AutoClose private final Receiver receiver = Receiver.start();
-  private final Caller east = new Caller(CLUSTER.east().newApp());
-  private final Caller west = east.at(CLUSTER.west());
+  private final Caller east = new Caller(cluster.east().newApp());
+  private final Caller west = east.at(cluster.west());
+
+  DatabaseServer server() {
+    return DatabaseServer.chosen();
+  }
+
+  @AfterAll
+  static void stop(TestInfo test) {
+    CLUSTERS.remove(test.getTestClass().orElseThrow()).close();
+  }
 
   private Caller either(int turn) {
     return turn % 2 == 0 ? east : west;
   }
 
   /** Keeps an app's new work from the sweep, so that only a signal can wake another node. */
-  private static void hideFromTheSweep(Caller app) {
+  private void hideFromTheSweep(Caller app) {
+    Database database = cluster.database();
+    boolean postgres = server() instanceof Postgres;
+    String apps = postgres ? "app_row" : "squirrel_app";
     long appId =
-        CLUSTER
-            .database()
-            .number("SELECT id FROM app_row WHERE name = '" + app.api().appName() + "'");
-    CLUSTER
-        .database()
-        .execute(
-            """
+        database.number("SELECT id FROM " + apps + " WHERE name = '" + app.api().appName() + "'");
+    String trigger =
+        postgres
+            ? """
             CREATE FUNCTION untouched_%1$d() RETURNS trigger LANGUAGE plpgsql
               AS 'BEGIN NEW.touched_at := OLD.touched_at; RETURN NEW; END';
             CREATE TRIGGER untouched_%1$d BEFORE UPDATE ON counter
-              FOR EACH ROW WHEN (NEW.app_id = %1$d) EXECUTE FUNCTION untouched_%1$d()
-            """
-                .formatted(appId));
+              FOR EACH ROW WHEN (NEW.app_id = %1$d) EXECUTE FUNCTION untouched_%1$d()"""
+            : """
+            CREATE TRIGGER untouched_%1$d BEFORE UPDATE ON squirrel_counter
+              FOR EACH ROW SET NEW.touched_at = IF(NEW.app_id = %1$d, OLD.touched_at, NEW.touched_at)""";
+    database.execute(trigger.formatted(appId));
   }
 
   @Test
   void nodesThatStartTogetherMigrateOnce() {
     String history = "SELECT count(*) - count(DISTINCT script) FROM squirrel_schema_history";
 
-    assertThat(CLUSTER.database().number(history)).isZero();
-    assertThat(CLUSTER.nodes()).allMatch(node -> node.admin().get("/readyz").status() == 200);
+    assertThat(cluster.database().number(history)).isZero();
+    assertThat(cluster.nodes()).allMatch(node -> node.admin().get("/readyz").status() == 200);
   }
 
   @Test
@@ -76,7 +95,7 @@ class ClusterTest {
   @Test
   void whatOneNodeHasMadeWorksOnTheOtherAtOnce() {
     for (int n = 0; n < 6; n++) {
-      NodeProcess other = CLUSTER.node(n + 1);
+      NodeProcess other = cluster.node(n + 1);
       Caller partner = either(n).newKey("partner" + n, "publish: ['a'], subscribe: ['a']");
       Subscriber own = partner.at(other).subscribe("own" + n, "topics: ['a']");
       String id = partner.publish("a", "x");
@@ -88,7 +107,7 @@ class ClusterTest {
 
   @Test
   void aKeyThatIsNarrowedOrDeletedOnOneNodeIsSoOnTheOther() {
-    Caller partner = east.newKey("partner", "publish: ['#']").at(CLUSTER.west());
+    Caller partner = east.newKey("partner", "publish: ['#']").at(cluster.west());
     partner.publish("a", "x");
 
     east.put("/v1/keys/partner").expect(200);
@@ -208,7 +227,7 @@ class ClusterTest {
     Race.of(4, n -> either(n).publishMany(5, "a"));
 
     receiver.await(2);
-    CLUSTER.nodes().forEach(Witness::awaitALaterPush);
+    cluster.nodes().forEach(Witness::awaitALaterPush);
 
     assertThat(receiver.requests()).hasSize(2);
     gate.open();
@@ -219,8 +238,8 @@ class ClusterTest {
   void ratesAndMaxPendingHoldAcrossNodesGiveOrTakeABatch() {
     Caller limited = east.newKey("limited", "publish: ['#'], ratePerSecond: 2");
     limited.publishMany(1000, "a");
-    limited.at(CLUSTER.west()).tryPublishMany(1000, "a");
-    limited.at(CLUSTER.west()).tryPublish("a", "x").expect(429);
+    limited.at(cluster.west()).tryPublishMany(1000, "a");
+    limited.at(cluster.west()).tryPublish("a", "x").expect(429);
 
     east.put(east.appPath(), "maxPending: 10").expect(200);
     List<Integer> statuses =

@@ -3,8 +3,8 @@ package dev.squirrelmq.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.squirrelmq.testbed.Api.Reply;
+import dev.squirrelmq.testbed.DatabaseServer;
 import dev.squirrelmq.testbed.NodeProcess;
-import dev.squirrelmq.testbed.Postgres;
 import dev.squirrelmq.testbed.Receiver;
 import dev.squirrelmq.testbed.Request;
 import dev.squirrelmq.testbed.Response;
@@ -57,7 +57,7 @@ class FailoverTest {
 
   @Test
   void whenANodeIsKilledTheOtherTakesOverWithOrderKept() {
-    try (Cluster cluster = Cluster.start(Postgres.shared())) {
+    try (Cluster cluster = Cluster.start(DatabaseServer.chosen())) {
       OrderedStream stream = startTraffic(cluster);
 
       cluster.east().kill();
@@ -68,7 +68,7 @@ class FailoverTest {
 
   @Test
   void whenANodeIsFrozenTheOtherTakesOverAndItRejoinsOnWaking() {
-    try (Cluster cluster = Cluster.start(Postgres.shared())) {
+    try (Cluster cluster = Cluster.start(DatabaseServer.chosen())) {
       OrderedStream stream = startTraffic(cluster);
 
       cluster.east().freeze();
@@ -86,7 +86,7 @@ class FailoverTest {
 
   @Test
   void aRollingRestartCausesNoDuplicate() {
-    try (Cluster cluster = Cluster.start(Postgres.shared())) {
+    try (Cluster cluster = Cluster.start(DatabaseServer.chosen())) {
       OrderedStream stream = startTraffic(cluster);
 
       for (NodeProcess node : cluster.nodes()) {
@@ -102,19 +102,19 @@ class FailoverTest {
   }
 
   @Test
-  void whilePostgresIsDownPublishesGet503AndAfterwardsWorkGoesOn() {
-    try (Postgres postgres = Postgres.start();
-        Cluster cluster = Cluster.start(postgres)) {
+  void whileTheDatabaseIsDownPublishesGet503AndAfterwardsWorkGoesOn() {
+    try (DatabaseServer server = DatabaseServer.startChosen();
+        Cluster cluster = Cluster.start(server)) {
       OrderedStream stream = startTraffic(cluster);
 
-      postgres.stop();
+      server.stop();
       for (NodeProcess node : cluster.nodes()) {
         Reply refusal = new Caller(node.admin()).tryPublish("a", "refused").expect(503);
         assertThat(refusal.header("Retry-After")).isNotEmpty();
         Wait.until(() -> node.admin().get("/readyz"), reply -> reply.status() == 503);
         node.admin().get("/healthz").expect(200);
       }
-      postgres.resume();
+      server.resume();
 
       cluster
           .nodes()

@@ -1,15 +1,15 @@
 package dev.squirrelmq.acceptance;
 
+import dev.squirrelmq.testbed.DatabaseServer;
 import dev.squirrelmq.testbed.NodeProcess;
-import dev.squirrelmq.testbed.Postgres;
 import java.util.List;
 
 /** The databases that a node can run on. */
 enum StoreKind {
   SQLITE,
-  POSTGRES;
+  SERVER;
 
-  /** PostgreSQL takes part when the tests may start servers. */
+  /** The chosen {@link DatabaseServer} takes part when the tests may start servers. */
   static List<StoreKind> available() {
     return Boolean.getBoolean("servers") ? List.of(values()) : List.of(SQLITE);
   }
@@ -17,6 +17,6 @@ enum StoreKind {
   /** A node on an empty store of this kind. */
   NodeProcess.Builder node() {
     NodeProcess.Builder node = NodeProcess.builder();
-    return this == POSTGRES ? node.database(Postgres.shared().newDatabase()) : node;
+    return this == SERVER ? node.database(DatabaseServer.chosen().newDatabase()) : node;
   }
 }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.GetResponse;
+import dev.squirrelmq.testbed.DatabaseServer;
 import dev.squirrelmq.testbed.NodeProcess;
-import dev.squirrelmq.testbed.Postgres;
 import dev.squirrelmq.testbed.RabbitMq;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,7 +26,7 @@ class TwoNodesTest {
     String virtualHost = RabbitMq.shared().newVirtualHost();
     NodeProcess.Builder settings =
         NodeProcess.builder()
-            .database(Postgres.shared().newDatabase())
+            .database(DatabaseServer.chosen().newDatabase())
             .rabbitMq(RabbitMq.shared())
             .setting("squirrel.rabbitmq.url", virtualHost);
     try (NodeProcess first = settings.start();

@@ -4,9 +4,9 @@ import dev.squirrelmq.testbed.NodeProcess;
 import net.jqwik.api.Tag;
 
 @Tag("servers")
-class AnyInputOnPostgresTest extends AnyInputTest {
+class AnyInputOnAServerTest extends AnyInputTest {
   @Override
   NodeProcess node() {
-    return onPostgres();
+    return onAServer();
   }
 }

@@ -4,8 +4,8 @@ import static dev.squirrelmq.testbed.Api.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.squirrelmq.testbed.Api;
+import dev.squirrelmq.testbed.DatabaseServer;
 import dev.squirrelmq.testbed.NodeProcess;
-import dev.squirrelmq.testbed.Postgres;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -29,7 +29,7 @@ abstract class OnANode {
     return Sqlite.NODE;
   }
 
-  static NodeProcess onPostgres() {
+  static NodeProcess onAServer() {
     return Cluster.NODE;
   }
 
@@ -82,6 +82,6 @@ abstract class OnANode {
 
   private static final class Cluster {
     static final NodeProcess NODE =
-        NodeProcess.builder().database(Postgres.shared().newDatabase()).start();
+        NodeProcess.builder().database(DatabaseServer.chosen().newDatabase()).start();
   }
 }

@@ -4,14 +4,14 @@ import dev.squirrelmq.testbed.NodeProcess;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
-/** The tests that reach the store, again on the other database. */
+/** The tests that reach the store, again on a database server. */
 @Tag("servers")
-class OnPostgresTest {
+class OnAServerTest {
   @Nested
   class Conventions extends ConventionsTest {
     @Override
     NodeProcess node() {
-      return onPostgres();
+      return onAServer();
     }
   }
 
@@ -19,7 +19,7 @@ class OnPostgresTest {
   class Publishing extends PublishingTest {
     @Override
     NodeProcess node() {
-      return onPostgres();
+      return onAServer();
     }
   }
 
@@ -27,7 +27,7 @@ class OnPostgresTest {
   class CloudEvents extends CloudEventsTest {
     @Override
     NodeProcess node() {
-      return onPostgres();
+      return onAServer();
     }
   }
 
@@ -35,7 +35,7 @@ class OnPostgresTest {
   class Limits extends LimitsTest {
     @Override
     NodeProcess node() {
-      return onPostgres();
+      return onAServer();
     }
   }
 }

@@ -100,7 +100,7 @@ class DocsTest {
             database.user(),
             "SQUIRREL_DATABASE_PASSWORD",
             database.password());
-    String copy = guide.under("Moving to PostgreSQL").code("sh");
+    String copy = guide.under("Moving to another database").code("sh");
 
     assertThat(
             Launch.script(

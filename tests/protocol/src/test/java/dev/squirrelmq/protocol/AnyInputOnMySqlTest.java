@@ -1,0 +1,17 @@
+package dev.squirrelmq.protocol;
+
+import dev.squirrelmq.testbed.MySql;
+import dev.squirrelmq.testbed.NodeProcess;
+import org.junit.jupiter.api.Tag;
+
+/** Only on MySQL do columns have a length, and values travel inside the text of a statement. */
+@Tag("servers")
+class AnyInputOnMySqlTest extends AnyInputTest {
+  private static final NodeProcess NODE =
+      NodeProcess.builder().database(MySql.shared().newDatabase()).start();
+
+  @Override
+  NodeProcess node() {
+    return NODE;
+  }
+}
