@@ -40,6 +40,6 @@ record ExpiryCheck(DeliveryContext context, long appId, long subscriptionId) {
     Long most = subscription.settings().maxBacklog();
     return most != null
         && tables.counters().find(List.of(subscriptionId)).stream()
-            .anyMatch(counter -> counter.counts().pending() > most);
+            .anyMatch(counter -> counter.counts().screened() > most);
   }
 }

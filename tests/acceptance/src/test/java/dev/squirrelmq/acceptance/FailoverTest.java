@@ -10,6 +10,7 @@ import dev.squirrelmq.testbed.Request;
 import dev.squirrelmq.testbed.Response;
 import dev.squirrelmq.testbed.Wait;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
@@ -63,6 +64,26 @@ class FailoverTest {
       cluster.east().kill();
 
       assertAllArriveInOrder(stream, cluster.west());
+    }
+  }
+
+  @Test
+  void whatAKilledNodeHadNotScreenedIsScreenedByTheOther() {
+    try (Cluster cluster = Cluster.start(Postgres.shared())) {
+      Caller app = new Caller(cluster.east().admin());
+      String slow =
+          "L.all(x, L.all(y, x == y))".replace("L", Collections.nCopies(20, 1).toString());
+      Subscriber hook =
+          app.subscribe(
+              "hook",
+              receiver,
+              "filter: {when: '" + slow + " && data % 100 == 99'}, transform: '[data]'");
+      app.publishMany(300, "a", "orderKey: 'k'");
+
+      cluster.east().kill();
+
+      hook.as(app.at(cluster.west())).awaitField("/stats/pending", 0);
+      assertThat(receiver.bodies().stream().distinct()).containsExactly("[99]", "[199]", "[299]");
     }
   }
 

@@ -68,13 +68,15 @@ class OpenApiTest extends OnANode {
           "Subscription",
           "hook",
           """
-        {topics: ['none'], filter: {tenant: 't'}, target: {type: 'http', url: '%s',
+        {topics: ['none'], filter: {tenant: 't', when: 'true'}, transform: 'data',
+         target: {type: 'http', url: '%s',
          auth: {type: 'basic', username: 'ann', password: 'secret'},
          successWhen: {pointer: '/code', oneOf: [0, 'ok']}}}
         """
               .formatted(receiver.url()),
           () -> call("rotateSecret", "hook", "{}"));
     }
+    call("tryExpression", "", "{transform: '[data]', message: {topic: 'a', data: 1}}");
     call("declare", "all", PULL);
     publishAndSettle();
     operate();
