@@ -99,6 +99,12 @@ final class Relays {
     if (route != null) {
       candidates.add(relayOf(route));
     }
+    // The thread's connection may hold a row that no relay knows of yet.
+    Connection held = outside.held();
+    Database justUsed = held == null ? null : databases.find(held, outside.route());
+    if (justUsed != null) {
+      candidates.add(relayOf(justUsed));
+    }
     all().stream().filter(Relay::isBusy).forEach(candidates::add);
     for (Relay relay : candidates) {
       OutboxTable table = relay.table();

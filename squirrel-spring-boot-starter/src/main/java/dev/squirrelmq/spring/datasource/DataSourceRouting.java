@@ -109,7 +109,11 @@ public final class DataSourceRouting {
   static @Nullable Map<String, DataSource> targets(DataSource dataSource) {
     if (dataSource instanceof AbstractRoutingDataSource router) {
       Map<String, DataSource> targets = new LinkedHashMap<>();
-      router.getResolvedDataSources().forEach((key, pool) -> targets.put("" + key, pool));
+      try {
+        router.getResolvedDataSources().forEach((key, pool) -> targets.put("" + key, pool));
+      } catch (IllegalStateException unresolved) {
+        // It has turned afterPropertiesSet off, and keeps its pools in a map of its own.
+      }
       DataSource fallback = router.getResolvedDefaultDataSource();
       if (fallback != null) {
         targets.put(targets.containsKey("default") ? "(default)" : "default", fallback);

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.beans.PropertyAccessorFactory;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
@@ -35,7 +36,6 @@ import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionManager;
 import org.springframework.transaction.annotation.TransactionManagementConfigurer;
 import org.springframework.transaction.interceptor.TransactionAttribute;
-import org.springframework.transaction.interceptor.TransactionAttributeSource;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.StringUtils;
 
@@ -94,11 +94,8 @@ final class JdbcInboxes implements Inbox, AutoCloseable {
 
   private Inbox choose(Object bean, Class<?> type, Method method) {
     String name = type.getSimpleName() + "." + method.getName();
-    TransactionAttributeSource annotations =
-        beans.getBeanProvider(TransactionAttributeSource.class).getIfUnique();
-    TransactionAttribute wanted =
-        annotations == null ? null : annotations.getTransactionAttribute(method, type);
-    if (wanted == null) {
+    List<DeclaredTransaction> declared = DeclaredTransaction.of(bean, type, method, beans);
+    if (declared.isEmpty()) {
       Inbox inbox = surrounding(name, defaultManager(name), null);
       if (beans.getBeanProvider(PlatformTransactionManager.class).stream()
               .filter(manager -> JdbcTransaction.dataSourceOf(manager) != null)
@@ -112,20 +109,41 @@ final class JdbcInboxes implements Inbox, AutoCloseable {
       }
       return inbox;
     }
+    if (declared.stream().map(it -> managerOf(name, it)).distinct().count() > 1) {
+      throw refusal(
+          name,
+          "it runs in the transactions of several managers",
+          "Name the manager of the database that it writes to in @Transactional(\"...\").");
+    }
+    DeclaredTransaction innermost = declared.get(declared.size() - 1);
+    TransactionAttribute wanted = innermost.attribute();
     int propagation = wanted.getPropagationBehavior();
     if (propagation == PROPAGATION_NOT_SUPPORTED || propagation == PROPAGATION_NEVER) {
       throw refusal(name, "it asks to run without a transaction", "Remove that propagation.");
     }
-    PlatformTransactionManager manager = managerOf(name, wanted);
+    PlatformTransactionManager manager = managerOf(name, innermost);
+    DataSource lazyRouter = lazyRouterOf(manager);
+    // Its first statement chooses the route, and that must not be the mark.
+    boolean followsRoute = lazyRouter != null && manager instanceof DataSourceTransactionManager;
     boolean needsOwn =
         propagation == PROPAGATION_REQUIRES_NEW
             || propagation == PROPAGATION_NESTED
-            || (propagation == PROPAGATION_REQUIRED && routes(manager) && !wanted.isReadOnly());
+            || (propagation == PROPAGATION_REQUIRED
+                && routes(manager)
+                && !followsRoute
+                && !wanted.isReadOnly());
     if (!needsOwn) {
       return surrounding(name, manager, wanted);
     }
     if (wanted.isReadOnly()) {
       throw refusal(name, "its transaction is read-only", "Remove readOnly.");
+    }
+    if (followsRoute) {
+      throw refusal(
+          name,
+          "the mark would be the first statement of its transaction, and so choose the route of its"
+              + " LazyConnectionDataSourceProxy",
+          "Remove that propagation.");
     }
     if (!OwnTransactionInbox.advise(bean)) {
       throw refusal(
@@ -134,7 +152,7 @@ final class JdbcInboxes implements Inbox, AutoCloseable {
           "Move it to a singleton bean whose @Transactional works by proxy.");
     }
     requireMarkable(name, manager);
-    return new OwnTransactionInbox(new Marking(marks, transactions), method);
+    return new OwnTransactionInbox(new Marking(marks, transactions), method, lazyRouter);
   }
 
   /** The inbox begins the transaction, and the method's own, if it has one, joins that. */
@@ -147,15 +165,15 @@ final class JdbcInboxes implements Inbox, AutoCloseable {
     }
     DataSource dataSource = JdbcTransaction.dataSourceOf(manager);
     Inbox pinned = new TransactionalInbox(new Marking(marks, transactions), template);
-    if (dataSource == null || !DataSourceRouting.routes(dataSource)) {
+    if (dataSource == null || !routes(manager)) {
       requireMarkable(name, manager);
       return pinned;
     }
     if (!(manager instanceof DataSourceTransactionManager)) {
       throw refusal(
           name,
-          "its DataSource routes, and a JPA transaction of the inbox would hold all of its writes"
-              + " in the database of the first route",
+          "its DataSource or Hibernate routes, and a JPA transaction of the inbox would hold all of"
+              + " its writes in the database of the first route",
           "Put @Transactional on the method, and choose the route before that begins: with a"
               + " TenantHolder bean, or an aspect such as @DS.");
     }
@@ -193,8 +211,11 @@ final class JdbcInboxes implements Inbox, AutoCloseable {
     }
   }
 
-  private PlatformTransactionManager managerOf(String name, TransactionAttribute wanted) {
-    String qualifier = wanted.getQualifier();
+  private PlatformTransactionManager managerOf(String name, DeclaredTransaction declared) {
+    if (declared.manager() != null) {
+      return blocking(name, declared.manager());
+    }
+    String qualifier = declared.attribute().getQualifier();
     return qualifier == null || !StringUtils.hasText(qualifier)
         ? defaultManager(name)
         : blocking(
@@ -236,7 +257,25 @@ final class JdbcInboxes implements Inbox, AutoCloseable {
 
   private static boolean routes(PlatformTransactionManager manager) {
     DataSource dataSource = JdbcTransaction.dataSourceOf(manager);
-    return dataSource != null && DataSourceRouting.routes(dataSource);
+    return dataSource != null
+        && (DataSourceRouting.routes(dataSource) || hasHibernateTenants(manager));
+  }
+
+  private static boolean hasHibernateTenants(PlatformTransactionManager manager) {
+    String path = "entityManagerFactory.properties";
+    var properties = PropertyAccessorFactory.forBeanPropertyAccess(manager);
+    return properties.isReadableProperty(path)
+        && properties.getPropertyValue(path) instanceof Map<?, ?> settings
+        && settings.containsKey("hibernate.multi_tenant_connection_provider");
+  }
+
+  private static @Nullable DataSource lazyRouterOf(PlatformTransactionManager manager) {
+    DataSource dataSource = JdbcTransaction.dataSourceOf(manager);
+    return dataSource != null
+            && DataSourceRouting.routes(dataSource)
+            && DataSourceRouting.isLazy(dataSource)
+        ? dataSource
+        : null;
   }
 
   private static SetupException refusal(String name, String reason, String remedy) {

@@ -5,6 +5,10 @@ import dev.squirrelmq.client.inbox.Mark;
 import dev.squirrelmq.client.outbox.Transaction;
 import dev.squirrelmq.spring.context.Work;
 import dev.squirrelmq.spring.transaction.SpringTransactions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import javax.sql.DataSource;
 import org.springframework.transaction.TransactionStatus;
 
 /** Writes the mark and does the work, in the transaction that has just begun. */
@@ -21,6 +25,33 @@ record Marking(JdbcInbox marks, SpringTransactions transactions) {
       mark.verify();
     }
     return mark != null;
+  }
+
+  /**
+   * For a transaction whose first statement chooses its database. A repeat that the work takes to
+   * another route than the present one shows only at the end, and is rolled back.
+   */
+  boolean runAndMark(
+      TransactionStatus status, DataSource router, String subscription, String messageId, Work work)
+      throws Exception {
+    if (isMarkedOnPresentRoute(router, subscription, messageId)) {
+      return false;
+    }
+    work.run();
+    requireCommit(status);
+    boolean first = markAndRun(status, subscription, messageId, () -> {});
+    if (!first) {
+      status.setRollbackOnly();
+    }
+    return first;
+  }
+
+  private boolean isMarkedOnPresentRoute(DataSource router, String subscription, String messageId) {
+    try (Connection connection = router.getConnection()) {
+      return !marks.marksOf(connection, List.of(subscription), messageId).isEmpty();
+    } catch (SQLException | RuntimeException noRoute) {
+      return false;
+    }
   }
 
   /** Spring would roll back without a word, and the message would be acknowledged. */

@@ -4,6 +4,7 @@ import dev.squirrelmq.spring.context.Work;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import javax.sql.DataSource;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +18,11 @@ import org.springframework.util.ReflectionUtils;
 /**
  * Writes the mark inside the transaction that the method's own {@code @Transactional} begins. By
  * then the method's aspects have chosen the route, exactly as they would without an inbox.
+ *
+ * @param lazyRouter the data source, if it leaves the route open until the first statement
  */
-record OwnTransactionInbox(Marking marking, Method method) implements Inbox {
+record OwnTransactionInbox(Marking marking, Method method, @Nullable DataSource lazyRouter)
+    implements Inbox {
   private static final ThreadLocal<@Nullable Call> WAITING = new ThreadLocal<>();
 
   /** The last advice of a proxy, so it runs inside the transaction. */
@@ -96,7 +100,11 @@ record OwnTransactionInbox(Marking marking, Method method) implements Inbox {
       TransactionStatus status = TransactionAspectSupport.currentTransactionStatus();
       result = zeroOf(invocation.getMethod().getReturnType());
       try {
-        first = inbox.marking.markAndRun(status, subscription, messageId, () -> run(invocation));
+        Work work = () -> run(invocation);
+        first =
+            inbox.lazyRouter == null
+                ? inbox.marking.markAndRun(status, subscription, messageId, work)
+                : inbox.marking.runAndMark(status, inbox.lazyRouter, subscription, messageId, work);
         if (first && check.isFailure(result)) {
           status.setRollbackOnly();
         }

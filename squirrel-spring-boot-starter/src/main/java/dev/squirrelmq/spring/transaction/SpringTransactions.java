@@ -50,6 +50,9 @@ public final class SpringTransactions implements Transactions {
         return joinDynamic();
       }
       if (others.hasEnded()) {
+        if (!open.isEmpty() && isPostponed(open.get(0))) {
+          return joinDynamic();
+        }
         return outside(open.isEmpty() || others.areInUse() ? null : connectionOfNewest(open));
       }
       return open.isEmpty() ? withoutJdbc() : withJdbc(open);
@@ -115,11 +118,13 @@ public final class SpringTransactions implements Transactions {
         || (call != null && ofCall && hasJoinedTooLate(call))) {
       return deferred(connectionOf(newest));
     }
-    // A @DSTransactional method keeps Spring's commit from reaching the database.
-    boolean postponed =
-        DynamicDatasource.transactionId() != null
-            && DynamicDatasource.isBehind(newest.dataSource());
-    return join(newest, postponed ? Callbacks.UNRELATED : Callbacks.OWN);
+    return join(newest, isPostponed(newest) ? Callbacks.UNRELATED : Callbacks.OWN);
+  }
+
+  /** A {@code @DSTransactional} method keeps Spring's commit from reaching the database. */
+  private static boolean isPostponed(JdbcTransaction transaction) {
+    return DynamicDatasource.transactionId() != null
+        && DynamicDatasource.isBehind(transaction.dataSource());
   }
 
   /** In {@code afterCompletion}, Spring lets a method join the transaction that has just ended. */
@@ -135,10 +140,14 @@ public final class SpringTransactions implements Transactions {
       return new JoinedTransaction(part.connection(), part.origin(), callbacks);
     }
     Connection connection = transaction.holder().getConnection();
-    return connection.getAutoCommit()
-        ? unjoinable("its transaction, whose connection commits each statement", connection)
-        : new JoinedTransaction(
-            connection, catalog.currentDatabase(transaction.dataSource()), callbacks);
+    if (!connection.getAutoCommit()) {
+      return new JoinedTransaction(
+          connection, catalog.currentDatabase(transaction.dataSource()), callbacks);
+    }
+    // A callback can still join a JPA transaction that has ended.
+    return CallSite.AFTER_COMMIT.isOnStack() || CallSite.AFTER_COMPLETION.isOnStack()
+        ? deferred(connection)
+        : unjoinable("its transaction, whose connection commits each statement", connection);
   }
 
   /** Inside a Spring transaction on the same data source, the work stays in that transaction. */

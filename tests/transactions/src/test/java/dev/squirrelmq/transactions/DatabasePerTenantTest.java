@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.squirrelmq.spring.SquirrelListener;
 import dev.squirrelmq.spring.TenantDataSources;
 import dev.squirrelmq.testbed.Database;
 import dev.squirrelmq.testbed.MySql;
 import dev.squirrelmq.testbed.TcpProxy;
 import dev.squirrelmq.testbed.Wait;
+import java.sql.Connection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,8 +18,12 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.Environment;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
+import org.springframework.transaction.annotation.Propagation;
+import org.springframework.transaction.annotation.Transactional;
 
 /** An AbstractRoutingDataSource over MySQL and PostgreSQL, with no default target. */
 @Tag("servers")
@@ -104,6 +110,48 @@ class DatabasePerTenantTest extends TenantSuite {
     }
   }
 
+  @Test
+  void behindALazyProxyTheListenersFirstStatementChoosesTheDatabase() {
+    Service.Builder lazy = configure(Service.of(Lazy.class, Manager.class, Listeners.class));
+    try (Service service = lazy.start()) {
+      DataSource dataSource = service.bean(DataSource.class);
+
+      service
+          .handle(
+              "transactional",
+              "acme",
+              call -> {
+                Tenant.as("beta", () -> Ledgers.write(dataSource, "lazy"));
+                Ledgers.write(dataSource, "lazy");
+              })
+          .repeat();
+    }
+
+    assertThat(count("beta", "lazy")).isEqualTo(2);
+    assertThat(count("acme", "lazy")).isZero();
+    assertThat(lazy.beans(Lazy.class, Manager.class, RequiringNew.class).refusal())
+        .contains("RequiringNew.listen", "Remove that propagation");
+  }
+
+  static class Lazy extends Routing {
+    @Bean
+    @Primary
+    DataSource lazy(Router router) {
+      // Without these defaults, Spring 5 asks a connection for them, and the router has no route.
+      var lazy = new LazyConnectionDataSourceProxy();
+      lazy.setTargetDataSource(router);
+      lazy.setDefaultAutoCommit(true);
+      lazy.setDefaultTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+      return lazy;
+    }
+  }
+
+  static class RequiringNew {
+    @Transactional(propagation = Propagation.REQUIRES_NEW)
+    @SquirrelListener(subscription = "new", topics = "new")
+    public void listen() {}
+  }
+
   static class Router extends AbstractRoutingDataSource implements AutoCloseable {
     final Map<String, HikariDataSource> pools = new ConcurrentHashMap<>();
 
@@ -141,9 +189,7 @@ class DatabasePerTenantTest extends TenantSuite {
     Router dataSource(Environment environment) {
       return new Router(environment) {
         @Override
-        public void setTargetDataSources(Map<Object, Object> targets) {
-          super.setTargetDataSources(Map.of());
-        }
+        public void afterPropertiesSet() {}
 
         @Override
         protected DataSource determineTargetDataSource() {

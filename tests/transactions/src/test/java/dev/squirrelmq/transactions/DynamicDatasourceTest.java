@@ -1,6 +1,7 @@
 package dev.squirrelmq.transactions;
 
 import static dev.squirrelmq.transactions.Ledgers.count;
+import static dev.squirrelmq.transactions.Service.afterCompletion;
 import static dev.squirrelmq.transactions.Service.fail;
 import static dev.squirrelmq.transactions.Service.failing;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -52,6 +53,8 @@ class DynamicDatasourceTest {
             in.dsTransactional(
                 () -> {
                   in.secondTransactional(() -> writeAndPublish("local.inner-undone"));
+                  in.secondTransactional(
+                      () -> afterCompletion(() -> app.publish("local.too-early")));
                   fail();
                 }));
     in.dsTransactional(() -> writeAndPublish("local.master"));
@@ -96,6 +99,19 @@ class DynamicDatasourceTest {
     assertOnceOnSecond("plain", "service", in::second);
     assertOnceOnSecond("plain", "service.transactional", in::secondTransactional);
     assertOnceOnSecond("plain", "service.local", work -> in.dsTransactional(() -> in.second(work)));
+  }
+
+  @Test
+  void aStatementThatMyBatisReusesStillFollowsTheRoute() {
+    app.handle(
+            "plain",
+            call -> {
+              write("reused");
+              in.second(() -> write("reused"));
+            })
+        .repeat();
+
+    assertThat(List.of(count(master, "reused"), count(second, "reused"))).containsExactly(1L, 1L);
   }
 
   @Test
@@ -166,6 +182,7 @@ class DynamicDatasourceTest {
   private Service start() {
     Service.Builder service =
         Service.of(WithoutJta.class, Methods.class, Listeners.class)
+            .set("mybatis-plus.configuration.default-executor-type", "reuse")
             .set("test.features", "baomidou|DataSourceTransactionManager");
     Map.of("master", master, "second", second, "replica", replica)
         .forEach(

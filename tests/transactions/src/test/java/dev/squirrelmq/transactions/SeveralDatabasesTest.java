@@ -36,6 +36,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.aop.support.NameMatchMethodPointcut;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
@@ -44,8 +47,13 @@ import org.springframework.dao.PessimisticLockingFailureException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionManager;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.interceptor.DefaultTransactionAttribute;
+import org.springframework.transaction.interceptor.NameMatchTransactionAttributeSource;
+import org.springframework.transaction.interceptor.TransactionAttributeSource;
+import org.springframework.transaction.interceptor.TransactionInterceptor;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Orders in MySQL, which is the primary database, and billing in PostgreSQL. */
@@ -54,7 +62,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 class SeveralDatabasesTest {
   private final Database orders = Ledgers.mysql();
   private final Database billing = Ledgers.postgres();
-  private final Service app = describe(Methods.class, Listeners.class).start();
+  private final Service app =
+      describe(Methods.class, Listeners.class, Rules.class, Ruled.class).start();
   private final Methods in = app.bean(Methods.class);
   private int topics;
 
@@ -203,7 +212,14 @@ class SeveralDatabasesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"plain:orders", "billing:billing", "new:orders", "new-billing:billing"})
+  @ValueSource(
+      strings = {
+        "plain:orders",
+        "billing:billing",
+        "new:orders",
+        "new-billing:billing",
+        "ruled:billing"
+      })
   void aListenersWritesHappenOnceInTheDatabaseOfItsTransaction(String listenerAndDatabase) {
     String[] parts = listenerAndDatabase.split(":", -1);
     String note = newTopic();
@@ -486,6 +502,40 @@ class SeveralDatabasesTest {
         initialDelay = "10ms",
         maxAttempts = "3")
     public void requiresNewInBilling(String script) throws Exception {
+      scripts.run(script);
+    }
+  }
+
+  /** Transactions by the method's name, with no annotation. */
+  static class Rules {
+    @Bean
+    TransactionAttributeSource byName() {
+      var rules = new NameMatchTransactionAttributeSource();
+      rules.addTransactionalMethod("save*", new DefaultTransactionAttribute());
+      return rules;
+    }
+
+    @Bean
+    Advisor billingAdvisor(@Qualifier("billingTx") TransactionManager billingTx) {
+      var pointcut = new NameMatchMethodPointcut();
+      pointcut.setMappedName("saveInvoice");
+      return new DefaultPointcutAdvisor(pointcut, new TransactionInterceptor(billingTx, byName()));
+    }
+  }
+
+  static class Ruled {
+    private final Scripts scripts;
+
+    Ruled(Scripts scripts) {
+      this.scripts = scripts;
+    }
+
+    @SquirrelListener(
+        subscription = "ruled",
+        topics = "ruled",
+        initialDelay = "10ms",
+        maxAttempts = "3")
+    public void saveInvoice(String script) throws Exception {
       scripts.run(script);
     }
   }

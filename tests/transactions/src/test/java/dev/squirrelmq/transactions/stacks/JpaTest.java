@@ -14,6 +14,7 @@ import jakarta.persistence.EntityManagerFactory;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
+import org.hibernate.engine.jdbc.connections.spi.AbstractDataSourceBasedMultiTenantConnectionProviderImpl;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,7 @@ import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.Environment;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
@@ -95,9 +97,48 @@ class JpaTest {
         .contains("Undeclared.listen", "routes", "Put @Transactional on the method");
   }
 
+  @Test
+  void aCallThatJoinsATransactionAfterItsEndIsSent() {
+    TransactionTemplate orders = app.template("ordersTx");
+    Runnable late = () -> orders.executeWithoutResult(joined -> app.publish("late"));
+
+    orders.executeWithoutResult(
+        status -> {
+          afterCommit(late);
+          Service.afterCompletion(late);
+        });
+
+    assertThat(app.sent("late")).hasSize(2);
+  }
+
+  @Test
+  void behindALazyProxyTheListenersFirstStatementChoosesTheDatabase() {
+    try (Service lazy = describe(Listeners.class).set("test.lazy", true).start()) {
+      Runnable write = () -> write(lazy, "ordersUnit", "lazy");
+
+      lazy.handle("orders", call -> Tenant.as("acme", write)).repeat();
+      assertThat(List.of(count(shared, "lazy"), count(acme, "lazy"))).containsExactly(0L, 1L);
+
+      assertThat(lazy.handle("orders", call -> write.run()).repeat().calls()).isOne();
+      assertThat(count(shared, "lazy")).isOne();
+    }
+  }
+
+  @Test
+  void withHibernatesOwnTenantsAListenerWithoutATransactionOfItsOwnStopsTheStart() {
+    Service.Builder service =
+        Service.of(HibernateTenants.class, Undeclared.class).database("shared", shared);
+
+    assertThat(service.refusal()).contains("Undeclared.listen", "Put @Transactional on the method");
+  }
+
   private void write(String unit, String note) {
+    write(app, unit, note);
+  }
+
+  private static void write(Service service, String unit, String note) {
     SharedEntityManagerCreator.createSharedEntityManager(
-            app.context().getBean(unit, EntityManagerFactory.class))
+            service.context().getBean(unit, EntityManagerFactory.class))
         .createNativeQuery("INSERT INTO entry (note) VALUES (?1)")
         .setParameter(1, note)
         .executeUpdate();
@@ -128,7 +169,10 @@ class JpaTest {
           };
       router.setTargetDataSources(Map.of("acme", Ledgers.pool(environment, "acme")));
       router.setDefaultTargetDataSource(Ledgers.pool(environment, "shared"));
-      return router;
+      router.afterPropertiesSet();
+      return environment.containsProperty("test.lazy")
+          ? new LazyConnectionDataSourceProxy(router)
+          : router;
     }
 
     @Bean
@@ -184,6 +228,47 @@ class JpaTest {
     @SquirrelListener(subscription = "billing", topics = "billing", maxAttempts = "1")
     public void billing(String script) throws Exception {
       scripts.run(script);
+    }
+  }
+
+  static class HibernateTenants {
+    @Bean
+    DataSource pool(Environment environment) {
+      return Ledgers.pool(environment, "shared");
+    }
+
+    @Bean
+    LocalContainerEntityManagerFactoryBean unit(DataSource pool) {
+      var unit = Units.unit(pool);
+      unit.setJpaPropertyMap(
+          Map.of("hibernate.multi_tenant_connection_provider", new TenantConnections(pool)));
+      return unit;
+    }
+
+    @Bean
+    JpaTransactionManager transactionManager(EntityManagerFactory unit) {
+      return new JpaTransactionManager(unit);
+    }
+  }
+
+  static class TenantConnections
+      extends AbstractDataSourceBasedMultiTenantConnectionProviderImpl<String> {
+    private static final long serialVersionUID = 1L;
+
+    private final transient DataSource pool;
+
+    TenantConnections(DataSource pool) {
+      this.pool = pool;
+    }
+
+    @Override
+    protected DataSource selectAnyDataSource() {
+      return pool;
+    }
+
+    @Override
+    protected DataSource selectDataSource(String tenant) {
+      return pool;
     }
   }
 
