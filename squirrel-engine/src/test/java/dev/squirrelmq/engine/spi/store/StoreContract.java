@@ -230,6 +230,31 @@ public abstract class StoreContract {
   }
 
   @Test
+  void unscreenedDeliveriesAreNotDueAndAreFoundByTheirCounter() {
+    Pending ready = pending(1).asUnscreened();
+    Pending blocked = pending(2).asUnscreened().asBlocked(1);
+    Counter.Counts counts = new Counter.Counts(3, 0, 0, 1, 0, 2);
+    write(
+        tables -> {
+          tables.subscriptions().put(subscription(SUBSCRIPTION));
+          tables.pending().add(List.of(blocked, ready, pending(3)));
+          tables
+              .counters()
+              .add(List.of(new CounterTable.Change(SUBSCRIPTION, counts, null, null, null, null)));
+        });
+
+    assertThat(list(tables -> tables.pending().unscreened(SUBSCRIPTION, 10)))
+        .containsExactly(ready, blocked);
+    assertThat(list(tables -> tables.pending().due(SUBSCRIPTION, 100, 10)))
+        .containsExactly(pending(3));
+    assertThat(list(tables -> tables.counters().of(APP)))
+        .extracting(Counter::counts)
+        .containsExactly(counts);
+    assertThat(list(tables -> List.copyOf(tables.counters().withUnscreened().entrySet())))
+        .containsExactly(Map.entry(SUBSCRIPTION, APP));
+  }
+
+  @Test
   void theNextWorkOfManySubscriptionsIsFoundAtOnce() {
     write(
         tables -> {
