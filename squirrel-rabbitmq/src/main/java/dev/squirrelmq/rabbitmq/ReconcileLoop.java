@@ -8,9 +8,13 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A thread that runs rounds of work, each after a pause or at once when it is woken. */
 final class ReconcileLoop {
+  private static final Logger log = LoggerFactory.getLogger(ReconcileLoop.class);
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
 
   private final Thread thread;
@@ -22,7 +26,7 @@ final class ReconcileLoop {
   /**
    * Prepares the thread.
    *
-   * @param round does the job, and says how long to pause
+   * @param round does one round of work, and returns how long to pause
    */
   ReconcileLoop(String role, Supplier<Duration> round) {
     thread = BrokerClient.threads(role).newThread(() -> run(round));
@@ -65,7 +69,7 @@ final class ReconcileLoop {
     try {
       while (!stopped) {
         CompletableFuture<Void> round = requireNonNull(next.getAndSet(new CompletableFuture<>()));
-        Duration pause = job.get();
+        Duration pause = runRound(job);
         round.complete(null);
         if (wakeUps.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS)) {
           wakeUps.drainPermits();
@@ -75,5 +79,15 @@ final class ReconcileLoop {
       Thread.currentThread().interrupt();
     }
     requireNonNull(next.get()).complete(null);
+  }
+
+  /** No failure may end the thread, because nothing else would reconnect to the broker. */
+  private Duration runRound(Supplier<Duration> job) {
+    try {
+      return job.get();
+    } catch (RuntimeException | Error e) {
+      log.error("A round of {} failed, and runs again", thread.getName(), e);
+      return PAUSE_AFTER_FAILURE;
+    }
   }
 }

@@ -1,11 +1,17 @@
 package dev.squirrelmq.client.internal;
 
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 
 /** Named threads that do not keep the JVM alive. */
 public final class DaemonThreads {
+  private static final Logger LOG = System.getLogger(DaemonThreads.class.getName());
+
   private DaemonThreads() {}
 
   public static ThreadFactory named(String name) {
@@ -23,9 +29,25 @@ public final class DaemonThreads {
     return thread;
   }
 
+  /** A task that is repeated with a fixed delay goes on after a failure, which is logged. */
   public static ScheduledExecutorService timer(String name) {
-    ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, named(name));
+    ScheduledThreadPoolExecutor timer =
+        new ScheduledThreadPoolExecutor(1, named(name)) {
+          @Override
+          public ScheduledFuture<?> scheduleWithFixedDelay(
+              Runnable task, long first, long delay, TimeUnit unit) {
+            return super.scheduleWithFixedDelay(() -> runLogged(name, task), first, delay, unit);
+          }
+        };
     timer.setRemoveOnCancelPolicy(true);
     return timer;
+  }
+
+  private static void runLogged(String name, Runnable task) {
+    try {
+      task.run();
+    } catch (RuntimeException | Error e) {
+      LOG.log(Level.ERROR, "A task on " + name + " failed, and will run again", e);
+    }
   }
 }

@@ -29,7 +29,8 @@ public final class RecurringTask implements AutoCloseable {
   private boolean again;
 
   /**
-   * A task on a shared clock. It first runs when {@link #noLaterThan} says so.
+   * A task of one app, on a shared clock. It first runs when {@link #noLaterThan} says so, and ends
+   * when its app is deleted.
    *
    * @param run starts a run without blocking; its future gives the time of the next run
    */
@@ -49,7 +50,7 @@ public final class RecurringTask implements AutoCloseable {
             name,
             clock,
             () -> {
-              task.run();
+              runForAllApps(name, task);
               return CompletableFuture.completedFuture(elapsed.getAsLong() + interval.toMillis());
             });
     recurring.ownClock = clock;
@@ -83,6 +84,15 @@ public final class RecurringTask implements AutoCloseable {
     cancel();
     if (ownClock != null) {
       ownClock.close();
+    }
+  }
+
+  /** The task serves all apps, so it must go on when an app is deleted during a run. */
+  private static void runForAllApps(String name, Runnable task) {
+    try {
+      task.run();
+    } catch (SquirrelException.NotFound e) {
+      LOG.debug("A run of the task {} ends early, because an app was deleted", name);
     }
   }
 
