@@ -58,9 +58,11 @@ final class BatchSender {
     }
   }
 
+  /** Whether one publish may have caused the refusal, so that the others could succeed alone. */
   private static boolean maySpareSome(Throwable failure) {
     return failure instanceof SquirrelException.Invalid
         || failure instanceof SquirrelException.Forbidden
+        || failure instanceof SquirrelException.Failed
         || (failure instanceof SquirrelException refusal
             && refusal.code().equals(SquirrelClient.TOO_MANY_PENDING));
   }

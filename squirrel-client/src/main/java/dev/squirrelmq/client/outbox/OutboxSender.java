@@ -107,6 +107,7 @@ final class OutboxSender {
     }
     return refusal instanceof SquirrelException.Invalid
         || refusal instanceof SquirrelException.Forbidden
+        || refusal instanceof SquirrelException.Failed
         || (refusal instanceof SquirrelException.Conflict && action != OutboxAction.PUBLISH)
         || (refusal instanceof SquirrelException.NotFound && action != OutboxAction.PUBLISH);
   }

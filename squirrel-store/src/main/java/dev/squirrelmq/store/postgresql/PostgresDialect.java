@@ -15,6 +15,9 @@ public final class PostgresDialect implements SqlDialect {
   /** The SQLSTATE classes of cardinality, data, constraint, syntax and limit errors. */
   private static final Set<String> STATEMENT_ERRORS = Set.of("21", "22", "23", "42", "54");
 
+  /** A missing privilege is no fault of the change, which succeeds once the privilege is back. */
+  private static final String DENIED = "42501";
+
   /** A lock timeout and a deadlock. */
   private static final Set<String> LOCK_CONFLICTS = Set.of("55P03", "40P01");
 
@@ -46,7 +49,8 @@ public final class PostgresDialect implements SqlDialect {
 
   @Override
   public boolean isStatementError(SQLException e) {
-    return STATEMENT_ERRORS.stream().anyMatch(String.valueOf(e.getSQLState())::startsWith);
+    String state = String.valueOf(e.getSQLState());
+    return STATEMENT_ERRORS.stream().anyMatch(state::startsWith) && !state.equals(DENIED);
   }
 
   @Override

@@ -31,6 +31,7 @@ import dev.squirrelmq.testbed.Wait;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,12 +85,14 @@ class ClientUnderFaultsTest {
   void publishesWaitOutAnOutageInOrderAndClosingWaitsForThem() {
     engine.subscriptions().put("s", pulling("a").build());
     List<CompletableFuture<Published>> answers;
-    try (SquirrelClient client = client(proxy.url(), app).retryFor(PATIENCE).build()) {
-      proxy.down();
+    AtomicBoolean away = new AtomicBoolean(true);
+    try (Receiver relay =
+            Receiver.start(request -> away.get() ? Response.hangUp() : forward(request));
+        SquirrelClient client = client(relay.url(), app).retryFor(PATIENCE).build()) {
       answers =
           numbers(50).stream().map(n -> client.publishAsync("a", n, m -> m.orderKey("k"))).toList();
-      Wait.sleep(Duration.ofMillis(200));
-      proxy.restore();
+      Wait.until(relay::requests, tried -> tried.size() > 2);
+      away.set(false);
     }
 
     assertThat(answers).allSatisfy(answer -> assertThat(answer).isCompleted());
@@ -108,6 +111,29 @@ class ClientUnderFaultsTest {
       assertThat(relay.requests()).hasSizeLessThanOrEqualTo(5);
       assertThat(ids.stream().map(id -> engine.messages().body(id).asText()))
           .isEqualTo(numbers(500));
+    }
+  }
+
+  @Test
+  void aPublishThatTheStoreCanNeverTakeFailsAloneInItsBatch() {
+    Gate gate = new Gate();
+    Response failed =
+        Response.of(500, "{\"code\": \"write-failed\", \"detail\": \"no\"}")
+            .header("Content-Type", "application/problem+json");
+    try (Receiver relay =
+            Receiver.start(
+                request -> request.text().contains("poison") ? failed : forward(request, gate));
+        SquirrelClient client = client(relay.url(), app).build()) {
+      // One order key makes the later publishes wait for the first, and so share a request.
+      var first = client.publishAsync("a", "first", m -> m.orderKey("k"));
+      gate.awaitArrivals(1);
+      var bad = client.publishAsync("poison", "x", m -> m.orderKey("k"));
+      var good = client.publishAsync("a", "good", m -> m.orderKey("k"));
+      gate.open();
+
+      assertThatThrownBy(() -> Futures.await(bad)).isInstanceOf(SquirrelException.Failed.class);
+      assertThat(List.of(Futures.await(first).id(), Futures.await(good).id()))
+          .containsExactlyInAnyOrderElementsOf(published(engine).stream().map(Trace::id).toList());
     }
   }
 
@@ -205,6 +231,10 @@ class ClientUnderFaultsTest {
     } catch (InterruptedException e) {
       return Response.hangUp();
     }
+    return forward(request);
+  }
+
+  private Response forward(Request request) {
     Api node = new Api(NODE.url()).token(NODE.adminToken()).app(app);
     return Response.of(202, node.post("/v1/messages", request.bytes()).expect(202).text());
   }

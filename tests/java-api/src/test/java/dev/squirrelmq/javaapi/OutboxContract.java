@@ -23,6 +23,7 @@ import dev.squirrelmq.Message;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.client.ForwardingSquirrel;
 import dev.squirrelmq.client.SquirrelClient;
@@ -263,6 +264,30 @@ abstract class OutboxContract {
     engine.subscriptions().put("all", pulling("#").build());
     assertThat(outbox.retry(reported.get(0).id())).isTrue();
     assertThat(texts(take(inlet, 2))).containsExactly("refused", "behind");
+  }
+
+  @Test
+  void aRowThatTheStoreCanNeverTakeIsParked() throws SQLException {
+    Squirrel choosy =
+        new ForwardingSquirrel(client) {
+          @Override
+          public CompletableFuture<List<Published>> publishAllAsync(List<Envelope> envelopes) {
+            return envelopes.stream().anyMatch(one -> one.topic().equals("order.bad"))
+                ? CompletableFuture.failedFuture(new SquirrelException.Failed("no", null))
+                : super.publishAllAsync(envelopes);
+          }
+        };
+    Outbox outbox = start(builder(choosy));
+
+    outbox.transaction(
+        (connection, squirrel) -> {
+          squirrel.publish("order.add", "before");
+          squirrel.publish("order.bad", "refused");
+          squirrel.publish("order.add", "after");
+        });
+
+    assertThat(texts(take(inlet, 2))).containsExactly("before", "after");
+    assertThat(outbox.parked()).extracting(Parked::error).containsExactly("write-failed: no");
   }
 
   @Test
