@@ -95,7 +95,7 @@ public final class Engine implements Gateway, AutoCloseable {
     Publisher publisher =
         new Publisher(store, catalog, writer, metrics, settings.spans, settings.maxBodySize);
     Pulls pulls = new Pulls(delivery);
-    Scheduler scheduler = new Scheduler(store, writer, alarms, threads);
+    Scheduler scheduler = new Scheduler(store, catalog, writer, alarms, threads);
     connectorLink = new ConnectorLink(delivery, publisher, settings.maxBodySize);
     services =
         new Session.Services(

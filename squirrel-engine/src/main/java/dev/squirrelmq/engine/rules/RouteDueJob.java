@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Routes messages that {@link DueMessages} has found on a reader, unless they have been cancelled,
+ * Routes messages that the scheduler has found on a reader thread, unless they have been cancelled,
  * rescheduled or routed since. It answers with the time to look again.
  */
 public record RouteDueJob(List<StoredMessage> due, long nextDue) implements WriteJob<Long> {

@@ -1,12 +1,13 @@
 package dev.squirrelmq.engine.schedule;
 
+import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.concurrent.AlarmClock;
 import dev.squirrelmq.engine.concurrent.RecurringTask;
 import dev.squirrelmq.engine.concurrent.Threads;
-import dev.squirrelmq.engine.rules.DueMessages;
 import dev.squirrelmq.engine.rules.RouteDueJob;
 import dev.squirrelmq.engine.spi.store.AppState;
+import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.tx.Writer;
 import java.util.List;
@@ -18,13 +19,16 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Routes scheduled messages as they fall due. Each app has one alarm, set to its earliest. */
 public final class Scheduler implements Catalog.Listener {
   private final Store store;
+  private final Catalog catalog;
   private final Writer writer;
   private final AlarmClock alarms;
   private final Threads threads;
   private final Map<Long, RecurringTask> byApp = new ConcurrentHashMap<>();
 
-  public Scheduler(Store store, Writer writer, AlarmClock alarms, Threads threads) {
+  public Scheduler(
+      Store store, Catalog catalog, Writer writer, AlarmClock alarms, Threads threads) {
     this.store = store;
+    this.catalog = catalog;
     this.writer = writer;
     this.alarms = alarms;
     this.threads = threads;
@@ -58,7 +62,7 @@ public final class Scheduler implements Catalog.Listener {
     }
   }
 
-  /** Reads on another thread, so that the writer is left only what needs the lock. */
+  /** A reader thread loads the messages that are due, so the writer only has to route them. */
   private CompletableFuture<Long> routeDue(long appId) {
     return CompletableFuture.supplyAsync(() -> readDue(appId), threads.readers())
         .thenCompose(
@@ -69,6 +73,9 @@ public final class Scheduler implements Catalog.Listener {
   }
 
   private RouteDueJob readDue(long appId) {
-    return store.read(tables -> new DueMessages(tables, appId, store.now()).next());
+    AppView app = catalog.app(appId);
+    return app == null
+        ? new RouteDueJob(List.of(), Pending.NEVER)
+        : store.read(tables -> new DueMessages(tables, app, store.now()).next());
   }
 }

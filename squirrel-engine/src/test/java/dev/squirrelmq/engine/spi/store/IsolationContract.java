@@ -179,6 +179,31 @@ public abstract class IsolationContract extends RiggedContract {
     eventually(() -> assertThat(squirrel.overview().pending()).isEqualTo(1505));
   }
 
+  @Test
+  void aDelayOnTheTopicOfABurstOvertakesItIfItGoesToOtherSubscriptions() {
+    squirrel.subscriptions().put("all", pulled("t").build());
+    var urgent = new SubscriptionSettings.Filter(null, Map.of("kind", "urgent"));
+    squirrel.subscriptions().put("urgent", pulled("t").filter(urgent).build());
+    Duration burstDelay = Duration.ofSeconds(10);
+    Duration delay = burstDelay.plusSeconds(1);
+    squirrel.publishAll(batch("t", 1000, burstDelay));
+    squirrel.publishAll(batch("t", 500, burstDelay));
+    List<Published> later =
+        List.of(
+            squirrel.publish("t", "x", message -> message.delay(delay).header("kind", "urgent")),
+            squirrel.publish("t", "x", message -> message.delay(delay).header("kind", "plain")));
+    failWritesWhile(() -> squirrel.overview().pending() > 0);
+
+    rig.move(delay);
+
+    eventually(() -> assertThat(squirrel.overview().pending()).isPositive());
+    assertThat(later)
+        .extracting(message -> squirrel.messages().trace(message.id()).state())
+        .containsExactly(MessageState.ROUTED, MessageState.SCHEDULED);
+    rig.writing = Store::write;
+    eventually(() -> assertThat(squirrel.overview().pending()).isEqualTo(1503));
+  }
+
   private void failWritesWhile(BooleanSupplier condition) {
     rig.writing =
         (store, work) -> {
