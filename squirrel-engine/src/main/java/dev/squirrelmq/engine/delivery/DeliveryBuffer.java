@@ -33,6 +33,9 @@ final class DeliveryBuffer {
   /** Deliveries that an open transaction is removing. */
   private final Set<Long> held = new HashSet<>();
 
+  /** Deliveries whose order key is still in flight. Reads skip them, to reach those behind. */
+  private final Set<Long> skipped = new HashSet<>();
+
   private @Nullable OpenRead read;
 
   /** Whether the store may hold a due delivery that is not here. */
@@ -49,7 +52,9 @@ final class DeliveryBuffer {
   /** Takes a delivery from its commit, or leaves it for a later read. */
   void offer(Offer offer, int capacity) {
     int size = waiting.size() + (read == null ? 0 : read.arrivals.size());
-    if (behind || size >= capacity || !memory.take(offer.delivery())) {
+    // The end of the read would drop an offer for a delivery that was withdrawn during the read.
+    boolean ruledOut = read != null && read.rulesOut(offer);
+    if (behind || ruledOut || size >= capacity || !memory.take(offer.delivery())) {
       behind = true;
     } else if (read != null) {
       read.arrivals.add(offer);
@@ -81,6 +86,17 @@ final class DeliveryBuffer {
     held.clear();
   }
 
+  /** Drops a delivery, and keeps it out of reads until {@link #endSkips}. */
+  void skip(long messageId) {
+    withdraw(messageId);
+    skipped.add(messageId);
+  }
+
+  void endSkips() {
+    skipped.clear();
+    behind = true;
+  }
+
   /** Forgets all waiting deliveries. The store still has them. */
   void clear() {
     waiting.values().forEach(this::drop);
@@ -95,12 +111,13 @@ final class DeliveryBuffer {
     return waiting.isEmpty() ? null : waiting.values().iterator().next();
   }
 
-  /** Marks a delivery as under way. From now on the caller must give its memory back. */
+  /** Marks a delivery as under way. The caller gives its memory back when the reply comes. */
   void begin(Pending delivery) {
     waiting.remove(delivery.key().messageId());
     underWay.put(delivery.key().messageId(), delivery.tries().turn());
   }
 
+  /** Ends the time that a delivery is under way. */
   void finish(long messageId) {
     underWay.remove(messageId);
     behind |= dueAgain.remove(messageId);
@@ -130,6 +147,7 @@ final class DeliveryBuffer {
     Map<Long, Integer> known = new HashMap<>(underWay);
     waiting.forEach((id, offer) -> known.put(id, offer.delivery().tries().turn()));
     held.forEach(id -> known.put(id, Integer.MAX_VALUE));
+    skipped.forEach(id -> known.put(id, Integer.MAX_VALUE));
     read = new OpenRead(false);
     behind = false;
     return new DeliveryQuery.Due(known, Math.max(1, capacity - waiting.size()));
@@ -144,11 +162,12 @@ final class DeliveryBuffer {
   }
 
   DeliveryQuery beginProbeRead(CircuitBreaker.Cursor cursor) {
-    Set<Long> skipped = new HashSet<>(underWay.keySet());
-    skipped.addAll(held);
+    Set<Long> excluded = new HashSet<>(underWay.keySet());
+    excluded.addAll(held);
+    excluded.addAll(skipped);
     read = new OpenRead(true);
     behind = true;
-    return new DeliveryQuery.Probe(cursor, skipped);
+    return new DeliveryQuery.Probe(cursor, excluded);
   }
 
   /** Returns the delivery that was found, if it is unchanged. The caller takes over its memory. */

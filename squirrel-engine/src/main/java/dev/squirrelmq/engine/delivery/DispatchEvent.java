@@ -45,6 +45,9 @@ sealed interface DispatchEvent {
   /** The answer to a {@link DispatchCommand.StoreOutcome}. */
   record OutcomeStored(long messageId) implements DispatchEvent {}
 
+  /** The other answer to it: the store cannot take the outcome, and still has the delivery. */
+  record OutcomeLost(long messageId) implements DispatchEvent {}
+
   /** The answer to a {@link DispatchCommand.Pause}. */
   record PauseStored() implements DispatchEvent {}
 

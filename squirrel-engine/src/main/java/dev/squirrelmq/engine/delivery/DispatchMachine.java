@@ -38,7 +38,7 @@ final class DispatchMachine {
   /** The attempts that have no reply yet, by message id. */
   private final Map<Long, Attempt> inFlight = new HashMap<>();
 
-  /** The order keys in flight, and whether a delivery was passed over for each. */
+  /** The order keys in flight. The value says whether a later delivery of the key was skipped. */
   private final Map<String, Boolean> busyKeys = new HashMap<>();
 
   private Policy policy;
@@ -89,6 +89,9 @@ final class DispatchMachine {
       onReply(replied.delivery(), replied.sent(), now, out);
     } else if (event instanceof DispatchEvent.OutcomeStored stored) {
       buffer.finish(stored.messageId());
+    } else if (event instanceof DispatchEvent.OutcomeLost lost) {
+      buffer.finish(lost.messageId());
+      buffer.fallBehind();
     } else if (event instanceof DispatchEvent.ReadFinished read) {
       onRead(read.result(), now, out);
     } else if (event instanceof DispatchEvent.Due due) {
@@ -113,7 +116,7 @@ final class DispatchMachine {
     } else if (event instanceof DispatchEvent.PauseStored) {
       pausing = false;
     } else if (event instanceof DispatchEvent.TimerRang && now.nanos() >= timerAt) {
-      // A timer that an earlier one has replaced rings too, and must not cause another.
+      // Timers are never cancelled. An outdated timer rings too, and must leave timerAt alone.
       timerAt = NO_TIMER;
     }
   }
@@ -172,7 +175,7 @@ final class DispatchMachine {
     }
     buffer.endRead(result);
     if (result.offers().isEmpty() && !result.complete()) {
-      // The memory or the store is lacking, or only expired deliveries are in front.
+      // Memory is short, the read failed, or it found only expired deliveries. Try again later.
       readAfter = now.nanos() + READ_RETRY_NANOS;
     }
     onDue(result.nextDueAt(), now, out);
@@ -202,7 +205,7 @@ final class DispatchMachine {
     memory.giveBack(delivery);
     replies.count(now.nanos());
     if (delivery.orderKey() != null && Boolean.TRUE.equals(busyKeys.remove(delivery.orderKey()))) {
-      buffer.fallBehind();
+      buffer.endSkips();
     }
     if (attempt.probe()) {
       breaker.endProbe(now.nanos());
@@ -210,7 +213,7 @@ final class DispatchMachine {
     if (costsNoAttempt(sent.outcome())) {
       buffer.finish(messageId);
       buffer.fallBehind();
-      // The expiry passes over a delivery that is in flight.
+      // Its time to live may have ended meanwhile, because expiry skips deliveries in flight.
       out.add(new DispatchCommand.CheckExpiryAt(delivery.expiresAt()));
     } else {
       out.add(new DispatchCommand.StoreOutcome(delivery, sent));
@@ -290,8 +293,10 @@ final class DispatchMachine {
     List<Offer> offers = new ArrayList<>();
     for (Offer next = buffer.peek(); next != null && hasSlot(); next = buffer.peek()) {
       Pending delivery = next.delivery();
-      if (!canGo(delivery, now)) {
-        busyKeys.replace(delivery.orderKey(), true);
+      if (busyKeys.containsKey(delivery.orderKey())) {
+        busyKeys.put(delivery.orderKey(), true);
+        buffer.skip(delivery.key().messageId());
+      } else if (delivery.expiresAt() <= now.millis()) {
         buffer.withdraw(delivery.key().messageId());
       } else if (waitsUntil(rate.nextAt(), now, out)) {
         break;
@@ -305,7 +310,9 @@ final class DispatchMachine {
     }
   }
 
-  /** A key's next delivery can be ready while the last is in flight, if the last was discarded. */
+  /**
+   * Discarding a delivery in flight frees its order key in the store, but the next must still wait.
+   */
   private boolean canGo(Pending delivery, Now now) {
     return delivery.expiresAt() > now.millis() && !busyKeys.containsKey(delivery.orderKey());
   }

@@ -11,6 +11,7 @@ import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.WriteJob;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Stores the outcomes of attempts, and what they say about a subscription's health. */
@@ -21,13 +22,24 @@ record OutcomeRecorder(DeliveryContext context) {
   private static final Duration FAILURE_WAIT = Duration.ofSeconds(5);
 
   void storeOutcome(
-      SubscriptionRow subscription, Pending delivery, Settlement.Sent sent, Runnable onEnd) {
+      SubscriptionRow subscription,
+      Pending delivery,
+      Settlement.Sent sent,
+      Consumer<DispatchEvent> onEnd) {
+    long messageId = delivery.key().messageId();
     boolean patient =
         sent.outcome() instanceof Outcome.Delivered && holdsNothingUp(subscription, delivery);
-    write(subscription, new SettleJob(delivery, sent, patient), onEnd);
+    write(
+        subscription,
+        new SettleJob(delivery, sent, patient),
+        stored ->
+            onEnd.accept(
+                stored
+                    ? new DispatchEvent.OutcomeStored(messageId)
+                    : new DispatchEvent.OutcomeLost(messageId)));
   }
 
-  /** It is not repeated after a failure, because each probe reports again. */
+  /** A failed write is not repeated, because the next probe reports again. */
   void reportDown(SubscriptionRow subscription, String error) {
     WriteJob<Boolean> report =
         tx -> {
@@ -44,9 +56,10 @@ record OutcomeRecorder(DeliveryContext context) {
           tx.changes(subscription.id()).setBackingOff(false);
           return true;
         };
-    write(subscription, report, () -> {});
+    write(subscription, report, stored -> {});
     retrying(
-        () -> context.requeuer().all(subscription, Pending.Stage.OUTAGE, Pending.NEVER), () -> {});
+        () -> context.requeuer().all(subscription, Pending.Stage.OUTAGE, Pending.NEVER),
+        stored -> {});
   }
 
   /** Pauses the subscription, unless its target has changed since the receiver asked for that. */
@@ -64,10 +77,13 @@ record OutcomeRecorder(DeliveryContext context) {
               (tables, version) -> tables.subscriptions().put(present.withPaused(true, version)));
           return true;
         };
-    write(asked, pause, onEnd);
+    write(asked, pause, stored -> onEnd.run());
   }
 
-  /** A delivery that had to wait under its order key probably has others waiting behind it. */
+  /**
+   * Whether a success may be stored a little later: it frees no order key that has a queue, and no
+   * room under a limit.
+   */
   private boolean holdsNothingUp(SubscriptionRow subscription, Pending delivery) {
     AppView app = context.catalog().app(subscription.appId());
     return delivery.sequence() == 0
@@ -76,22 +92,27 @@ record OutcomeRecorder(DeliveryContext context) {
         && app.row().settings().maxPending() == null;
   }
 
-  private void write(SubscriptionRow subscription, WriteJob<?> job, Runnable onEnd) {
+  private void write(SubscriptionRow subscription, WriteJob<?> job, Consumer<Boolean> onEnd) {
     retrying(() -> context.writer().submit(subscription.appId(), job), onEnd);
   }
 
-  /** Writes until the write succeeds or can never succeed, and then runs {@code onEnd}. */
-  private void retrying(Supplier<CompletableFuture<?>> write, Runnable onEnd) {
+  /**
+   * Writes until the write succeeds or can never succeed, and tells {@code onEnd} whether it did.
+   */
+  private void retrying(Supplier<CompletableFuture<?>> write, Consumer<Boolean> onEnd) {
     Async.handle(
         write.get(),
-        result -> onEnd.run(),
+        result -> onEnd.accept(true),
         failure -> {
           if (Async.isTransient(failure)) {
             context.threads().later(RETRY_WAIT, () -> retrying(write, onEnd));
           } else if (failure instanceof SquirrelException.Failed) {
-            context.threads().later(FAILURE_WAIT, onEnd);
+            context
+                .alarms()
+                .alarm(() -> onEnd.accept(false))
+                .noLaterThan(context.store().now() + FAILURE_WAIT.toMillis());
           } else {
-            onEnd.run();
+            onEnd.accept(false);
           }
         });
   }

@@ -126,8 +126,7 @@ final class SubscriptionDispatcher {
     if (command instanceof DispatchCommand.Send send) {
       sender.send(destination, send.offers());
     } else if (command instanceof DispatchCommand.StoreOutcome outcome) {
-      DispatchEvent stored = new DispatchEvent.OutcomeStored(outcome.delivery().key().messageId());
-      recorder.storeOutcome(subscription, outcome.delivery(), outcome.sent(), () -> on(stored));
+      recorder.storeOutcome(subscription, outcome.delivery(), outcome.sent(), this::on);
     } else if (command instanceof DispatchCommand.Read read) {
       read(read.query(), subscription.id());
     } else if (command instanceof DispatchCommand.ReportDown down) {

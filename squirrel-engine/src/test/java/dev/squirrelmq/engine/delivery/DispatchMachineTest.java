@@ -108,6 +108,35 @@ class DispatchMachineTest {
   }
 
   @Example
+  void aDeliveryThatIsWithdrawnAndOfferedAgainDuringOneReadIsSent() {
+    DispatchSimulation world = new DispatchSimulation(1, null);
+    world.on(new DispatchEvent.Due(0));
+    long id = world.publish(null, 1);
+
+    world.screenAgain(id);
+    world.deliverAll();
+
+    assertThat(world.sent).containsExactly(id);
+  }
+
+  @Example
+  void aDeliveryThatWaitsForADiscardedAttemptOfItsKeyHoldsUpNoOther() {
+    DispatchSimulation world = new DispatchSimulation(3, 1.0);
+    long discarded = world.publish("k", 1);
+    world.discard(discarded);
+    world.on(new DispatchEvent.Due(0));
+    long next = world.publish("k", 1);
+    long other = world.publish(null, 1);
+    world.pass(1000);
+
+    IntStream.range(0, 3).forEach(i -> world.finishRead(true));
+
+    assertThat(world.sent).containsExactly(discarded, other);
+    world.deliverAll();
+    assertThat(world.sent).containsExactly(discarded, other, next);
+  }
+
+  @Example
   void aNewOwnerCarriesOnWithTheStoredBackOff() {
     DispatchSimulation world = new DispatchSimulation(4, null);
     world.on(new DispatchEvent.StoredHealthSeen(true));
@@ -170,6 +199,7 @@ class DispatchMachineTest {
     FAIL_READ,
     PASS_TIME,
     DISCARD,
+    SCREEN_AGAIN,
     HOLD_BACK,
     END_TRANSACTION,
     CONFIGURE,
@@ -193,6 +223,7 @@ class DispatchMachineTest {
         case FAIL_READ -> world.finishRead(false);
         case PASS_TIME -> world.pass((long) number * number);
         case DISCARD -> world.discard(oneOfTheOldest(world));
+        case SCREEN_AGAIN -> world.screenAgain(oneOfTheOldest(world));
         case HOLD_BACK -> world.holdBack(oneOfTheOldest(world));
         case END_TRANSACTION -> world.endTransaction(number % 2 == 0);
         case CONFIGURE -> world.configure(number % 5 != 4, 1 + number % 6);

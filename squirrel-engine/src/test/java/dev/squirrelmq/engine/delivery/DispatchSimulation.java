@@ -84,6 +84,22 @@ final class DispatchSimulation {
     }
   }
 
+  /** Sends a waiting delivery back to screening, and admits it in a second commit. */
+  void screenAgain(long messageId) {
+    Pending delivery = store.get(messageId);
+    if (delivery != null
+        && delivery.dueAt() == 0
+        && !underWay.contains(messageId)
+        && !held.contains(messageId)) {
+      store.remove(messageId);
+      on(new DispatchEvent.Committed(List.of(), List.of(messageId), Pending.NEVER, false));
+      store.put(messageId, delivery);
+      on(
+          new DispatchEvent.Committed(
+              List.of(new Offer(delivery, MESSAGE)), List.of(), Pending.NEVER, false));
+    }
+  }
+
   void holdBack(long messageId) {
     if (!underWay.contains(messageId)) {
       held.add(messageId);

@@ -4,6 +4,7 @@ import static dev.squirrelmq.engine.spi.store.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.squirrelmq.App;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.SquirrelException;
@@ -12,8 +13,11 @@ import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.catalog.AppView;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -96,6 +100,55 @@ public abstract class FaultContract extends RiggedContract {
 
     eventually(() -> assertThat(squirrel.overview().pending()).isOne());
     assertThat(failed).isTrue();
+  }
+
+  @Test
+  void housekeepingGoesOnAfterAnAppIsDeletedUnderIt() {
+    String doomed = rig.newApp();
+    squirrel.apps().put(doomed, new App.Settings(null, null, null, Duration.ofSeconds(1)));
+    rig.engine().admin(doomed).publish("unheard", "x");
+    AtomicBoolean deleted = new AtomicBoolean();
+    rig.aroundRead =
+        (store, work) -> {
+          List<String> queries = new ArrayList<>();
+          Object result = store.read(tables -> work.apply(QuerySpy.watch(tables, queries)));
+          if (queries.contains("atRest") && !deleted.getAndSet(true)) {
+            squirrel.apps().delete(doomed);
+          }
+          return result;
+        };
+
+    rig.move(Duration.ofMinutes(1));
+    eventually(() -> assertThat(deleted).isTrue());
+
+    rig.awaitSweep();
+  }
+
+  @Test
+  void aPushWhoseOutcomeCannotBeStoredIsRepeated() {
+    TargetSettings push = TargetSettings.http("https://receiver.example/hook");
+    squirrel.subscriptions().put("s", SubscriptionSettings.builder(push, "t").build());
+    squirrel.publish("t", "x");
+    Rig.Push first = rig.nextPush();
+    AtomicBoolean refused = new AtomicBoolean();
+    rig.writing =
+        (store, work) -> {
+          if (!refused.getAndSet(true)) {
+            throw new StoreException("a constraint is broken", null, false);
+          }
+          return store.write(work);
+        };
+    Queue<String> queries = new ConcurrentLinkedQueue<>();
+    rig.reading = tables -> QuerySpy.watch(tables, queries);
+
+    first.succeed();
+
+    // The failed write causes a sweep, whose read must not repeat the push yet.
+    eventually(() -> assertThat(queries).containsSubsequence("busy", "due"));
+    assertThat(rig.pushes).isEmpty();
+    rig.move(Duration.ofSeconds(5));
+    rig.nextPush().succeed();
+    eventually(() -> assertThat(squirrel.overview().delivered()).isOne());
   }
 
   @Test
