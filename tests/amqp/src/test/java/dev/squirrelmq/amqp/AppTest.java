@@ -8,7 +8,6 @@ import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.RabbitMq;
 import dev.squirrelmq.testbed.Wait;
 import java.net.URI;
-import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class AppTest extends SharedNode {
@@ -67,7 +66,13 @@ class AppTest extends SharedNode {
     admin.delete("/v1/apps/" + name).expect(204);
 
     Wait.until(() -> management.get("/api/users/" + user).status(), code -> code == 404);
-    Wait.sleep(Duration.ofSeconds(2));
+    // Virtual hosts are cleared in rounds, so the first app's round is over when a later app's host
+    // has gone.
+    String later = name + "-later";
+    admin.put("/v1/apps/" + later, "{}").expect(201);
+    Wait.until(() -> management.get("/api/vhosts/squirrel." + later).status(), code -> code == 200);
+    admin.delete("/v1/apps/" + later).expect(204);
+    Wait.until(() -> management.get("/api/vhosts/squirrel." + later).status(), code -> code == 404);
     management.get("/api/vhosts/squirrel." + name).expect(200);
   }
 

@@ -1,5 +1,6 @@
 package dev.squirrelmq.amqp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
@@ -130,7 +132,9 @@ class RabbitBrokerTest extends BrokerContract {
     start().close();
 
     peer.send("squirrel", "a", Peer.properties().expiration("0").build(), new byte[0]);
-    Wait.sleep(Duration.ofMillis(500));
+    String tag =
+        UUID.nameUUIDFromBytes(host.installation().getBytes(UTF_8)).toString().substring(0, 8);
+    until(() -> peer.depth("squirrel." + tag + ".returns") == 1);
     start();
 
     assertThat(nextInvalid()).contains("x-delay");
