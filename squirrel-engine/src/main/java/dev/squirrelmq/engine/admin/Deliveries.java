@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One subscription's deliveries of some messages, by message id. */
-public record Deliveries(Map<Long, Pending> pending, Map<Long, Finished> finished) {
-  public static Deliveries read(Tables tables, long subscriptionId, List<Long> messageIds) {
+record Deliveries(Map<Long, Pending> pending, Map<Long, Finished> finished) {
+  static Deliveries read(Tables tables, long subscriptionId, List<Long> messageIds) {
     Map<Long, Pending> pending = new HashMap<>();
     tables
         .pending()

@@ -5,24 +5,25 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The memory that messages on their way out may take. Nobody may hold more than is still free, so
- * stuck subscriptions and parties always leave room for the others.
+ * The memory for the messages that wait for a target or are being sent. A subscription may hold no
+ * more than is still free, so a stuck subscription always leaves room for the others. A similar
+ * limit holds for each party: an app, or a client key for the subscriptions that it owns.
  */
 final class DeliveryBudget {
-  /** Stands for a delivery's objects and its connection. */
+  /** The bytes that a delivery's objects and its connection take, beside its message. */
   private static final int OVERHEAD = 4096;
 
   /** A subscription is modest while it holds at most 1/64 of what is free. */
   private static final int MODEST = 64;
 
   /**
-   * How many times the free memory a party may hold, for a subscription that holds some already.
+   * A subscription gets more only while its party holds at most this many times the free memory.
    */
   private static final int PARTY_LIMIT = 2;
 
   private static final int PARTY_LIMIT_IF_MODEST = 6;
 
-  /** The same for a subscription's first delivery. */
+  /** The limit is higher for a subscription that holds nothing yet. */
   private static final int FIRST_LIMIT = 12;
 
   private static final int FIRST_LIMIT_IF_MODEST = 24;
@@ -44,7 +45,6 @@ final class DeliveryBudget {
     return free;
   }
 
-  /** A party is an app, or a client key for the subscriptions that it owns. */
   Share share(long partyId) {
     return new Share(partyId);
   }
@@ -83,7 +83,7 @@ final class DeliveryBudget {
     private boolean fits(long bytes) {
       long ofParty = usedByParty.getOrDefault(partyId, 0L);
       if (ofParty == 0) {
-        // Even the largest body must go at some time.
+        // A party's first message always fits, or a very large body could never be sent.
         return free > 0;
       }
       // A subscription that holds little may exceed its party's usual limit, so that one stuck

@@ -30,7 +30,7 @@ public record DeliveryContext(
     return new Requeuer(store, writer, threads.readers());
   }
 
-  /** Reads the store on another thread, taking turns with other apps. */
+  /** Reads the store on another thread, which serves the apps round-robin. */
   <T> CompletableFuture<T> read(long appId, Function<Tables, T> query) {
     return CompletableFuture.supplyAsync(
         () -> store.read(query), task -> threads.deliveryReaders().execute(appId, task));

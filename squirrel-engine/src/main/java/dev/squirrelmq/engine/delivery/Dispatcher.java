@@ -128,7 +128,8 @@ public final class Dispatcher implements Catalog.Listener, InFlight {
     with(subscriptionId, dispatcher -> dispatcher.checkExpiryAt(time));
   }
 
-  public void rethink(long subscriptionId, boolean probeNow) {
+  /** Drops the deliveries in memory, because another node has changed some of them. */
+  public void invalidate(long subscriptionId, boolean probeNow) {
     tell(subscriptionId, new DispatchEvent.Invalidated(probeNow));
   }
 

@@ -23,10 +23,12 @@ import java.util.stream.Collectors;
 
 /** Leases due deliveries to the consumers that wait, first come first served. */
 record LeaseJob(long subscriptionId, List<OpenPull> pulls) {
-  /** For all pulls together. */
+  /** The most deliveries that one job leases, for all pulls together. */
   private static final int MOST = 4 * Limits.BATCH;
 
-  /** A push can end without a commit, which would have woken the consumers. */
+  /**
+   * A push can end without a commit, so nothing wakes the pulls. They look again after this time.
+   */
   private static final long PUSH_RECHECK_MILLIS = 100;
 
   long cost() {
@@ -115,7 +117,9 @@ record LeaseJob(long subscriptionId, List<OpenPull> pulls) {
     return shares;
   }
 
-  /** Leases the shares, those of one duration together, and replaces their rows by the leased. */
+  /**
+   * Leases the deliveries, with one statement for each lease duration. Updates the shares in place.
+   */
   private static void grant(AppTransaction tx, Map<OpenPull, List<Pending>> shares) {
     shares.entrySet().stream()
         .collect(Collectors.groupingBy(share -> share.getKey().request().lease()))
@@ -129,7 +133,10 @@ record LeaseJob(long subscriptionId, List<OpenPull> pulls) {
             });
   }
 
-  /** A consumer that waits is not idle, so this is noted ahead and renewed at the returned time. */
+  /**
+   * Keeps {@code expiresAfterIdle} from deleting a subscription while a pull waits. It marks the
+   * subscription as in use for a while, and returns the time to renew the mark.
+   */
   private long markPresence(
       AppTransaction tx, SubscriptionRow subscription, List<OpenPull> allowed) {
     Duration idle = subscription.settings().expiresAfterIdle();

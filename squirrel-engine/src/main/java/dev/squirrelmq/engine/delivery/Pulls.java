@@ -60,7 +60,10 @@ public final class Pulls implements Catalog.Listener {
     return answer;
   }
 
-  /** Applies a verdict, and answers with the receipts that were outdated or unknown. */
+  /**
+   * Applies an ack, a nack or another settlement, and answers with the receipts that were outdated
+   * or unknown.
+   */
   public CompletableFuture<List<String>> settle(
       Caller caller, String name, List<String> receipts, Settlement settlement) {
     return context

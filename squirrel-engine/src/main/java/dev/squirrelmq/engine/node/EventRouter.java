@@ -138,8 +138,8 @@ public final class EventRouter implements AutoCloseable {
         pulls.dueAt(signal.id(), signal.time());
       }
       case ALARM -> dispatcher.alarmAt(signal.id(), signal.time());
-      case OUTDATED -> dispatcher.rethink(signal.id(), false);
-      case URGED -> dispatcher.rethink(signal.id(), true);
+      case OUTDATED -> dispatcher.invalidate(signal.id(), false);
+      case URGED -> dispatcher.invalidate(signal.id(), true);
       case NODES -> requireNonNull(peers).membership().lookAgain();
     }
   }

@@ -14,12 +14,13 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Stores an outcome or a consumer's answer, and returns the claims for which it came too late.
- * Running it twice changes nothing more, so it can be repeated after an uncertain commit.
+ * Stores an outcome or a consumer's answer. A claim names a delivery and its turn, which is the
+ * number of the hand-out. The job returns the claims that are outdated. Running it twice changes
+ * nothing more, so it can be repeated after an uncertain commit.
  */
 public record SettleJob(List<ReceiptSigner.Claim> claims, Settlement settlement, boolean isPatient)
     implements WriteJob<Set<ReceiptSigner.Claim>> {
-  /** What a consumer says of its receipts. */
+  /** A consumer's ack, nack or other answer. */
   public SettleJob(List<ReceiptSigner.Claim> claims, Settlement settlement) {
     this(claims, settlement, false);
   }
@@ -80,7 +81,7 @@ public record SettleJob(List<ReceiptSigner.Claim> claims, Settlement settlement,
     AppTransaction tx = transitions.tx();
     long now = tx.now();
     boolean leaseOver = delivery.stage() == Pending.Stage.LEASED && delivery.until() <= now;
-    // A late success is still a success; anything else must be about the present turn.
+    // A success counts even from an earlier turn. Any other answer must be about the present turn.
     if (isSuccess()
         ? turn < delivery.tries().firstTurn()
         : turn != delivery.tries().turn() || leaseOver) {
@@ -146,7 +147,8 @@ public record SettleJob(List<ReceiptSigner.Claim> claims, Settlement settlement,
     if (lateSuccess || returned) {
       return applyToPending(transitions, transitions.undo(delivery), turn);
     }
-    // Given up while it was in flight: the trace still shows what the receiver said.
+    // The delivery was finished while it was in flight, for example discarded. The trace still
+    // shows the reply.
     if (sameTurn && delivery.success() == null && settlement instanceof Settlement.Sent sent) {
       transitions
           .tx()

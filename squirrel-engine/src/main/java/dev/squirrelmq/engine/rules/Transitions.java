@@ -31,10 +31,11 @@ public record Transitions(AppTransaction tx, SubscriptionRow subscription) {
   private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
 
   /**
-   * Makes a delivery pending, in line under its order key. If the subscription or its key has
-   * expressions, the delivery is unscreened until {@link #admit}, {@link #drop} or {@link #reject}.
+   * Makes a delivery pending, behind the others of its order key. If the subscription or its key
+   * has expressions, the delivery is unscreened until {@link #admit}, {@link #drop} or {@link
+   * #reject}.
    *
-   * @param message given if it is at hand
+   * @param message given if it is in memory, so that the delivery can be sent without a read
    */
   public void open(Pending delivery, @Nullable WholeMessage message) {
     boolean hasExpressions = !Pipeline.of(tx.app(), subscription).isEmpty();

@@ -21,8 +21,8 @@ import java.util.Queue;
  * all messages and a {@link FanOut}, so a batch is still stored whole or not at all. Each later
  * transaction of the app, on any node, then writes some of the deliveries.
  *
- * <p>Until the end, no job may publish in the app or change its subscriptions. So every step finds
- * the receivers that the publish found, and no later message overtakes.
+ * <p>Until the end, the app's publishes and changes of subscriptions wait. So every step finds the
+ * receivers that the publish found, and no later message overtakes.
  */
 final class WideFanOut {
   /** A publish with more deliveries than this is routed in steps. */

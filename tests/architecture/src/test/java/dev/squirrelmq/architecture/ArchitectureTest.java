@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.ArrayList;
@@ -129,6 +130,20 @@ class ArchitectureTest {
                 groupingBy(JavaClass::getSimpleName, mapping(JavaClass::getPackageName, toList())));
 
     assertThat(packagesByName.entrySet()).filteredOn(name -> name.getValue().size() > 1).isEmpty();
+  }
+
+  @Test
+  void aClassOfTheEngineIsPublicOnlyIfAnotherPackageUsesIt() {
+    assertThat(CLASSES.that(resideInAnyPackage(ENGINE).and(not(resideInAnyPackage("..spi..")))))
+        .filteredOn(
+            type -> type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+        .filteredOn(
+            type ->
+                type.getDirectDependenciesToSelf().stream()
+                    .allMatch(
+                        use -> use.getOriginClass().getPackageName().equals(type.getPackageName())))
+        .extracting(JavaClass::getName)
+        .isEmpty();
   }
 
   @Test
