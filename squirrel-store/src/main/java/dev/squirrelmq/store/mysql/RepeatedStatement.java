@@ -71,6 +71,10 @@ record RepeatedStatement(
   /** A large body could double in size as text, so it is sent in the binary protocol. */
   private static PreparedStatement prepare(
       Connection connection, String sql, @Nullable Object[] firstRow) throws SQLException {
+    if (!Packets.isOversized(firstRow)) {
+      // A pool ends a reader's snapshot only if it has seen a statement, so this must not unwrap.
+      return connection.prepareStatement(sql);
+    }
     return connection
         .unwrap(org.mariadb.jdbc.Connection.class)
         .prepareInternal(
@@ -78,6 +82,6 @@ record RepeatedStatement(
             Statement.NO_GENERATED_KEYS,
             ResultSet.TYPE_FORWARD_ONLY,
             ResultSet.CONCUR_READ_ONLY,
-            Packets.isOversized(firstRow));
+            /* useBinary= */ true);
   }
 }

@@ -204,6 +204,17 @@ public abstract class StoreContract {
   }
 
   @Test
+  void aReadLeavesNoSnapshotBehindForTheNextRead() {
+    Function<Tables, Map<Long, Long>> oldest =
+        tables -> tables.counters().oldestPending(List.of(SUBSCRIPTION));
+    assertThat(read(oldest)).isEmpty();
+
+    write(tables -> tables.pending().add(List.of(pending(1))));
+
+    assertThat(read(oldest)).containsOnlyKeys(SUBSCRIPTION);
+  }
+
+  @Test
   void dueRetriesComeBeforeReadyDeliveriesAndNothingElseIsDue() {
     Pending retry = pending(4).afterFailure(Pending.Stage.RETRY, 90, "no");
     write(
