@@ -69,7 +69,7 @@ class FailoverTest {
 
   @Test
   void whatAKilledNodeHadNotScreenedIsScreenedByTheOther() {
-    try (Cluster cluster = Cluster.start(Postgres.shared())) {
+    try (Cluster cluster = Cluster.start(DatabaseServer.chosen())) {
       Caller app = new Caller(cluster.east().admin());
       String slow =
           "L.all(x, L.all(y, x == y))".replace("L", Collections.nCopies(20, 1).toString());
