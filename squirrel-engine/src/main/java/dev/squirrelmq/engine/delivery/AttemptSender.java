@@ -30,7 +30,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Hands one subscription's deliveries to its target, in order, and reports each outcome. The work
- * runs on a sender thread, so that no target can hold up the writer.
+ * runs on a sender thread, or on the target's own after an outcome, so that no target can hold up
+ * the writer.
  */
 final class AttemptSender {
   private static final Logger LOG = LoggerFactory.getLogger(AttemptSender.class);
@@ -43,7 +44,7 @@ final class AttemptSender {
   private boolean scheduled;
   private boolean used;
 
-  /** Used by one sender thread at a time. An idle subscription has never opened a target. */
+  /** Used by one thread at a time. An idle subscription has never opened a target. */
   private @Nullable OpenTarget open;
 
   AttemptSender(
@@ -181,7 +182,32 @@ final class AttemptSender {
     context.metrics().attempted(nanos);
     Settlement.Timing timing =
         new Settlement.Timing(startedAt, TimeUnit.NANOSECONDS.toMillis(nanos));
-    onOutcome.accept(delivery, new Settlement.Sent(outcome, timing));
+    Settlement.Sent sent = new Settlement.Sent(outcome, timing);
+    if (!claim()) {
+      onOutcome.accept(delivery, sent);
+      return;
+    }
+    // The outcome frees a slot. Filling it here spares a busy subscription two changes of thread.
+    try {
+      onOutcome.accept(delivery, sent);
+      OpenTarget ready = open;
+      if (ready != null && isNext(ready.destination())) {
+        attempt(ready.destination(), takeNext().offers());
+      }
+    } finally {
+      scheduleNext();
+    }
+  }
+
+  /** Gives this thread the queue until {@link #scheduleNext}, unless another thread has it. */
+  private synchronized boolean claim() {
+    boolean free = !scheduled;
+    scheduled = true;
+    return free;
+  }
+
+  private synchronized boolean isNext(Destination destination) {
+    return !queue.isEmpty() && destination.equals(queue.element().destination());
   }
 
   private Target targetFor(Destination destination) {

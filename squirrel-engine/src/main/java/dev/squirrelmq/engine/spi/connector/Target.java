@@ -10,8 +10,8 @@ public interface Target extends AutoCloseable {
    * order. Each must complete, normally and in bounded time. A target may send deliveries one by
    * one or together.
    *
-   * <p>Calls come one at a time. At most {@code concurrency} attempts are open in all, and no two
-   * of them have the same order key.
+   * <p>Calls come one at a time, and may come from the thread that is completing an outcome. At
+   * most {@code concurrency} attempts are open in all, and no two of them have the same order key.
    */
   List<CompletionStage<Outcome>> send(List<Outbound> deliveries);
 
