@@ -56,11 +56,39 @@ declare namespace Api {
     failed: number;
   }
 
-  interface Source extends Resource {
+  interface SourceBase extends Resource {
+    topic?: string | null;
+    tenant?: string | null;
+    headers: Record<string, string>;
+  }
+
+  interface AmqpSource extends SourceBase {
+    type: 'amqp';
     exchange: string;
     keys: string[];
-    topic?: string | null;
   }
+
+  interface Verification {
+    scheme: 'path' | 'standard-webhooks' | 'github' | 'stripe' | 'hmac';
+    secret?: string;
+    header?: string;
+    algorithm?: string;
+    encoding?: string;
+    prefix?: string;
+  }
+
+  interface WebhookSource extends SourceBase {
+    type: 'webhook';
+    verify: Verification;
+    topicFrom?: string | null;
+    idempotencyKeyFrom?: string | null;
+    reply: { status: number; contentType: string; body: string };
+    ratePerSecond: number;
+    path?: string;
+    lastRefusal?: { at: string; status: number; code: string; detail: string };
+  }
+
+  type Source = AmqpSource | WebhookSource;
 
   interface HttpTarget {
     type: 'http';

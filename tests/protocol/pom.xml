@@ -68,6 +68,12 @@
       <version>2.0.8</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.stripe</groupId>
+      <artifactId>stripe-java</artifactId>
+      <version>33.2.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- What the generated client needs. -->
     <dependency>
       <groupId>com.fasterxml.jackson.datatype</groupId>

@@ -1,19 +1,59 @@
 package dev.squirrelmq;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A tap that turns what is sent to an existing exchange into messages. */
-public record Source(String name, Source.Settings settings, String version)
+/**
+ * A way in for messages, other than a publish call.
+ *
+ * @param path where a webhook's sender posts, below the node's URL. A path that holds a secret is
+ *     given only when it is made or rotated
+ * @param lastRefusal the latest request that a webhook source has refused
+ */
+public record Source(
+    String name,
+    Source.Settings settings,
+    String version,
+    @Nullable String path,
+    @Nullable Refusal lastRefusal)
     implements Resource<Source.Settings> {
+  public Source(String name, Source.Settings settings, String version) {
+    this(name, settings, version, null, null);
+  }
+
+  @Override
+  public String toString() {
+    return "Source[" + name + ", " + settings + "]";
+  }
+
+  /** The settings of one type of source. */
+  public sealed interface Settings {
+    /** The name of its type, such as {@code amqp}. */
+    String type();
+
+    /** The tenant of every message that comes in, whatever the sender says. */
+    @Nullable String tenant();
+
+    /** Added to every message. They replace the sender's headers of the same name. */
+    Map<String, String> headers();
+  }
+
   /**
-   * What to tap.
+   * Turns what is sent to an existing RabbitMQ exchange into messages.
    *
    * @param keys the binding keys
    * @param topic stands in for a routing key that is empty or is no valid topic
    */
-  public record Settings(String exchange, List<String> keys, @Nullable String topic) {
-    public Settings {
+  public record Amqp(
+      String exchange,
+      List<String> keys,
+      @Nullable String topic,
+      @Nullable String tenant,
+      Map<String, String> headers)
+      implements Settings {
+    public Amqp {
       Rules.label("exchange", Rules.required("exchange", exchange));
       keys =
           Rules.list(
@@ -28,11 +68,90 @@ public record Source(String name, Source.Settings settings, String version)
       if (topic != null) {
         Rules.topic("topic", topic);
       }
+      Rules.label("tenant", tenant);
+      headers = Rules.headers("headers", headers);
     }
 
-    /** The name of its kind. */
+    public Amqp(String exchange, List<String> keys, @Nullable String topic) {
+      this(exchange, keys, topic, null, Map.of());
+    }
+
+    @Override
     public String type() {
       return "amqp";
     }
   }
+
+  /**
+   * Turns HTTP requests from a sender without a token into messages.
+   *
+   * @param verify a secret in the path by default
+   * @param topicFrom an expression that gives {@code topic} or a topic below it
+   * @param idempotencyKeyFrom an expression that gives the same string for a repeated request
+   * @param reply an empty 200 by default
+   * @param ratePerSecond the verified requests that each node takes; 1000 by default
+   */
+  public record Webhook(
+      String topic,
+      WebhookVerification verify,
+      @Nullable String topicFrom,
+      @Nullable String idempotencyKeyFrom,
+      WebhookReply reply,
+      Double ratePerSecond,
+      @Nullable String tenant,
+      Map<String, String> headers)
+      implements Settings {
+    private static final double DEFAULT_RATE = 1000;
+
+    public Webhook(
+        String topic,
+        @Nullable WebhookVerification verify,
+        @Nullable String topicFrom,
+        @Nullable String idempotencyKeyFrom,
+        @Nullable WebhookReply reply,
+        @Nullable Double ratePerSecond,
+        @Nullable String tenant,
+        @Nullable Map<String, String> headers) {
+      Rules.topic("topic", Rules.required("topic", topic));
+      Rules.expression("topicFrom", topicFrom);
+      Rules.expression("idempotencyKeyFrom", idempotencyKeyFrom);
+      Rules.rate(ratePerSecond);
+      Rules.label("tenant", tenant);
+      this.topic = topic;
+      this.verify = verify == null ? WebhookVerification.path() : verify;
+      this.topicFrom = topicFrom;
+      this.idempotencyKeyFrom = idempotencyKeyFrom;
+      this.reply = reply == null ? WebhookReply.DEFAULT : reply;
+      this.ratePerSecond = ratePerSecond == null ? DEFAULT_RATE : ratePerSecond;
+      this.tenant = tenant;
+      this.headers = Rules.headers("headers", headers);
+    }
+
+    public Webhook(String topic, WebhookVerification verify) {
+      this(topic, verify, null, null, null, null, null, null);
+    }
+
+    @Override
+    public String type() {
+      return "webhook";
+    }
+
+    public Webhook withVerify(WebhookVerification replacement) {
+      return new Webhook(
+          topic, replacement, topicFrom, idempotencyKeyFrom, reply, ratePerSecond, tenant, headers);
+    }
+
+    public Webhook withTopicFrom(@Nullable String expression) {
+      return new Webhook(
+          topic, verify, expression, idempotencyKeyFrom, reply, ratePerSecond, tenant, headers);
+    }
+
+    public Webhook withIdempotencyKeyFrom(@Nullable String expression) {
+      return new Webhook(
+          topic, verify, topicFrom, expression, reply, ratePerSecond, tenant, headers);
+    }
+  }
+
+  /** A refused request, with the status, code and detail that its sender was given. */
+  public record Refusal(Instant at, int status, String code, String detail) {}
 }

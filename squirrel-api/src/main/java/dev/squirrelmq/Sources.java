@@ -1,4 +1,13 @@
 package dev.squirrelmq;
 
-/** Taps on a broker's existing exchanges. For the admin and owners. */
-public interface Sources extends Resources<Source.Settings, Source> {}
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** An app's sources. For the admin and owners. */
+public interface Sources extends Resources<Source.Settings, Source> {
+  /**
+   * Makes a new path for a webhook source whose path holds its secret. The old path works until the
+   * grace ends; null means an hour.
+   */
+  Source rotate(String name, @Nullable Duration grace);
+}

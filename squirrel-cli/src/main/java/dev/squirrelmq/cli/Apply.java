@@ -1,13 +1,17 @@
 package dev.squirrelmq.cli;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.squirrelmq.App;
 import dev.squirrelmq.Identity;
 import dev.squirrelmq.Resource;
+import dev.squirrelmq.Source;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,9 +40,17 @@ final class Apply extends ClientCommand {
       String kind,
       @Nullable String app,
       String name,
-      List<Difference> differences) {}
+      List<Difference> differences,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String path) {
+    /** A webhook's secret path is shown only once, so the change must report it. */
+    Change savedAs(Resource<?> saved) {
+      String secretPath = saved instanceof Source source ? SourceCommands.secretPath(source) : null;
+      return new Change(action, kind, app, name, differences, secretPath);
+    }
+  }
 
-  private record Step(ResourceDeclaration<?, ?> declaration, Change change, Runnable perform) {}
+  private record Step(
+      ResourceDeclaration<?, ?> declaration, Change change, Supplier<Resource<?>> perform) {}
 
   @Override
   void run() {
@@ -50,19 +62,19 @@ final class Apply extends ClientCommand {
     Identity caller = squirrel().identity();
     List<Step> steps =
         declarations.stream().filter(it -> !onlyNamesOwnApp(it, caller)).map(this::plan).toList();
+    List<Change> changes = new ArrayList<>();
     for (Step step : steps) {
-      if (step.change().action() != Action.KEEP) {
-        if (!dryRun) {
-          perform(step);
-        }
-        if (!json()) {
-          terminal()
-              .print(DisplayText.of(step.change().action()) + " " + step.declaration().title());
-          step.change().differences().forEach(it -> terminal().print("  " + it.line()));
+      boolean needed = step.change().action() != Action.KEEP;
+      Change change = needed && !dryRun ? perform(step) : step.change();
+      changes.add(change);
+      if (needed && !json()) {
+        terminal().print(DisplayText.of(change.action()) + " " + step.declaration().title());
+        change.differences().forEach(it -> terminal().print("  " + it.line()));
+        if (change.path() != null) {
+          terminal().print("  its path, shown only this once: " + change.path());
         }
       }
     }
-    List<Change> changes = steps.stream().map(Step::change).toList();
     show(
         changes,
         (dryRun
@@ -98,13 +110,13 @@ final class Apply extends ClientCommand {
     String version = present.map(Resource::version).orElse(null);
     return new Step(
         wanted,
-        new Change(action, kind.noun(), wanted.app(), wanted.name(), differences),
-        () -> kind.in(squirrel).put(wanted.name(), wanted.settings(), version));
+        new Change(action, kind.noun(), wanted.app(), wanted.name(), differences, null),
+        () -> kind.in(squirrel).put(wanted.name(), wanted.settings(), version).resource());
   }
 
-  private static void perform(Step step) {
+  private static Change perform(Step step) {
     try {
-      step.perform().run();
+      return step.change().savedAs(step.perform().get());
     } catch (SquirrelException e) {
       throw step.declaration().failure(e);
     }

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** A field that a file would change. A missing side is null. */
 record Difference(String field, @Nullable JsonNode from, @Nullable JsonNode to) {
   private static final Predicate<String> SECRET =
-      Pattern.compile("target\\.(headers\\..*|auth\\.(clientSecret|password)|tls\\.key)")
+      Pattern.compile(
+              "target\\.(headers\\..*|auth\\.(clientSecret|password)|tls\\.key)|verify\\.secret")
           .asMatchPredicate();
 
   /** A secret cannot be read back, so one that the file spells out always counts as changed. */

@@ -29,6 +29,11 @@ abstract class ResourceCommands<S, R extends Resource<S>> extends ClientCommand 
     return List.of();
   }
 
+  /** Extra lines to print after every put. */
+  List<String> notes(R saved) {
+    return List.of();
+  }
+
   @Override
   final void run() {
     list();
@@ -70,6 +75,7 @@ abstract class ResourceCommands<S, R extends Resource<S>> extends ClientCommand 
     if (saved.created()) {
       lines.addAll(welcome(saved.resource()));
     }
+    lines.addAll(notes(saved.resource()));
     show(saved.resource(), () -> lines);
   }
 
@@ -79,6 +85,13 @@ abstract class ResourceCommands<S, R extends Resource<S>> extends ClientCommand 
     void set(String name, @Nullable Object value) {
       if (value != null) {
         tree.set(name, Json.mapper().valueToTree(value));
+      }
+    }
+
+    /** Another type has other fields, so a change of it drops the present ones. */
+    void setType(String name, @Nullable String type) {
+      if (type != null && !type.equalsIgnoreCase(tree.path(name).asText())) {
+        tree.removeAll().put(name, type);
       }
     }
 

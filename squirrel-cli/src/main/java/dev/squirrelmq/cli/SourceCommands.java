@@ -1,48 +1,72 @@
 package dev.squirrelmq.cli;
 
 import dev.squirrelmq.Source;
+import dev.squirrelmq.WebhookVerification;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "sources", description = "Manage sources, the taps on a broker's exchanges.")
+@Command(name = "sources", description = "Manage sources, such as webhooks and broker exchanges.")
 final class SourceCommands extends ResourceCommands<Source.Settings, Source> {
   SourceCommands() {
     super(ResourceKind.SOURCE);
+  }
+
+  /** The path of a webhook source, if the reply has a secret one. */
+  static @Nullable String secretPath(Source source) {
+    return source.settings() instanceof Source.Webhook webhook
+            && webhook.verify().scheme() == WebhookVerification.Scheme.PATH
+        ? source.path()
+        : null;
   }
 
   @Override
   TextTable<Source> table() {
     return new TextTable<Source>()
         .column("NAME", Source::name)
-        .column("EXCHANGE", source -> source.settings().exchange())
-        .column("KEYS", source -> source.settings().keys())
-        .column("TOPIC", source -> source.settings().topic());
+        .column("TYPE", source -> source.settings().type())
+        .column("FROM", SourceCommands::origin)
+        .column(
+            "TOPIC", source -> ResourceKind.fields(source.settings()).path("topic").textValue());
+  }
+
+  @Override
+  List<String> notes(Source saved) {
+    if (saved.path() == null) {
+      return List.of();
+    }
+    String once = secretPath(saved) == null ? "" : ", shown only this once";
+    return List.of("Its path" + once + ": " + saved.path());
   }
 
   @Command(
       name = "put",
       aliases = "create",
       description = "Create a source, or change what is given.")
-  void put(
+  void put(@Parameters(paramLabel = "NAME") String name, @Mixin SourceOptions options) {
+    save(name, source -> options.applyTo(source, terminal()));
+  }
+
+  @Command(name = "rotate", description = "Make a new secret path for a webhook.")
+  void rotate(
       @Parameters(paramLabel = "NAME") String name,
-      @Option(names = "--exchange", paramLabel = "NAME", description = "An existing exchange.")
-          @Nullable String exchange,
-      @Option(names = "--key", paramLabel = "KEY", description = "A binding key; may be repeated.")
-          @Nullable List<String> keys,
       @Option(
-              names = "--topic",
-              paramLabel = "TOPIC",
-              description = "Stands in for a routing key that is empty or no valid topic.")
-          @Nullable String topic) {
-    save(
-        name,
-        source -> {
-          source.set("exchange", exchange);
-          source.set("keys", keys);
-          source.set("topic", topic);
-        });
+              names = "--grace",
+              paramLabel = "DURATION",
+              description = "How long the old path works; 1h by default.")
+          @Nullable Duration grace) {
+    Source source = squirrel().sources().rotate(name, grace);
+    show(source, "The new path, shown only this once: " + source.path());
+  }
+
+  private static String origin(Source source) {
+    if (source.settings() instanceof Source.Amqp amqp) {
+      return amqp.exchange() + " (" + DisplayText.of(amqp.keys()) + ")";
+    }
+    return source.path() == null ? "a secret path" : source.path();
   }
 }

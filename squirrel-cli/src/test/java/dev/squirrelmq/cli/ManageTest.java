@@ -3,6 +3,7 @@ package dev.squirrelmq.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.squirrelmq.Source;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
@@ -156,9 +157,9 @@ class ManageTest extends OnANode {
         local.ok("subscriptions", "put", "s", "--topic", "a", "--exchange", "old", "--receipts");
         local.ok("subscriptions", "put", "s", "--queue", "credit");
 
-        assertThat(local.ok("sources")).containsPattern("legacy +orders");
-        assertThat(node.squirrel().sources().get("legacy").settings().keys())
-            .containsExactly("a", "");
+        assertThat(local.ok("sources")).containsPattern("legacy +amqp +orders");
+        assertThat(node.squirrel().sources().get("legacy").settings())
+            .isEqualTo(new Source.Amqp("orders", List.of("a", ""), null));
         assertThat(node.squirrel().subscriptions().get("s").settings().target())
             .isEqualTo(TargetSettings.queue("credit", true));
         assertThat(local.piping(local.ok("export")).ok("apply", "-"))
@@ -193,5 +194,42 @@ class ManageTest extends OnANode {
       assertThat(completion).contains(command);
       assertThat(Path.of("../docs/cli.md")).content(UTF_8).contains("`" + command + "`");
     }
+  }
+
+  @Test
+  void aWebhookSourceTakesItsSecretFromStandardInputAndSurvivesExportAndApply() {
+    assertThat(shell.ok("sources", "put", "pay", "--type", "webhook", "--topic", "pay"))
+        .containsPattern("only this once: /webhooks/[^/]+/pay/\\S{40}");
+    assertThat(shell.ok("sources", "rotate", "pay")).contains("only this once: /webhooks/");
+    shell
+        .piping("hunter2\n")
+        .ok(
+            "sources",
+            "put",
+            "git",
+            "--type",
+            "webhook",
+            "--topic",
+            "git",
+            "--scheme",
+            "github",
+            "--secret-file",
+            "-");
+    shell.ok("sources", "put", "git", "--topic-from", "'git.' + data.kind");
+    String exported = shell.ok("export");
+
+    assertThat(exported)
+        .contains("scheme: github", "data.kind")
+        .doesNotContain("hunter2", "/webhooks/");
+    assertThat(shell.ok("sources"))
+        .containsPattern("git +webhook +/webhooks/")
+        .contains("a secret path");
+    assertThat(shell.piping(exported).ok("apply", "-")).contains("0 created, 0 updated");
+    shell.ok("sources", "delete", "pay");
+    assertThat(shell.piping(exported).ok("apply", "-")).contains("only this once: /webhooks/");
+    assertThat(
+            shell.piping(exported.replaceFirst("secret: .*", "secret: hunter3")).ok("apply", "-"))
+        .contains("verify.secret: a secret, set again")
+        .doesNotContain("hunter3");
   }
 }

@@ -15,7 +15,6 @@ import dev.squirrelmq.Overview;
 import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Rules;
-import dev.squirrelmq.Source;
 import dev.squirrelmq.Sources;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
@@ -147,13 +146,6 @@ public final class SquirrelClient implements Squirrel, AutoCloseable {
   private static final class RemoteApps extends RemoteResources<App.Settings, App> implements Apps {
     RemoteApps(ApiTransport endpoint) {
       super(endpoint, "apps", App.class);
-    }
-  }
-
-  private static final class RemoteSources extends RemoteResources<Source.Settings, Source>
-      implements Sources {
-    RemoteSources(ApiTransport endpoint) {
-      super(endpoint, "sources", Source.class);
     }
   }
 

@@ -31,6 +31,9 @@ import dev.squirrelmq.engine.spi.expression.ExpressionLanguage;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.tx.Ids;
 import dev.squirrelmq.engine.tx.Writer;
+import dev.squirrelmq.engine.webhook.WebhookCall;
+import dev.squirrelmq.engine.webhook.WebhookRequest;
+import dev.squirrelmq.engine.webhook.Webhooks;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
@@ -94,6 +97,7 @@ public final class Engine implements Gateway, AutoCloseable {
     tokens = new Tokens(settings.adminToken, store::now);
     Publisher publisher =
         new Publisher(store, catalog, writer, metrics, settings.spans, settings.maxBodySize);
+    Webhooks webhooks = new Webhooks(store, catalog, writer, threads, publisher, evaluator);
     Pulls pulls = new Pulls(delivery);
     Scheduler scheduler = new Scheduler(store, catalog, writer, alarms, threads);
     connectorLink = new ConnectorLink(delivery, publisher, settings.maxBodySize);
@@ -103,6 +107,7 @@ public final class Engine implements Gateway, AutoCloseable {
             pulls,
             new Requeuer(store, writer, threads.readers()),
             connectors,
+            webhooks,
             settings.codec,
             settings.retention);
     dispatcher = new Dispatcher(delivery, connectors);
@@ -110,7 +115,7 @@ public final class Engine implements Gateway, AutoCloseable {
         new EventRouter(
             store, catalog, writer, ids, threads, scheduler, dispatcher, pulls, screener, metrics);
     housekeeper = new Housekeeper(store, catalog, writer, settings.retention, events::leads);
-    List.of(tokens, metrics, scheduler, dispatcher, pulls, housekeeper)
+    List.of(tokens, webhooks, metrics, scheduler, dispatcher, pulls, housekeeper)
         .forEach(catalog::addListener);
   }
 
@@ -134,6 +139,11 @@ public final class Engine implements Gateway, AutoCloseable {
   @Override
   public Caller callerOf(Squirrel view) {
     return ((Session) view).scope().caller();
+  }
+
+  @Override
+  public CompletableFuture<WebhookCall> openWebhook(WebhookRequest request) {
+    return services.webhooks().open(request);
   }
 
   @Override

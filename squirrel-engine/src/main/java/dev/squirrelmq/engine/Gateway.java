@@ -2,6 +2,8 @@ package dev.squirrelmq.engine;
 
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.engine.auth.Caller;
+import dev.squirrelmq.engine.webhook.WebhookCall;
+import dev.squirrelmq.engine.webhook.WebhookRequest;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,9 @@ public interface Gateway {
 
   /** Who a view from {@link #authenticate} acts for; equal for all tokens of one key. */
   Caller callerOf(Squirrel view);
+
+  /** Begins a request to a webhook source. The future is usually complete on return. */
+  CompletableFuture<WebhookCall> openWebhook(WebhookRequest request);
 
   Readiness readiness();
 

@@ -28,6 +28,7 @@ import dev.squirrelmq.engine.publish.Publisher;
 import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.spi.store.AppState;
 import dev.squirrelmq.engine.spi.store.Counter;
+import dev.squirrelmq.engine.webhook.Webhooks;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -79,7 +80,7 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
 
   @Override
   public Sources sources() {
-    return new SourceAdmin(scope, services.connectors());
+    return new SourceAdmin(scope, services.connectors(), services.webhooks().refusals());
   }
 
   @Override
@@ -141,6 +142,7 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
       Pulls pulls,
       Requeuer requeuer,
       Connectors connectors,
+      Webhooks webhooks,
       PayloadCodec codec,
       Duration nodeRetention) {}
 }

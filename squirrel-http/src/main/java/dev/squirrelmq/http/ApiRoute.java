@@ -15,7 +15,7 @@ final class ApiRoute {
 
   final HttpMethod method;
 
-  /** As in the OpenAPI document, with at most one variable in braces. */
+  /** As in the OpenAPI document, with variables in braces. Only a webhook's has more than one. */
   final String path;
 
   /** The query parameters that it takes. Any other is refused. */
@@ -36,6 +36,9 @@ final class ApiRoute {
 
   /** Set instead of the handler where no token is needed. */
   @Nullable Function<RequestHead, ApiReply> open;
+
+  /** Whether a webhook source answers, in place of a handler. */
+  boolean isWebhook;
 
   Execution execution = Execution.ASYNCHRONOUS;
   Function<ApiCall, CompletableFuture<ApiReply>> handler =
@@ -100,6 +103,12 @@ final class ApiRoute {
   /** Runs on the event loop, and needs no token. */
   ApiRoute open(Function<RequestHead, ApiReply> answer) {
     open = answer;
+    return this;
+  }
+
+  /** Needs no token, because the source verifies the request. */
+  ApiRoute webhook() {
+    isWebhook = true;
     return this;
   }
 

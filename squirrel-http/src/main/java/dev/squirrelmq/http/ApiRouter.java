@@ -30,9 +30,11 @@ final class ApiRouter {
         Stream.of(
                 PublishRoutes.all(gateway.maxBodySize()),
                 PullRoutes.all(),
+                WebhookRoutes.all(gateway.maxBodySize()),
                 MessageRoutes.all(),
                 SubscriptionRoutes.all(),
                 ExpressionRoutes.all(),
+                SourceRoutes.all(),
                 AccessRoutes.all(),
                 NodeRoutes.all(gateway, options))
             .flatMap(List::stream)
@@ -76,9 +78,7 @@ final class ApiRouter {
    */
   private static Route at(Router router, String path) {
     String pattern =
-        path.replace(".", "\\.")
-            .replaceFirst("\\{\\w+}$", "[^/]+")
-            .replaceFirst("\\{\\w+}", "[^/]*");
+        path.replace(".", "\\.").replaceFirst("\\{\\w+}$", "[^/]+").replaceAll("\\{\\w+}", "[^/]*");
     return router.routeWithRegex(pattern + "/?").useNormalizedPath(false);
   }
 

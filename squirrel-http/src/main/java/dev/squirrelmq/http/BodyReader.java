@@ -2,11 +2,13 @@ package dev.squirrelmq.http;
 
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.SquirrelException;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a request's body. Used on the event loop. */
@@ -16,6 +18,7 @@ final class BodyReader {
 
   private final HttpServerRequest request;
   private final ClientConnection client;
+  private final CompletableFuture<@Nullable Void> read = new CompletableFuture<>();
   private boolean waitsForContinue;
   private boolean paused;
   private boolean reading;
@@ -38,15 +41,15 @@ final class BodyReader {
   }
 
   /** Completes when the whole body has arrived. */
-  CompletableFuture<@Nullable Void> read(RequestBody body, CompletableFuture<?> clientGone) {
+  CompletableFuture<@Nullable Void> read(Consumer<Buffer> body, CompletableFuture<?> clientGone) {
     if (clientGone.isDone()) {
       throw new CancellationException();
     }
     reading = true;
-    CompletableFuture<@Nullable Void> read = new CompletableFuture<>();
+
     var unused = clientGone.thenRun(() -> read.cancel(false));
-    client.waitForClient(() -> fail(read, Problems.tooSlow()));
-    request.exceptionHandler(failure -> fail(read, Problems.malformed(failure)));
+    client.waitForClient(() -> fail(Problems.tooSlow()));
+    request.exceptionHandler(failure -> fail(Problems.malformed(failure)));
     request.handler(
         chunk -> {
           if (read.isDone()) {
@@ -54,7 +57,7 @@ final class BodyReader {
           }
           client.moved(chunk.length());
           try {
-            body.append(chunk);
+            body.accept(chunk);
           } catch (SquirrelException refusal) {
             read.completeExceptionally(refusal);
           }
@@ -104,7 +107,8 @@ final class BodyReader {
     }
   }
 
-  private void fail(CompletableFuture<?> read, SquirrelException refusal) {
+  /** Ends the reading with a refusal, unless the body has arrived. */
+  void fail(SquirrelException refusal) {
     if (!read.isDone()) {
       abandon();
       read.completeExceptionally(refusal);

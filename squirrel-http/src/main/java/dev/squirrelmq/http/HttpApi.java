@@ -59,7 +59,8 @@ public final class HttpApi implements AutoCloseable {
                       gateway,
                       routes,
                       capacity,
-                      new ClientConnections(acceptor, capacity, loops));
+                      new ClientConnections(acceptor, capacity, loops),
+                      new UnverifiedBodies(capacity.unverifiedBytes / loops));
               verticles.add(verticle);
               return verticle;
             },

@@ -8,6 +8,9 @@ final class HttpCapacity implements AutoCloseable {
   final int handshakes;
   final long unfinishedHeadBytes;
 
+  /** Webhook requests whose signatures are not checked yet. */
+  final long unverifiedBytes;
+
   /** Open requests and their small bodies. Large bodies cannot use up this budget. */
   final MemoryBudget small;
 
@@ -28,6 +31,7 @@ final class HttpCapacity implements AutoCloseable {
     connections = (int) (bounded / ((tls ? 64L : 16L) * 1024));
     handshakes = (int) (bounded / (128 * 1024));
     unfinishedHeadBytes = bounded / 256;
+    unverifiedBytes = bounded / 16;
     small = new MemoryBudget(bounded / 8, bounded / 10);
     large = new MemoryBudget(bounded / 4, bounded / 8);
     int parsers = (int) Math.max(1, bounded / (512 << 20));

@@ -5,6 +5,7 @@ import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.Gateway;
 import dev.squirrelmq.engine.auth.Caller;
+import dev.squirrelmq.engine.webhook.WebhookCall;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One request from its headers to its reply: authenticate, reserve memory, read the body, run the
- * handler, write the reply. No byte of a body is kept for a caller without a valid token.
+ * handler, write the reply. No byte of a body is kept for a caller without a valid token, except by
+ * a webhook source, which needs the body to check its signature.
  */
 final class HttpExchange {
   /** Larger bodies are parsed off the event loop. */
@@ -27,16 +29,22 @@ final class HttpExchange {
   private final Context context;
   private final Thread loop = Thread.currentThread();
   private final HttpCapacity capacity;
+  private final UnverifiedBodies unverified;
   private final BodyReader bodyReader;
   private final CompletableFuture<@Nullable Void> clientGone = new CompletableFuture<>();
   private @Nullable MemoryReservation memory;
 
   HttpExchange(
-      HttpServerRequest request, ClientConnection client, Context context, HttpCapacity capacity) {
+      HttpServerRequest request,
+      ClientConnection client,
+      Context context,
+      HttpCapacity capacity,
+      UnverifiedBodies unverified) {
     this.request = request;
     this.client = client;
     this.context = context;
     this.capacity = capacity;
+    this.unverified = unverified;
     this.bodyReader = new BodyReader(request, client);
     client.requestBegan();
   }
@@ -76,6 +84,10 @@ final class HttpExchange {
     if (route.open != null) {
       return CompletableFuture.completedFuture(route.open.apply(head));
     }
+    if (route.isWebhook) {
+      return onLoop(gateway.openWebhook(WebhookRoutes.request(head)))
+          .thenCompose(call -> receiveWebhook(route, head, call));
+    }
     String token = head.token();
     CompletableFuture<Squirrel> signedIn =
         route.ownToken.test(token)
@@ -95,7 +107,7 @@ final class HttpExchange {
   private CompletableFuture<ApiReply> receive(ApiRoute route, Caller caller, ApiCall call) {
     RequestBody body = call.requestBody();
     return onLoop(call.memory().cover(body.announcedSize()))
-        .thenCompose(room -> bodyReader.read(body, clientGone))
+        .thenCompose(room -> bodyReader.read(body::append, clientGone))
         .thenCompose(
             read -> {
               FairPool pool =
@@ -112,6 +124,35 @@ final class HttpExchange {
                   : CompletableFuture.completedFuture(call)
                       .thenComposeAsync(route.handler, pool.of(caller));
             });
+  }
+
+  private CompletableFuture<ApiReply> receiveWebhook(
+      ApiRoute route, RequestHead head, WebhookCall call) {
+    WebhookBody body = new WebhookBody(call, route.bodyLimit, unverified, bodyReader::fail);
+    return Futures.of(
+            () -> {
+              body.begin(head);
+              return bodyReader.read(body::append, clientGone);
+            })
+        .whenComplete((read, failure) -> unverified.remove(body))
+        .thenCompose(
+            read -> {
+              Caller source = call.verify();
+              byte[] bytes = body.take();
+              MemoryReservation room = new MemoryReservation(capacity, source, head.bytes());
+              memory = room;
+              room.coverNow(bytes.length);
+              client.authenticated();
+              return call.publish(bytes);
+            })
+        .whenComplete(
+            (reply, failure) -> {
+              body.drop();
+              if (failure != null && Futures.cause(failure) instanceof SquirrelException refusal) {
+                call.refused(refusal);
+              }
+            })
+        .thenApply(WebhookRoutes::reply);
   }
 
   private void answer(ApiReply reply) {

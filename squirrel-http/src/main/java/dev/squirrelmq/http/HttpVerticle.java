@@ -28,6 +28,7 @@ final class HttpVerticle extends VerticleBase {
   private final ApiRouter routes;
   private final HttpCapacity capacity;
   private final ClientConnections connections;
+  private final UnverifiedBodies unverified;
   private volatile @Nullable HttpServer server;
 
   HttpVerticle(
@@ -36,13 +37,15 @@ final class HttpVerticle extends VerticleBase {
       Gateway gateway,
       ApiRouter routes,
       HttpCapacity capacity,
-      ClientConnections connections) {
+      ClientConnections connections,
+      UnverifiedBodies unverified) {
     this.settings = settings;
     this.address = address;
     this.gateway = gateway;
     this.routes = routes;
     this.capacity = capacity;
     this.connections = connections;
+    this.unverified = unverified;
   }
 
   @Override
@@ -78,7 +81,7 @@ final class HttpVerticle extends VerticleBase {
   /** A request may still arrive on a connection that has been closed. It is then ignored. */
   private Optional<HttpExchange> exchange(HttpServerRequest request) {
     return Optional.ofNullable(connections.of(request.connection()))
-        .map(client -> new HttpExchange(request, client, context, capacity));
+        .map(client -> new HttpExchange(request, client, context, capacity, unverified));
   }
 
   private static SquirrelException malformed(HttpServerRequest request) {

@@ -31,7 +31,7 @@ final class RequestBody {
     String length = head.header(HttpHeaders.CONTENT_LENGTH);
     long given = length == null ? 0 : Long.parseLong(length);
     if (given > limitAsSent()) {
-      throw tooLarge("has " + given + " bytes");
+      throw tooLarge("has " + given + " bytes", limit);
     }
     this.announced = (int) given;
   }
@@ -52,7 +52,7 @@ final class RequestBody {
   void append(Buffer chunk) {
     int needed = size + chunk.length();
     if (needed > limitAsSent()) {
-      throw tooLarge("goes on past the limit");
+      throw tooLarge("goes on past the limit", limit);
     }
     if (needed > bytes.length) {
       int doubled = Math.min(limitAsSent(), Math.max(FIRST_CAPACITY, 2 * bytes.length));
@@ -78,7 +78,7 @@ final class RequestBody {
     try (InputStream inflating = new GZIPInputStream(new ByteArrayInputStream(gzip, 0, size))) {
       byte[] plain = inflating.readNBytes(limit + 1);
       if (plain.length > limit) {
-        throw tooLarge("inflates past the limit");
+        throw tooLarge("inflates past the limit", limit);
       }
       memory.coverNow(plain.length);
       return plain;
@@ -93,16 +93,20 @@ final class RequestBody {
     return compressed ? limit + limit / 256 + 1024 : limit;
   }
 
-  private SquirrelException tooLarge(String finding) {
+  static SquirrelException tooLarge(String finding, int limit) {
     return SquirrelException.Invalid.tooLarge(
         "the body " + finding + "; at most " + limit + " bytes are allowed");
   }
 
-  private static boolean isGzip(RequestHead head) {
+  static void requirePlainTransfer(RequestHead head) {
     String transfer = head.header(HttpHeaders.TRANSFER_ENCODING);
     if (transfer != null && !transfer.equalsIgnoreCase("chunked")) {
       throw Problems.unsupported("Transfer-Encoding", transfer, "must be chunked");
     }
+  }
+
+  private static boolean isGzip(RequestHead head) {
+    requirePlainTransfer(head);
     String encoding = requireNonNullElse(head.single("Content-Encoding"), "");
     return switch (encoding.toLowerCase(Locale.ROOT)) {
       case "", "identity" -> false;

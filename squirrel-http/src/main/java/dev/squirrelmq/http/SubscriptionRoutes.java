@@ -7,7 +7,6 @@ import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Selection;
-import dev.squirrelmq.Source;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.SubscriptionSettings;
@@ -18,7 +17,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** Subscriptions, what operators do to them, and the sources that feed an app. */
+/** Subscriptions, and what operators do to them. */
 final class SubscriptionRoutes {
   private static final String ONE = "/v1/subscriptions/{name}/";
   private static final String STATE = "state";
@@ -33,9 +32,7 @@ final class SubscriptionRoutes {
                 .at("/v1/subscriptions", "name"),
             changes(),
             selections(),
-            views(),
-            new ResourceRoutes<>(Source.Settings.class, Squirrel::sources)
-                .at("/v1/sources", "name"))
+            views())
         .flatMap(List::stream)
         .toList();
   }

@@ -27,6 +27,8 @@ import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.TargetTls;
 import dev.squirrelmq.Trace;
+import dev.squirrelmq.WebhookReply;
+import dev.squirrelmq.WebhookVerification;
 import dev.squirrelmq.engine.Gateway;
 import dev.squirrelmq.json.Json;
 import dev.squirrelmq.json.Replies;
@@ -38,6 +40,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,7 +93,10 @@ class OpenApiDocumentTest {
           entry("Routes", Replies.Routes.class),
           entry("Selection", Selection.class),
           entry("Source", Source.class),
+          entry("SourceRefusal", Source.Refusal.class),
           entry("SourceSettings", Source.Settings.class),
+          entry("WebhookReply", WebhookReply.class),
+          entry("WebhookVerification", WebhookVerification.class),
           entry("Stale", Replies.Stale.class),
           entry("Subscription", Subscription.class),
           entry("SubscriptionSettings", SubscriptionSettings.class),
@@ -123,8 +130,14 @@ class OpenApiDocumentTest {
     JsonNode operation = DOCUMENT.get("paths").path(route.path).path(method(route));
 
     assertThat(parameters(operation, "query")).containsExactlyInAnyOrderElementsOf(route.query);
-    assertThat(String.join("", parameters(operation, "path"))).isEqualTo(route.variable());
-    assertThat(operation.has("security")).isEqualTo(route.open != null);
+    assertThat(parameters(operation, "path"))
+        .isEqualTo(
+            Pattern.compile("\\{(\\w+)}")
+                .matcher(route.path)
+                .results()
+                .map(found -> found.group(1))
+                .toList());
+    assertThat(operation.has("security")).isEqualTo(route.open != null || route.isWebhook);
     assertThat(parameters(operation, "header"))
         .filteredOn(name -> name.startsWith("Squirrel-") && !name.equals(RequestHead.APP))
         .isEqualTo(route.takesOptions ? PublishHeaders.OPTIONS : List.of());
@@ -143,8 +156,10 @@ class OpenApiDocumentTest {
   void aSchemaHasTheFieldsAndTheEnumValuesOfItsRecord(String name) {
     JsonNode fields = SCHEMAS.get(name).get("properties");
 
-    assertThat(names(fields)).containsExactlyInAnyOrder(knownFields(name));
-    for (RecordComponent component : RECORDS.get(name).getRecordComponents()) {
+    assertThat(names(fields)).containsExactlyInAnyOrderElementsOf(knownFields(name));
+    Class<?> record = RECORDS.get(name);
+    for (RecordComponent component :
+        record.isRecord() ? record.getRecordComponents() : new RecordComponent[0]) {
       if (component.getType().isEnum()) {
         assertThat(fields.get(component.getName()).get("enum").valueStream())
             .filteredOn(JsonNode::isTextual)
@@ -157,12 +172,22 @@ class OpenApiDocumentTest {
     }
   }
 
-  /** The refusal of an unknown field lists those that the record has. */
-  private static String[] knownFields(String schema) {
-    String type = SCHEMAS.get(schema).at("/properties/type/enum/0").textValue();
-    String json = type == null ? "{\"?\":1}" : "{\"type\":\"" + type + "\",\"?\":1}";
-    Throwable refusal = catchThrowable(() -> Json.read(json.getBytes(UTF_8), RECORDS.get(schema)));
-    return refusal.getMessage().replaceFirst(".*; known: ", "").split(", ", -1);
+  /** A schema with several types has the fields of them all. */
+  private static Set<String> knownFields(String schema) {
+    JsonNode types = SCHEMAS.get(schema).at("/properties/type/enum");
+    Stream<String> requests =
+        types.isEmpty()
+            ? Stream.of("{\"?\":1}")
+            : types.valueStream().map(type -> "{\"type\":" + type + ",\"?\":1}");
+    return requests
+        .flatMap(json -> listedInRefusal(json, RECORDS.get(schema)))
+        .collect(Collectors.toSet());
+  }
+
+  /** The refusal of an unknown field lists the fields that the record has. */
+  private static Stream<String> listedInRefusal(String json, Class<?> record) {
+    Throwable refusal = catchThrowable(() -> Json.read(json.getBytes(UTF_8), record));
+    return Stream.of(refusal.getMessage().replaceFirst(".*; known: ", "").split(", ", -1));
   }
 
   private static List<String> parameters(JsonNode operation, String place) {

@@ -21,11 +21,13 @@ import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Expressions;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
+import dev.squirrelmq.Source;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.Trace;
+import dev.squirrelmq.WebhookVerification;
 import java.util.List;
 
 /**
@@ -44,7 +46,8 @@ final class ApiMapper {
   private static ObjectMapper create() {
     ObjectMapper mapper =
         JsonMapper.builder(ParserLimits.set(new JsonFactoryBuilder(), Integer.MAX_VALUE).build())
-            .addModules(ScalarModule.create(), RecordModule.create(), messages())
+            .addModules(
+                ScalarModule.create(), RecordModule.create(), SourceJson.module(), messages())
             .addMixIn(TargetSettings.class, TargetTypes.class)
             .addMixIn(TargetAuth.class, AuthTypes.class)
             .addMixIn(TargetSettings.SuccessWhen.class, NullsInList.class)
@@ -57,6 +60,8 @@ final class ApiMapper {
             .build();
     List.of(
             Key.class,
+            Source.class,
+            WebhookVerification.class,
             Subscription.class,
             SubscriptionSettings.class,
             TargetSettings.Amqp.class,
@@ -128,6 +133,24 @@ final class ApiMapper {
 
     @JsonInclude(NON_NULL)
     Object skipped();
+
+    @JsonInclude(NON_NULL)
+    Object path();
+
+    @JsonInclude(NON_NULL)
+    Object lastRefusal();
+
+    @JsonInclude(NON_NULL)
+    Object header();
+
+    @JsonInclude(NON_NULL)
+    Object algorithm();
+
+    @JsonInclude(NON_NULL)
+    Object encoding();
+
+    @JsonInclude(NON_NULL)
+    Object prefix();
   }
 
   /** The one list in which null is a value. Jackson 2.13 reads this only from a constructor. */

@@ -13,6 +13,10 @@ final class MergePatch {
 
   /** Changes {@code present}, and returns the result. */
   static JsonNode apply(JsonNode present, JsonNode patch) {
+    return mergeOrReplace(ApiMapper.TARGET_TYPE, present, patch);
+  }
+
+  private static JsonNode merge(JsonNode present, JsonNode patch) {
     if (!(patch instanceof ObjectNode changes)) {
       return patch;
     }
@@ -25,18 +29,22 @@ final class MergePatch {
   }
 
   private static JsonNode field(String name, JsonNode present, JsonNode patch) {
-    // A target or an auth of another type has other fields, so none of the old fields is kept.
-    if ((name.equals("target") || name.equals("auth")) && changesType(present, patch)) {
-      return withoutNulls(apply(((ObjectNode) patch).objectNode(), patch));
-    }
-    // Users choose the names of headers, so none can be misspelt.
-    JsonNode merged = apply(present, patch);
-    return name.equals("headers") ? withoutNulls(merged) : merged;
+    return switch (name) {
+      case "target", "auth" -> mergeOrReplace(ApiMapper.TARGET_TYPE, present, patch);
+      case "verify" -> mergeOrReplace("scheme", present, patch);
+      // Users choose the names of headers, so none can be misspelt.
+      case "headers" -> withoutNulls(merge(present, patch));
+      default -> merge(present, patch);
+    };
   }
 
-  private static boolean changesType(JsonNode target, JsonNode patch) {
-    String type = patch.path(ApiMapper.TARGET_TYPE).textValue();
-    return type != null && !type.equalsIgnoreCase(target.path(ApiMapper.TARGET_TYPE).textValue());
+  /** A value of another type has other fields, so none of the old fields is kept. */
+  private static JsonNode mergeOrReplace(String typeField, JsonNode present, JsonNode patch) {
+    String type = patch.path(typeField).textValue();
+    String before = present.path(typeField).textValue();
+    return type != null && before != null && !type.equalsIgnoreCase(before)
+        ? withoutNulls(merge(((ObjectNode) patch).objectNode(), patch))
+        : merge(present, patch);
   }
 
   private static JsonNode withoutNulls(JsonNode value) {

@@ -23,14 +23,21 @@ final class RecordFields {
       Map.of(
           App.Settings.class, App.class,
           Key.Settings.class, Key.class,
-          Source.Settings.class, Source.class,
           SubscriptionSettings.class, Subscription.class);
 
   private RecordFields() {}
 
+  /** For a sealed interface, the fields of all its records. */
   static List<String> names(Class<?> record) {
+    if (record.isSealed()) {
+      return Stream.of(record.getPermittedSubclasses())
+          .flatMap(type -> names(type).stream())
+          .distinct()
+          .toList();
+    }
     List<String> names = new ArrayList<>();
-    if (TargetSettings.class.isAssignableFrom(record)
+    if (Source.Settings.class.isAssignableFrom(record)
+        || TargetSettings.class.isAssignableFrom(record)
         || TargetAuth.class.isAssignableFrom(record)) {
       names.add(ApiMapper.TARGET_TYPE);
     }
@@ -47,6 +54,12 @@ final class RecordFields {
 
   /** Settings may come with all fields of their resource, so that a reply can be put back. */
   static List<String> accepted(Class<?> record) {
+    if (Source.Settings.class.isAssignableFrom(record)) {
+      List<String> accepted = new ArrayList<>(names(Source.class));
+      accepted.removeAll(names(Source.Settings.class));
+      accepted.addAll(names(record));
+      return accepted;
+    }
     return names(RESOURCE_OF_SETTINGS.getOrDefault(record, record));
   }
 

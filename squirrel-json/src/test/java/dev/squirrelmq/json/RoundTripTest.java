@@ -19,6 +19,8 @@ import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.Trace;
+import dev.squirrelmq.WebhookReply;
+import dev.squirrelmq.WebhookVerification;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -91,6 +93,32 @@ class RoundTripTest {
   }
 
   @Test
+  void aSourceOfEachTypeIsReadBackAndCanBePutBack() {
+    var hmac =
+        new WebhookVerification(WebhookVerification.Scheme.HMAC, "s", "X-Sig", null, null, "v=");
+    var refusal = new Source.Refusal(Instant.EPOCH, 401, "unauthenticated", "why");
+    for (Source.Settings settings :
+        List.of(
+            new Source.Amqp("x", List.of(""), "a", "t", Map.of("h", "v")),
+            new Source.Webhook("a", WebhookVerification.path()),
+            new Source.Webhook(
+                "a", hmac, "topic", "id", new WebhookReply(202, "a/b", "ok"), 0.5, "t", null))) {
+      Source source = new Source("s", settings, "1", "/webhooks/a/s", refusal);
+
+      assertThat(Json.readReply(Json.write(source), Source.class)).isEqualTo(source);
+      assertThat(Json.read(Json.write(source), Source.Settings.class)).isEqualTo(settings);
+    }
+  }
+
+  @Test
+  void aSourceWithoutATypeIsAnAmqpSource() {
+    byte[] stored = "{\"exchange\":\"x\",\"keys\":[\"#\"],\"topic\":null}".getBytes(UTF_8);
+
+    assertThat(Json.readReply(stored, Source.Settings.class))
+        .isEqualTo(new Source.Amqp("x", List.of("#"), null));
+  }
+
+  @Test
   void everyOtherRequestIsReadBack() {
     Selection selection = Selection.where(AT, null, "a.#").asDryRun();
     for (Object request :
@@ -98,7 +126,6 @@ class RoundTripTest {
             new App.Settings(0.5, 10L, null, Duration.ofDays(3)),
             new Key.Settings(
                 null, List.of("a.*"), null, List.of("acme"), 3.0, true, Duration.ofHours(2)),
-            new Source.Settings("x", List.of(""), "a"),
             new Requests.Pull(5, Duration.ofMillis(1500), Duration.ofHours(12)),
             new Messages.Due(null, AT),
             Selection.of(),

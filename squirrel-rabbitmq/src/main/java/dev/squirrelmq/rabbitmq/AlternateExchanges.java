@@ -26,8 +26,7 @@ record AlternateExchanges(String virtualHost, @Nullable ManagementApi management
    *
    * @param existing sources whose keys are bound already, and so take nothing more
    */
-  @Nullable String harm(
-      Topology topology, Source.Settings source, Collection<Source.Settings> existing)
+  @Nullable String harm(Topology topology, Source.Amqp source, Collection<Source.Amqp> existing)
       throws IOException {
     Set<String> keys = new HashSet<>(source.keys());
     existing.stream()

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Rules;
+import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.spi.connector.Inbound;
 import dev.squirrelmq.rabbitmq.RawProperties.Property;
@@ -30,14 +31,15 @@ final class EnvelopeMapper {
   /**
    * Maps an AMQP message to an envelope, or throws a {@code SquirrelException} that says why it
    * cannot.
-   *
-   * @param fallbackTopic stands in for a routing key that is no valid topic
    */
-  static Inbound of(InboundMessage inbound, @Nullable String fallbackTopic, int maxBodySize) {
+  static Inbound of(InboundMessage inbound, Source.Amqp source, int maxBodySize) {
     Map<String, String> headers = inbound.textHeaders();
     int hops = Headers.hops(headers.get(Headers.HOPS));
     check(inbound, hops, maxBodySize);
-    String topic = topic(inbound.routingKey(), fallbackTopic);
+    String topic = topic(inbound.routingKey(), source.topic());
+    if (source.tenant() != null) {
+      headers.put(Headers.TENANT, source.tenant());
+    }
     Envelope.Builder envelope =
         Envelope.builder(topic, inbound.body())
             .idempotencyKey(idempotencyKey(inbound, topic, headers))
@@ -47,8 +49,25 @@ final class EnvelopeMapper {
             .delay(delay(headers.remove(Headers.DELAY)));
     return new Inbound(
         envelope.build(),
-        shownHeaders(inbound, headers, hops),
-        new OriginalForm(inbound.routingKey(), inbound.properties()).write());
+        shownHeaders(inbound, source, headers, hops),
+        new OriginalForm(inbound.routingKey(), withHeaders(inbound.properties(), source.headers()))
+            .write());
+  }
+
+  /** A source's headers must also reach the consumers that get the message in its original form. */
+  private static RawProperties withHeaders(RawProperties original, Map<String, String> added) {
+    if (added.isEmpty()) {
+      return original;
+    }
+    RawProperties properties = original.copy();
+    added.forEach(
+        (name, value) -> {
+          if (Headers.isPlain(name)) {
+            properties.removeHeaders(name::equalsIgnoreCase);
+            properties.put(Field.of(name, value));
+          }
+        });
+    return properties;
   }
 
   private static String topic(String routingKey, @Nullable String fallback) {
@@ -68,12 +87,13 @@ final class EnvelopeMapper {
    * many.
    */
   private static Map<String, String> shownHeaders(
-      InboundMessage inbound, Map<String, String> headers, int hops) {
+      InboundMessage inbound, Source.Amqp source, Map<String, String> headers, int hops) {
     Map<String, String> shown = new LinkedHashMap<>();
     if (hops > 0) {
       shown.put(Headers.HOPS, Integer.toString(hops));
     }
-    shown.putAll(PropertyHeaders.of(inbound.properties()));
+    source.headers().forEach(shown::putIfAbsent);
+    PropertyHeaders.of(inbound.properties()).forEach(shown::putIfAbsent);
     headers.forEach(
         (name, value) -> {
           if (Headers.isPlain(name) && !PropertyHeaders.isUser(name)) {

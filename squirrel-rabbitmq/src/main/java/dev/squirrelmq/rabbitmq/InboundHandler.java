@@ -7,7 +7,6 @@ import dev.squirrelmq.engine.spi.connector.ConnectorHost;
 import dev.squirrelmq.engine.spi.connector.Inbound;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,13 +32,13 @@ final class InboundHandler {
   }
 
   /** For what was sent to the exchange {@code squirrel}, or to one that a source taps. */
-  InboundJob publish(InboundMessage inbound, String publishedBy, @Nullable String fallbackTopic) {
+  InboundJob publish(InboundMessage inbound, String publishedBy, Source.Amqp source) {
     long bytes =
         inbound.size()
             + BYTES_PER_HEADER * inbound.properties().headers().size()
             + HEADER_COPIES * inbound.properties().headerBytes();
     try {
-      Inbound message = EnvelopeMapper.of(inbound, fallbackTopic, host.maxBodySize());
+      Inbound message = EnvelopeMapper.of(inbound, source, host.maxBodySize());
       return new InboundJob(
           message.envelope().orderKey(), bytes, () -> store(inbound, publishedBy, message));
     } catch (SquirrelException refusal) {

@@ -37,9 +37,9 @@ final class InboundQueue {
   private final String queue;
   private final Map<String, Object> arguments;
   private final Opener opener;
-  private final BiFunction<InboundMessage, Source.Settings, InboundJob> reader;
+  private final BiFunction<InboundMessage, Source.Amqp, InboundJob> reader;
   private final Set<Topology.Binding> asked = ConcurrentHashMap.newKeySet();
-  private volatile Source.Settings settings;
+  private volatile Source.Amqp settings;
   private volatile boolean retired;
   private volatile @Nullable QueueReader queueReader;
   private Set<Topology.Binding> inPlace = Set.of();
@@ -49,9 +49,9 @@ final class InboundQueue {
   InboundQueue(
       String queue,
       Map<String, Object> arguments,
-      Source.Settings settings,
+      Source.Amqp settings,
       Opener opener,
-      BiFunction<InboundMessage, Source.Settings, InboundJob> reader) {
+      BiFunction<InboundMessage, Source.Amqp, InboundJob> reader) {
     this.queue = queue;
     this.arguments = arguments;
     this.settings = settings;
@@ -60,14 +60,14 @@ final class InboundQueue {
     asked.addAll(bindings(settings));
   }
 
-  void want(Source.Settings wanted) {
+  void want(Source.Amqp wanted) {
     settings = wanted;
     retired = false;
     asked.addAll(bindings(wanted));
   }
 
   /** Remembers bindings that may be left from earlier settings. */
-  void undo(Source.Settings former) {
+  void undo(Source.Amqp former) {
     asked.addAll(bindings(former));
   }
 
@@ -197,7 +197,7 @@ final class InboundQueue {
     return current != null && current.isTaking();
   }
 
-  private static Set<Topology.Binding> bindings(Source.Settings settings) {
+  private static Set<Topology.Binding> bindings(Source.Amqp settings) {
     return settings.keys().stream()
         .map(key -> new Topology.Binding(settings.exchange(), key))
         .collect(Collectors.toSet());

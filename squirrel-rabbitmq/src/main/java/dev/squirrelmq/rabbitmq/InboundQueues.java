@@ -54,11 +54,10 @@ final class InboundQueues {
         new InboundQueue(
             names.returnsQueue(),
             QueueArguments.KEEPING,
-            new Source.Settings(BrokerNames.RETURNS_EXCHANGE, List.of(""), null),
+            new Source.Amqp(BrokerNames.RETURNS_EXCHANGE, List.of(""), null),
             (queue, reader) -> open(queue, RETURNS_PREFETCH, reader),
             (arrival, settings) -> inboundHandler.giveBack(arrival));
-    Source.Settings everything =
-        new Source.Settings(BrokerNames.INTAKE_EXCHANGE, List.of("#"), null);
+    Source.Amqp everything = new Source.Amqp(BrokerNames.INTAKE_EXCHANGE, List.of("#"), null);
     this.fixed = List.of(returns, inboundQueue(names.intakeQueue(), everything, PUBLISHER));
   }
 
@@ -66,7 +65,7 @@ final class InboundQueues {
    * Records which queues should exist. It is called for every layout, even while the broker is
    * away.
    */
-  void want(Map<String, Source.Settings> wanted, List<Source> former) {
+  void want(Map<String, Source.Amqp> wanted, List<Source> former) {
     sources.forEach(
         (name, inbound) -> {
           if (!wanted.containsKey(name)) {
@@ -85,7 +84,9 @@ final class InboundQueues {
                   return inbound;
                 }));
     for (Source source : former) {
-      sources.computeIfAbsent(source.name(), name -> retiredTap(source)).undo(source.settings());
+      sources
+          .computeIfAbsent(source.name(), name -> retiredTap(source))
+          .undo((Source.Amqp) source.settings());
     }
     formerSources = former;
   }
@@ -151,23 +152,23 @@ final class InboundQueues {
     return Stream.concat(fixed.stream(), sources.values().stream());
   }
 
-  private InboundQueue sourceQueue(String name, Source.Settings settings) {
+  private InboundQueue sourceQueue(String name, Source.Amqp settings) {
     return inboundQueue(names.sourceQueue(name), settings, PUBLISHER + ":" + name);
   }
 
   private InboundQueue retiredTap(Source former) {
-    InboundQueue inbound = sourceQueue(former.name(), former.settings());
+    InboundQueue inbound = sourceQueue(former.name(), (Source.Amqp) former.settings());
     inbound.retire();
     return inbound;
   }
 
-  private InboundQueue inboundQueue(String queue, Source.Settings settings, String publishedBy) {
+  private InboundQueue inboundQueue(String queue, Source.Amqp settings, String publishedBy) {
     return new InboundQueue(
         queue,
         QueueArguments.inboundQueues(names),
         settings,
         (name, reader) -> open(name, PREFETCH, reader),
-        (arrival, current) -> inboundHandler.publish(arrival, publishedBy, current.topic()));
+        (arrival, current) -> inboundHandler.publish(arrival, publishedBy, current));
   }
 
   private QueueReader open(String queue, int prefetch, Function<InboundMessage, InboundJob> reader)

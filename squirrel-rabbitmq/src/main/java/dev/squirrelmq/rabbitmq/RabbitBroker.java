@@ -109,7 +109,8 @@ final class RabbitBroker implements Connector {
   }
 
   @Override
-  public void check(String app, Source.Settings source) {
+  public void check(String app, Source.Settings settings) {
+    Source.Amqp source = (Source.Amqp) settings;
     if (BrokerNames.isOwnExchange(source.exchange())) {
       throw Rules.broken("exchange", source.exchange(), "is read by Squirrel already");
     }

@@ -49,8 +49,8 @@ final class VirtualHost {
   private final InboundQueues inboundQueues;
   private final ReturnRoutes returnRoutes;
   private final AlternateExchanges alternates;
-  private final Set<Source.Settings> examinedSources = ConcurrentHashMap.newKeySet();
-  private volatile Map<String, Source.Settings> sources = Map.of();
+  private final Set<Source.Amqp> examinedSources = ConcurrentHashMap.newKeySet();
+  private volatile Map<String, Source.Amqp> sources = Map.of();
   private volatile Map<String, TargetSettings.Amqp> targets = Map.of();
   private volatile @Nullable Topology topology;
   private volatile @Nullable String trouble;
@@ -92,8 +92,8 @@ final class VirtualHost {
 
   void want(Connector.AppLayout layout) {
     targets = layout.targets(TargetSettings.Amqp.class);
-    sources = layout.sources();
-    inboundQueues.want(layout.sources(), layout.formerSources());
+    sources = layout.sources(Source.Amqp.class);
+    inboundQueues.want(sources, layout.formerSources());
     rounds.wake();
   }
 
@@ -128,7 +128,7 @@ final class VirtualHost {
   }
 
   /** Why a new source would take messages from an alternate exchange; null if not, or not known. */
-  @Nullable String harmOf(Source.Settings source) {
+  @Nullable String harmOf(Source.Amqp source) {
     return harmOf(source, sources.values());
   }
 
@@ -235,23 +235,23 @@ final class VirtualHost {
 
   /** A source may be older than the check when it is saved, or saved while the broker was away. */
   private void examineSources() {
-    Map<String, Source.Settings> current = sources;
+    Map<String, Source.Amqp> current = sources;
     examinedSources.retainAll(current.values());
-    Map<String, Source.Settings> fresh = new TreeMap<>(current);
+    Map<String, Source.Amqp> fresh = new TreeMap<>(current);
     fresh.values().removeIf(source -> !examinedSources.add(source));
     if (!fresh.isEmpty()) {
       brokerClient.runInBackground(() -> fresh.forEach(this::warnOfHarm));
     }
   }
 
-  private void warnOfHarm(String sourceName, Source.Settings source) {
+  private void warnOfHarm(String sourceName, Source.Amqp source) {
     String harm = harmOf(source, List.of());
     if (harm != null) {
       log.warn("The exchange of the source {} in the app {} {}", sourceName, app, harm);
     }
   }
 
-  private @Nullable String harmOf(Source.Settings source, Collection<Source.Settings> existing) {
+  private @Nullable String harmOf(Source.Amqp source, Collection<Source.Amqp> existing) {
     Topology current = topology;
     try {
       return current == null || !current.link().isOpen()

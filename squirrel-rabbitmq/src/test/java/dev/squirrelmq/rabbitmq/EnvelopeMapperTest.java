@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.impl.LongStringHelper;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.spi.connector.Inbound;
 import java.io.IOException;
@@ -164,7 +165,9 @@ class EnvelopeMapperTest {
       byte[] header = properties.toFrame(1, 0).getPayload();
       RawProperties raw = new AmqpFrame(AMQP.FRAME_HEADER, 1, header).properties();
       return EnvelopeMapper.of(
-          InboundMessage.of("squirrel", key, raw, body.getBytes(UTF_8), null), null, MAX_BODY_SIZE);
+          InboundMessage.of("squirrel", key, raw, body.getBytes(UTF_8), null),
+          new Source.Amqp("squirrel", List.of("#"), null),
+          MAX_BODY_SIZE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -8,7 +8,7 @@ import { ScheduledPage } from '../messages/scheduled-page.js';
 import { SearchPage } from '../messages/search-page.js';
 import { OverviewPage } from '../overview/overview-page.js';
 import { RoutingPage } from '../routing/routing-page.js';
-import { SourcesPage } from '../subscriptions/sources-page.js';
+import { SourcesPage } from '../sources/sources-page.js';
 import { SubscriptionPage } from '../subscriptions/subscription-page.js';
 import { SubscriptionsPage } from '../subscriptions/subscriptions-page.js';
 import { t } from '../text/translate.js';

@@ -7,48 +7,84 @@ import dev.squirrelmq.Saved;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Sources;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.connector.Connectors;
+import dev.squirrelmq.engine.spi.store.SecretPath;
 import dev.squirrelmq.engine.tx.AppTransaction;
+import dev.squirrelmq.engine.webhook.WebhookRefusals;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An app's sources, for the admin and owners. */
-public record SourceAdmin(CallerScope scope, Connectors connectors) implements Sources {
+public record SourceAdmin(CallerScope scope, Connectors connectors, WebhookRefusals refusals)
+    implements Sources {
   private static final String ACTION = "manage sources";
   private static final int MOST_SOURCES = 1000;
+  private static final Duration DEFAULT_GRACE = Duration.ofHours(1);
 
   @Override
-  public Saved<Source> put(String name, Source.Settings settings, @Nullable String ifVersion) {
-    String app = scope.access().requireOwner(ACTION).app().name();
+  public Saved<Source> put(String name, Source.Settings given, @Nullable String ifVersion) {
+    AppView app = scope.access().requireOwner(ACTION).app();
     Rules.name("source", name);
-    connectors.check(app, settings);
+    check(app, given);
+    String newSecret = Secret.newPathSecret();
     Saved<Source> saved =
         scope.change(
             (tx, access) -> {
               Source before = access.requireOwner(ACTION).app().sources().get(name);
               NamedResources.requireVersion(before == null ? null : before.version(), ifVersion);
+              Source.Settings settings = SourceSecrets.restore(given, before);
               if (before == null || !before.settings().equals(settings)) {
                 save(tx, name, settings, before);
               }
-              return new Saved<>(find(tx.app(), name), before == null);
+              boolean pathIsNew = updateSecretPath(tx, name, settings, newSecret);
+              Source shown =
+                  SourceSecrets.show(
+                      app.name(), find(tx.app(), name), pathIsNew ? newSecret : null);
+              return new Saved<>(shown, before == null);
             });
-    connectors.awaitArranged(app);
+    connectors.awaitArranged(app.name());
     scope.audit(saved.created() ? "created the source" : "changed the source", name);
-    return saved;
+    return new Saved<>(withRefusals(app, List.of(saved.resource())).get(0), saved.created());
   }
 
   @Override
   public Source get(String name) {
-    return find(scope.access().requireOwner(ACTION).app(), name);
+    AppView app = scope.access().requireOwner(ACTION).app();
+    return view(app, List.of(find(app, name))).get(0);
   }
 
   @Override
   public Page<Source> list(Paging paging) {
+    AppView app = scope.access().requireOwner(ACTION).app();
     return NamedResources.page(
-        FormerSources.current(scope.access().requireOwner(ACTION).app()),
-        paging,
-        source -> true,
-        sources -> sources);
+        FormerSources.current(app), paging, source -> true, sources -> view(app, sources));
+  }
+
+  @Override
+  public Source rotate(String name, @Nullable Duration grace) {
+    String secret = Secret.newPathSecret();
+    Source rotated =
+        scope.change(
+            (tx, access) -> {
+              AppView app = access.requireOwner(ACTION).app();
+              Source source = find(app, name);
+              SecretPath old = app.secretPath(name);
+              if (old == null) {
+                throw new SquirrelException.Conflict(
+                    "no-secret-path",
+                    "only a webhook source with the scheme path has a secret path; to change a"
+                        + " signing secret, set verify.secret");
+              }
+              long until = NamedResources.graceEnd(grace, DEFAULT_GRACE, tx.now());
+              setSecretPath(tx, name, new SecretPath(Secret.hash(secret), old.hash(), until));
+              return SourceSecrets.show(app.name(), source, secret);
+            });
+    scope.audit("rotated the source", name);
+    return rotated;
   }
 
   @Override
@@ -59,13 +95,71 @@ public record SourceAdmin(CallerScope scope, Connectors connectors) implements S
           NamedResources.requireVersion(source.version(), ifVersion);
           tx.reconfigure(
               (tables, version) -> {
-                FormerSources.remember(tables, tx.app().id(), source);
+                if (hasConnector(source.settings())) {
+                  FormerSources.remember(tables, tx.app().id(), source);
+                }
                 tables.sources().remove(tx.app().id(), name);
               });
           return source;
         });
     connectors.awaitArranged(scope.caller().app());
     scope.audit("deleted the source", name);
+  }
+
+  private void check(AppView app, Source.Settings settings) {
+    if (hasConnector(settings)) {
+      connectors.check(app.name(), settings);
+    } else if (settings instanceof Source.Webhook webhook) {
+      checkExpression(app, "topicFrom", webhook.topicFrom());
+      checkExpression(app, "idempotencyKeyFrom", webhook.idempotencyKeyFrom());
+    }
+  }
+
+  private void checkExpression(AppView app, String field, @Nullable String expression) {
+    if (expression != null) {
+      scope.evaluator().checkText(app.id(), field, expression);
+    }
+  }
+
+  /** The engine serves webhooks itself. */
+  private static boolean hasConnector(Source.Settings settings) {
+    return !(settings instanceof Source.Webhook);
+  }
+
+  /** Gives the source a secret path or takes it away, as needed. Returns true if it gave one. */
+  private static boolean updateSecretPath(
+      AppTransaction tx, String name, Source.Settings settings, String secret) {
+    boolean needed = SourceSecrets.needsSecretPath(settings);
+    if (needed == (tx.app().secretPath(name) != null)) {
+      return false;
+    }
+    setSecretPath(tx, name, needed ? new SecretPath(Secret.hash(secret), null, 0) : null);
+    return needed;
+  }
+
+  private static void setSecretPath(AppTransaction tx, String name, @Nullable SecretPath path) {
+    tx.reconfigure((tables, version) -> tables.sources().setSecretPath(tx.app().id(), name, path));
+  }
+
+  private List<Source> view(AppView app, List<Source> stored) {
+    return withRefusals(
+        app, stored.stream().map(source -> SourceSecrets.show(app.name(), source, null)).toList());
+  }
+
+  private List<Source> withRefusals(AppView app, List<Source> sources) {
+    Map<String, Source.Refusal> stored = scope.read(tables -> tables.sources().refusals(app.id()));
+    return sources.stream()
+        .map(
+            source ->
+                source.settings() instanceof Source.Webhook
+                    ? new Source(
+                        source.name(),
+                        source.settings(),
+                        source.version(),
+                        source.path(),
+                        refusals.latest(app.id(), source.name(), stored.get(source.name())))
+                    : source)
+        .toList();
   }
 
   private static void save(
@@ -75,13 +169,13 @@ public record SourceAdmin(CallerScope scope, Connectors connectors) implements S
     if (before == null) {
       NamedResources.requireRoom(tx.app().sources().size() - former, MOST_SOURCES, "sources");
     }
-    if (former >= MOST_SOURCES) {
+    if (former >= MOST_SOURCES && hasConnector(settings)) {
       throw new SquirrelException.Unavailable(
           "broker-away", former + " changes of sources wait for the broker: try again later", null);
     }
     tx.reconfigure(
         (tables, version) -> {
-          if (before != null) {
+          if (before != null && hasConnector(before.settings())) {
             FormerSources.remember(tables, appId, before);
           }
           tables.sources().put(appId, new Source(name, settings, version.toString()));

@@ -25,7 +25,7 @@ public final class Access {
   private final AppView app;
   private final Caller caller;
 
-  /** Null only for the admin and for brokers, which may do everything. */
+  /** Null only for the admin and for sources, which may do everything. */
   private final @Nullable Grant grant;
 
   private Access(AppView app, Caller caller, @Nullable Grant grant) {
@@ -36,7 +36,7 @@ public final class Access {
 
   /** Refuses a key that has been deleted since its token was checked. */
   public static Access of(AppView app, Caller caller) {
-    if (caller.isAdmin() || caller.keyId() == Caller.BROKER_ID) {
+    if (caller.isAdmin() || caller.isSource()) {
       return new Access(app, caller, null);
     }
     Grant grant = app.grant(caller.keyId());

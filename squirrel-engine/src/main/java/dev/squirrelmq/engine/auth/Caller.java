@@ -1,6 +1,7 @@
 package dev.squirrelmq.engine.auth;
 
 import dev.squirrelmq.Key;
+import java.util.HexFormat;
 
 /**
  * Who is acting, and in which app. What it may do is looked up anew for each call.
@@ -15,6 +16,20 @@ public record Caller(String app, long keyId, String name) {
 
   public static Caller admin(String app) {
     return new Caller(app, ADMIN_ID, Key.ADMIN);
+  }
+
+  /**
+   * A source that the engine serves itself. Its id is negative and follows from its name, so each
+   * source has its own idempotency keys and its own share of the writer.
+   */
+  public static Caller source(String app, String type, String name) {
+    long hash = HexFormat.fromHexDigitsToLong(Secret.hash(app + "/" + name), 0, 15);
+    return new Caller(app, BROKER_ID - 1 - hash, type + ":" + name);
+  }
+
+  /** Whether it is a broker or another source, and so has no key. */
+  public boolean isSource() {
+    return keyId <= BROKER_ID;
   }
 
   public boolean isAdmin() {

@@ -18,7 +18,11 @@ public final class Secret {
   private Secret() {}
 
   public static String newToken() {
-    return "sq_" + Base64.getUrlEncoder().withoutPadding().encodeToString(randomBytes());
+    return "sq_" + newPathSecret();
+  }
+
+  public static String newPathSecret() {
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(randomBytes());
   }
 
   public static String newSigningSecret() {

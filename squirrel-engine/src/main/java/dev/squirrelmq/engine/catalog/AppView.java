@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.engine.spi.store.AppRow;
 import dev.squirrelmq.engine.spi.store.KeyRow;
+import dev.squirrelmq.engine.spi.store.SecretPath;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
 import java.time.Duration;
@@ -24,6 +25,7 @@ public final class AppView {
   private final Map<Long, SubscriptionRow> subscriptionsById;
   private final NavigableMap<String, SubscriptionRow> subscriptions;
   private final NavigableMap<String, Source> sources = new TreeMap<>();
+  private final Map<String, SecretPath> secretPaths;
   private volatile @Nullable Router router;
 
   private AppView(AppRow row, Tables tables, @Nullable AppView known) {
@@ -36,6 +38,7 @@ public final class AppView {
       }
     }
     tables.sources().of(row.id()).forEach(source -> sources.put(source.name(), source));
+    secretPaths = sources.isEmpty() ? Map.of() : tables.sources().secretPaths(row.id());
     subscriptionsById = known == null ? new HashMap<>() : new HashMap<>(known.subscriptionsById);
     subscriptions = known == null ? new TreeMap<>() : new TreeMap<>(known.subscriptions);
     tables
@@ -97,6 +100,10 @@ public final class AppView {
 
   public NavigableMap<String, Source> sources() {
     return Collections.unmodifiableNavigableMap(sources);
+  }
+
+  public @Nullable SecretPath secretPath(String source) {
+    return secretPaths.get(source);
   }
 
   /** Built when first needed, so that setting up many subscriptions in a row stays cheap. */

@@ -62,6 +62,11 @@ public final class Publisher {
         () -> submit(catalog.known(caller.app()), caller, List.of(Draft.of(message)), null));
   }
 
+  public CompletableFuture<List<Published>> publish(Caller caller, Draft draft) {
+    return catalog.withLatest(
+        () -> submit(catalog.known(caller.app()), caller, List.of(draft), null));
+  }
+
   /** Publishes a message that goes to one subscription alone. */
   public CompletableFuture<List<Published>> test(
       Access access, SubscriptionRow subscription, Envelope envelope) {

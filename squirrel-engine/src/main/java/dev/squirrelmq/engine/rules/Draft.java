@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A message that is not stored yet, from a publish call or from a broker. */
+/** A message that is not stored yet, from a publish call or from a source. */
 public record Draft(Envelope envelope, Map<String, String> headers, @Nullable WireForm wireForm) {
   public static Draft of(Envelope envelope) {
     return new Draft(envelope, envelope.headers(), null);

@@ -10,16 +10,17 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Bounds the text of the headers that came from a broker. The message's wire form has them whole,
- * so too much text is shortened and is no reason to refuse the message.
+ * Bounds the text of the headers that came from a broker or a webhook. Its sender cannot be told to
+ * send less, so too much text is shortened and is no reason to refuse the message. A broker's
+ * message keeps its headers whole in its wire form.
  */
-final class InboundHeaders {
+public final class InboundHeaders {
   private static final int MOST_HEADERS = 128;
   private static final int MOST_BYTES = 32 * 1024;
 
   private InboundHeaders() {}
 
-  static Map<String, String> fit(Map<String, String> given) {
+  public static Map<String, String> fit(Map<String, String> given) {
     Map<String, String> kept = new LinkedHashMap<>();
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     int nameBytes = 0;

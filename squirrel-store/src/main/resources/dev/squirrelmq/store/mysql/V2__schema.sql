@@ -66,10 +66,12 @@ CREATE TABLE IF NOT EXISTS squirrel_subscription (
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 
 CREATE TABLE IF NOT EXISTS squirrel_source (
-  app_id   BIGINT NOT NULL,
-  name     VARBINARY(400) NOT NULL,
-  settings MEDIUMBLOB NOT NULL,
-  version  VARBINARY(255) NOT NULL,
+  app_id       BIGINT NOT NULL,
+  name         VARBINARY(400) NOT NULL,
+  settings     MEDIUMBLOB NOT NULL,
+  version      VARBINARY(255) NOT NULL,
+  secret_path  BLOB,
+  last_refusal BLOB,
   PRIMARY KEY (app_id, name)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 

@@ -3,6 +3,10 @@
 -- When a node first opened the store in this format. keepFor counts from then at the earliest.
 ALTER TABLE installation ADD COLUMN upgraded_at BIGINT;
 
+-- Of a webhook source, as JSON: the hashes of its path's secret, and the latest request that it refused.
+ALTER TABLE source ADD COLUMN secret_path TEXT;
+ALTER TABLE source ADD COLUMN last_refusal TEXT;
+
 -- The setting that discarded a delivery, if no call did.
 ALTER TABLE finished ADD COLUMN discard_reason TEXT;
 

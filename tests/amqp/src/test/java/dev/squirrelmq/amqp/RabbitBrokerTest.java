@@ -68,7 +68,8 @@ class RabbitBrokerTest extends BrokerContract {
       produce("large", Body.of(new byte[RecordingHost.MAX_BODY_SIZE], Body.BINARY), Map.of());
     }
 
-    var sources = Map.of("orders", new Source.Settings("orders", List.of("key"), null));
+    Map<String, Source.Settings> sources =
+        Map.of("orders", new Source.Amqp("orders", List.of("key"), null));
     var targets = Map.of("late", TargetSettings.queue("late", false));
     broker.arrange(List.of(new Connector.AppLayout(APP, targets, sources, List.of(), Set.of())));
     until(() -> hasQueue("late"));
@@ -101,7 +102,7 @@ class RabbitBrokerTest extends BrokerContract {
     first.close();
     host.storeWith(envelope -> RecordingHost.stored());
     var former =
-        List.of(new Source("orders", new Source.Settings("orders", List.of("key"), null), "1"));
+        List.of(new Source("orders", new Source.Amqp("orders", List.of("key"), null), "1"));
     start().arrange(List.of(new Connector.AppLayout(APP, Map.of(), Map.of(), former, Set.of())));
 
     until(() -> !host.bodies().isEmpty());
@@ -200,7 +201,8 @@ class RabbitBrokerTest extends BrokerContract {
   }
 
   private static void tap(Connector broker, String key) {
-    var sources = Map.of("orders", new Source.Settings("orders", List.of(key), null));
+    Map<String, Source.Settings> sources =
+        Map.of("orders", new Source.Amqp("orders", List.of(key), null));
     broker.arrange(List.of(new Connector.AppLayout(APP, Map.of(), sources, List.of(), Set.of())));
     broker.awaitArranged(APP);
   }

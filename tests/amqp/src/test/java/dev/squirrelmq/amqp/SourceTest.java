@@ -45,6 +45,36 @@ class SourceTest extends SharedNode {
   }
 
   @Test
+  void aSourcesTenantAndHeadersReplaceTheProducers() {
+    peer.declareExchange(name, "topic");
+    admin
+        .put(
+            path,
+            Api.json(
+                "{exchange: '%s', keys: ['#'], tenant: 'acme', headers: {region: 'east'}}", name))
+        .ok();
+    Map<String, Object> own = Map.of("squirrel-tenant", "other", "Region", "west");
+
+    peer.send(name, name + ".add", Peer.properties().headers(own).build(), new byte[] {1});
+
+    var push = receiver.await(1).get(0);
+    assertThat(push.header("Squirrel-Tenant")).isEqualTo("acme");
+    assertThat(push.header("Squirrel-Header-region")).isEqualTo("east");
+  }
+
+  @Test
+  void aSourceThatBecomesAWebhookIsUnbound() {
+    peer.declareExchange(name, "topic");
+    admin.put(path, Api.json("{exchange: '%s', keys: ['#']}", name)).expect(201);
+    String bindings = "/api/exchanges/%2F/" + name + "/bindings/source";
+    Wait.until(() -> RabbitMq.shared().management().get(bindings).ok(), found -> !found.isEmpty());
+
+    admin.patch(path, Api.json("{type: 'webhook', topic: '%s'}", name)).expect(200);
+
+    Wait.until(() -> RabbitMq.shared().management().get(bindings).ok(), JsonNode::isEmpty);
+  }
+
+  @Test
   void changingTheKeysOfADirectExchangeUnbindsTheOldOnes() {
     peer.declareExchange(name, "direct");
     admin.put(path, Api.json("{exchange: '%s', keys: ['%s.old']}", name, name)).expect(201);

@@ -69,6 +69,7 @@ class ArchitectureTest {
           List.of(
               "dev.squirrelmq.engine",
               "dev.squirrelmq.engine.auth",
+              "dev.squirrelmq.engine.webhook",
               JSON,
               JACKSON,
               SLF4J,

@@ -51,6 +51,10 @@ class BrokerTest extends ConsoleCase {
 
   @Test
   void withoutABrokerTheSourcesPageSaysHowToGetOne() {
-    expect(open("sources").main()).containsText("squirrel.mq=rabbitmq");
+    Tab tab = open("sources");
+    tab.press("New source");
+    tab.field("RabbitMQ exchange").check();
+
+    expect(tab.dialog()).containsText("squirrel.mq=rabbitmq");
   }
 }

@@ -29,6 +29,7 @@ import dev.squirrelmq.Subscriptions;
 import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.TargetTls;
+import dev.squirrelmq.WebhookVerification;
 import dev.squirrelmq.testbed.CertificateAuthority;
 import java.time.Duration;
 import java.util.List;
@@ -192,11 +193,30 @@ abstract class AdministeringContract {
   }
 
   @Test
+  void aWebhookSourceIsReadBackWithoutItsSecrets() {
+    var github =
+        new Source.Webhook("git", WebhookVerification.github("hunter2"))
+            .withTopicFrom("'git.' + data.kind");
+    Source signed = admin.sources().put("git", github);
+    Source unsigned =
+        admin.sources().put("pay", new Source.Webhook("pay", WebhookVerification.path()));
+
+    assertThat(signed.settings())
+        .isEqualTo(github.withVerify(WebhookVerification.github(TargetSettings.MASK)));
+    assertThat(admin.sources().get("git")).isEqualTo(signed);
+    assertThat(admin.sources().get("pay").path()).isNull();
+    assertThat(admin.sources().rotate("pay", null).path())
+        .startsWith("/webhooks/")
+        .isNotEqualTo(unsigned.path());
+    assertThat(unsigned.toString() + github).doesNotContain("/webhooks/", "hunter2");
+  }
+
+  @Test
   void whatNeedsABrokerIsRefusedWithoutOne() {
     admin.keys().put("service", Key.Settings.owner());
 
     assertThat(admin.sources().list(Paging.FIRST).items()).isEmpty();
-    assertThatThrownBy(() -> admin.sources().put("s", new Source.Settings("x", List.of("#"), null)))
+    assertThatThrownBy(() -> admin.sources().put("s", new Source.Amqp("x", List.of("#"), null)))
         .isInstanceOf(SquirrelException.class)
         .hasMessageContaining("squirrel.mq");
     assertThatThrownBy(() -> admin.keys().amqpCredentials("service"))

@@ -159,6 +159,8 @@ class AnyInputTest extends OnANode {
       api.put("/v1/subscriptions/any", json(SUBSCRIPTION)).ok();
       api.post("/v1/subscriptions/any/resume").ok();
       api.post(RAW, "{}").ok();
+    } else if (operation.path().startsWith("/v1/sources/")) {
+      api.put("/v1/sources/any", json("{type: 'webhook', topic: 'a'}")).ok();
     } else if (operation.path().startsWith("/v1/keys/")
         || operation.path().startsWith("/v1/apps/")) {
       api.put(operation.pathTo("any").replaceFirst("any/.*", "any"), "").ok();
@@ -181,8 +183,11 @@ class AnyInputTest extends OnANode {
           "{ratePerSecond: 1, maxPending: 1, maxSubscriptions: 1, retention: '1d'}";
       case "putKey", "patchKey" ->
           "{role: 'client', publish: ['a'], subscribe: ['a'], tenants: ['t'], ratePerSecond: 1, privateTargets: false, keepFor: '1d'}";
-      case "putSource", "patchSource" -> "{exchange: 'x', keys: ['k'], topic: 'a'}";
-      case "rotateKey", "rotateSecret" -> "{grace: '1s'}";
+      case "putSource", "patchSource" ->
+          "{type: 'webhook', topic: 'a', topicFrom: 'topic', idempotencyKeyFrom: null, tenant: 't', headers: {h: 'v'},"
+              + " ratePerSecond: 1, reply: {status: 200, contentType: 'a/b', body: 'ok'},"
+              + " verify: {scheme: 'hmac', secret: 's', header: 'h', algorithm: 'sha1', encoding: 'hex', prefix: ''}}";
+      case "rotateKey", "rotateSource", "rotateSecret" -> "{grace: '1s'}";
       case "reschedule" -> "{delay: null, deliverAt: '2031-01-01T00:00:00Z'}";
       case "pull" -> "{max: 1, lease: '1s'}";
       case "ack", "skip", "release" -> "{receipts: " + receipts() + "}";

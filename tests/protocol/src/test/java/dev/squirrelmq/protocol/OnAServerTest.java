@@ -32,6 +32,14 @@ class OnAServerTest {
   }
 
   @Nested
+  class Webhooks extends WebhookTest {
+    @Override
+    NodeProcess node() {
+      return onAServer();
+    }
+  }
+
+  @Nested
   class Limits extends LimitsTest {
     @Override
     NodeProcess node() {

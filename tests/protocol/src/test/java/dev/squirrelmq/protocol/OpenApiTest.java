@@ -31,8 +31,10 @@ class OpenApiTest extends OnANode {
       SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);
 
   /** Without a broker these can only refuse. */
-  private static final Set<String> NEED_A_BROKER =
-      Set.of("putSource", "getSource", "patchSource", "deleteSource", "makeAmqpCredentials");
+  private static final Set<String> NEED_A_BROKER = Set.of("makeAmqpCredentials");
+
+  private static final String EMPTY_BODY_SIGNED =
+      "8bb990c40a7d61cb97597a942125025be50ac8beb74436e3735b98893a7f6620";
 
   private final JsonNode document = new Api(node().url()).get("/openapi.json").ok();
   private final Set<String> called = new HashSet<>();
@@ -54,7 +56,7 @@ class OpenApiTest extends OnANode {
     List.of("getHealth", "getReadiness", "getMetrics", "getOpenApi", "getIdentity", "getOverview")
         .forEach(id -> call(id, "", ""));
     lifeOf("App", "described", "{maxPending: 5}", () -> {});
-    lifeOf("Source", "tap", "{exchange: 'x', keys: ['#']}", () -> {});
+    lifeOf("Source", "hook", "{type: 'webhook', topic: 'a'}", this::postWebhooks);
     lifeOf(
         "Key",
         "shop",
@@ -138,6 +140,15 @@ class OpenApiTest extends OnANode {
     call("delete" + kind, name, "");
   }
 
+  private void postWebhooks() {
+    call("postWebhook", call("rotateSource", "hook", "{}").get("path").asText(), "");
+    String signed = "{verify: {scheme: 'hmac', secret: 'k', header: 'X-Signature'}}";
+    String path = call("patchSource", "hook", signed).get("path").asText();
+    call(api.header("X-Signature", EMPTY_BODY_SIGNED), "postSignedWebhook", path, "");
+    api.post(path).expect(401);
+    assertThat(call("getSource", "hook", "").has("lastRefusal")).isTrue();
+  }
+
   private void publishAndSettle() {
     String id = call("publishBody", "a", "").get("id").asText();
     call("publish", "", "[{topic: 'a', bodyBase64: '/w==', tenant: 't', headers: {h: 'v'}}]");
@@ -170,22 +181,31 @@ class OpenApiTest extends OnANode {
     call("replay", "all", "{from: '2020-01-01T00:00:00Z', again: true}");
   }
 
-  /** Makes a call whose request and reply must both fit the document. */
   private JsonNode call(String id, String subject, String body) {
+    return call(api, id, subject, body);
+  }
+
+  /**
+   * Makes a call whose request and reply must both fit the document. A subject that starts with a
+   * slash is the whole path.
+   */
+  private JsonNode call(Api as, String id, String subject, String body) {
     Operation operation =
         Operation.all(document).stream()
             .filter(each -> each.id().equals(id))
             .findFirst()
             .orElseThrow();
     called.add(id);
-    Api caller = api;
+    Api caller = as;
     if (!body.isEmpty()) {
       Map.Entry<String, JsonNode> content =
           operation.definition().at("/requestBody/content").properties().iterator().next();
       assertFits(content.getValue().get("schema"), json(body), operation);
-      caller = api.header("Content-Type", content.getKey());
+      caller = as.header("Content-Type", content.getKey());
     }
-    String path = operation.pathTo(subject) + (id.equals("getRoutes") ? "?topic=a" : "");
+    String path =
+        (subject.startsWith("/") ? subject : operation.pathTo(subject))
+            + (id.equals("getRoutes") ? "?topic=a" : "");
     Api.Reply reply = caller.send(operation.method(), path, body.isEmpty() ? "" : json(body));
     assertThat(reply.status() < 300).as(reply.toString()).isNotEqualTo(NEED_A_BROKER.contains(id));
 

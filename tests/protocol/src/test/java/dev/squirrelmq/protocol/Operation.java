@@ -25,9 +25,9 @@ record Operation(String method, String path, JsonNode definition) {
     return definition.get("operationId").asText();
   }
 
-  /** The path with a value for its variable. */
+  /** The path with a value for its variables. */
   String pathTo(String subject) {
-    return path.replaceFirst("\\{\\w+}", Matcher.quoteReplacement(subject));
+    return path.replaceAll("\\{\\w+}", Matcher.quoteReplacement(subject));
   }
 
   /** The names of its parameters in the query or in the headers. */

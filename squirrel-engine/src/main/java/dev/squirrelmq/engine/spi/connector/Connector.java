@@ -113,5 +113,12 @@ public interface Connector extends AutoCloseable {
       targets.forEach((subscription, target) -> typed.put(subscription, type.cast(target)));
       return typed;
     }
+
+    /** The sources, for a connector that serves one type. */
+    public <T extends Source.Settings> Map<String, T> sources(Class<T> type) {
+      Map<String, T> typed = new TreeMap<>();
+      sources.forEach((name, source) -> typed.put(name, type.cast(source)));
+      return typed;
+    }
   }
 }

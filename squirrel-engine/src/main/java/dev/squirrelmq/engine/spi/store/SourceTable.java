@@ -2,12 +2,26 @@ package dev.squirrelmq.engine.spi.store;
 
 import dev.squirrelmq.Source;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Sources. */
 public interface SourceTable {
   List<Source> of(long appId);
 
+  /** Creates the source, or replaces its settings and keeps its path and its refusal. */
   void put(long appId, Source source);
 
   void remove(long appId, String name);
+
+  /** By name, for the sources that have a secret path. */
+  Map<String, SecretPath> secretPaths(long appId);
+
+  void setSecretPath(long appId, String name, @Nullable SecretPath path);
+
+  /** By name, the latest refusal of each source that has one. */
+  Map<String, Source.Refusal> refusals(long appId);
+
+  /** Does nothing if the source does not exist. */
+  void setRefusal(long appId, String name, Source.Refusal refusal);
 }

@@ -1,0 +1,29 @@
+package dev.squirrelmq.http;
+
+import static io.vertx.core.http.HttpMethod.POST;
+
+import dev.squirrelmq.Source;
+import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.json.Requests;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Setting up sources. The requests of a webhook's sender are in {@link WebhookRoutes}. */
+final class SourceRoutes {
+  private SourceRoutes() {}
+
+  static List<ApiRoute> all() {
+    List<ApiRoute> routes =
+        new ArrayList<>(
+            new ResourceRoutes<>(Source.Settings.class, Squirrel::sources)
+                .at("/v1/sources", "name"));
+    routes.add(new ApiRoute(POST, "/v1/sources/{name}/rotate").blocking(SourceRoutes::rotate));
+    return routes;
+  }
+
+  private static ApiReply rotate(ApiCall call) {
+    Duration grace = call.json(Requests.Rotate.class).grace();
+    return ResourceRoutes.reply(200, call.squirrel().sources().rotate(call.subject(), grace));
+  }
+}
