@@ -22,6 +22,7 @@
     <module>squirrel-engine</module>
     <module>squirrel-store</module>
     <module>squirrel-cel</module>
+    <module>squirrel-cron</module>
     <module>squirrel-push</module>
     <module>squirrel-rabbitmq</module>
     <module>squirrel-console</module>
@@ -94,6 +95,11 @@
       <dependency>
         <groupId>dev.squirrelmq</groupId>
         <artifactId>squirrel-cel</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.squirrelmq</groupId>
+        <artifactId>squirrel-cron</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -29,6 +29,11 @@
     </dependency>
     <dependency>
       <groupId>dev.squirrelmq</groupId>
+      <artifactId>squirrel-cron</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-push</artifactId>
       <optional>true</optional>
     </dependency>
@@ -112,6 +117,7 @@
                 <sync todir="${project.build.outputDirectory}" granularity="0">
                   <fileset dir="../squirrel-store/target/classes"/>
                   <fileset dir="../squirrel-cel/target/classes"/>
+                  <fileset dir="../squirrel-cron/target/classes"/>
                   <fileset dir="../squirrel-push/target/classes"/>
                   <fileset dir="../squirrel-rabbitmq/target/classes"/>
                   <fileset dir="../squirrel-http/target/classes"/>

@@ -33,6 +33,10 @@
     </dependency>
     <dependency>
       <groupId>dev.squirrelmq</groupId>
+      <artifactId>squirrel-cron</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-push</artifactId>
     </dependency>
     <dependency>

@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>dev.squirrelmq</groupId>
+      <artifactId>squirrel-cron</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-push</artifactId>
       <optional>true</optional>
     </dependency>

@@ -88,7 +88,18 @@ declare namespace Api {
     lastRefusal?: { at: string; status: number; code: string; detail: string };
   }
 
-  type Source = AmqpSource | WebhookSource;
+  interface ScheduleSource extends SourceBase {
+    type: 'schedule';
+    cron: string;
+    zone: string;
+    data?: unknown;
+    body?: string;
+    missed: 'one' | 'all' | 'none';
+    paused: boolean;
+    next: string[];
+  }
+
+  type Source = AmqpSource | ScheduleSource | WebhookSource;
 
   interface HttpTarget {
     type: 'http';

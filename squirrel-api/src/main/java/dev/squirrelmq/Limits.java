@@ -35,5 +35,11 @@ public final class Limits {
   /** The characters of an expression. */
   public static final int EXPRESSION_LENGTH = 4096;
 
+  /** The body of a schedule, which every node keeps in memory. */
+  public static final int SCHEDULE_BODY_BYTES = 16 * 1024;
+
+  /** The most ticks that a schedule makes up for after an outage. */
+  public static final int MISSED_TICKS = 1000;
+
   private Limits() {}
 }

@@ -72,6 +72,20 @@ public final class Rules {
     }
   }
 
+  /** Checks a schedule's {@code data} or {@code body}, if it has one. */
+  public static void scheduleBody(String field, @Nullable String text) {
+    int bytes = text == null ? 0 : utf8Length(field, text);
+    if (bytes > Limits.SCHEDULE_BODY_BYTES) {
+      throw new SquirrelException.Invalid(
+          field
+              + " has "
+              + bytes
+              + " bytes; at most "
+              + Limits.SCHEDULE_BODY_BYTES
+              + " are allowed");
+    }
+  }
+
   /** Whether an HTTP header of this name gets through nginx and its like with default settings. */
   public static boolean passesProxies(String headerName) {
     return PLAIN_HEADER_NAME.matcher(headerName).matches();

@@ -11,14 +11,27 @@ import org.jspecify.annotations.Nullable;
  * @param path where a webhook's sender posts, below the node's URL. A path that holds a secret is
  *     given only when it is made or rotated
  * @param lastRefusal the latest request that a webhook source has refused
+ * @param paused whether a schedule is paused
+ * @param next a schedule's next five ticks; none while it is paused
  */
 public record Source(
     String name,
     Source.Settings settings,
     String version,
     @Nullable String path,
-    @Nullable Refusal lastRefusal)
+    @Nullable Refusal lastRefusal,
+    @Nullable Boolean paused,
+    @Nullable List<Instant> next)
     implements Resource<Source.Settings> {
+  public Source(
+      String name,
+      Source.Settings settings,
+      String version,
+      @Nullable String path,
+      @Nullable Refusal lastRefusal) {
+    this(name, settings, version, path, lastRefusal, null, null);
+  }
+
   public Source(String name, Source.Settings settings, String version) {
     this(name, settings, version, null, null);
   }
@@ -150,6 +163,83 @@ public record Source(
       return new Webhook(
           topic, verify, topicFrom, expression, reply, ratePerSecond, tenant, headers);
     }
+  }
+
+  /**
+   * Publishes one message at each tick of a cron expression.
+   *
+   * @param cron five fields, or six with seconds first, as Spring writes them
+   * @param zone a time zone such as {@code Asia/Shanghai}
+   * @param data the body as JSON source text; {@code {}} if there is no {@code body} either
+   * @param body the body as plain text
+   * @param missed {@link Missed#ONE} by default
+   */
+  public record Schedule(
+      String cron,
+      String zone,
+      String topic,
+      @Nullable String data,
+      @Nullable String body,
+      Missed missed,
+      @Nullable String tenant,
+      Map<String, String> headers)
+      implements Settings {
+    /** The header that holds a tick's instant. */
+    public static final String SCHEDULED_FOR = "scheduled-for";
+
+    public Schedule(
+        String cron,
+        String zone,
+        String topic,
+        @Nullable String data,
+        @Nullable String body,
+        @Nullable Missed missed,
+        @Nullable String tenant,
+        @Nullable Map<String, String> headers) {
+      Rules.length("cron", Rules.required("cron", cron), Limits.LABEL_BYTES);
+      Rules.label("zone", Rules.required("zone", zone));
+      Rules.topic("topic", Rules.required("topic", topic));
+      if (data != null && body != null) {
+        throw new SquirrelException.Invalid("give data or body, not both");
+      }
+      Rules.scheduleBody("data", data);
+      Rules.scheduleBody("body", body);
+      Rules.label("tenant", tenant);
+      this.cron = cron;
+      this.zone = zone;
+      this.topic = topic;
+      this.data = data;
+      this.body = body;
+      this.missed = missed == null ? Missed.ONE : missed;
+      this.tenant = tenant;
+      this.headers = Rules.headers("headers", headers);
+    }
+
+    public Schedule(String cron, String zone, String topic) {
+      this(cron, zone, topic, null, null, null, null, null);
+    }
+
+    @Override
+    public String type() {
+      return "schedule";
+    }
+
+    public Schedule withData(String json) {
+      return new Schedule(cron, zone, topic, json, null, missed, tenant, headers);
+    }
+
+    public Schedule withMissed(Missed replacement) {
+      return new Schedule(cron, zone, topic, data, body, replacement, tenant, headers);
+    }
+  }
+
+  /** Which ticks a schedule publishes after an outage. */
+  public enum Missed {
+    /** The latest. */
+    ONE,
+    /** Each, up to the latest {@link Limits#MISSED_TICKS}. */
+    ALL,
+    NONE
   }
 
   /** A refused request, with the status, code and detail that its sender was given. */

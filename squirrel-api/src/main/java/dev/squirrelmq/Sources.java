@@ -10,4 +10,13 @@ public interface Sources extends Resources<Source.Settings, Source> {
    * grace ends; null means an hour.
    */
   Source rotate(String name, @Nullable Duration grace);
+
+  /** Stops a schedule's ticks. Those that fall into the pause are never published. */
+  Source pause(String name);
+
+  /** Lets a schedule go on with its next tick after now. */
+  Source resume(String name);
+
+  /** Publishes one extra tick of a schedule now, also if it is paused. */
+  Published run(String name);
 }

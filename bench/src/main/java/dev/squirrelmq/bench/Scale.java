@@ -6,9 +6,12 @@ import dev.squirrelmq.bench.load.Pullers;
 import dev.squirrelmq.bench.load.Receivers;
 import dev.squirrelmq.bench.load.Request;
 import java.time.Instant;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -48,6 +51,27 @@ final class Scale {
             "messages?state=scheduled",
             "messages?to=" + times.get(0),
             "messages?idempotencyKey=k"));
+  }
+
+  static void schedules(Rig rig) throws Exception {
+    Subject subject = rig.start(rig.node());
+    int apps = 10;
+    int each = rig.options.size(MANY / apps, 2);
+    int farMonth = YearMonth.now(ZoneOffset.UTC).plusMonths(6).getMonthValue();
+    IntStream.range(0, apps)
+        .parallel()
+        .mapToObj(app -> subject.app("app" + app))
+        .forEach(
+            app -> {
+              for (int i = 0; i < each; i++) {
+                String cron = "%d %d 1 %d *".formatted(i % 60, i / 60, farMonth);
+                var schedule =
+                    Map.of("type", "schedule", "cron", cron, "zone", "UTC", "topic", "job");
+                app.api().put("/v1/sources/job" + i, schedule).ok();
+              }
+            });
+    rig.note("made %,d schedules".formatted(apps * each));
+    Footprint.idleCpu(rig, subject.meter(), Figure.IDLE_SCHEDULES_CPU);
   }
 
   static void subscriptions(Rig rig) throws Exception {

@@ -27,6 +27,7 @@ enum Scenario {
   KEPT,
   SUBSCRIPTIONS,
   ORDER_KEYS,
+  SCHEDULES,
   START,
   NOISY,
   COSTLY_EXPRESSIONS,
@@ -95,6 +96,7 @@ enum Scenario {
           List.of(
               atLeast(Figure.ORDER_KEYS, 0.7, Figure.PUSH_SQLITE),
               under(Figure.READ_AMONG_KEYS, 50));
+      case SCHEDULES -> List.of(under(Figure.IDLE_SCHEDULES_CPU, 2));
       case START ->
           List.of(
               under(Figure.READY, 2000),

@@ -7,6 +7,7 @@ import java.util.Locale;
 enum Trial {
   // First, so that no other server is up while a node starts and idles.
   START(Field.ALONE, Footprint::measure),
+  SCHEDULES(Field.ALONE, Scale::schedules),
   LATENCY(Field.ALONE, Timeliness::latency),
   WAKE_MYSQL(Field.ALONE, Timeliness::wakingOnMySql),
   DELAYS(Field.ALONE, Timeliness::delays),

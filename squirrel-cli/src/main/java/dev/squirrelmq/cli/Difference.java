@@ -68,7 +68,7 @@ record Difference(String field, @Nullable JsonNode from, @Nullable JsonNode to) 
 
   private static void flatten(String prefix, JsonNode object, Map<String, JsonNode> fields) {
     for (Map.Entry<String, JsonNode> field : object.properties()) {
-      if (field.getValue().isObject()) {
+      if (field.getValue().isObject() && !field.getKey().equals(ResourceKind.DATA)) {
         flatten(prefix + field.getKey() + ".", field.getValue(), fields);
       } else {
         fields.put(prefix + field.getKey(), field.getValue());

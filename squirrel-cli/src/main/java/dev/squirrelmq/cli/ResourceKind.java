@@ -14,12 +14,16 @@ import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.json.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** A kind of resource: app, key, subscription or source. */
 record ResourceKind<S, R extends Resource<S>>(
     String noun, Class<S> settings, Function<Squirrel, Resources<S, R>> access) {
+  /** A schedule's field that holds the user's own JSON, in which a null is a value. */
+  static final String DATA = "data";
+
   static final ResourceKind<App.Settings, App> APP =
       new ResourceKind<>("app", App.Settings.class, Squirrel::apps);
   static final ResourceKind<Key.Settings, Key> KEY =
@@ -56,13 +60,13 @@ record ResourceKind<S, R extends Resource<S>>(
 
   /** A resource's or its settings' fields, without those that are unset. */
   static ObjectNode fields(Object value) {
-    return withoutNulls(Json.mapper().valueToTree(value));
+    return withoutNulls((ObjectNode) Json.tree("the settings", Json.write(value)));
   }
 
   private static ObjectNode withoutNulls(ObjectNode object) {
     object.removeNulls();
-    for (JsonNode field : object) {
-      if (field instanceof ObjectNode inner) {
+    for (Map.Entry<String, JsonNode> field : object.properties()) {
+      if (field.getValue() instanceof ObjectNode inner && !field.getKey().equals(DATA)) {
         withoutNulls(inner);
       }
     }

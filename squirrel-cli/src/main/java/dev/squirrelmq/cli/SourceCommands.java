@@ -1,5 +1,6 @@
 package dev.squirrelmq.cli;
 
+import dev.squirrelmq.Published;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.WebhookVerification;
 import java.time.Duration;
@@ -10,7 +11,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "sources", description = "Manage sources, such as webhooks and broker exchanges.")
+@Command(
+    name = "sources",
+    description = "Manage sources, such as schedules, webhooks and exchanges.")
 final class SourceCommands extends ResourceCommands<Source.Settings, Source> {
   SourceCommands() {
     super(ResourceKind.SOURCE);
@@ -36,6 +39,9 @@ final class SourceCommands extends ResourceCommands<Source.Settings, Source> {
 
   @Override
   List<String> notes(Source saved) {
+    if (saved.next() != null && !saved.next().isEmpty()) {
+      return List.of("Its next tick: " + saved.next().get(0));
+    }
     if (saved.path() == null) {
       return List.of();
     }
@@ -63,7 +69,27 @@ final class SourceCommands extends ResourceCommands<Source.Settings, Source> {
     show(source, "The new path, shown only this once: " + source.path());
   }
 
+  @Command(name = "pause", description = "Stop a schedule's ticks.")
+  void pause(@Parameters(paramLabel = "NAME") String name) {
+    show(squirrel().sources().pause(name), "Paused " + name + ".");
+  }
+
+  @Command(name = "resume", description = "Let a schedule go on with its next tick.")
+  void resume(@Parameters(paramLabel = "NAME") String name) {
+    show(squirrel().sources().resume(name), "Resumed " + name + ".");
+  }
+
+  @Command(name = "run", description = "Publish one tick of a schedule now.")
+  void runNow(@Parameters(paramLabel = "NAME") String name) {
+    Published published = squirrel().sources().run(name);
+    show(published, "Published " + published.id() + ".");
+  }
+
   private static String origin(Source source) {
+    if (source.settings() instanceof Source.Schedule schedule) {
+      String state = Boolean.TRUE.equals(source.paused()) ? ", paused" : "";
+      return schedule.cron() + " (" + schedule.zone() + ")" + state;
+    }
     if (source.settings() instanceof Source.Amqp amqp) {
       return amqp.exchange() + " (" + DisplayText.of(amqp.keys()) + ")";
     }

@@ -1,5 +1,7 @@
 package dev.squirrelmq.cli;
 
+import dev.squirrelmq.Body;
+import dev.squirrelmq.json.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +10,10 @@ import picocli.CommandLine.Option;
 
 /** The common settings of a source; {@code apply} sets all. */
 final class SourceOptions {
-  @Option(names = "--type", paramLabel = "TYPE", description = "amqp (the default) or webhook.")
+  @Option(
+      names = "--type",
+      paramLabel = "TYPE",
+      description = "amqp (the default), schedule or webhook.")
   private @Nullable String type;
 
   @Option(
@@ -34,6 +39,30 @@ final class SourceOptions {
       paramLabel = "KEY",
       description = "amqp: a binding key; may be repeated.")
   private @Nullable List<String> keys;
+
+  @Option(
+      names = "--cron",
+      paramLabel = "CRON",
+      description = "schedule: five fields, or six with seconds first.")
+  private @Nullable String cron;
+
+  @Option(
+      names = "--zone",
+      paramLabel = "ZONE",
+      description = "schedule: a time zone, such as Asia/Shanghai.")
+  private @Nullable String zone;
+
+  @Option(names = "--data", paramLabel = "JSON", description = "schedule: the body, as JSON.")
+  private @Nullable String data;
+
+  @Option(names = "--body", paramLabel = "TEXT", description = "schedule: the body, as text.")
+  private @Nullable String body;
+
+  @Option(
+      names = "--missed",
+      paramLabel = "TICKS",
+      description = "schedule: after an outage, publish one (the default), all or none.")
+  private @Nullable String missed;
 
   @Option(
       names = "--scheme",
@@ -96,6 +125,10 @@ final class SourceOptions {
     source.set("headers", headers);
     source.set("exchange", exchange);
     source.set("keys", keys);
+    source.set("cron", cron);
+    source.set("zone", zone);
+    source.set("missed", missed);
+    setBody(source);
     source.set("topicFrom", topicFrom);
     source.set("idempotencyKeyFrom", idempotencyKeyFrom);
     source.set("ratePerSecond", rate);
@@ -109,6 +142,17 @@ final class SourceOptions {
     if (verify.tree().isEmpty()) {
       source.tree().remove("verify");
     }
+  }
+
+  /** Either option replaces the present body, in whichever field it is. */
+  private void setBody(ResourceCommands.Fields source) {
+    if (data != null || body != null) {
+      source.tree().remove(List.of(ResourceKind.DATA, "body"));
+    }
+    if (data != null) {
+      source.tree().set(ResourceKind.DATA, Json.tree("--data", Body.json(data).bytes()));
+    }
+    source.set("body", body);
   }
 
   /** A secret in an argument would show in the list of processes and in the shell's history. */

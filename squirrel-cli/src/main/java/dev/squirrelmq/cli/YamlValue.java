@@ -19,7 +19,7 @@ record YamlValue(String file, int line, Node node) {
   /** Bounds the expansion of aliases, which can make a small file endless. */
   private static final int MOST_VALUES = 10_000;
 
-  private static final int DEEPEST = 10;
+  private static final int DEEPEST = 40;
 
   CommandFailure failure(String problem) {
     return CommandFailure.badInput(place() + ": " + problem);

@@ -232,4 +232,33 @@ class ManageTest extends OnANode {
         .contains("verify.secret: a secret, set again")
         .doesNotContain("hunter3");
   }
+
+  @Test
+  void aScheduleIsManagedAndItsDataSurvivesExportAndApply() {
+    String data =
+        "{\"id\":9007199254740993,\"rate\":0.12345678901234567890123,\"yuan\":100.0,\"a\":{\"none\":null},\"b\":{}}";
+    assertThat(
+            shell.ok(
+                "sources",
+                "put",
+                "job",
+                "--type=schedule",
+                "--cron=*/5 2 1 7 *",
+                "--zone=+08:00",
+                "--topic=job",
+                "--body=x"))
+        .contains("Its next tick: ");
+    shell.ok("sources", "put", "job", "--data", data, "--missed", "all");
+    shell.ok("sources", "pause", "job");
+    assertThat(shell.ok("sources")).contains("*/5 2 1 7 * (+08:00), paused");
+    assertThat(shell.ok("sources", "run", "job")).contains("Published ");
+    shell.ok("sources", "resume", "job");
+    String exported = shell.ok("export");
+
+    assertThat(shell.piping(exported).ok("apply", "-")).contains("0 created, 0 updated");
+    shell.ok("sources", "delete", "job");
+    shell.piping(exported).ok("apply", "-");
+    assertThat(shell.ok("sources", "get", "job", "--json").replaceAll("\\s", ""))
+        .contains("\"data\":" + data, "\"missed\":\"all\"", "\"paused\":false");
+  }
 }

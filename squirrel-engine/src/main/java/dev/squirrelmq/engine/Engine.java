@@ -3,7 +3,9 @@ package dev.squirrelmq.engine;
 import dev.squirrelmq.App;
 import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.admin.CallerScope;
+import dev.squirrelmq.engine.admin.Schedules;
 import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.auth.ReceiptSigner;
 import dev.squirrelmq.engine.auth.Secret;
@@ -27,8 +29,10 @@ import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.schedule.Scheduler;
 import dev.squirrelmq.engine.spi.connector.Connector;
 import dev.squirrelmq.engine.spi.connector.ConnectorHost;
+import dev.squirrelmq.engine.spi.cron.CronLanguage;
 import dev.squirrelmq.engine.spi.expression.ExpressionLanguage;
 import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.tick.Ticker;
 import dev.squirrelmq.engine.tx.Ids;
 import dev.squirrelmq.engine.tx.Writer;
 import dev.squirrelmq.engine.webhook.WebhookCall;
@@ -100,6 +104,7 @@ public final class Engine implements Gateway, AutoCloseable {
     Webhooks webhooks = new Webhooks(store, catalog, writer, threads, publisher, evaluator);
     Pulls pulls = new Pulls(delivery);
     Scheduler scheduler = new Scheduler(store, catalog, writer, alarms, threads);
+    Ticker ticker = new Ticker(store, catalog, writer, alarms, threads.readers(), settings.cron);
     connectorLink = new ConnectorLink(delivery, publisher, settings.maxBodySize);
     services =
         new Session.Services(
@@ -108,6 +113,7 @@ public final class Engine implements Gateway, AutoCloseable {
             new Requeuer(store, writer, threads.readers()),
             connectors,
             webhooks,
+            new Schedules(settings.cron, publisher, settings.codec, settings.maxBodySize),
             settings.codec,
             settings.retention);
     dispatcher = new Dispatcher(delivery, connectors);
@@ -115,7 +121,7 @@ public final class Engine implements Gateway, AutoCloseable {
         new EventRouter(
             store, catalog, writer, ids, threads, scheduler, dispatcher, pulls, screener, metrics);
     housekeeper = new Housekeeper(store, catalog, writer, settings.retention, events::leads);
-    List.of(tokens, webhooks, metrics, scheduler, dispatcher, pulls, housekeeper)
+    List.of(tokens, webhooks, metrics, scheduler, ticker, dispatcher, pulls, housekeeper)
         .forEach(catalog::addListener);
   }
 
@@ -241,6 +247,10 @@ public final class Engine implements Gateway, AutoCloseable {
     private MeterRegistry meters = new CompositeMeterRegistry();
     private Spans spans = Spans.NONE;
     private ExpressionLanguage expressions = new NoExpressionLanguage();
+    private CronLanguage cron =
+        (expression, zone) -> {
+          throw new SquirrelException.Invalid("this engine has no cron language");
+        };
 
     private Builder(Store store, PayloadCodec codec) {
       this.store = store;
@@ -279,6 +289,12 @@ public final class Engine implements Gateway, AutoCloseable {
     /** Without a language, which is the default, every expression is refused. */
     public Builder expressions(ExpressionLanguage language) {
       this.expressions = language;
+      return this;
+    }
+
+    /** Without a language, which is the default, every schedule is refused. */
+    public Builder cron(CronLanguage language) {
+      this.cron = language;
       return this;
     }
 

@@ -18,6 +18,7 @@ import dev.squirrelmq.engine.admin.CallerScope;
 import dev.squirrelmq.engine.admin.ExpressionAdmin;
 import dev.squirrelmq.engine.admin.KeyAdmin;
 import dev.squirrelmq.engine.admin.MessageAdmin;
+import dev.squirrelmq.engine.admin.Schedules;
 import dev.squirrelmq.engine.admin.SourceAdmin;
 import dev.squirrelmq.engine.admin.SubscriptionAdmin;
 import dev.squirrelmq.engine.auth.Access;
@@ -80,7 +81,8 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
 
   @Override
   public Sources sources() {
-    return new SourceAdmin(scope, services.connectors(), services.webhooks().refusals());
+    return new SourceAdmin(
+        scope, services.connectors(), services.webhooks().refusals(), services.schedules());
   }
 
   @Override
@@ -143,6 +145,7 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
       Requeuer requeuer,
       Connectors connectors,
       Webhooks webhooks,
+      Schedules schedules,
       PayloadCodec codec,
       Duration nodeRetention) {}
 }

@@ -3,6 +3,7 @@ package dev.squirrelmq.http;
 import static io.vertx.core.http.HttpMethod.POST;
 
 import dev.squirrelmq.Source;
+import dev.squirrelmq.Sources;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.json.Requests;
 import java.time.Duration;
@@ -19,11 +20,26 @@ final class SourceRoutes {
             new ResourceRoutes<>(Source.Settings.class, Squirrel::sources)
                 .at("/v1/sources", "name"));
     routes.add(new ApiRoute(POST, "/v1/sources/{name}/rotate").blocking(SourceRoutes::rotate));
+    routes.add(
+        new ApiRoute(POST, "/v1/sources/{name}/pause")
+            .blockingWithoutBody(
+                call -> ResourceRoutes.reply(200, of(call).pause(call.subject()))));
+    routes.add(
+        new ApiRoute(POST, "/v1/sources/{name}/resume")
+            .blockingWithoutBody(
+                call -> ResourceRoutes.reply(200, of(call).resume(call.subject()))));
+    routes.add(
+        new ApiRoute(POST, "/v1/sources/{name}/run")
+            .blockingWithoutBody(call -> ApiReply.ok(of(call).run(call.subject()))));
     return routes;
   }
 
   private static ApiReply rotate(ApiCall call) {
     Duration grace = call.json(Requests.Rotate.class).grace();
-    return ResourceRoutes.reply(200, call.squirrel().sources().rotate(call.subject(), grace));
+    return ResourceRoutes.reply(200, of(call).rotate(call.subject(), grace));
+  }
+
+  private static Sources of(ApiCall call) {
+    return call.squirrel().sources();
   }
 }

@@ -141,6 +141,12 @@ final class ApiMapper {
     Object lastRefusal();
 
     @JsonInclude(NON_NULL)
+    Object paused();
+
+    @JsonInclude(NON_NULL)
+    Object next();
+
+    @JsonInclude(NON_NULL)
     Object header();
 
     @JsonInclude(NON_NULL)

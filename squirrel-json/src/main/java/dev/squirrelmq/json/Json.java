@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Expressions;
 import dev.squirrelmq.Page;
+import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,7 +40,12 @@ public final class Json {
     if (type == Expressions.Trial.class) {
       return type.cast(RequestParser.parse(json, ExpressionJson::readTrial));
     }
-    return StrictBinding.bind(RequestParser.parse(json, RequestParser::value), type);
+    return StrictBinding.bind(request(json, type), type);
+  }
+
+  /** Any JSON value, with its numbers unrounded. A refusal names the field. */
+  public static JsonNode tree(String field, byte[] json) {
+    return ExactJson.read(field, json);
   }
 
   /** Reads one envelope, or an array of them. */
@@ -49,8 +55,11 @@ public final class Json {
 
   /** Applies a JSON merge patch (RFC 7396), and reads the result as strictly as a request. */
   public static <T> T patch(T present, byte[] patch, Class<T> type) {
-    JsonNode changes = RequestParser.parse(patch, RequestParser::value);
-    JsonNode before = readReply(write(present), JsonNode.class);
+    JsonNode changes = request(patch, type);
+    JsonNode before =
+        type == Source.Settings.class
+            ? tree("the source", write(present))
+            : readReply(write(present), JsonNode.class);
     return StrictBinding.bind(MergePatch.apply(before, changes), type);
   }
 
@@ -76,6 +85,11 @@ public final class Json {
    */
   public static ObjectMapper mapper() {
     return PayloadMapper.SHARED;
+  }
+
+  private static JsonNode request(byte[] json, Class<?> type) {
+    return RequestParser.parse(
+        json, type == Source.Settings.class ? ScheduleData::readSource : RequestParser::value);
   }
 
   private static Object readReply(byte[] json, JavaType type) {

@@ -32,6 +32,7 @@ final class MergePatch {
     return switch (name) {
       case "target", "auth" -> mergeOrReplace(ApiMapper.TARGET_TYPE, present, patch);
       case "verify" -> mergeOrReplace("scheme", present, patch);
+      case "data" -> mergeData(present, patch);
       // Users choose the names of headers, so none can be misspelt.
       case "headers" -> withoutNulls(merge(present, patch));
       default -> merge(present, patch);
@@ -45,6 +46,23 @@ final class MergePatch {
     return type != null && before != null && !type.equalsIgnoreCase(before)
         ? withoutNulls(merge(((ObjectNode) patch).objectNode(), patch))
         : merge(present, patch);
+  }
+
+  /** In a schedule's data no name is special, and a null removes its field. */
+  private static JsonNode mergeData(JsonNode present, JsonNode patch) {
+    if (!(patch instanceof ObjectNode changes)) {
+      return patch;
+    }
+    ObjectNode merged = present instanceof ObjectNode fields ? fields : changes.objectNode();
+    for (Iterator<String> names = changes.fieldNames(); names.hasNext(); ) {
+      String name = names.next();
+      if (changes.get(name).isNull()) {
+        merged.remove(name);
+      } else {
+        merged.set(name, mergeData(merged.path(name), changes.get(name)));
+      }
+    }
+    return merged;
   }
 
   private static JsonNode withoutNulls(JsonNode value) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
@@ -17,6 +18,7 @@ import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.util.NameTransformer;
 import dev.squirrelmq.Message;
+import dev.squirrelmq.Source;
 import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
 import java.io.IOException;
@@ -97,7 +99,9 @@ final class RecordModule {
       if (!strict && flattened == null) {
         return super.deserialize(parser, context);
       }
-      if (!(context.readTree(parser) instanceof ObjectNode fields)) {
+      JsonNode value =
+          handledType() == Source.class ? ExactJson.read(parser) : context.readTree(parser);
+      if (!(value instanceof ObjectNode fields)) {
         return context.handleUnexpectedToken(handledType(), parser);
       }
       for (Iterator<String> given = fields.fieldNames(); strict && given.hasNext(); ) {

@@ -22,13 +22,21 @@ import java.util.TreeMap;
 final class SourceJson {
   private static final String DEFAULT_TYPE = "amqp";
   private static final Map<String, Class<? extends Source.Settings>> TYPES =
-      new TreeMap<>(Map.of("amqp", Source.Amqp.class, "webhook", Source.Webhook.class));
+      new TreeMap<>(
+          Map.of(
+              "amqp",
+              Source.Amqp.class,
+              "schedule",
+              Source.Schedule.class,
+              "webhook",
+              Source.Webhook.class));
 
   private SourceJson() {}
 
   static SimpleModule module() {
     return new SimpleModule("squirrel-sources")
         .setMixInAnnotation(Source.Settings.class, WithType.class)
+        .setMixInAnnotation(Source.Schedule.class, ScheduleData.Fields.class)
         .addDeserializer(Source.Settings.class, new ByType());
   }
 
@@ -56,11 +64,14 @@ final class SourceJson {
     @Override
     public Source.Settings deserialize(JsonParser parser, DeserializationContext context)
         throws IOException {
-      if (!(context.readTree(parser) instanceof ObjectNode fields)) {
+      if (!(ExactJson.read(parser) instanceof ObjectNode fields)) {
         return (Source.Settings) context.handleUnexpectedToken(Source.Settings.class, parser);
       }
       Class<? extends Source.Settings> record = recordFor(fields.path(ApiMapper.TARGET_TYPE));
       fields.remove(ApiMapper.TARGET_TYPE);
+      if (record == Source.Schedule.class) {
+        ScheduleData.replaceWithText(fields);
+      }
       return context.readTreeAsValue(fields, record);
     }
   }

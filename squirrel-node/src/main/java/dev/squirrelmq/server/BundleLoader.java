@@ -36,11 +36,20 @@ final class BundleLoader extends ClassLoader {
 
   /** Squirrel's classes that use the libraries. They are loaded again, to link with the bundle. */
   private static final Pattern NODE_CLASSES =
-      Pattern.compile("dev\\.squirrelmq\\.(server|store|cel|push|rabbitmq|http|json)\\..*");
+      Pattern.compile("dev\\.squirrelmq\\.(server|store|cel|cron|push|rabbitmq|http|json)\\..*");
 
   /** The application calls the node through these classes, so they are loaded only once. */
   private static final Pattern SHARED_CLASSES =
       Pattern.compile("dev\\.squirrelmq\\.server\\.(Node|NodeFactory|StartupException)(\\$.*)?");
+
+  /**
+   * The cron module and its copy of Spring have a loader of their own. The node's loader is the
+   * context loader of threads that also run the application's code, where Spring looks for its
+   * classes and must find the application's.
+   */
+  private static final String CRON_CLASSES = "dev.squirrelmq.cron.";
+
+  private static final String CRON_LIBRARIES = "spring-";
 
   static {
     registerAsParallelCapable();
@@ -51,8 +60,13 @@ final class BundleLoader extends ClassLoader {
   private final Map<String, List<String>> librariesByFolder = new HashMap<>();
   private final Set<String> namespaces = new HashSet<>();
 
-  private BundleLoader(ClassLoader application, List<String> index) {
+  /** Null in the cron module's loader itself. */
+  private final @Nullable BundleLoader cronLoader;
+
+  private BundleLoader(
+      ClassLoader application, List<String> index, @Nullable BundleLoader cronLoader) {
     super("squirrel", application);
+    this.cronLoader = cronLoader;
     for (String line : index) {
       String[] parts = line.split("/", 2);
       String folder = parts.length == 1 ? "" : parts[1] + "/";
@@ -84,13 +98,20 @@ final class BundleLoader extends ClassLoader {
   private static ClassLoader loader() {
     ClassLoader own = BundleLoader.class.getClassLoader();
     URL index = own.getResource(INDEX);
-    return index == null
-        ? own
-        : new BundleLoader(own, new String(read(index), UTF_8).lines().toList());
+    if (index == null) {
+      return own;
+    }
+    List<String> lines = new String(read(index), UTF_8).lines().toList();
+    List<String> ofCron = lines.stream().filter(line -> line.startsWith(CRON_LIBRARIES)).toList();
+    List<String> others = lines.stream().filter(line -> !line.startsWith(CRON_LIBRARIES)).toList();
+    return new BundleLoader(own, others, new BundleLoader(own, ofCron, null));
   }
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    if (cronLoader != null && name.startsWith(CRON_CLASSES)) {
+      return cronLoader.loadClass(name);
+    }
     String file = name.replace('.', '/') + ".class";
     boolean ofTheNode =
         NODE_CLASSES.matcher(name).matches() && !SHARED_CLASSES.matcher(name).matches();

@@ -4,6 +4,7 @@ import dev.squirrelmq.App;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.cel.CelLanguage;
+import dev.squirrelmq.cron.SpringCron;
 import dev.squirrelmq.engine.Engine;
 import dev.squirrelmq.engine.observe.Spans;
 import dev.squirrelmq.engine.spi.connector.Connector;
@@ -133,6 +134,7 @@ public final class WiredNode implements Node {
         Engine.builder(store, options.codec())
             .connector("push", host -> pusher)
             .adminToken(adminToken)
+            .cron(new SpringCron())
             .retention(settings.retention())
             .maxBodySize(settings.maxBodySize())
             .expressions(new CelLanguage(settings.maxBodySize()))

@@ -20,14 +20,35 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 public @interface SquirrelListener {
-  /** The subscription's name. All instances of the application share its messages. */
-  String subscription();
+  /**
+   * The subscription's name. All instances of the application share its messages. It is required,
+   * except with {@link #cron}: there it is {@code APPLICATION.Class.method} by default, with the
+   * value of {@code spring.application.name}.
+   */
+  String subscription() default "";
 
   /**
    * Topic patterns. An entry may give several: with commas, as a YAML list, or by an expression. An
-   * existing subscription gains those that are new, and loses none.
+   * existing subscription gains those that are new, and loses none. They are required, except with
+   * {@link #cron}: there it is the one topic of the ticks, {@code schedule.SUBSCRIPTION} by
+   * default.
    */
-  String[] topics();
+  String[] topics() default {};
+
+  /**
+   * Also declares a schedule source with the subscription's name, so that one instance runs the
+   * method at each tick. It has five fields, or six with seconds first.
+   */
+  String cron() default "";
+
+  /** The time zone of {@link #cron}, such as {@code Asia/Shanghai}. It is required with it. */
+  String zone() default "";
+
+  /**
+   * Which ticks run after an outage of Squirrel: {@code one} (the default), {@code all} or {@code
+   * none}.
+   */
+  String missed() default "";
 
   /** How many calls run at once in this instance: a number, or a range such as {@code 1-10}. */
   String concurrency() default "1";

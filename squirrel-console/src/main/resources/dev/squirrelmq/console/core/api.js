@@ -1,5 +1,6 @@
 import { t } from '../text/translate.js';
 import { cell } from './cell.js';
+import { parseExactly } from './exact-json.js';
 import { queryString, route } from './route.js';
 import { signOut, token, tokenRefused } from './session.js';
 
@@ -79,7 +80,9 @@ export async function request(method, path, call = {}) {
  * @returns {Promise<T>}
  */
 export async function get(path, call) {
-  return (await request('GET', path, call)).json();
+  const reply = await request('GET', path, call);
+  // A schedule's data is the user's own JSON, which an edit sends back.
+  return path === 'sources' ? parseExactly(await reply.text()) : reply.json();
 }
 
 /**

@@ -7,11 +7,12 @@ import { FormDialog } from '../ui/dialog.js';
 import { Choice, Field, Fold, NameField } from '../ui/fields.js';
 import { asHeaders, asLines, asText, headerLines } from '../ui/form-values.js';
 import { toast } from '../ui/toast.js';
+import { ScheduleFields, scheduleFrom } from './schedule-fields.js';
 import { AddressDialog } from './webhook-address.js';
 import { WebhookFields, webhookFrom } from './webhook-fields.js';
 
 /** @type {Api.Source['type'][]} */
-const TYPES = ['webhook', 'amqp'];
+const TYPES = ['webhook', 'schedule', 'amqp'];
 
 /** How the empty binding key is written, since a blank line would not be seen. */
 const EMPTY_KEY = '""';
@@ -29,7 +30,7 @@ export function SourceDialog({ edited }) {
       type,
       tenant: asText(values.tenant),
       headers: asHeaders(values.headers, edited?.headers),
-      ...(type === 'webhook' ? webhookFrom(values) : amqpFrom(values)),
+      ...{ amqp: amqpFrom, schedule: scheduleFrom, webhook: webhookFrom }[type](values),
     };
     /** @type {Api.Source} */
     const saved = await save('sources', name, settings, edited);
@@ -59,6 +60,7 @@ export function SourceDialog({ edited }) {
       />
       ${needsBroker && html`<${Notice} tone="warn">${t('source.noBroker')}<//>`}
       ${type === 'amqp' && html`<${AmqpFields} source=${edited?.type === 'amqp' ? edited : undefined} />`}
+      ${type === 'schedule' && html`<${ScheduleFields} source=${edited?.type === 'schedule' ? edited : undefined} />`}
       ${type === 'webhook' && html`<${WebhookFields} source=${edited?.type === 'webhook' ? edited : undefined} />`}
       <${Fold} title=${t('source.labels')}>
         <${Field} name="tenant" label=${t('source.tenant')} value=${edited?.tenant} />

@@ -5,6 +5,7 @@ import { DeleteDialog } from '../ui/delete-dialog.js';
 import { DialogButton } from '../ui/dialog.js';
 import { usePages } from '../ui/paging.js';
 import { table } from '../ui/table.js';
+import { ScheduleActions, ScheduleSummary } from './schedule-runs.js';
 import { SourceDialog } from './source-dialog.js';
 import { hasSecretPath, RotatePathDialog, WebhookSummary } from './webhook-address.js';
 
@@ -32,6 +33,7 @@ function sourceTable(sources) {
 
 /** @param {Api.Source} source */
 function origin(source) {
+  if (source.type === 'schedule') return html`<${ScheduleSummary} source=${source} />`;
   if (source.type === 'webhook') return html`<${WebhookSummary} source=${source} />`;
   return html`<code>${source.exchange}</code> <${Chips} items=${source.keys} most=${5} />`;
 }
@@ -40,6 +42,7 @@ function origin(source) {
 function actions(source) {
   const { name } = source;
   return html`
+    ${source.type === 'schedule' && html`<${ScheduleActions} source=${source} />`}
     <${DialogButton} kind="small" dialog=${html`<${SourceDialog} edited=${source} />`}> ${t('action.edit')} <//>
     ${
       hasSecretPath(source) &&

@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.admin;
 
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
+import dev.squirrelmq.Published;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Saved;
 import dev.squirrelmq.Source;
@@ -10,16 +11,21 @@ import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.connector.Connectors;
+import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.SecretPath;
+import dev.squirrelmq.engine.spi.store.TickCursor;
+import dev.squirrelmq.engine.tick.TickMessages;
 import dev.squirrelmq.engine.tx.AppTransaction;
 import dev.squirrelmq.engine.webhook.WebhookRefusals;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An app's sources, for the admin and owners. */
-public record SourceAdmin(CallerScope scope, Connectors connectors, WebhookRefusals refusals)
+public record SourceAdmin(
+    CallerScope scope, Connectors connectors, WebhookRefusals refusals, Schedules schedules)
     implements Sources {
   private static final String ACTION = "manage sources";
   private static final int MOST_SOURCES = 1000;
@@ -29,7 +35,7 @@ public record SourceAdmin(CallerScope scope, Connectors connectors, WebhookRefus
   public Saved<Source> put(String name, Source.Settings given, @Nullable String ifVersion) {
     AppView app = scope.access().requireOwner(ACTION).app();
     Rules.name("source", name);
-    check(app, given);
+    check(app, name, given);
     String newSecret = Secret.newPathSecret();
     Saved<Source> saved =
         scope.change(
@@ -39,6 +45,7 @@ public record SourceAdmin(CallerScope scope, Connectors connectors, WebhookRefus
               Source.Settings settings = SourceSecrets.restore(given, before);
               if (before == null || !before.settings().equals(settings)) {
                 save(tx, name, settings, before);
+                schedules.saved(tx, name, settings, before);
               }
               boolean pathIsNew = updateSecretPath(tx, name, settings, newSecret);
               Source shown =
@@ -48,7 +55,7 @@ public record SourceAdmin(CallerScope scope, Connectors connectors, WebhookRefus
             });
     connectors.awaitArranged(app.name());
     scope.audit(saved.created() ? "created the source" : "changed the source", name);
-    return new Saved<>(withRefusals(app, List.of(saved.resource())).get(0), saved.created());
+    return new Saved<>(withState(app, List.of(saved.resource())).get(0), saved.created());
   }
 
   @Override
@@ -88,6 +95,24 @@ public record SourceAdmin(CallerScope scope, Connectors connectors, WebhookRefus
   }
 
   @Override
+  public Source pause(String name) {
+    return setPaused(name, true);
+  }
+
+  @Override
+  public Source resume(String name) {
+    return setPaused(name, false);
+  }
+
+  @Override
+  public Published run(String name) {
+    AppView app = scope.access().requireOwner(ACTION).app();
+    Published published = schedules.run(app.name(), find(app, name), scope.store().now());
+    scope.audit("ran the source", name);
+    return published;
+  }
+
+  @Override
   public void delete(String name, boolean force, @Nullable String ifVersion) {
     scope.change(
         (tx, access) -> {
@@ -106,12 +131,25 @@ public record SourceAdmin(CallerScope scope, Connectors connectors, WebhookRefus
     scope.audit("deleted the source", name);
   }
 
-  private void check(AppView app, Source.Settings settings) {
+  private Source setPaused(String name, boolean paused) {
+    AppView app =
+        scope.change(
+            (tx, access) -> {
+              schedules.setPaused(tx, find(access.requireOwner(ACTION).app(), name), paused);
+              return tx.app();
+            });
+    scope.audit(paused ? "paused the source" : "resumed the source", name);
+    return view(app, List.of(find(app, name))).get(0);
+  }
+
+  private void check(AppView app, String name, Source.Settings settings) {
     if (hasConnector(settings)) {
       connectors.check(app.name(), settings);
     } else if (settings instanceof Source.Webhook webhook) {
       checkExpression(app, "topicFrom", webhook.topicFrom());
       checkExpression(app, "idempotencyKeyFrom", webhook.idempotencyKeyFrom());
+    } else if (settings instanceof Source.Schedule schedule) {
+      schedules.check(new TickMessages(app.name(), name, schedule), scope.store().now());
     }
   }
 
@@ -121,9 +159,9 @@ public record SourceAdmin(CallerScope scope, Connectors connectors, WebhookRefus
     }
   }
 
-  /** The engine serves webhooks itself. */
+  /** The engine serves webhooks and schedules itself. */
   private static boolean hasConnector(Source.Settings settings) {
-    return !(settings instanceof Source.Webhook);
+    return !(settings instanceof Source.Webhook || settings instanceof Source.Schedule);
   }
 
   /** Gives the source a secret path or takes it away, as needed. Returns true if it gave one. */
@@ -142,8 +180,23 @@ public record SourceAdmin(CallerScope scope, Connectors connectors, WebhookRefus
   }
 
   private List<Source> view(AppView app, List<Source> stored) {
-    return withRefusals(
+    return withState(
         app, stored.stream().map(source -> SourceSecrets.show(app.name(), source, null)).toList());
+  }
+
+  private List<Source> withState(AppView app, List<Source> sources) {
+    Map<String, TickCursor> cursors = new HashMap<>();
+    scope
+        .read(tables -> tables.sources().cursors(app.id(), Pending.NEVER))
+        .forEach(cursor -> cursors.put(cursor.source(), cursor));
+    long now = scope.store().now();
+    return withRefusals(app, sources).stream()
+        .map(
+            source ->
+                source.settings() instanceof Source.Schedule
+                    ? schedules.show(source, cursors.get(source.name()), now)
+                    : source)
+        .toList();
   }
 
   private List<Source> withRefusals(AppView app, List<Source> sources) {

@@ -34,9 +34,9 @@ public final class ListenerAutoConfiguration {
     return new SubscriptionDeclarer(
         beans,
         connection,
-        annotation ->
+        method ->
             ListenerDefinition.of(
-                annotation, attributes, queues.getIfAvailable() != null, broadcastExpiry),
+                method, attributes, queues.getIfAvailable() != null, broadcastExpiry),
         settings.retryFor());
   }
 

@@ -10,6 +10,7 @@ import dev.squirrelmq.spring.SquirrelListener;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,17 +25,23 @@ record ListenerDefinition(
     SubscriptionSettings settings,
     String concurrency,
     @Nullable Integer prefetch,
-    Duration lease) {
+    Duration lease,
+    @Nullable ListenerSchedule schedule) {
 
   private static final String QUEUE_PREFIX = "squirrel.listener.";
 
   /** Throws {@link SquirrelException.Invalid}, naming the attribute that is wrong. */
   static ListenerDefinition of(
-      SquirrelListener annotation,
+      ListenerMethod method,
       ListenerAttributes attributes,
       boolean throughQueue,
       Duration broadcastExpiry) {
-    String group = attributes.text("subscription", annotation.subscription());
+    SquirrelListener annotation = method.annotation();
+    ListenerSchedule schedule = ListenerSchedule.of(method, attributes);
+    String group =
+        schedule == null
+            ? attributes.text("subscription", annotation.subscription())
+            : schedule.name();
     Rules.name("subscription", group);
     boolean broadcast = annotation.broadcast();
     // Only a pull subscription can expire, so a broadcast never goes through a queue.
@@ -42,7 +49,10 @@ record ListenerDefinition(
         throughQueue && !broadcast
             ? TargetSettings.queue(QUEUE_PREFIX + group, true)
             : TargetSettings.pull();
-    String[] topics = attributes.list("topics", annotation.topics()).toArray(String[]::new);
+    List<String> topics =
+        schedule == null
+            ? attributes.list("topics", annotation.topics())
+            : List.of(schedule.topic());
     RetryPolicy retry =
         new RetryPolicy(
             attributes.number("maxAttempts", annotation.maxAttempts(), Integer.class),
@@ -52,13 +62,14 @@ record ListenerDefinition(
     return new ListenerDefinition(
         group,
         broadcast ? group + "." + HexFormat.of().toHexDigits(new SecureRandom().nextLong()) : group,
-        SubscriptionSettings.builder(target, topics)
+        SubscriptionSettings.builder(target, topics.toArray(String[]::new))
             .retry(retry)
             .expiresAfterIdle(broadcast ? broadcastExpiry : null)
             .build(),
         attributes.text("concurrency", annotation.concurrency()),
         attributes.number("prefetch", annotation.prefetch(), Integer.class),
-        Durations.parse("lease", attributes.text("lease", annotation.lease())));
+        Durations.parse("lease", attributes.text("lease", annotation.lease())),
+        schedule);
   }
 
   boolean isBroadcast() {

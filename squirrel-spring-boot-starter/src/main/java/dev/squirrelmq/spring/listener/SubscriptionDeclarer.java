@@ -9,7 +9,6 @@ import dev.squirrelmq.Subscription;
 import dev.squirrelmq.Subscriptions;
 import dev.squirrelmq.client.ForwardingSquirrel;
 import dev.squirrelmq.client.internal.DaemonThreads;
-import dev.squirrelmq.spring.SquirrelListener;
 import dev.squirrelmq.spring.setup.NodeConnection;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,7 +33,7 @@ public final class SubscriptionDeclarer implements AutoCloseable {
 
   private final ConfigurableListableBeanFactory beans;
   private final NodeConnection connection;
-  private final Function<SquirrelListener, ListenerDefinition> reader;
+  private final Function<ListenerMethod, ListenerDefinition> reader;
   private final Duration patience;
   private final Map<String, Entry> byMethod = new LinkedHashMap<>();
   private final ScheduledExecutorService retries = DaemonThreads.timer("squirrel-declare");
@@ -43,7 +42,7 @@ public final class SubscriptionDeclarer implements AutoCloseable {
   SubscriptionDeclarer(
       ConfigurableListableBeanFactory beans,
       NodeConnection connection,
-      Function<SquirrelListener, ListenerDefinition> reader,
+      Function<ListenerMethod, ListenerDefinition> reader,
       Duration patience) {
     this.beans = beans;
     this.connection = connection;
@@ -110,7 +109,7 @@ public final class SubscriptionDeclarer implements AutoCloseable {
   private ListenerDefinition read(ListenerMethod method) {
     ListenerDefinition declaration;
     try {
-      declaration = reader.apply(method.annotation());
+      declaration = reader.apply(method);
     } catch (SquirrelException.Invalid e) {
       throw method.wrong(e.detail());
     }
@@ -133,7 +132,8 @@ public final class SubscriptionDeclarer implements AutoCloseable {
       return true;
     } catch (SquirrelException e) {
       if (e.retryAfter() == null) {
-        throw entry.method().wrong("Squirrel refused its subscription: " + e.detail());
+        String what = entry.declaration().schedule() == null ? "subscription" : "schedule";
+        throw entry.method().wrong("Squirrel refused its " + what + ": " + e.detail());
       }
       log.warn("Listeners will start once Squirrel answers: {}", e.detail());
       return false;
@@ -161,9 +161,13 @@ public final class SubscriptionDeclarer implements AutoCloseable {
   private void declare(Entry entry) {
     ListenerDefinition wanted = entry.declaration();
     Subscriptions subscriptions = connection.withoutRetries().subscriptions();
-    entry
-        .declared()
-        .complete(subscriptions.declare(wanted.subscription(), wanted.settings()).resource());
+    Subscription declared =
+        subscriptions.declare(wanted.subscription(), wanted.settings()).resource();
+    // After the subscription, so that no tick is unrouted.
+    if (wanted.schedule() != null) {
+      wanted.schedule().declare(connection.withoutRetries().sources());
+    }
+    entry.declared().complete(declared);
   }
 
   private void awaitAll() {

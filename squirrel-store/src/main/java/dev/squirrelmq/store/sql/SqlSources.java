@@ -1,15 +1,23 @@
 package dev.squirrelmq.store.sql;
 
 import dev.squirrelmq.Source;
+import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.SecretPath;
 import dev.squirrelmq.engine.spi.store.SourceTable;
+import dev.squirrelmq.engine.spi.store.TickCursor;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The table {@code source}. */
 record SqlSources(SqlSession sql) implements SourceTable {
+  private static final String CURSORS =
+      "SELECT name, last_tick, next_tick FROM {source} WHERE app_id = ? AND next_tick <= ?";
+  private static final ResultRow.Reader<TickCursor> CURSOR =
+      row -> new TickCursor(row.text(), row.number(), row.number());
+
   @Override
   public List<Source> of(long appId) {
     return sql.query(
@@ -73,6 +81,43 @@ record SqlSources(SqlSession sql) implements SourceTable {
     sql.update(
         "UPDATE {source} SET last_refusal = ? WHERE app_id = ? AND name = ?",
         ResultRow.toJson(refusal),
+        appId,
+        name);
+  }
+
+  @Override
+  public Optional<TickCursor> cursor(long appId, String name) {
+    return sql.first(CURSORS + " AND name = ?", CURSOR, appId, Pending.NEVER, name);
+  }
+
+  @Override
+  public List<TickCursor> cursors(long appId, long dueBy) {
+    return sql.query(CURSORS + " ORDER BY next_tick, name", CURSOR, appId, dueBy);
+  }
+
+  @Override
+  public long nextTick(long appId) {
+    return sql.first(
+            "SELECT MIN(next_tick) FROM {source} WHERE app_id = ?",
+            row -> row.numberOr(Pending.NEVER),
+            appId)
+        .orElseThrow();
+  }
+
+  @Override
+  public void setCursor(long appId, TickCursor cursor) {
+    sql.update(
+        "UPDATE {source} SET last_tick = ?, next_tick = ? WHERE app_id = ? AND name = ?",
+        cursor.last(),
+        cursor.next(),
+        appId,
+        cursor.source());
+  }
+
+  @Override
+  public void removeCursor(long appId, String name) {
+    sql.update(
+        "UPDATE {source} SET last_tick = NULL, next_tick = NULL WHERE app_id = ? AND name = ?",
         appId,
         name);
   }

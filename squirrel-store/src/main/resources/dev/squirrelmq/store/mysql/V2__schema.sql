@@ -72,6 +72,8 @@ CREATE TABLE IF NOT EXISTS squirrel_source (
   version      VARBINARY(255) NOT NULL,
   secret_path  BLOB,
   last_refusal BLOB,
+  last_tick    BIGINT,
+  next_tick    BIGINT,
   PRIMARY KEY (app_id, name)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 

@@ -7,6 +7,10 @@ ALTER TABLE installation ADD COLUMN upgraded_at BIGINT;
 ALTER TABLE source ADD COLUMN secret_path TEXT;
 ALTER TABLE source ADD COLUMN last_refusal TEXT;
 
+-- Of a schedule source: the latest tick that was published or skipped, and the first that is to come.
+ALTER TABLE source ADD COLUMN last_tick BIGINT;
+ALTER TABLE source ADD COLUMN next_tick BIGINT;
+
 -- The setting that discarded a delivery, if no call did.
 ALTER TABLE finished ADD COLUMN discard_reason TEXT;
 

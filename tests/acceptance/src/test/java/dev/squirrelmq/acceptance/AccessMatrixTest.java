@@ -51,6 +51,9 @@ class AccessMatrixTest extends Scenario {
       PUT    /v1/sources/{name}                     400 400 403 403 400 {exchange: 'e', keys: ['k']}
       PATCH  /v1/sources/{name}                     404 404 403 403 404 {keys: ['k']}
       DELETE /v1/sources/{name}                     404 404 403 403 404
+      POST   /v1/sources/{name}/pause               404 404 403 403 404
+      POST   /v1/sources/{name}/resume              404 404 403 403 404
+      POST   /v1/sources/{name}/run                 404 404 403 403 404
       POST   /v1/topics/{topic}/messages            202 202 202 202 202 {}
       POST   /v1/messages                           202 202 202 202 202 {topic: 'open', body: 'x'}
       POST   /v1/cloudevents                        202 202 202 202 202 {}

@@ -61,6 +61,8 @@ class ArchitectureTest {
           "dev.squirrelmq.cel..",
           List.of(
               "dev.squirrelmq.engine.spi.expression", JACKSON, "dev.cel..", "com.google.common.."),
+          "dev.squirrelmq.cron..",
+          List.of("dev.squirrelmq.engine.spi.cron", "org.springframework.scheduling.support"),
           "dev.squirrelmq.push..",
           List.of(TRANSPORT, JACKSON, SLF4J, "io.vertx.core..", "io.netty..", "com.sun.management"),
           "dev.squirrelmq.rabbitmq..",

@@ -36,5 +36,6 @@ class FaultRunTest {
     assertThat(result.redriven()).isPositive();
     assertThat(result.history().effects()).isNotEmpty();
     assertThat(result.history().peeks()).isNotEmpty();
+    assertThat(result.history().schedules()).hasSize(3).noneMatch(it -> it.ticks().isEmpty());
   }
 }

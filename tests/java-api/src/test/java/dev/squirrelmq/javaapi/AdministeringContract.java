@@ -212,6 +212,22 @@ abstract class AdministeringContract {
   }
 
   @Test
+  void aScheduleIsReadBackPausedRunAndResumed() {
+    String data = "{\"yuan\":100.50}";
+    var yearly = new Source.Schedule("0 2 1 7 *", "Asia/Shanghai", "job").withData(data);
+    Source made = admin.sources().put("job", yearly);
+
+    assertThat(made.settings()).isEqualTo(yearly);
+    assertThat(made.next()).hasSize(5);
+    assertThat(admin.sources().pause("job").paused()).isTrue();
+    assertThat(admin.messages().body(admin.sources().run("job").id()).asText()).isEqualTo(data);
+    assertThat(admin.sources().resume("job")).isEqualTo(made);
+    assertThatThrownBy(() -> admin.sources().put("job", yearly.withData("{oops")))
+        .isInstanceOf(SquirrelException.Invalid.class)
+        .hasMessageContaining("data is not valid JSON");
+  }
+
+  @Test
   void whatNeedsABrokerIsRefusedWithoutOne() {
     admin.keys().put("service", Key.Settings.owner());
 

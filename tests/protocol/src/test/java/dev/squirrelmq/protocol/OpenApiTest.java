@@ -56,6 +56,12 @@ class OpenApiTest extends OnANode {
     List.of("getHealth", "getReadiness", "getMetrics", "getOpenApi", "getIdentity", "getOverview")
         .forEach(id -> call(id, "", ""));
     lifeOf("App", "described", "{maxPending: 5}", () -> {});
+    lifeOf(
+        "Source",
+        "job",
+        "{type: 'schedule', cron: '@yearly', zone: 'UTC', topic: 'job', data: {a: 1}, missed: 'all'}",
+        () ->
+            List.of("pauseSource", "resumeSource", "runSource").forEach(id -> call(id, "job", "")));
     lifeOf("Source", "hook", "{type: 'webhook', topic: 'a'}", this::postWebhooks);
     lifeOf(
         "Key",

@@ -174,6 +174,9 @@ class VersionsTest {
     api.get("/actuator/metrics/squirrel.outbox.waiting").expect(200);
     api.get("/actuator/metrics/squirrel.client.process?tag=subscription:listener&tag=error:none")
         .expect(200);
+
+    node.post("/v1/sources/yearly/run").ok();
+    shop.process().await("the scheduled job", () -> api.get("/ledger").ok().isEmpty());
   }
 
   private static void subscribe(Api node, String name, String target) {

@@ -3,13 +3,14 @@ package dev.squirrelmq.engine.spi.store;
 import dev.squirrelmq.Source;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Sources. */
 public interface SourceTable {
   List<Source> of(long appId);
 
-  /** Creates the source, or replaces its settings and keeps its path and its refusal. */
+  /** Creates the source, or replaces its settings and keeps its path, refusal and cursor. */
   void put(long appId, Source source);
 
   void remove(long appId, String name);
@@ -24,4 +25,16 @@ public interface SourceTable {
 
   /** Does nothing if the source does not exist. */
   void setRefusal(long appId, String name, Source.Refusal refusal);
+
+  Optional<TickCursor> cursor(long appId, String name);
+
+  /** The cursors whose next tick is at or before the time, the earliest first. */
+  List<TickCursor> cursors(long appId, long dueBy);
+
+  /** The earliest next tick of the app's schedules, or {@link Pending#NEVER}. */
+  long nextTick(long appId);
+
+  void setCursor(long appId, TickCursor cursor);
+
+  void removeCursor(long appId, String name);
 }

@@ -7,8 +7,9 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** A clock that stands still until a test moves it. */
 public final class MovableClock implements InstantSource {
-  private final AtomicLong millis =
-      new AtomicLong(Instant.parse("2027-01-01T00:00:00Z").toEpochMilli());
+  static final Instant START = Instant.parse("2027-01-01T00:00:00Z");
+
+  private final AtomicLong millis = new AtomicLong(START.toEpochMilli());
 
   @Override
   public Instant instant() {

@@ -16,6 +16,7 @@ import dev.squirrelmq.engine.spi.connector.Endpoint;
 import dev.squirrelmq.engine.spi.connector.Outbound;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.connector.Target;
+import dev.squirrelmq.engine.spi.cron.Timetable;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -115,7 +116,12 @@ public final class Rig implements AutoCloseable {
   }
 
   public void restart() {
+    restartAfter(Duration.ZERO);
+  }
+
+  public void restartAfter(Duration outage) {
     close();
+    clock.move(outage);
     start();
   }
 
@@ -136,7 +142,14 @@ public final class Rig implements AutoCloseable {
     engine =
         Engine.builder(new Intercepted(store), new TextCodec())
             .connector("push", host -> new Answered())
+            .cron(Rig::everySeconds)
             .start();
+  }
+
+  /** Stands in for a cron library: the expression is the number of seconds between ticks. */
+  private static Timetable everySeconds(String cron, String zone) {
+    long period = Long.parseLong(cron) * 1000;
+    return time -> (time / period + 1) * period;
   }
 
   /** One attempt, open until it is answered. */

@@ -6,8 +6,10 @@ import dev.squirrelmq.chaos.history.History.Ack;
 import dev.squirrelmq.chaos.history.History.Arrival;
 import dev.squirrelmq.chaos.history.History.Fate;
 import dev.squirrelmq.chaos.history.History.Peek;
+import dev.squirrelmq.chaos.history.History.Schedule;
 import dev.squirrelmq.chaos.history.History.Sent;
 import dev.squirrelmq.chaos.history.History.Sink;
+import dev.squirrelmq.chaos.history.History.Tick;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -58,6 +60,7 @@ public final class Checker {
     }
     history.sent().forEach(this::checkOutcome);
     checkOrder();
+    history.schedules().forEach(this::checkTicks);
     for (Peek peek : history.peeks()) {
       if (peek.status() != 403 && peek.status() != 404) {
         broke(Rule.NO_PEEKING, -1, peek.toString());
@@ -167,6 +170,35 @@ public final class Checker {
         }
       }
     }
+  }
+
+  private void checkTicks(Schedule schedule) {
+    Map<Long, String> idsByTime = new HashMap<>();
+    for (Tick tick : schedule.ticks()) {
+      String known = idsByTime.putIfAbsent(tick.scheduledFor(), tick.id());
+      if (known != null && !known.equals(tick.id())) {
+        broke(
+            Rule.NO_TICK_TWICE,
+            schedule,
+            tick.scheduledFor(),
+            "it is both " + known + " and " + tick.id());
+      }
+    }
+    if (schedule.missed().equals("all")) {
+      for (long time = schedule.first(); time <= schedule.until(); time += 1000) {
+        if (!idsByTime.containsKey(time)) {
+          broke(Rule.NO_TICK_MISSING, schedule, time, "it never arrived");
+        }
+      }
+    }
+  }
+
+  private void broke(Rule rule, Schedule schedule, long tick, String why) {
+    broke(
+        rule,
+        -1,
+        "the tick %s under missed: %s: %s"
+            .formatted(Instant.ofEpochMilli(tick), schedule.missed(), why));
   }
 
   private void broke(Rule rule, Arrival arrival, String why) {

@@ -18,6 +18,7 @@ public record History(
     List<Ack> acks,
     Map<Integer, Integer> effects,
     List<Peek> peeks,
+    List<Schedule> schedules,
     List<Disturbance> disturbances,
     List<String> surprises) {
 
@@ -66,6 +67,17 @@ public record History(
 
   /** An acknowledgement that Squirrel answered as durable. */
   public record Ack(Sink sink, int number, long at) {}
+
+  /**
+   * A schedule that ticks every second, and the messages that its consumer got.
+   *
+   * @param first the first tick that the node announced
+   * @param until a time by which it was still running
+   */
+  public record Schedule(String missed, long first, long until, List<Tick> ticks) {}
+
+  /** A message of a schedule. */
+  public record Tick(long scheduledFor, String id) {}
 
   /** A try to read a message with a key that has no right to it. */
   public record Peek(String key, String id, int status) {}

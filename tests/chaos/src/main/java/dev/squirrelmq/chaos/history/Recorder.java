@@ -5,6 +5,7 @@ import dev.squirrelmq.chaos.history.History.Arrival;
 import dev.squirrelmq.chaos.history.History.Disturbance;
 import dev.squirrelmq.chaos.history.History.Fate;
 import dev.squirrelmq.chaos.history.History.Peek;
+import dev.squirrelmq.chaos.history.History.Schedule;
 import dev.squirrelmq.chaos.history.History.Sent;
 import dev.squirrelmq.chaos.history.History.Sink;
 import java.time.Instant;
@@ -22,6 +23,7 @@ public final class Recorder {
   private final List<Arrival> arrivals = new ArrayList<>();
   private final List<Ack> acks = new ArrayList<>();
   private final List<Peek> peeks = new ArrayList<>();
+  private final List<Schedule> schedules = new ArrayList<>();
   private final List<Disturbance> disturbances = new ArrayList<>();
   private final List<String> surprises = new ArrayList<>();
   private final Map<Sink, BitSet> owed = new HashMap<>();
@@ -61,6 +63,10 @@ public final class Recorder {
     peeks.add(peek);
   }
 
+  public synchronized void add(Schedule schedule) {
+    schedules.add(schedule);
+  }
+
   public synchronized void add(Disturbance disturbance) {
     disturbances.add(disturbance);
   }
@@ -89,6 +95,7 @@ public final class Recorder {
         List.copyOf(acks),
         effects,
         List.copyOf(peeks),
+        List.copyOf(schedules),
         List.copyOf(disturbances),
         List.copyOf(surprises));
   }

@@ -3,6 +3,8 @@ package dev.squirrelmq.chaos.history;
 /** What the checker checks, and which of the six promises each rule belongs to. */
 public enum Rule {
   NOTHING_LOST(1, "every accepted message reaches every matching subscription"),
+  NO_TICK_MISSING(1, "a schedule with missed: all publishes every tick"),
+  NO_TICK_TWICE(2, "no tick of a schedule has two messages"),
   ONE_ID(2, "a message has one id, which no other message has"),
   NO_REPEAT_WITHOUT_FAULT(2, "a delivery repeats only if a fault came near its success"),
   NO_REPEAT_AFTER_ACK(2, "a durable acknowledgement is final"),

@@ -41,6 +41,7 @@ public final class Workload implements AutoCloseable {
   private final PushConsumer pushes;
   private final Map<String, String> tokens = new HashMap<>();
   private final List<Sink> sinks = new ArrayList<>();
+  private final List<ScheduledJob> jobs = new ArrayList<>();
   private final AtomicLong redriven = new AtomicLong();
   private final Transactions transactions;
 
@@ -59,6 +60,9 @@ public final class Workload implements AutoCloseable {
     deployment.backing().ifPresent(backing -> main.addAll(openQueues(backing)));
     subscribe(INBOX, List.of(Transactions.TOPIC), Map.of("type", "pull"));
     transactions = new Transactions(deployment, token(MAIN), INBOX, random(), recorder);
+    for (String missed : List.of("all", "one", "none")) {
+      jobs.add(new ScheduledJob(admin(MAIN), caller(MAIN), missed));
+    }
 
     var pace = new Pace(perSecond, recorder);
     for (int i = 0; i < 6; i++) {
@@ -75,6 +79,9 @@ public final class Workload implements AutoCloseable {
   public void stopPublishing() throws InterruptedException, SQLException {
     publishers.finish();
     transactions.recordCommits();
+    for (ScheduledJob job : jobs) {
+      recorder.add(job.finish());
+    }
   }
 
   /** What the nodes say is still scheduled, pending or dead, the stuck neighbour aside. */

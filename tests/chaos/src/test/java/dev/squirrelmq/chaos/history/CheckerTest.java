@@ -7,8 +7,10 @@ import dev.squirrelmq.chaos.history.History.Arrival;
 import dev.squirrelmq.chaos.history.History.Disturbance;
 import dev.squirrelmq.chaos.history.History.Fate;
 import dev.squirrelmq.chaos.history.History.Peek;
+import dev.squirrelmq.chaos.history.History.Schedule;
 import dev.squirrelmq.chaos.history.History.Sent;
 import dev.squirrelmq.chaos.history.History.Sink;
+import dev.squirrelmq.chaos.history.History.Tick;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -53,6 +55,10 @@ class CheckerTest {
   private final List<Ack> acks = new ArrayList<>();
   private final Map<Integer, Integer> effects = new HashMap<>(Map.of(COMMITTED, 1));
   private final List<Peek> peeks = new ArrayList<>(List.of(new Peek("stranger", "id1", 404)));
+  private final List<Tick> ticks =
+      new ArrayList<>(List.of(new Tick(1000, "t1"), new Tick(1000, "t1"), new Tick(2000, "t2")));
+  private final List<Schedule> schedules =
+      List.of(new Schedule("all", 1000, 2500, ticks), new Schedule("none", 1000, 2500, List.of()));
   private final List<Disturbance> faults = new ArrayList<>();
   private final List<String> surprises = new ArrayList<>();
 
@@ -72,6 +78,8 @@ class CheckerTest {
   private Runnable doctor(Rule rule) {
     return switch (rule) {
       case NOTHING_LOST -> () -> replace(failed(PLAIN, 10));
+      case NO_TICK_MISSING -> () -> ticks.remove(2);
+      case NO_TICK_TWICE -> () -> ticks.add(new Tick(2000, "t3"));
       case ONE_ID -> () -> replace(new Arrival(PULL, PLAIN, "other", PLAIN, 0, 10, true));
       case NO_REPEAT_WITHOUT_FAULT -> () -> arrivals.add(taken(PULL, PLAIN, 6000));
       case NO_REPEAT_AFTER_ACK ->
@@ -158,7 +166,8 @@ class CheckerTest {
   }
 
   private Verdict verdict() {
-    return Checker.check(new History(sent, arrivals, acks, effects, peeks, faults, surprises));
+    return Checker.check(
+        new History(sent, arrivals, acks, effects, peeks, schedules, faults, surprises));
   }
 
   private List<Rule> broken() {

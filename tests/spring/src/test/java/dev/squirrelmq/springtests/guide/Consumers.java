@@ -44,6 +44,11 @@ class Consumers {
     carrier.book(order, acknowledgement::ack, error -> acknowledgement.nack(null, error));
   }
 
+  @SquirrelListener(subscription = "reconcile", cron = "0 2 * * *", zone = "Asia/Shanghai")
+  void reconcile(Message tick) {
+    log.info("Reconciling up to {}", tick.header("scheduled-for").orElseThrow());
+  }
+
   @Idempotent
   @RabbitListener(queues = "credit")
   public void creditFromQueue(Order order) {

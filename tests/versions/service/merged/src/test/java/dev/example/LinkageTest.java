@@ -27,7 +27,7 @@ class LinkageTest {
   /** Classes that run only after a check of the version. */
   private static final String EXEMPT = ".*/(ParserLimits|SpringWeb\\$Spring6)";
 
-  private static final String NODE = "dev/squirrelmq/(server|store|cel|push|rabbitmq|http)/.*";
+  private static final String NODE = "dev/squirrelmq/(server|store|cel|cron|push|rabbitmq|http)/.*";
   private static final String SHARED_WITH_THE_NODE = "(org/slf4j|io/micrometer)/.*";
 
   private final Set<String> missing = new TreeSet<>();

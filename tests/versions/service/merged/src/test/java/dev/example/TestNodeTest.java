@@ -3,6 +3,7 @@ package dev.example;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.squirrelmq.Source;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.client.SquirrelClient;
@@ -29,7 +30,7 @@ class TestNodeTest {
   }
 
   @Test
-  void theClientWritesAndReadsASubscriptionWithTheApplicationsJackson() {
+  void theClientWritesAndReadsSettingsWithTheApplicationsJackson() {
     var rule = new TargetSettings.SuccessWhen("/code", Arrays.asList(0, "ok", null));
     var target = new TargetSettings.Http(node.url() + "/unused", null, null, null, rule);
     var settings = SubscriptionSettings.builder(target, "unused").build();
@@ -38,6 +39,9 @@ class TestNodeTest {
       client.subscriptions().put("hook", settings);
 
       assertThat(client.subscriptions().get("hook").settings().target()).isEqualTo(target);
+
+      var schedule = new Source.Schedule("@yearly", "UTC", "unused").withData("{\"yuan\":100.50}");
+      assertThat(client.sources().put("unused", schedule).settings()).isEqualTo(schedule);
     }
   }
 }

@@ -31,6 +31,11 @@ public class Handlers {
     writeOrThrow("listener", order);
   }
 
+  @SquirrelListener(subscription = "yearly", cron = "0 2 1 7 *", zone = "Asia/Shanghai")
+  public void closeTheYear() {
+    jdbc.update("DELETE FROM ledger");
+  }
+
   @Idempotent
   @RabbitListener(queues = "credit", autoStartup = "${shop.rabbitmq:true}")
   public void consume(Message message) {
