@@ -159,6 +159,7 @@ declare namespace Api {
     deadLetterTopic?: string | null;
     onDead: 'block' | 'skip';
     expiresAfterIdle?: string | null;
+    alertAfter?: string;
     passive?: boolean;
     owner?: string | null;
     description?: string | null;

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The syntax of names, topics and labels. Each check names the field, the value and the rule. */
 public final class Rules {
+  /** The first word of the topics on which Squirrel publishes its own events. */
+  public static final String RESERVED_WORD = "_squirrel";
+
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
   private static final Pattern HEADER_NAME =
       Pattern.compile("[A-Za-z0-9_.-]{1," + Limits.HEADER_NAME_BYTES + "}");
@@ -37,6 +40,19 @@ public final class Rules {
 
   public static void topic(String field, String topic) {
     words(field, topic, false);
+  }
+
+  /** Whether the first word of a topic or a pattern is {@link #RESERVED_WORD}. */
+  public static boolean isReserved(String topic) {
+    return topic.equals(RESERVED_WORD) || topic.startsWith(RESERVED_WORD + ".");
+  }
+
+  /** Checks a topic that somebody wants to publish to, if there is one. */
+  public static void notReserved(String field, @Nullable String topic) {
+    if (topic != null && isReserved(topic)) {
+      throw broken(
+          field, topic, "must not begin with _squirrel, which is kept for Squirrel's own events");
+    }
   }
 
   public static void pattern(String field, String pattern) {

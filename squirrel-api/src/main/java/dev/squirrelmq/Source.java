@@ -46,6 +46,9 @@ public record Source(
     /** The name of its type, such as {@code amqp}. */
     String type();
 
+    /** The topic of the messages, or the one that stands in for a broker's own. */
+    @Nullable String topic();
+
     /** The tenant of every message that comes in, whatever the sender says. */
     @Nullable String tenant();
 

@@ -22,11 +22,13 @@ public record SubscriptionSettings(
     @Nullable String deadLetterTopic,
     OnDead onDead,
     @Nullable Duration expiresAfterIdle,
+    Duration alertAfter,
     @Nullable Boolean passive,
     @Nullable String owner,
     @Nullable String description) {
 
   private static final int DESCRIPTION_BYTES = 4096;
+  private static final Duration DEFAULT_ALERT_AFTER = Duration.ofMinutes(15);
 
   public SubscriptionSettings(
       List<String> topics,
@@ -41,6 +43,7 @@ public record SubscriptionSettings(
       @Nullable String deadLetterTopic,
       @Nullable OnDead onDead,
       @Nullable Duration expiresAfterIdle,
+      @Nullable Duration alertAfter,
       @Nullable Boolean passive,
       @Nullable String owner,
       @Nullable String description) {
@@ -60,6 +63,7 @@ public record SubscriptionSettings(
     if (expiresAfterIdle != null && !(target instanceof TargetSettings.Pull)) {
       throw new SquirrelException.Invalid("expiresAfterIdle is only for a pull subscription");
     }
+    Rules.duration("alertAfter", alertAfter, Limits.SHORTEST_TIME, Limits.LONGEST_DELAY);
     if (deadLetterTopic != null) {
       Rules.topic("deadLetterTopic", deadLetterTopic);
     }
@@ -79,6 +83,7 @@ public record SubscriptionSettings(
     this.deadLetterTopic = deadLetterTopic;
     this.onDead = onDead == null ? OnDead.BLOCK : onDead;
     this.expiresAfterIdle = expiresAfterIdle;
+    this.alertAfter = alertAfter == null ? DEFAULT_ALERT_AFTER : alertAfter;
     this.passive = Boolean.TRUE.equals(passive) ? passive : null;
     this.owner = owner;
     this.description = description;
@@ -100,6 +105,7 @@ public record SubscriptionSettings(
         .deadLetterTopic(deadLetterTopic)
         .onDead(onDead)
         .expiresAfterIdle(expiresAfterIdle)
+        .alertAfter(alertAfter)
         .passive(passive)
         .owner(owner)
         .description(description);
@@ -151,6 +157,7 @@ public record SubscriptionSettings(
     private @Nullable String deadLetterTopic;
     private @Nullable OnDead onDead;
     private @Nullable Duration expiresAfterIdle;
+    private @Nullable Duration alertAfter;
     private @Nullable Boolean passive;
     private @Nullable String owner;
     private @Nullable String description;
@@ -229,6 +236,15 @@ public record SubscriptionSettings(
       return this;
     }
 
+    /**
+     * Squirrel publishes {@code _squirrel.behind} when the oldest pending delivery has waited this
+     * long; 15 minutes by default.
+     */
+    public Builder alertAfter(@Nullable Duration alertAfter) {
+      this.alertAfter = alertAfter;
+      return this;
+    }
+
     /** Makes it a mere watcher: it satisfies neither {@code mandatory} nor a dead-letter topic. */
     public Builder passive(@Nullable Boolean passive) {
       this.passive = passive;
@@ -260,6 +276,7 @@ public record SubscriptionSettings(
           deadLetterTopic,
           onDead,
           expiresAfterIdle,
+          alertAfter,
           passive,
           owner,
           description);

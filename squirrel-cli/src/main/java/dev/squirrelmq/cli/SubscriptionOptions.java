@@ -3,6 +3,8 @@ package dev.squirrelmq.cli;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -10,6 +12,8 @@ import picocli.CommandLine.Option;
 
 /** The common settings of a subscription; {@code apply} sets all. */
 final class SubscriptionOptions {
+  private static final Pattern SUCCESS_WHEN = Pattern.compile("(/.*)=(-?\\d{1,18})");
+
   @Option(names = "--topic", paramLabel = "PATTERN", description = "What it gets; may be repeated.")
   private @Nullable List<String> topics;
 
@@ -29,6 +33,12 @@ final class SubscriptionOptions {
 
   @Option(names = "--timeout", paramLabel = "DURATION", description = "Of a push; 30s by default.")
   private @Nullable Duration timeout;
+
+  @Option(
+      names = "--success-when",
+      paramLabel = "POINTER=N",
+      description = "A 2xx counts only if its JSON has this number, such as /code=0.")
+  private @Nullable String successWhen;
 
   @Mixin private final CredentialOptions credentials = new CredentialOptions();
 
@@ -62,6 +72,12 @@ final class SubscriptionOptions {
       description = "Where dead letters also go.")
   private @Nullable String deadLetterTopic;
 
+  @Option(
+      names = "--alert-after",
+      paramLabel = "DURATION",
+      description = "When a waiting delivery causes _squirrel.behind; 15m by default.")
+  private @Nullable Duration alertAfter;
+
   @Option(names = "--owner", paramLabel = "KEY", description = "The key that owns it.")
   private @Nullable String owner;
 
@@ -77,6 +93,7 @@ final class SubscriptionOptions {
     expressions.layOver(subscription);
     subscription.set("ttl", ttl);
     subscription.set("deadLetterTopic", deadLetterTopic);
+    subscription.set("alertAfter", alertAfter);
     subscription.set("owner", owner);
     subscription.set("description", description);
   }
@@ -98,7 +115,20 @@ final class SubscriptionOptions {
       target.set("exchange", exchange);
     }
     target.set("timeout", timeout);
+    if (successWhen != null) {
+      layOverSuccessWhen(target.in("successWhen"), successWhen);
+    }
     target.set("receipts", receipts);
     credentials.layOver(target);
+  }
+
+  private static void layOverSuccessWhen(ResourceCommands.Fields rule, String option) {
+    Matcher parts = SUCCESS_WHEN.matcher(option);
+    if (!parts.matches()) {
+      throw CommandFailure.badInput(
+          "--success-when takes a JSON Pointer and a whole number, such as /code=0; apply can set other values");
+    }
+    rule.set("pointer", parts.group(1));
+    rule.set("oneOf", List.of(Long.parseLong(parts.group(2))));
   }
 }

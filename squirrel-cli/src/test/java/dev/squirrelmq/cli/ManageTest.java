@@ -42,10 +42,12 @@ class ManageTest extends OnANode {
                 "--timeout",
                 "5s"))
         .contains("Created the subscription s", "whsec_");
+    shell.ok("subscriptions", "put", "s", "--alert-after", "90s");
     shell.ok("subscriptions", "put", "s", "--max-attempts", "3", "--push", "http://127.0.0.1:9/b");
 
     assertThat(settings().topics()).containsExactly("a", "b.#");
     assertThat(settings().retry().maxAttempts()).isEqualTo(3);
+    assertThat(settings().alertAfter()).isEqualTo(Duration.ofSeconds(90));
     assertThat(settings().target())
         .isEqualTo(
             new TargetSettings.Http(

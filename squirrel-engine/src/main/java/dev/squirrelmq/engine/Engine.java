@@ -6,6 +6,7 @@ import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.admin.CallerScope;
 import dev.squirrelmq.engine.admin.Schedules;
+import dev.squirrelmq.engine.alert.AlertWatch;
 import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.auth.ReceiptSigner;
 import dev.squirrelmq.engine.auth.Secret;
@@ -70,6 +71,7 @@ public final class Engine implements Gateway, AutoCloseable {
   private final Dispatcher dispatcher;
   private final EventRouter events;
   private final Housekeeper housekeeper;
+  private final AlertWatch alertWatch;
   private final ConnectorLink connectorLink;
   private final Connectors connectors = new Connectors();
   private final Ids ids = new Ids();
@@ -121,7 +123,17 @@ public final class Engine implements Gateway, AutoCloseable {
         new EventRouter(
             store, catalog, writer, ids, threads, scheduler, dispatcher, pulls, screener, metrics);
     housekeeper = new Housekeeper(store, catalog, writer, settings.retention, events::leads);
-    List.of(tokens, webhooks, metrics, scheduler, ticker, dispatcher, pulls, housekeeper)
+    alertWatch = new AlertWatch(store, catalog, writer, events::leads);
+    List.of(
+            tokens,
+            webhooks,
+            metrics,
+            scheduler,
+            ticker,
+            dispatcher,
+            pulls,
+            housekeeper,
+            alertWatch)
         .forEach(catalog::addListener);
   }
 
@@ -174,6 +186,7 @@ public final class Engine implements Gateway, AutoCloseable {
   public void clockMoved() {
     alarms.nudge();
     housekeeper.lookAgain();
+    alertWatch.lookAgain();
   }
 
   /**
@@ -208,6 +221,7 @@ public final class Engine implements Gateway, AutoCloseable {
     drain();
     connectors.close();
     housekeeper.close();
+    alertWatch.close();
     alarms.close();
     evaluator.close();
     writer.close();
@@ -231,6 +245,7 @@ public final class Engine implements Gateway, AutoCloseable {
     events.start();
     alarms.start();
     housekeeper.start();
+    alertWatch.start();
     // A producer may send as soon as the node says that it is ready.
     connectors.awaitArranged(App.DEFAULT);
   }

@@ -30,8 +30,8 @@ class ReadingTest {
             {"topics":["a"],"target":{"type":"pull"},"retry":{"maxAttempts":20,\
             "initialDelay":"5s","multiplier":2,"maxDelay":"20m"},"concurrency":32,\
             "ratePerSecond":null,"filter":null,"transform":null,"ttl":null,"maxBacklog":null,\
-            "deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"owner":null,\
-            "description":null}""");
+            "deadLetterTopic":null,"onDead":"block","expiresAfterIdle":null,"alertAfter":"15m",\
+            "owner":null,"description":null}""");
   }
 
   @ParameterizedTest

@@ -73,6 +73,7 @@ final class EnvelopeMapper {
   private static String topic(String routingKey, @Nullable String fallback) {
     try {
       Rules.topic("the routing key, as a topic,", routingKey);
+      Rules.notReserved("the routing key, as a topic,", routingKey);
       return routingKey;
     } catch (SquirrelException.Invalid noTopic) {
       if (fallback == null) {

@@ -37,6 +37,7 @@ public final class StoreCopy {
           "source",
           "counter",
           "allowance",
+          "alert",
           "message",
           "schedule",
           "delivery",

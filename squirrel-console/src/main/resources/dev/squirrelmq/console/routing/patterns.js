@@ -6,6 +6,8 @@
  */
 export function matches(pattern, topic) {
   const words = topic.split('.');
+  // No wildcard stands for the first word of Squirrel's own events.
+  if (words[0] === '_squirrel' && pattern.split('.')[0] !== words[0]) return false;
   // reached[n]: the parts so far can take exactly the first n words.
   let reached = [true, ...words.map(() => false)];
   for (const part of pattern.split('.')) {

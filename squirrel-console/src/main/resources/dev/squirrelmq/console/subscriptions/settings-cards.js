@@ -41,6 +41,7 @@ export function SettingsCard({ subscription }) {
     [t('settings.maxBacklog'), subscription.maxBacklog],
     [t('settings.deadLetterTopic'), subscription.deadLetterTopic],
     [t('settings.expiresAfterIdle'), subscription.expiresAfterIdle],
+    [t('settings.alertAfter'), subscription.alertAfter],
     [t('settings.owner'), subscription.owner],
   ];
   return html`

@@ -150,6 +150,13 @@ function LimitFields({ edited }) {
           value=${edited?.maxBacklog}
           placeholder=${none}
         />
+        <${Field}
+          name="alertAfter"
+          label=${t('settings.alertAfter')}
+          value=${edited?.alertAfter}
+          placeholder="15m"
+          hint=${t('settings.alertAfterHint')}
+        />
         <${Field} name="filterTenant" label=${t('settings.filterTenant')} value=${edited?.filter?.tenant} />
         ${
           me.owner &&
@@ -193,6 +200,7 @@ function settingsFrom(values, edited) {
     deadLetterTopic: asText(values.deadLetterTopic),
     onDead: values.onDead,
     expiresAfterIdle: asText(values.expiresAfterIdle),
+    alertAfter: asText(values.alertAfter),
     passive: edited?.passive,
     owner: asText(values.owner),
     description: asText(values.description),

@@ -183,6 +183,8 @@ export const en = {
   'subscription.paused': 'Paused. Messages are collected, and go out when it is resumed.',
   'subscription.resumeDone': 'Resumed {name}.',
 
+  'settings.alertAfter': 'Alert when behind by',
+  'settings.alertAfterHint': 'A delivery that waits this long causes the event _squirrel.behind.',
   'settings.concurrency': 'Pushes at a time',
   'settings.deadLetterTopic': 'Dead-letter topic',
   'settings.deadLetterTopicHint': 'Dead letters are also published there.',

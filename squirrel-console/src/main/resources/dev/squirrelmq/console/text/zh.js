@@ -178,6 +178,8 @@ export const zh = {
   'subscription.paused': '已暂停。消息会继续累积，恢复后再投递。',
   'subscription.resumeDone': '已恢复 {name}。',
 
+  'settings.alertAfter': '积压多久后告警',
+  'settings.alertAfterHint': '有投递等待超过该时长时，发布 _squirrel.behind 事件。',
   'settings.concurrency': '并发推送数',
   'settings.deadLetterTopic': '死信主题',
   'settings.deadLetterTopicHint': '死信会同时发布到该主题。',

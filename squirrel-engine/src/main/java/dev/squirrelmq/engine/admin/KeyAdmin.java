@@ -11,6 +11,8 @@ import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.expression.Pipeline;
+import dev.squirrelmq.engine.rules.Alerts;
+import dev.squirrelmq.engine.spi.store.AlertRow;
 import dev.squirrelmq.engine.spi.store.KeyRow;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.AppTransaction;
@@ -96,6 +98,11 @@ public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys
                   tables.keys().put(key.asDeleted());
                 }
               });
+          for (SubscriptionRow subscription : dependent) {
+            if (subscription.ownerId() == key.id() && !subscription.paused()) {
+              new Alerts(tx).raise(AlertRow.Kind.PAUSED, subscription.id(), "its key was deleted");
+            }
+          }
           return key;
         });
     connectors.awaitArranged(scope.caller().app());

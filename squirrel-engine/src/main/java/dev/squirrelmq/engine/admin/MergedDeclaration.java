@@ -40,6 +40,7 @@ record MergedDeclaration(SubscriptionSettings settings, SubscriptionSettings dec
             target instanceof TargetSettings.Pull
                 ? fields.source(SubscriptionSettings::expiresAfterIdle).expiresAfterIdle()
                 : null,
+            fields.source(SubscriptionSettings::alertAfter).alertAfter(),
             fields.source(SubscriptionSettings::passive).passive(),
             null,
             fields.source(SubscriptionSettings::description).description());

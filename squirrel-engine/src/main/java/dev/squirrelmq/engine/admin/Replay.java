@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.MessageState;
+import dev.squirrelmq.Rules;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.catalog.Router;
 import dev.squirrelmq.engine.catalog.TopicTrie;
@@ -181,6 +182,7 @@ final class Replay implements BulkAction {
         && topics.matches(message.topic())
         && Router.passes(subscription, message.tenant(), message.headers())
         && owner.mayReceive(message.topic(), message.tenant())
+        && (!Rules.isReserved(message.topic()) || owner.mayReceiveEventsOf(message.publisherId()))
         && (message.origin() != StoredMessage.Origin.DEAD_LETTER
             || owner.mayReceiveCopiesOf(message.publisherId()));
   }

@@ -143,6 +143,7 @@ public record SourceAdmin(
   }
 
   private void check(AppView app, String name, Source.Settings settings) {
+    Rules.notReserved("topic", settings.topic());
     if (hasConnector(settings)) {
       connectors.check(app.name(), settings);
     } else if (settings instanceof Source.Webhook webhook) {

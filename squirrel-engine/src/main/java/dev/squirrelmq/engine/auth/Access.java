@@ -183,9 +183,10 @@ public final class Access {
   }
 
   public boolean mayPublish(String topic, @Nullable String tenant) {
-    return grant == null
-        || !grant.isClient()
-        || (grant.publish().matches(topic) && grant.allowsTenant(tenant));
+    return !Rules.isReserved(topic)
+        && (grant == null
+            || !grant.isClient()
+            || (grant.publish().matches(topic) && grant.allowsTenant(tenant)));
   }
 
   public void requirePublish(String topic, @Nullable String tenant) {
@@ -203,6 +204,7 @@ public final class Access {
   }
 
   public void requireTopic(String field, String topic) {
+    Rules.notReserved(field, topic);
     if (grant != null && grant.isClient() && !grant.publish().matches(topic)) {
       throw forbidden(
           field
@@ -223,10 +225,17 @@ public final class Access {
     }
   }
 
+  /** Squirrel's own events have no tenant. For those, ask {@link #mayReceiveEventsOf} too. */
   public boolean mayReceive(String topic, @Nullable String tenant) {
     return grant == null
         || !grant.isClient()
-        || (grant.subscribe().matches(topic) && grant.allowsTenant(tenant));
+        || (grant.subscribe().matches(topic)
+            && (grant.allowsTenant(tenant) || Rules.isReserved(topic)));
+  }
+
+  /** Whether it may get Squirrel's own events about the subscriptions that a key owns. */
+  public boolean mayReceiveEventsOf(long ownerId) {
+    return !isClient() || ownerId == caller.keyId();
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.squirrelmq.engine.catalog;
 
+import dev.squirrelmq.Rules;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * Topic patterns with RabbitMQ's meaning, each leading to a value. A match visits each node at most
  * once, with the set of places in the topic that can lead there, so it never backtracks however
  * many {@code #} the patterns have. Once filled, it is safe for many threads.
+ *
+ * <p>No wildcard stands for {@link Rules#RESERVED_WORD} as the first word of a topic.
  */
 public final class TopicTrie<V> {
   /** A word that no pattern names, which only wildcards match. */
@@ -52,7 +55,11 @@ public final class TopicTrie<V> {
       placesOf.merge(words.get(place), BigInteger.ONE.shiftLeft(place), BigInteger::or);
     }
     List<V> values = new ArrayList<>();
-    visit(root, BigInteger.ONE, placesOf, words.size(), values);
+    if (Rules.isReserved(topic)) {
+      visit(root.children.get(Rules.RESERVED_WORD), BigInteger.TWO, placesOf, words.size(), values);
+    } else {
+      visit(root, BigInteger.ONE, placesOf, words.size(), values);
+    }
     return values;
   }
 
@@ -103,7 +110,12 @@ public final class TopicTrie<V> {
     if (words.stream().allMatch("#"::equals)) {
       words = List.of("*", "#");
     }
-    Set<Set<Node<V>>> cases = Set.of(start());
+    Node<V> first = root;
+    if (Rules.isReserved(pattern)) {
+      first = root.children.get(Rules.RESERVED_WORD);
+      words = words.subList(1, words.size());
+    }
+    Set<Set<Node<V>>> cases = Set.of(start(first));
     for (String word : words) {
       Set<Set<Node<V>>> next = new HashSet<>();
       for (Set<Node<V>> at : cases) {
@@ -123,9 +135,9 @@ public final class TopicTrie<V> {
     return cases.stream().allMatch(at -> at.stream().anyMatch(node -> !node.values.isEmpty()));
   }
 
-  private Set<Node<V>> start() {
+  private Set<Node<V>> start(@Nullable Node<V> first) {
     Set<Node<V>> at = new HashSet<>();
-    enter(root, at);
+    enter(first, at);
     return at;
   }
 

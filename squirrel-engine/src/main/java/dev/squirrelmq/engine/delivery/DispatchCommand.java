@@ -1,6 +1,7 @@
 package dev.squirrelmq.engine.delivery;
 
 import dev.squirrelmq.engine.rules.Settlement;
+import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.tx.Offer;
 import java.util.List;
@@ -18,13 +19,13 @@ sealed interface DispatchCommand {
   /**
    * Show the subscription as backing off. {@code first} is set when the circuit has just opened.
    */
-  record ReportDown(String error, boolean first) implements DispatchCommand {}
+  record ReportDown(DeliveryKey failed, String error, boolean first) implements DispatchCommand {}
 
   /** Show the subscription as healthy, and make the retries of the outage due. */
   record ReportRecovered() implements DispatchCommand {}
 
   /** Pause the subscription, because its receiver wants no more. */
-  record Pause(String error) implements DispatchCommand {}
+  record Pause(DeliveryKey refused, String error) implements DispatchCommand {}
 
   /** Answer after this much real time. */
   record SetTimer(long nanos) implements DispatchCommand {}

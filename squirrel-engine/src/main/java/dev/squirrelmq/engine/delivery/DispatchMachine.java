@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.rules.Settlement;
 import dev.squirrelmq.engine.spi.connector.Outcome;
+import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.tx.Offer;
 import java.util.ArrayList;
@@ -219,7 +220,7 @@ final class DispatchMachine {
       out.add(new DispatchCommand.StoreOutcome(delivery, sent));
     }
     if (attempt.target().equals(policy.target())) {
-      updateHealth(sent.outcome(), now, out);
+      updateHealth(delivery.key(), sent.outcome(), now, out);
     }
   }
 
@@ -229,13 +230,13 @@ final class DispatchMachine {
         || (breaker.isOpen() && saysDown(outcome));
   }
 
-  private void updateHealth(Outcome outcome, Now now, List<DispatchCommand> out) {
+  private void updateHealth(DeliveryKey key, Outcome outcome, Now now, List<DispatchCommand> out) {
     if (outcome instanceof Outcome.Unavailable away) {
       if (now.nanos() >= sendAfter) {
         unavailable = true;
         sendAfter = now.nanos() + UNAVAILABLE_RETRY_NANOS;
         buffer.clear();
-        out.add(new DispatchCommand.ReportDown(away.error(), false));
+        out.add(new DispatchCommand.ReportDown(key, away.error(), false));
       }
     } else if (outcome instanceof Outcome.Failed failure && saysDown(failure)) {
       boolean opened = breaker.countFailure(now.nanos());
@@ -243,13 +244,13 @@ final class DispatchMachine {
         buffer.clear();
       }
       if (breaker.isOpen()) {
-        out.add(new DispatchCommand.ReportDown(failure.error(), opened));
+        out.add(new DispatchCommand.ReportDown(key, failure.error(), opened));
       }
     } else {
       if (outcome instanceof Outcome.Gone gone && !pausing) {
         pausing = true;
         buffer.clear();
-        out.add(new DispatchCommand.Pause(gone.error()));
+        out.add(new DispatchCommand.Pause(key, gone.error()));
       }
       recover(out);
     }

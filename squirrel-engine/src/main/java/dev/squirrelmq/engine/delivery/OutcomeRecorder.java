@@ -3,9 +3,12 @@ package dev.squirrelmq.engine.delivery;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.concurrent.Async;
+import dev.squirrelmq.engine.rules.Alerts;
 import dev.squirrelmq.engine.rules.SettleJob;
 import dev.squirrelmq.engine.rules.Settlement;
 import dev.squirrelmq.engine.spi.connector.Outcome;
+import dev.squirrelmq.engine.spi.store.AlertRow;
+import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.WriteJob;
@@ -40,11 +43,12 @@ record OutcomeRecorder(DeliveryContext context) {
   }
 
   /** A failed write is not repeated, because the next probe reports again. */
-  void reportDown(SubscriptionRow subscription, String error) {
+  void reportDown(SubscriptionRow subscription, DeliveryKey failed, String error) {
     WriteJob<Boolean> report =
         tx -> {
           tx.changes(subscription.id()).setBackingOff(true);
           tx.changes(subscription.id()).setLastError(Settlement.trim(error));
+          new Alerts(tx).raise(AlertRow.Kind.DOWN, failed, Settlement.trim(error));
           return true;
         };
     Async.letGo(context.writer().submit(subscription.appId(), report));
@@ -54,6 +58,7 @@ record OutcomeRecorder(DeliveryContext context) {
     WriteJob<Boolean> report =
         tx -> {
           tx.changes(subscription.id()).setBackingOff(false);
+          new Alerts(tx).raise(AlertRow.Kind.UP, subscription.id(), null);
           return true;
         };
     write(subscription, report, stored -> {});
@@ -63,7 +68,7 @@ record OutcomeRecorder(DeliveryContext context) {
   }
 
   /** Pauses the subscription, unless its target has changed since the receiver asked for that. */
-  void pause(SubscriptionRow asked, String error, Runnable onEnd) {
+  void pause(SubscriptionRow asked, DeliveryKey refused, String error, Runnable onEnd) {
     WriteJob<Boolean> pause =
         tx -> {
           SubscriptionRow present = tx.app().subscription(asked.id());
@@ -73,6 +78,7 @@ record OutcomeRecorder(DeliveryContext context) {
             return false;
           }
           tx.changes(asked.id()).setLastError(Settlement.trim(error));
+          new Alerts(tx).raise(AlertRow.Kind.PAUSED, refused, Settlement.trim(error));
           tx.reconfigure(
               (tables, version) -> tables.subscriptions().put(present.withPaused(true, version)));
           return true;

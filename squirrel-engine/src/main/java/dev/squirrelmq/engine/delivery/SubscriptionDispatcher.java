@@ -134,11 +134,12 @@ final class SubscriptionDispatcher {
         LOG.warn(
             "Subscription {} is backing off: {}", subscription.name(), Rules.quote(down.error()));
       }
-      recorder.reportDown(subscription, down.error());
+      recorder.reportDown(subscription, down.failed(), down.error());
     } else if (command instanceof DispatchCommand.ReportRecovered) {
       recorder.reportRecovered(subscription);
     } else if (command instanceof DispatchCommand.Pause pause) {
-      recorder.pause(subscription, pause.error(), () -> on(new DispatchEvent.PauseStored()));
+      recorder.pause(
+          subscription, pause.refused(), pause.error(), () -> on(new DispatchEvent.PauseStored()));
     } else if (command instanceof DispatchCommand.SetTimer timer) {
       context
           .threads()

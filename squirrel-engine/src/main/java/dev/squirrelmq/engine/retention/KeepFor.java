@@ -6,7 +6,9 @@ import dev.squirrelmq.Futures;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Grant;
+import dev.squirrelmq.engine.rules.Alerts;
 import dev.squirrelmq.engine.rules.Transitions;
+import dev.squirrelmq.engine.spi.store.AlertRow;
 import dev.squirrelmq.engine.spi.store.Counter;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Finished;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -159,6 +162,8 @@ final class KeepFor {
     Transitions transitions = new Transitions(tx, subscription);
     pending.forEach(delivery -> transitions.discard(delivery, Trace.Leg.KEEP_FOR));
     dead.forEach(delivery -> transitions.discard(delivery, Trace.Leg.KEEP_FOR));
+    Stream.concat(pending.stream().map(Pending::key), dead.stream().map(Finished::key))
+        .forEach(key -> new Alerts(tx).raise(AlertRow.Kind.DISCARDED, key, null));
     return !pending.isEmpty() || !dead.isEmpty();
   }
 

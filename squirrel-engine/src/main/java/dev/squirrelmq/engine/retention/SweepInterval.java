@@ -3,14 +3,14 @@ package dev.squirrelmq.engine.retention;
 import java.time.Duration;
 
 /** Paces a sweep: ten rounds within the time that it enforces, as far as the bounds allow. */
-final class SweepInterval {
-  static final Duration SHORTEST = Duration.ofMillis(500);
+public final class SweepInterval {
+  public static final Duration SHORTEST = Duration.ofMillis(500);
   private static final Duration LONGEST = Duration.ofSeconds(30);
 
   private long began;
 
   /** Begins a round if one is due. */
-  boolean begin(long now, Duration enforced) {
+  public boolean begin(long now, Duration enforced) {
     long interval =
         Math.min(Math.max(enforced.toMillis() / 10, SHORTEST.toMillis()), LONGEST.toMillis());
     // The clock may have been set back.

@@ -19,6 +19,7 @@ public final class BatchRules implements PhaseRules {
       new OrderKeyQueues(tx).update();
       new Overflow(tx).trimGrownBacklogs();
       new DeadLetters(tx).publishCopies();
+      new Alerts(tx).update();
     }
   }
 }

@@ -50,7 +50,10 @@ record DeadLetters(AppTransaction tx) {
     Map<Long, StoredMessage> originals = tx.flushAndQuery(tables -> tables.messages().byId(ids));
     for (DeferredWork.Death death : deaths) {
       StoredMessage original = originals.get(death.dead().key().messageId());
-      if (original != null && original.origin() != StoredMessage.Origin.DEAD_LETTER) {
+      // The copy of an event could die too, and would then cause the next event.
+      if (original != null
+          && original.origin() != StoredMessage.Origin.DEAD_LETTER
+          && original.origin() != StoredMessage.Origin.EVENT) {
         publishCopy(death, original);
       }
       if (tx.pending().size() > HELD_DELIVERIES) {

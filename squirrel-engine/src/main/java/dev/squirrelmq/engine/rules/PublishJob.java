@@ -109,6 +109,7 @@ public final class PublishJob implements WriteJob<List<Published>> {
       access.requirePublish(envelope.topic(), envelope.tenant());
       receivers = Access.receivers(tx.app(), envelope.topic(), envelope.tenant(), draft.headers());
     } else {
+      Rules.notReserved("topic", envelope.topic());
       access.requireTenant(envelope.tenant());
       receivers = List.of(access.again(onlyTo));
     }

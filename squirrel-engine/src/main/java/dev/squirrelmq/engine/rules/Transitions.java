@@ -8,6 +8,7 @@ import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.engine.expression.Pipeline;
 import dev.squirrelmq.engine.spi.connector.Outcome;
+import dev.squirrelmq.engine.spi.store.AlertRow;
 import dev.squirrelmq.engine.spi.store.AttemptRow;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Finished;
@@ -77,11 +78,11 @@ public record Transitions(AppTransaction tx, SubscriptionRow subscription) {
   /** Ends an unscreened delivery on whose message an expression has failed. */
   void reject(Pending unscreened, String error) {
     addToBacklog(unscreened);
-    fail(
-        unscreened,
-        new Settlement.Timing(tx.now(), 0),
-        new Outcome.Failed(Outcome.Kind.REJECTED, error),
-        null);
+    Outcome.Failed failure = new Outcome.Failed(Outcome.Kind.REJECTED, error);
+    Pending failed =
+        recordFailure(unscreened, new Settlement.Timing(tx.now(), 0), failure, tx.now());
+    // An expression's error may quote the body, which no event may hold.
+    kill(failed, DeadReason.REJECTED, "a filter or a transform failed on the message");
   }
 
   private void addToBacklog(Pending delivery) {
@@ -137,15 +138,9 @@ public record Transitions(AppTransaction tx, SubscriptionRow subscription) {
       Settlement.Timing timing,
       Outcome.Failed failure,
       @Nullable Duration delay) {
-    AttemptRow attempt = timing.failure(delivery.key(), delivery.tries().turn(), failure);
-    String error = requireNonNull(attempt.error());
-    tx.addAttempt(attempt);
-    changes().countFailure(error);
     int attempts = delivery.tries().attempts() + 1;
     long wait = delay != null ? delay.toMillis() : waitAfter(attempts, failure.retryAfter());
-    Pending.Stage stage =
-        failure.kind() == Outcome.Kind.DOWN ? Pending.Stage.OUTAGE : Pending.Stage.RETRY;
-    Pending failed = delivery.afterFailure(stage, tx.now() + wait, error);
+    Pending failed = recordFailure(delivery, timing, failure, tx.now() + wait);
     if (failure.kind() == Outcome.Kind.REJECTED) {
       kill(failed, DeadReason.REJECTED);
     } else if (attempts >= subscription.settings().retry().maxAttempts()) {
@@ -155,12 +150,35 @@ public record Transitions(AppTransaction tx, SubscriptionRow subscription) {
     }
   }
 
+  private Pending recordFailure(
+      Pending delivery, Settlement.Timing timing, Outcome.Failed failure, long retryAt) {
+    AttemptRow attempt = timing.failure(delivery.key(), delivery.tries().turn(), failure);
+    String error = requireNonNull(attempt.error());
+    tx.addAttempt(attempt);
+    changes().countFailure(error);
+    Pending.Stage stage =
+        failure.kind() == Outcome.Kind.DOWN ? Pending.Stage.OUTAGE : Pending.Stage.RETRY;
+    return delivery.afterFailure(stage, retryAt, error);
+  }
+
   /** Whether this transaction is full of dead-letter copies, so that further deaths should wait. */
   public boolean hasKilledEnough() {
     return subscription.settings().deadLetterTopic() != null && new DeadLetters(tx).isFull();
   }
 
   public void kill(Pending delivery, DeadReason reason) {
+    kill(
+        delivery,
+        reason,
+        switch (reason) {
+          case EXHAUSTED, REJECTED -> delivery.lastError();
+          case EXPIRED -> "the time to live ran out";
+          case OVERFLOW -> "the backlog passed maxBacklog";
+        });
+  }
+
+  private void kill(Pending delivery, DeadReason reason, @Nullable String errorInEvent) {
+    new Alerts(tx).raise(AlertRow.Kind.DEAD, delivery.key(), errorInEvent);
     Finished dead = Finished.dead(delivery, reason, tx.now());
     finish(dead);
     if (!holdsKey(dead)) {

@@ -1,5 +1,6 @@
 package dev.squirrelmq.engine.tx;
 
+import dev.squirrelmq.engine.spi.store.AlertRow;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Finished;
 import dev.squirrelmq.engine.spi.store.OrderKey;
@@ -21,6 +22,7 @@ public final class DeferredWork {
   private final List<Arrival> arrivals = new ArrayList<>();
   private final Map<DeliveryKey, OrderKey.Name> departures = new HashMap<>();
   private final Set<Long> grownBacklogs = new HashSet<>();
+  private final List<Incident> incidents = new ArrayList<>();
   private final List<Death> deaths = new ArrayList<>();
   private long deathsCost;
 
@@ -39,6 +41,11 @@ public final class DeferredWork {
   /** The subscriptions that may have passed their {@code maxBacklog}. */
   public Set<Long> grownBacklogs() {
     return grownBacklogs;
+  }
+
+  /** What may cause one of Squirrel's own events, in the order in which it happened. */
+  public List<Incident> incidents() {
+    return incidents;
   }
 
   /** The dead deliveries that need a copy on a {@code deadLetterTopic}. */
@@ -61,11 +68,24 @@ public final class DeferredWork {
     return arrivals.isEmpty()
         && departures.isEmpty()
         && grownBacklogs.isEmpty()
+        && incidents.isEmpty()
         && deaths.isEmpty();
   }
 
   /** A new delivery with an order key, and its message if that is in memory. */
   public record Arrival(DeliveryKey delivery, OrderKey.Name name, @Nullable WholeMessage message) {}
+
+  /**
+   * Something that has happened to a subscription.
+   *
+   * @param messageId the message whose delivery caused it, if one did
+   */
+  public record Incident(
+      long subscriptionId,
+      AlertRow.Kind kind,
+      long count,
+      @Nullable String error,
+      @Nullable Long messageId) {}
 
   /** A delivery that has died, and whether it still blocks its order key. */
   public record Death(SubscriptionRow subscription, Finished dead, boolean holdsKey) {}

@@ -79,6 +79,23 @@ class TopicTrieTest {
     return pattern().list().uniqueElements().ofMaxSize(6);
   }
 
+  @Test
+  void onlyAPatternThatBeginsWithTheReservedWordMatchesOrCoversItsTopics() {
+    List<String> others = List.of("#", "*.dead", "*.*", "#.dead", "#._squirrel.#");
+    List<String> reserved = List.of("_squirrel.#", "_squirrel.*", "_squirrel.dead");
+    TopicTrie<String> trie = TopicTrie.of(others);
+
+    assertThat(trie.match("_squirrel.dead")).isEmpty();
+    assertThat(trie.match("_squirrel")).isEmpty();
+    assertThat(trie.match("a._squirrel")).containsExactlyInAnyOrder("#", "*.*", "#._squirrel.#");
+    assertThat(reserved).noneMatch(trie::covers);
+
+    reserved.forEach(pattern -> trie.add(pattern, pattern));
+    assertThat(trie.match("_squirrel.dead")).containsExactlyInAnyOrderElementsOf(reserved);
+    assertThat(reserved).allMatch(trie::covers);
+    assertThat(TopicTrie.of(List.of("_squirrel.dead")).covers("_squirrel.*")).isFalse();
+  }
+
   /** The pattern's topics, with up to five unknown words for each {@code #}. */
   private static Stream<List<String>> instances(List<String> pattern) {
     if (pattern.isEmpty()) {

@@ -256,6 +256,18 @@ final class MySqlStatements {
               ID,
               """
               DELETE {order_key} FROM ROWS STRAIGHT_JOIN {order_key USING PRIMARY} ON subscription_id = r_id""");
+      case FIND_ALERTS ->
+          new JsonStatement(
+              ID,
+              "SELECT %s FROM ROWS STRAIGHT_JOIN {alert USING PRIMARY} ON subscription_id = r_id"
+                  .formatted(Columns.ALERT));
+      case PUT_ALERTS ->
+          values(
+              "INSERT INTO {alert}",
+              Columns.ALERT,
+              """
+              ON DUPLICATE KEY UPDATE unsent = VALUES(unsent), last_error = VALUES(last_error),
+                raised_at = VALUES(raised_at), quiet_until = VALUES(quiet_until), ongoing = VALUES(ongoing)""");
       case ADD_ALLOWANCES -> insert("{allowance}", "empty_at, holder_id");
       case UPDATE_ALLOWANCES ->
           new JsonStatement(

@@ -273,6 +273,18 @@ final class PostgresStatements {
             SELECT tid FROM unnest(?::int8[]) AS r(subscription_id), LATERAL (
               SELECT ctid AS tid FROM order_key
               WHERE subscription_id = r.subscription_id OFFSET 0) found))""";
+      case FIND_ALERTS ->
+          """
+          SELECT found.* FROM unnest(?::int8[]) AS r(id), LATERAL (
+            SELECT %s FROM alert WHERE subscription_id = r.id OFFSET 0) found"""
+              .formatted(Columns.ALERT);
+      case PUT_ALERTS ->
+          """
+          INSERT INTO alert (%s)
+          SELECT * FROM unnest(?::int8[], ?::int8[], ?::text[], ?::int8[], ?::text[], ?::int8[], ?::int8[], ?::bool[])
+          ON CONFLICT (subscription_id, kind) DO UPDATE SET unsent = excluded.unsent, last_error = excluded.last_error,
+            raised_at = excluded.raised_at, quiet_until = excluded.quiet_until, ongoing = excluded.ongoing"""
+              .formatted(Columns.ALERT);
       case ADD_ALLOWANCES ->
           """
           INSERT INTO allowance (empty_at, holder_id)

@@ -96,6 +96,11 @@ public enum BulkOperation {
   /** subscription_id. */
   REMOVE_ORDER_KEYS_OF_SUBSCRIPTIONS,
 
+  /** subscription_id → {@link Columns#ALERT}. */
+  FIND_ALERTS,
+  /** {@link Columns#ALERT}. Replaces an earlier row. */
+  PUT_ALERTS,
+
   /** empty_at, holder_id. */
   ADD_ALLOWANCES,
   /** empty_at, holder_id. */

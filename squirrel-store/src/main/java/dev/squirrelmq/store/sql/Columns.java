@@ -29,6 +29,9 @@ public final class Columns {
       app_id, state, origin, published_at, deliver_at, publisher_id, publisher, from_client, content_type, ttl,
       id, topic, size, tenant, order_key, idempotency_key, headers, traceparent""";
 
+  public static final String ALERT =
+      "app_id, subscription_id, kind, unsent, last_error, raised_at, quiet_until, ongoing";
+
   public static final String PENDING =
       """
       subscription_id, message_id, stage, wait_until, owed_since, expires_at, attempts, turn, first_turn,

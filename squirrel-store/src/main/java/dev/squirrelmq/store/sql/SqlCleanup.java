@@ -69,6 +69,7 @@ record SqlCleanup(SqlSession sql) implements CleanupTable {
         BulkOperation.REMOVE_ORDER_KEYS_OF_SUBSCRIPTIONS, subscriptionIds, SqlSession::row);
     Stream.of(subscriptionIds, keyIds, List.of(appId)).forEach(new SqlBuckets(sql)::remove);
     Stream.of(
+            "DELETE FROM {alert} WHERE app_id = ?",
             "DELETE FROM {subscription} WHERE app_id = ?",
             "DELETE FROM {access_key} WHERE app_id = ?",
             "DELETE FROM {source} WHERE app_id = ?",
@@ -103,6 +104,7 @@ record SqlCleanup(SqlSession sql) implements CleanupTable {
         .ifPresent(found -> notePruned(found.getKey(), found.getValue()));
     Stream.of(
             "DELETE FROM {order_key} WHERE subscription_id = ?",
+            "DELETE FROM {alert} WHERE subscription_id = ?",
             "DELETE FROM {allowance} WHERE holder_id = ?",
             "DELETE FROM {subscription} WHERE id = ?")
         .forEach(statement -> sql.update(statement, subscriptionId));

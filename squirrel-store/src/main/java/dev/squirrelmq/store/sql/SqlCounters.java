@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The table {@code counter}. */
@@ -47,6 +48,17 @@ record SqlCounters(SqlSession sql) implements CounterTable {
   @Override
   public Map<Long, Long> oldestPending(Collection<Long> subscriptionIds) {
     return sql.mapEach(BulkOperation.FIND_OLDEST_PENDING, ResultRow::number, subscriptionIds);
+  }
+
+  @Override
+  public Optional<Long> oldestPendingExceptEvents(long subscriptionId) {
+    return sql.first(
+        """
+        SELECT owed_since FROM {delivery}
+        WHERE subscription_id = ? AND (SELECT origin FROM {message} WHERE id = message_id) <> 'event'
+        ORDER BY message_id LIMIT 1""",
+        ResultRow::number,
+        subscriptionId);
   }
 
   @Override

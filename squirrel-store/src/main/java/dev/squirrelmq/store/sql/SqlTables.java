@@ -1,5 +1,6 @@
 package dev.squirrelmq.store.sql;
 
+import dev.squirrelmq.engine.spi.store.AlertTable;
 import dev.squirrelmq.engine.spi.store.AppTable;
 import dev.squirrelmq.engine.spi.store.BucketRow;
 import dev.squirrelmq.engine.spi.store.CleanupTable;
@@ -70,6 +71,11 @@ record SqlTables(SqlSession sql) implements Tables {
   @Override
   public CounterTable counters() {
     return new SqlCounters(sql);
+  }
+
+  @Override
+  public AlertTable alerts() {
+    return new SqlAlerts(sql);
   }
 
   @Override

@@ -283,6 +283,16 @@ final class SqliteStatements {
               "DELETE FROM order_key WHERE subscription_id = ? AND order_key = ?");
       case REMOVE_ORDER_KEYS_OF_SUBSCRIPTIONS ->
           new SingleRowStatement("DELETE FROM order_key WHERE subscription_id = ?");
+      case FIND_ALERTS ->
+          new MultiRowStatement(
+              0,
+              1,
+              rows ->
+                  "SELECT %s FROM (VALUES %s) CROSS JOIN alert WHERE subscription_id = column1"
+                      .formatted(Columns.ALERT, rows));
+      case PUT_ALERTS ->
+          new MultiRowStatement(
+              0, 8, rows -> "REPLACE INTO alert (%s) VALUES %s".formatted(Columns.ALERT, rows));
       case ADD_ALLOWANCES ->
           new SingleRowStatement(
               "INSERT OR FAIL INTO allowance (empty_at, holder_id) VALUES (?, ?)");

@@ -205,6 +205,21 @@ CREATE TABLE IF NOT EXISTS squirrel_attempt (
   PRIMARY KEY (message_id, subscription_id, turn)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 
+-- For each of Squirrel's own topics and each subscription: what the next event will say, and when it may go.
+CREATE TABLE IF NOT EXISTS squirrel_alert (
+  app_id          BIGINT NOT NULL,
+  subscription_id BIGINT NOT NULL,
+  kind            VARBINARY(16) NOT NULL,
+  unsent          BIGINT NOT NULL,
+  last_error      VARBINARY(4096),
+  raised_at       BIGINT NOT NULL,
+  quiet_until     BIGINT NOT NULL,
+  ongoing         BOOLEAN NOT NULL,
+  PRIMARY KEY (subscription_id, kind),
+  INDEX alert_by_app (app_id),
+  INDEX alert_held (unsent)
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
+
 CREATE TABLE IF NOT EXISTS squirrel_replay (
   message_id      BIGINT NOT NULL,
   subscription_id BIGINT NOT NULL,

@@ -52,6 +52,21 @@ CREATE TABLE replay (
   PRIMARY KEY (message_id, subscription_id)
 );
 
+-- For each of Squirrel's own topics and each subscription: what the next event will say, and when it may go.
+CREATE TABLE alert (
+  app_id          BIGINT NOT NULL,
+  subscription_id BIGINT NOT NULL,
+  kind            TEXT NOT NULL,
+  unsent          BIGINT NOT NULL,
+  last_error      TEXT,
+  raised_at       BIGINT NOT NULL,
+  quiet_until     BIGINT NOT NULL,
+  ongoing         BOOLEAN NOT NULL,
+  PRIMARY KEY (subscription_id, kind)
+);
+CREATE INDEX alert_by_app ON alert (app_id);
+CREATE INDEX alert_held ON alert (quiet_until) WHERE unsent > 0;
+
 -- Whether the receiver had handled the message before, and so did nothing.
 ALTER TABLE finished ADD COLUMN success_skipped BOOLEAN;
 ALTER TABLE attempt ADD COLUMN skipped BOOLEAN;

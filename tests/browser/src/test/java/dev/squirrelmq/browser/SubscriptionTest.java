@@ -52,7 +52,7 @@ class SubscriptionTest extends ConsoleCase {
                 json(
                     """
         {topics: ['order.add', 'a,b'], owner: 'acme', concurrency: 3, ratePerSecond: 99.5, ttl: '1h30m',
-         maxBacklog: 70, deadLetterTopic: 'dead', onDead: 'skip',
+         maxBacklog: 70, deadLetterTopic: 'dead', onDead: 'skip', alertAfter: '2h',
          filter: {tenant: 'acme', headers: {region: ' north'}},
          retry: {maxAttempts: 4, initialDelay: '250ms', multiplier: 1.5, maxDelay: '1m'},
          target: {type: 'http', url: '%s', headers: {Authorization: 'Basic secret'}, timeout: '7s',

@@ -3,6 +3,7 @@ package dev.squirrelmq.engine.spi.store;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One row for each subscription, written with the deliveries that it counts. */
@@ -24,6 +25,9 @@ public interface CounterTable {
 
   /** Since when the oldest pending message of each subscription has been owed. */
   Map<Long, Long> oldestPending(Collection<Long> subscriptionIds);
+
+  /** The same for one subscription, without Squirrel's own events. */
+  Optional<Long> oldestPendingExceptEvents(long subscriptionId);
 
   void add(List<Change> changes);
 

@@ -53,7 +53,12 @@ public record StoredMessage(
     /** A copy of a dead delivery, which is never copied again. */
     DEAD_LETTER,
     /** Meant for one subscription, so never replayed to another. */
-    TEST
+    TEST,
+    /**
+     * One of Squirrel's own events. Its {@code publisherId} is the owner of the subscription that
+     * it is about. So no other client key gets it, and that key's expressions leave it alone.
+     */
+    EVENT
   }
 
   /** The headers that Squirrel has added to the publisher's. */

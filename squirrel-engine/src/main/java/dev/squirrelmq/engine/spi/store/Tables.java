@@ -24,5 +24,7 @@ public interface Tables {
 
   CounterTable counters();
 
+  AlertTable alerts();
+
   CleanupTable cleanup();
 }
