@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.squirrelmq.App;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Inlet;
+import dev.squirrelmq.MessageQuery;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
@@ -105,7 +108,8 @@ public abstract class FaultContract extends RiggedContract {
   @Test
   void housekeepingGoesOnAfterAnAppIsDeletedUnderIt() {
     String doomed = rig.newApp();
-    squirrel.apps().put(doomed, new App.Settings(null, null, null, Duration.ofSeconds(1)));
+    App.Settings shortLived = new App.Settings(null, null, null, Duration.ofSeconds(1));
+    squirrel.apps().put(doomed, shortLived);
     rig.engine().admin(doomed).publish("unheard", "x");
     AtomicBoolean deleted = new AtomicBoolean();
     rig.aroundRead =
@@ -120,8 +124,16 @@ public abstract class FaultContract extends RiggedContract {
 
     rig.move(Duration.ofMinutes(1));
     eventually(() -> assertThat(deleted).isTrue());
+    Squirrel other = rig.engine().admin(rig.newApp());
+    squirrel.apps().put(other.identity().app(), shortLived);
+    other.publish("unheard", "x");
 
-    rig.awaitSweep();
+    // Rig.move would wake the housekeeper, which nothing does in a real node.
+    eventually(
+        () -> {
+          rig.clock.move(Duration.ofSeconds(1));
+          assertThat(other.messages().list(MessageQuery.ALL, Paging.FIRST).items()).isEmpty();
+        });
   }
 
   @Test
