@@ -191,8 +191,9 @@ public record MessageAdmin(CallerScope scope) implements Messages {
         tables
             .messages()
             .findByKey(
-                access.app().id(),
-                List.of(new MessageTable.IdempotencyKey(access.caller().keyId(), key)));
+                List.of(
+                    new MessageTable.IdempotencyKey(
+                        access.app().id(), access.caller().keyId(), key)));
     return own.isEmpty() && publisher == null && !access.isClient()
         ? ofAnotherOwner(tables, access, key)
         : own;

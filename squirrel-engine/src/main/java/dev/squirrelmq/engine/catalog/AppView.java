@@ -6,15 +6,18 @@ import dev.squirrelmq.Source;
 import dev.squirrelmq.engine.spi.store.AppRow;
 import dev.squirrelmq.engine.spi.store.KeyRow;
 import dev.squirrelmq.engine.spi.store.SecretPath;
+import dev.squirrelmq.engine.spi.store.SourceTable;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One version of all that is set up in an app. It never changes, but is replaced whole. */
@@ -25,39 +28,66 @@ public final class AppView {
   private final Map<Long, SubscriptionRow> subscriptionsById;
   private final NavigableMap<String, SubscriptionRow> subscriptions;
   private final NavigableMap<String, Source> sources = new TreeMap<>();
-  private final Map<String, SecretPath> secretPaths;
+  private final Map<String, SecretPath> secretPaths = new HashMap<>();
   private volatile @Nullable Router router;
 
-  private AppView(AppRow row, Tables tables, @Nullable AppView known) {
+  private AppView(
+      AppRow row,
+      @Nullable AppView known,
+      List<KeyRow> allKeys,
+      List<SourceTable.Row> allSources,
+      List<SubscriptionRow> changed) {
     this.row = row;
-    for (KeyRow key : tables.keys().of(row.id())) {
+    for (KeyRow key : allKeys) {
       Grant before = known == null ? null : known.grant(key.id());
       grants.put(key.id(), before != null && before.key().equals(key) ? before : Grant.of(key));
       if (!key.deleted()) {
         keys.put(key.name(), key);
       }
     }
-    tables.sources().of(row.id()).forEach(source -> sources.put(source.name(), source));
-    secretPaths = sources.isEmpty() ? Map.of() : tables.sources().secretPaths(row.id());
+    for (SourceTable.Row stored : allSources) {
+      sources.put(stored.source().name(), stored.source());
+      if (stored.secretPath() != null) {
+        secretPaths.put(stored.source().name(), stored.secretPath());
+      }
+    }
     subscriptionsById = known == null ? new HashMap<>() : new HashMap<>(known.subscriptionsById);
     subscriptions = known == null ? new TreeMap<>() : new TreeMap<>(known.subscriptions);
-    tables
-        .subscriptions()
-        .changedSince(row.id(), known == null ? 0 : known.configVersion())
-        .forEach(this::apply);
+    changed.forEach(this::apply);
   }
 
   /** Reads an app, but of its subscriptions only those that changed since a known view. */
   public static Optional<AppView> read(Tables tables, long appId, @Nullable AppView known) {
-    return tables
-        .apps()
-        .find(appId)
+    return readAll(tables, List.of(appId), id -> known).stream().findFirst();
+  }
+
+  /** The same for many apps, with one statement for each table. Deleted apps are left out. */
+  static List<AppView> readAll(
+      Tables tables, List<Long> appIds, LongFunction<@Nullable AppView> known) {
+    List<AppRow> rows = tables.apps().find(appIds);
+    Map<Long, AppView> bases = new HashMap<>();
+    Map<Long, Long> versions = new HashMap<>();
+    for (AppRow row : rows) {
+      AppView base = known.apply(row.id());
+      versions.put(row.id(), 0L);
+      if (base != null && base.configVersion() >= row.prunedVersion()) {
+        bases.put(row.id(), base);
+        versions.put(row.id(), base.configVersion());
+      }
+    }
+    Map<Long, List<KeyRow>> keys = tables.keys().of(versions.keySet());
+    Map<Long, List<SourceTable.Row>> sources = tables.sources().of(versions.keySet());
+    Map<Long, List<SubscriptionRow>> changed = tables.subscriptions().changedSince(versions);
+    return rows.stream()
         .map(
             row ->
                 new AppView(
                     row,
-                    tables,
-                    known != null && known.configVersion() >= row.prunedVersion() ? known : null));
+                    bases.get(row.id()),
+                    keys.getOrDefault(row.id(), List.of()),
+                    sources.getOrDefault(row.id(), List.of()),
+                    changed.getOrDefault(row.id(), List.of())))
+        .toList();
   }
 
   public AppRow row() {

@@ -66,7 +66,7 @@ public final class Catalog {
           store.read(
               tables -> {
                 Optional<AppState> found = tables.apps().state(name);
-                found.ifPresent(app -> catchUp(tables, app));
+                catchUp(tables, found.stream().toList());
                 return found;
               });
       if (state.isEmpty() && known != null) {
@@ -112,7 +112,7 @@ public final class Catalog {
         store.read(
             tables -> {
               List<AppState> all = tables.apps().states();
-              all.forEach(app -> catchUp(tables, app));
+              catchUp(tables, all);
               return all;
             });
     states.forEach(app -> gone.remove(app.id()));
@@ -166,11 +166,14 @@ public final class Catalog {
     }
   }
 
-  private void catchUp(Tables tables, AppState app) {
+  private void catchUp(Tables tables, List<AppState> apps) {
+    List<Long> outdated = apps.stream().filter(this::isOutdated).map(AppState::id).toList();
+    AppView.readAll(tables, outdated, byId::get).forEach(this::install);
+  }
+
+  private boolean isOutdated(AppState app) {
     AppView known = byId.get(app.id());
-    if (known == null || known.configVersion() < app.configVersion()) {
-      AppView.read(tables, app.id(), known).ifPresent(this::install);
-    }
+    return known == null || known.configVersion() < app.configVersion();
   }
 
   /** Hears of each change, one at a time. It must not block. */

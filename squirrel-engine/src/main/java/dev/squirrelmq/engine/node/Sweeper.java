@@ -11,7 +11,10 @@ import dev.squirrelmq.engine.spi.store.AppRow;
 import dev.squirrelmq.engine.spi.store.AppState;
 import dev.squirrelmq.engine.spi.store.Counter;
 import dev.squirrelmq.engine.spi.store.FanOut;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.PendingTable;
 import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.tx.AppTransaction;
 import dev.squirrelmq.engine.tx.Writer;
 import java.time.Duration;
@@ -133,6 +136,17 @@ final class Sweeper implements AutoCloseable {
     unscreenedSeen = appsBySubscription.keySet();
   }
 
+  /** Most have done their work by now, and must not each read the store to find that out. */
+  private List<Long> touchedWithWork(Tables tables) {
+    return tables
+        .pending()
+        .nextWork(tables.counters().touchedSince(sweptAt - OVERLAP_MILLIS))
+        .stream()
+        .filter(work -> work.dueAt() != Pending.NEVER || work.alarmAt() != Pending.NEVER)
+        .map(PendingTable.NextWork::subscriptionId)
+        .toList();
+  }
+
   private void sweepSubscriptions(boolean thorough) {
     if (thorough) {
       for (Counter counter : store.read(tables -> tables.counters().busy())) {
@@ -140,8 +154,7 @@ final class Sweeper implements AutoCloseable {
         pulls.dueAt(counter.subscriptionId(), 0);
       }
     } else if (hasPeers.getAsBoolean()) {
-      for (long subscriptionId :
-          store.read(tables -> tables.counters().touchedSince(sweptAt - OVERLAP_MILLIS))) {
+      for (long subscriptionId : store.read(this::touchedWithWork)) {
         dispatcher.dueAt(subscriptionId, 0);
         pulls.dueAt(subscriptionId, 0);
         dispatcher.alarmAt(subscriptionId, 0);

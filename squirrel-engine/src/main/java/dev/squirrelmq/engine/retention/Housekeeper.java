@@ -1,11 +1,14 @@
 package dev.squirrelmq.engine.retention;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.concurrent.RecurringTask;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.tx.Writer;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -19,10 +22,11 @@ public final class Housekeeper implements Catalog.Listener, AutoCloseable {
   private final Duration nodeRetention;
   private final BooleanSupplier inCharge;
   private final Purge purge;
+  private final Retention retention;
   private final IdleSubscriptions idle;
   private final RecurringTask task =
       RecurringTask.every("housekeeper", SweepInterval.SHORTEST, this::work);
-  private final Map<Long, Sweeps> byApp = new ConcurrentHashMap<>();
+  private final Map<Long, KeepFor> byApp = new ConcurrentHashMap<>();
   private final SweepInterval purges = new SweepInterval();
   private final AtomicBoolean purgeWanted = new AtomicBoolean();
 
@@ -38,6 +42,7 @@ public final class Housekeeper implements Catalog.Listener, AutoCloseable {
     this.nodeRetention = nodeRetention;
     this.inCharge = inCharge;
     this.purge = new Purge(store, writer);
+    this.retention = new Retention(store, writer, nodeRetention);
     this.idle = new IdleSubscriptions(store, writer);
   }
 
@@ -52,12 +57,9 @@ public final class Housekeeper implements Catalog.Listener, AutoCloseable {
   @Override
   public void changed(Catalog.Change change) {
     idle.changed(change);
+    retention.changed(change);
     if (change.after() != null) {
-      byApp.computeIfAbsent(
-          change.after().id(),
-          id ->
-              new Sweeps(
-                  new KeepFor(store, writer), new Retention(store, writer, id, nodeRetention)));
+      byApp.computeIfAbsent(change.after().id(), id -> new KeepFor(store, writer));
     } else if (change.before() != null) {
       byApp.remove(change.before().id());
     }
@@ -76,14 +78,8 @@ public final class Housekeeper implements Catalog.Listener, AutoCloseable {
       return;
     }
     long now = store.now();
-    boolean unfinished = false;
-    for (AppView app : catalog.apps()) {
-      Sweeps sweeps = byApp.get(app.id());
-      if (sweeps != null) {
-        unfinished |= sweeps.keepFor().step(app, now);
-        unfinished |= sweeps.retention().step(app, now);
-      }
-    }
+    boolean unfinished = stepKeepFor(now);
+    unfinished |= retention.step(catalog.apps(), now);
     idle.deleteIdle();
     if (purges.begin(now, nodeRetention)) {
       purgeWanted.set(true);
@@ -96,5 +92,27 @@ public final class Housekeeper implements Catalog.Listener, AutoCloseable {
     }
   }
 
-  private record Sweeps(KeepFor keepFor, Retention retention) {}
+  /** One read tells all apps whose round begins which of their subscriptions have a backlog. */
+  private boolean stepKeepFor(long now) {
+    Map<AppView, KeepFor> apps = new HashMap<>();
+    Map<Long, KeepFor> beginning = new HashMap<>();
+    for (AppView app : catalog.apps()) {
+      KeepFor keepFor = byApp.get(app.id());
+      if (keepFor != null) {
+        apps.put(app, keepFor);
+        keepFor.beginRoundIfDue(app, now).forEach(id -> beginning.put(id, keepFor));
+      }
+    }
+    if (!beginning.isEmpty()) {
+      store
+          .read(tables -> tables.counters().find(beginning.keySet()))
+          .forEach(
+              counter -> requireNonNull(beginning.get(counter.subscriptionId())).include(counter));
+    }
+    boolean unfinished = false;
+    for (Map.Entry<AppView, KeepFor> app : apps.entrySet()) {
+      unfinished |= app.getValue().step(app.getKey(), now);
+    }
+    return unfinished;
+  }
 }

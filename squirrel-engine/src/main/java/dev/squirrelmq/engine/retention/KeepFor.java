@@ -61,14 +61,36 @@ final class KeepFor {
     this.writer = writer;
   }
 
-  /** Does one short step, and returns whether this round has more to do. */
-  boolean step(AppView app, long now) {
+  /** Returns the subscriptions whose counters a new round needs for {@link #include}. */
+  Set<Long> beginRoundIfDue(AppView app, long now) {
     if (app.configVersion() != configVersion) {
       learn(app);
     }
-    if (unfinished.isEmpty() && shortest != null && rounds.begin(now, shortest)) {
-      beginRound(now);
+    if (!unfinished.isEmpty() || shortest == null || !rounds.begin(now, shortest)) {
+      return Set.of();
     }
+    cursors.keySet().removeIf(backlog -> !bySubscription.containsKey(backlog.subscriptionId()));
+    loggedAt.values().removeIf(time -> Math.abs(now - time) >= LOG_INTERVAL.toMillis());
+    return bySubscription.keySet();
+  }
+
+  /** Adds a subscription's backlogs to the round. */
+  void include(Counter counter) {
+    include(
+        new Backlog(counter.subscriptionId(), DeliveryState.PENDING), counter.counts().pending());
+    include(new Backlog(counter.subscriptionId(), DeliveryState.DEAD), counter.counts().dead());
+  }
+
+  private void include(Backlog backlog, long size) {
+    if (size > 0) {
+      unfinished.add(backlog);
+    } else {
+      cursors.remove(backlog);
+    }
+  }
+
+  /** Does one short step, and returns whether this round has more to do. */
+  boolean step(AppView app, long now) {
     Backlog backlog = unfinished.poll();
     if (backlog != null && sweep(app, backlog, now)) {
       unfinished.add(backlog);
@@ -86,19 +108,6 @@ final class KeepFor {
       }
     }
     shortest = bySubscription.values().stream().min(Duration::compareTo).orElse(null);
-  }
-
-  private void beginRound(long now) {
-    for (Counter counter : store.read(tables -> tables.counters().find(bySubscription.keySet()))) {
-      if (counter.counts().pending() > 0) {
-        unfinished.add(new Backlog(counter.subscriptionId(), DeliveryState.PENDING));
-      }
-      if (counter.counts().dead() > 0) {
-        unfinished.add(new Backlog(counter.subscriptionId(), DeliveryState.DEAD));
-      }
-    }
-    cursors.keySet().retainAll(Set.copyOf(unfinished));
-    loggedAt.values().removeIf(time -> Math.abs(now - time) >= LOG_INTERVAL.toMillis());
   }
 
   /**

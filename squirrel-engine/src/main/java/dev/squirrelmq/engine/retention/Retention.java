@@ -1,114 +1,81 @@
 package dev.squirrelmq.engine.retention;
 
-import dev.squirrelmq.DeliveryState;
+import static java.util.Objects.requireNonNull;
+
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.engine.catalog.AppView;
+import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.spi.store.IdRange;
-import dev.squirrelmq.engine.spi.store.MessageTable;
 import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.tx.AppTransaction;
-import dev.squirrelmq.engine.tx.Ids;
 import dev.squirrelmq.engine.tx.WriteJob;
 import dev.squirrelmq.engine.tx.Writer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
- * Removes an app's messages when the retention time has passed since their last delivery finished.
- * Each message is checked when it becomes old enough. Messages that must stay are checked again
- * slowly, so an old backlog costs little and does not delay the removal of other messages.
+ * Removes messages when their app's retention time has passed since their last delivery finished.
+ * Each step reads for all apps together, and their removals share the writer's transactions.
  */
-final class Retention {
-  private static final int CHUNK = 1000;
-  private static final int STRAGGLERS_PER_ROUND = 5 * CHUNK;
+final class Retention implements Catalog.Listener {
+  /** The most messages of one app that a step checks at once. */
+  static final int CHUNK = 1000;
+
+  /** When many apps have work, their chunks shrink to about this many messages in all. */
+  private static final int ALL_CHUNKS = 20 * CHUNK;
 
   private final Store store;
   private final Writer writer;
-  private final long appId;
   private final Duration nodeRetention;
-  private final SweepInterval rounds = new SweepInterval();
-  private boolean unfinished;
-  private long frontier;
-  private long straggler;
-  private int stragglersLeft;
+  private final Map<Long, RetentionCursor> cursors = new ConcurrentHashMap<>();
 
-  Retention(Store store, Writer writer, long appId, Duration nodeRetention) {
+  Retention(Store store, Writer writer, Duration nodeRetention) {
     this.store = store;
     this.writer = writer;
-    this.appId = appId;
     this.nodeRetention = nodeRetention;
   }
 
-  /** Does one short step, and returns whether this round has more to do. */
-  boolean step(AppView app, long now) {
-    Duration retention = app.retention(nodeRetention);
-    if (rounds.begin(now, retention)) {
-      stragglersLeft = STRAGGLERS_PER_ROUND;
-      unfinished = true;
+  @Override
+  public void changed(Catalog.Change change) {
+    if (change.after() != null) {
+      cursors.computeIfAbsent(change.after().id(), id -> new RetentionCursor());
+    } else if (change.before() != null) {
+      cursors.remove(change.before().id());
     }
-    unfinished = unfinished && sweep(now - retention.toMillis());
-    return unfinished;
   }
 
-  private boolean sweep(long cutoff) {
-    // After a change to a longer retention, messages become old enough a second time.
-    frontier = Math.min(frontier, Ids.firstAt(cutoff));
-    Step fresh = remove(frontier, Ids.firstAt(cutoff), cutoff);
-    frontier = fresh.lastId();
-    if (stragglersLeft > 0) {
-      Step old = remove(straggler, frontier + 1, cutoff);
-      straggler = old.more() ? old.lastId() : 0;
-      // The more messages are removed, the more are checked in this round.
-      stragglersLeft =
-          old.more()
-              ? Math.min(STRAGGLERS_PER_ROUND, stragglersLeft - CHUNK + 10 * old.removed())
-              : 0;
+  /** Does one short step in each app that is in a round, and returns whether more is to do. */
+  boolean step(Collection<AppView> apps, long now) {
+    List<Sweep> sweeps = new ArrayList<>();
+    for (AppView app : apps) {
+      RetentionCursor cursor = cursors.get(app.id());
+      if (cursor != null) {
+        Duration retention = app.retention(nodeRetention);
+        cursor.tick(now, retention);
+        if (cursor.unfinished()) {
+          sweeps.add(new Sweep(app.id(), now - retention.toMillis(), cursor));
+        }
+      }
     }
-    return fresh.more() || stragglersLeft > 0;
-  }
-
-  private Step remove(long after, long before, long cutoff) {
-    List<Long> ids =
-        store.read(
-            tables ->
-                tables
-                    .messages()
-                    .ids(appId, MessageTable.Lookup.ALL, new IdRange(after, before, CHUNK, false)));
-    if (ids.isEmpty()) {
-      return new Step(after, false, 0);
-    }
-    Map<Long, Integer> sizes =
-        store.read(tables -> new TreeMap<>(tables.cleanup().atRest(ids, cutoff)));
-    List<Long> chosen = withinOneStep(sizes);
-    if (!chosen.isEmpty()) {
-      Futures.await(
-          writer.submitBackground(appId, WriteJob.onRows(chosen.size(), tx -> remove(tx, chosen))));
-    }
-    boolean cut = chosen.size() < sizes.size();
-    List<Long> seen = cut ? chosen : ids;
-    return new Step(
-        seen.get(seen.size() - 1), cut || ids.size() == CHUNK, cut ? CHUNK : chosen.size());
-  }
-
-  private boolean remove(AppTransaction tx, List<Long> ids) {
-    long cutoff = tx.now() - tx.app().retention(nodeRetention).toMillis();
-    tx.flushAndUpdate(
-        tables -> {
-          // Checked again under the lock, because a replay or a new retention may have come first.
-          List<Long> stillAtRest =
-              tables.cleanup().atRest(ids, cutoff).keySet().stream().sorted().toList();
-          tables
-              .cleanup()
-              .removeMessages(stillAtRest)
-              .forEach(
-                  (subscriptionId, dead) ->
-                      tx.changes(subscriptionId).count(DeliveryState.DEAD, -dead));
-        });
-    return true;
+    int limit = Math.min(CHUNK, 1 + ALL_CHUNKS / Math.max(1, sweeps.size()));
+    remove(
+        sweeps, sweep -> sweep.cursor().fresh(sweep.cutoff(), limit), RetentionCursor::passFresh);
+    remove(
+        sweeps.stream().filter(sweep -> sweep.cursor().wantsStragglers()).toList(),
+        sweep -> sweep.cursor().stragglers(limit),
+        RetentionCursor::passStragglers);
+    return sweeps.stream().anyMatch(sweep -> sweep.cursor().unfinished());
   }
 
   /** The first messages whose bodies can be removed without holding up the writer for long. */
@@ -125,5 +92,98 @@ final class Retention {
     return chosen;
   }
 
-  private record Step(long lastId, boolean more, int removed) {}
+  private void remove(
+      List<Sweep> sweeps,
+      Function<Sweep, IdRange> rangeOf,
+      BiConsumer<RetentionCursor, RetentionCursor.Progress> onProgress) {
+    if (sweeps.isEmpty()) {
+      return;
+    }
+    List<Chunk> chunks = store.read(tables -> read(tables, sweeps, rangeOf));
+    List<CompletableFuture<?>> removals = new ArrayList<>();
+    for (Chunk chunk : chunks) {
+      if (!chunk.chosen().isEmpty()) {
+        removals.add(
+            writer.submitBackground(
+                chunk.sweep().appId(),
+                new RemoveJob(chunk.chosen(), chunk.bytes(), nodeRetention)));
+      }
+    }
+    Futures.await(CompletableFuture.allOf(removals.toArray(CompletableFuture[]::new)));
+    chunks.forEach(chunk -> onProgress.accept(chunk.sweep().cursor(), chunk.progress()));
+  }
+
+  private static List<Chunk> read(
+      Tables tables, List<Sweep> sweeps, Function<Sweep, IdRange> rangeOf) {
+    Map<Long, IdRange> ranges = sweeps.stream().collect(Collectors.toMap(Sweep::appId, rangeOf));
+    Map<Long, List<Long>> ids = tables.messages().firstIds(ranges);
+    Map<Long, Long> cutoffs = new TreeMap<>();
+    for (Sweep sweep : sweeps) {
+      ids.getOrDefault(sweep.appId(), List.of()).forEach(id -> cutoffs.put(id, sweep.cutoff()));
+    }
+    Map<Long, Integer> atRest = tables.cleanup().atRest(cutoffs);
+    List<Chunk> chunks = new ArrayList<>();
+    for (Sweep sweep : sweeps) {
+      List<Long> checked = ids.getOrDefault(sweep.appId(), List.of());
+      Map<Long, Integer> sizes = new TreeMap<>();
+      checked.stream().filter(atRest::containsKey).forEach(id -> sizes.put(id, atRest.get(id)));
+      chunks.add(
+          new Chunk(
+              sweep,
+              requireNonNull(ranges.get(sweep.appId())),
+              checked,
+              sizes,
+              withinOneStep(sizes)));
+    }
+    return chunks;
+  }
+
+  /** An app that is in a round. */
+  private record Sweep(long appId, long cutoff, RetentionCursor cursor) {}
+
+  /**
+   * The messages that a step has found in one range.
+   *
+   * @param atRest the size of each message that may go
+   * @param chosen those that go in this step
+   */
+  private record Chunk(
+      Sweep sweep,
+      IdRange range,
+      List<Long> checked,
+      Map<Long, Integer> atRest,
+      List<Long> chosen) {
+    long bytes() {
+      return chosen.stream().mapToLong(atRest::get).sum();
+    }
+
+    RetentionCursor.Progress progress() {
+      boolean cut = chosen.size() < atRest.size();
+      List<Long> passed = cut ? chosen : checked;
+      long lastId = passed.stream().max(Long::compare).orElse(range.after());
+      return new RetentionCursor.Progress(
+          lastId, cut || checked.size() == range.limit(), passed.size(), chosen.size());
+    }
+  }
+
+  /** Takes the cutoff anew under the lock, because a new retention may have come first. */
+  private record RemoveJob(List<Long> ids, long bytes, Duration nodeRetention)
+      implements WriteJob<Boolean> {
+    @Override
+    public Boolean run(AppTransaction tx) {
+      long cutoff = tx.now() - tx.app().retention(nodeRetention).toMillis();
+      ids.forEach(id -> tx.deferred().removals().put(id, cutoff));
+      return true;
+    }
+
+    @Override
+    public long cost() {
+      return Math.max(ids.size() * ROW, bytes);
+    }
+
+    @Override
+    public boolean sendsStatements() {
+      return false;
+    }
+  }
 }

@@ -3,6 +3,8 @@ package dev.squirrelmq.engine.rules;
 import dev.squirrelmq.App;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.auth.Caller;
+import dev.squirrelmq.engine.catalog.Grant;
 import dev.squirrelmq.engine.tx.AppTransaction;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -11,6 +13,21 @@ import org.jspecify.annotations.Nullable;
 /** The limits that a publish must pass: the key's rate, the app's rate and the app's backlog. */
 record Admission(AppTransaction tx) {
   private static final Duration BACKLOG_WAIT = Duration.ofSeconds(1);
+
+  /** Names the rows that {@link #admit} will need. */
+  void prepare(Caller caller) {
+    App.Settings app = tx.app().row().settings();
+    if (app.maxPending() != null) {
+      tx.counters().expectAll(tx.app());
+    }
+    if (app.ratePerSecond() != null) {
+      tx.buckets().expect(tx.app().id());
+    }
+    Grant grant = tx.app().grant(caller.keyId());
+    if (grant != null && grant.key().settings().ratePerSecond() != null) {
+      tx.buckets().expect(caller.keyId());
+    }
+  }
 
   /** Refuses the messages, or takes them from each rate limit. */
   void admit(Access access, int count) {

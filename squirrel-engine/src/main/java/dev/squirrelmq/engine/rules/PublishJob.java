@@ -57,10 +57,11 @@ public final class PublishJob implements WriteJob<List<Published>> {
 
   @Override
   public void prepare(AppTransaction tx) {
+    new Admission(tx).prepare(caller);
     for (Draft draft : drafts) {
       Envelope envelope = draft.envelope();
       if (envelope.idempotencyKey() != null) {
-        tx.messages().expect(key(envelope.idempotencyKey()), envelope.body().size());
+        tx.messages().expect(key(tx, envelope.idempotencyKey()), envelope.body().size());
       }
     }
   }
@@ -117,7 +118,7 @@ public final class PublishJob implements WriteJob<List<Published>> {
     if (key != null) {
       Plan twin = byKey.get(key);
       StoredMessage first =
-          twin != null ? twin.message() : tx.messages().first(key(key)).orElse(null);
+          twin != null ? twin.message() : tx.messages().first(key(tx, key)).orElse(null);
       if (first != null) {
         requireSame(
             envelope,
@@ -217,8 +218,8 @@ public final class PublishJob implements WriteJob<List<Published>> {
     }
   }
 
-  private MessageTable.IdempotencyKey key(String key) {
-    return new MessageTable.IdempotencyKey(caller.keyId(), key);
+  private MessageTable.IdempotencyKey key(AppTransaction tx, String key) {
+    return new MessageTable.IdempotencyKey(tx.app().id(), caller.keyId(), key);
   }
 
   /** What is to become of one message. Nothing is changed until all plans are made. */

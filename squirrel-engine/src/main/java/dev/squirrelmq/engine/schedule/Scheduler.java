@@ -53,12 +53,10 @@ public final class Scheduler implements Catalog.Listener {
 
   /** Sets the alarms from the store, which also knows what other nodes have scheduled. */
   public void catchUp(List<AppState> apps) {
-    for (AppState app : apps) {
-      if (app.scheduled() > 0) {
-        store
-            .read(tables -> tables.schedule().nextDue(app.id(), 0))
-            .ifPresent(time -> noLaterThan(app.id(), time));
-      }
+    List<Long> waiting =
+        apps.stream().filter(app -> app.scheduled() > 0).map(AppState::id).toList();
+    if (!waiting.isEmpty()) {
+      store.read(tables -> tables.schedule().firstDue(waiting)).forEach(this::noLaterThan);
     }
   }
 

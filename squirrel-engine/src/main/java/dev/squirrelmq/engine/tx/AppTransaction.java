@@ -72,7 +72,7 @@ public final class AppTransaction {
     this.fanOut = state.fanOut();
     this.configVersion = state.configVersion();
     this.lastId = state.lastId();
-    this.messages = new NewMessages(tables.messages(), state.id());
+    this.messages = new NewMessages(tables.messages());
     this.pending = new RowCache<>(tables.pending());
     this.finished = new RowCache<>(tables.finished());
     this.orderKeys = new RowCache<>(tables.orderKeys());
@@ -220,7 +220,7 @@ public final class AppTransaction {
   public void reconfigure(BiConsumer<Tables, Long> change) {
     configVersion = newId();
     change.accept(tables, configVersion);
-    tables.apps().save(state());
+    tables.apps().save(List.of(state()));
     Optional<AppView> changed = AppView.read(tables, app.id(), app);
     appDeleted = changed.isEmpty();
     app = changed.orElse(app);
@@ -235,24 +235,46 @@ public final class AppTransaction {
     return pending.changeCount();
   }
 
-  /**
-   * The read phase. Few deliveries are finished when their outcome comes, so that table is read
-   * last.
-   */
-  void readExpected() {
-    messages.readExpected();
-    expectedDeliveries.forEach(pending::expect);
-    pending.readExpected();
-    expectedDeliveries.stream().filter(key -> pending.get(key) == null).forEach(finished::expect);
-    finished.readExpected();
+  /** The read phase for all apps of a batch, with one statement for each table that is needed. */
+  static void readExpected(List<AppTransaction> apps) {
+    NewMessages.readExpected(each(apps, AppTransaction::messages));
+    RowCache.readExpected(each(apps, AppTransaction::buckets));
+    CounterChanges.readExpected(each(apps, AppTransaction::counters));
+    apps.forEach(tx -> tx.expectedDeliveries.forEach(tx.pending::expect));
+    RowCache.readExpected(each(apps, AppTransaction::pending));
+    // Few deliveries are finished when their outcome comes, so that table is read last.
+    for (AppTransaction tx : apps) {
+      tx.expectedDeliveries.stream()
+          .filter(key -> tx.pending.get(key) == null)
+          .forEach(tx.finished::expect);
+    }
+    RowCache.readExpected(each(apps, AppTransaction::finished));
   }
 
-  /** The write phase. It returns the app's events. */
-  List<Event> write() {
-    flush();
-    List<Event> deliveries = counters.write(app, inFlight, now);
+  /** The same for what the apps' {@link DeferredWork} needs. */
+  static void readForDeferredWork(List<AppTransaction> apps) {
+    RowCache.readExpected(each(apps, AppTransaction::orderKeys));
+    apps.forEach(tx -> tx.counters.expect(tx.deferred.grownBacklogs()));
+    CounterChanges.readExpected(each(apps, AppTransaction::counters));
+  }
+
+  /** Hands over the rows that have changed so far. */
+  void drainTo(WriteSet changes) {
+    messages.drainTo(changes);
+    pending.drainTo(changes.pending);
+    finished.drainTo(changes.finished);
+    orderKeys.drainTo(changes.orderKeys);
+    buckets.drainTo(changes.buckets);
+    changes.attempts.addAll(attempts);
+    attempts.clear();
+  }
+
+  /** Hands over the last changes, with the counters and the app's state, and returns the events. */
+  List<Event> finish(WriteSet changes) {
+    drainTo(changes);
+    List<Event> deliveries = counters.drainTo(changes.counters, app, inFlight, now);
     if (!state().equals(opening)) {
-      tables.apps().save(state());
+      changes.apps.add(state());
     }
     List<Event> events = new ArrayList<>();
     if (appDeleted) {
@@ -271,13 +293,13 @@ public final class AppTransaction {
   }
 
   private void flush() {
-    messages.flush();
-    pending.flush();
-    finished.flush();
-    orderKeys.flush();
-    buckets.flush();
-    tables.finished().addAttempts(attempts);
-    attempts.clear();
+    WriteSet changes = new WriteSet();
+    drainTo(changes);
+    changes.writeTo(tables);
+  }
+
+  private static <T> List<T> each(List<AppTransaction> apps, Function<AppTransaction, T> part) {
+    return apps.stream().map(part).toList();
   }
 
   private AppState state() {

@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.tx;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.engine.spi.store.AppState;
 import dev.squirrelmq.engine.spi.store.Tables;
 import java.util.ArrayList;
@@ -10,11 +11,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Runs one batch of jobs in one database transaction, in four phases: lock, read, apply and write.
- * Each phase is done for all apps before the next begins.
+ * Each phase is done for all apps before the next begins, so the number of statements does not
+ * depend on the number of apps.
  *
  * <p>An app gets a limited amount of work in a transaction, so it cannot hold up other apps. Its
  * remaining jobs are postponed: they go back to the queue without having run.
@@ -29,7 +34,8 @@ final class BatchTransaction {
   private final Tables tables;
   private final Opener opener;
   private final PhaseRules rules;
-  private final Result result = new Result(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+  private final Result result =
+      new Result(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
 
   BatchTransaction(Tables tables, Opener opener, PhaseRules rules) {
     this.tables = tables;
@@ -39,13 +45,13 @@ final class BatchTransaction {
 
   Result run(List<QueuedJob<?>> batch) {
     List<AppJobs> apps = lock(batch);
-    apps.forEach(BatchTransaction::read);
-    apps.forEach(this::apply);
-    apps.forEach(app -> result.events().addAll(app.tx().write()));
+    read(apps);
+    apply(apps);
+    write(transactions(apps));
     return result;
   }
 
-  /** Locks all apps with one statement. An app that is not found has been deleted. */
+  /** Locks the apps with one statement, which passes over those that another node has locked. */
   private List<AppJobs> lock(List<QueuedJob<?>> batch) {
     Map<Long, List<QueuedJob<?>>> byApp = new HashMap<>();
     batch.forEach(job -> byApp.computeIfAbsent(job.flow.appId(), id -> new ArrayList<>()).add(job));
@@ -53,34 +59,66 @@ final class BatchTransaction {
     for (AppState state : tables.apps().lock(byApp.keySet())) {
       apps.add(new AppJobs(opener.open(tables, state), requireNonNull(byApp.remove(state.id()))));
     }
-    for (List<QueuedJob<?>> orphans : byApp.values()) {
-      orphans.forEach(QueuedJob::refuseForDeletedApp);
-      result.done().addAll(orphans);
-    }
+    byApp.values().forEach(result.lockedOut()::addAll);
     return apps;
   }
 
-  /** Reads the rows that the jobs name, with one statement for each table. */
-  private static void read(AppJobs app) {
-    for (QueuedJob<?> queued : app.jobs()) {
-      if (!waitsForFanOut(queued, app.tx())) {
-        queued.job.prepare(app.tx());
-      }
+  /**
+   * Reads the rows that the jobs name, with one statement for each table. A job that waits for a
+   * fan-out is postponed even if this transaction ends the fan-out, since its rows are not read.
+   */
+  private void read(List<AppJobs> apps) {
+    for (AppJobs app : apps) {
+      Predicate<QueuedJob<?>> waits = queued -> waitsForFanOut(queued, app.tx());
+      app.jobs().stream().filter(waits).forEach(result.postponed()::add);
+      app.jobs().removeIf(waits);
+      app.jobs().forEach(queued -> queued.job.prepare(app.tx()));
     }
-    app.tx().readExpected();
+    AppTransaction.readExpected(transactions(apps));
   }
 
   /** Runs the rules, which mostly change rows in memory. */
-  private void apply(AppJobs app) {
-    AppTransaction tx = app.tx();
-    List<QueuedJob<?>> first = new ArrayList<>();
-    List<QueuedJob<?>> last = new ArrayList<>();
-    app.jobs().forEach(queued -> (queued.job.goesLast() ? last : first).add(queued));
-    if (tx.fanOut() != null) {
-      rules.continueFanOut(tx);
+  private void apply(List<AppJobs> apps) {
+    List<AppTransaction> all = transactions(apps);
+    all.stream().filter(tx -> tx.fanOut() != null).forEach(rules::continueFanOut);
+    for (boolean last : List.of(false, true)) {
+      apps.forEach(app -> runJobs(app.tx(), app.jobs(last)));
+      AppTransaction.readForDeferredWork(all);
+      all.stream().filter(tx -> !tx.appDeleted()).forEach(rules::finishDeferred);
     }
-    runJobs(tx, first);
-    runJobs(tx, last);
+    removeOldMessages(all);
+  }
+
+  /** Checks the messages again under the lock, because a replay may have come first. */
+  private void removeOldMessages(List<AppTransaction> apps) {
+    Map<Long, Long> cutoffs = new TreeMap<>();
+    apps.forEach(tx -> cutoffs.putAll(tx.deferred().removals()));
+    if (cutoffs.isEmpty()) {
+      return;
+    }
+    WriteSet changes = new WriteSet();
+    apps.forEach(tx -> tx.drainTo(changes));
+    changes.writeTo(tables);
+    List<Long> atRest = tables.cleanup().atRest(cutoffs).keySet().stream().sorted().toList();
+    tables
+        .cleanup()
+        .removeMessages(atRest)
+        .forEach(
+            (subscriptionId, dead) ->
+                apps.stream()
+                    .filter(tx -> tx.app().subscription(subscriptionId) != null)
+                    .forEach(tx -> tx.changes(subscriptionId).count(DeliveryState.DEAD, -dead)));
+  }
+
+  /** Writes the changes of all apps. A store sends them together with the commit. */
+  private void write(List<AppTransaction> apps) {
+    WriteSet changes = new WriteSet();
+    apps.forEach(tx -> result.events().addAll(tx.finish(changes)));
+    changes.writeTo(tables);
+  }
+
+  private static List<AppTransaction> transactions(List<AppJobs> apps) {
+    return apps.stream().map(AppJobs::tx).toList();
   }
 
   private void runJobs(AppTransaction tx, List<QueuedJob<?>> jobs) {
@@ -101,9 +139,6 @@ final class BatchTransaction {
         statementNanos += timed ? System.nanoTime() - began : 0;
         result.done().add(queued);
       }
-    }
-    if (!tx.appDeleted()) {
-      rules.finishDeferred(tx);
     }
   }
 
@@ -132,8 +167,19 @@ final class BatchTransaction {
    * What holds once the transaction is committed.
    *
    * @param done the jobs that can be answered
+   * @param lockedOut the jobs whose app is locked by another node, or has been deleted
    */
-  record Result(List<Event> events, List<QueuedJob<?>> done, List<QueuedJob<?>> postponed) {}
+  record Result(
+      List<Event> events,
+      List<QueuedJob<?>> done,
+      List<QueuedJob<?>> postponed,
+      List<QueuedJob<?>> lockedOut) {}
 
-  private record AppJobs(AppTransaction tx, List<QueuedJob<?>> jobs) {}
+  private record AppJobs(AppTransaction tx, List<QueuedJob<?>> jobs) {
+    List<QueuedJob<?>> jobs(boolean last) {
+      return jobs.stream()
+          .filter(queued -> queued.job.goesLast() == last)
+          .collect(Collectors.toCollection(ArrayList::new));
+    }
+  }
 }

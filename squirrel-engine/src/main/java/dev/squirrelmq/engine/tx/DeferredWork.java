@@ -24,6 +24,7 @@ public final class DeferredWork {
   private final Set<Long> grownBacklogs = new HashSet<>();
   private final List<Incident> incidents = new ArrayList<>();
   private final List<Death> deaths = new ArrayList<>();
+  private final Map<Long, Long> removals = new HashMap<>();
   private long deathsCost;
 
   DeferredWork() {}
@@ -64,6 +65,15 @@ public final class DeferredWork {
     return deathsCost;
   }
 
+  /**
+   * The messages that retention removes after all rules have run, each with its cutoff. One that is
+   * no longer at rest by then stays.
+   */
+  public Map<Long, Long> removals() {
+    return removals;
+  }
+
+  /** Whether the rules have nothing left to do. */
   public boolean isEmpty() {
     return arrivals.isEmpty()
         && departures.isEmpty()

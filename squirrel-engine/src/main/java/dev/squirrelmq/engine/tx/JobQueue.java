@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /**
@@ -95,6 +97,14 @@ final class JobQueue {
     return batch;
   }
 
+  /** Waits for at most this long, while all jobs that are queued belong to the given apps. */
+  synchronized void awaitOtherThan(Set<Long> appIds, Duration longest) throws InterruptedException {
+    long end = nanoTime.getAsLong() + longest.toNanos();
+    while (appIds.containsAll(apps.keySet()) && end - nanoTime.getAsLong() > 0) {
+      TimeUnit.NANOSECONDS.timedWait(this, end - nanoTime.getAsLong());
+    }
+  }
+
   /** Ends the gathering of patient jobs, so that they go before later jobs of their flows. */
   synchronized void hurry() {
     gathered.forEach(job -> admit(job).addLast(job));
@@ -125,7 +135,7 @@ final class JobQueue {
     return (line == null ? 0 : line.cost) + job.cost <= free;
   }
 
-  /** Counts a job in, and returns the jobs of its flow for the caller to add it to. */
+  /** Adds a job's cost to the totals, and returns the list that the job belongs in. */
   private Deque<QueuedJob<?>> admit(QueuedJob<?> job) {
     Line line = lines.get(job.flow);
     if (line == null) {

@@ -19,7 +19,7 @@ import java.util.Set;
 /** The messages that a transaction adds, and the idempotency keys that it asks about. */
 public final class NewMessages {
   private final MessageTable table;
-  private final long appId;
+
   private final List<WholeMessage> unwritten = new ArrayList<>();
   private final Map<Long, Body> bodies = new HashMap<>();
   private final Map<MessageTable.IdempotencyKey, Optional<StoredMessage>> byKey = new HashMap<>();
@@ -27,9 +27,8 @@ public final class NewMessages {
   private final Map<MessageTable.IdempotencyKey, Integer> repeatedSizes = new HashMap<>();
   private final Map<StoredMessage, Long> uncopied = new LinkedHashMap<>();
 
-  NewMessages(MessageTable table, long appId) {
+  NewMessages(MessageTable table) {
     this.table = table;
-    this.appId = appId;
   }
 
   public void expect(MessageTable.IdempotencyKey key, int bodySize) {
@@ -40,9 +39,8 @@ public final class NewMessages {
   /** The message that was first published under a key. */
   public Optional<StoredMessage> first(MessageTable.IdempotencyKey key) {
     if (!byKey.containsKey(key)) {
-      flush();
       expected.add(key);
-      readExpected();
+      readExpected(List.of(this));
     }
     return requireNonNull(byKey.get(key));
   }
@@ -77,18 +75,29 @@ public final class NewMessages {
     uncopied.put(message, originalId);
   }
 
-  void readExpected() {
-    if (!expected.isEmpty()) {
-      expected.forEach(unread -> byKey.put(unread, Optional.empty()));
-      table.findByKey(appId, expected).forEach(this::remember);
-      expected.clear();
+  /** Looks up the expected keys of several apps with one statement. */
+  static void readExpected(List<NewMessages> apps) {
+    Map<MessageTable.IdempotencyKey, NewMessages> unread = new HashMap<>();
+    for (NewMessages app : apps) {
+      for (MessageTable.IdempotencyKey key : app.expected) {
+        if (app.byKey.putIfAbsent(key, Optional.empty()) == null) {
+          unread.put(key, app);
+        }
+      }
+      app.expected.clear();
+    }
+    if (!unread.isEmpty()) {
+      apps.get(0)
+          .table
+          .findByKey(unread.keySet())
+          .forEach(message -> requireNonNull(unread.get(keyOf(message))).remember(message));
     }
   }
 
-  void flush() {
-    table.add(unwritten);
+  void drainTo(WriteSet changes) {
+    changes.messages.addAll(unwritten);
     unwritten.clear();
-    table.copy(uncopied);
+    changes.copies.putAll(uncopied);
     uncopied.clear();
   }
 
@@ -99,9 +108,11 @@ public final class NewMessages {
   }
 
   private void remember(StoredMessage message) {
-    byKey.put(
-        new MessageTable.IdempotencyKey(
-            message.publisherId(), requireNonNull(message.idempotencyKey())),
-        Optional.of(message));
+    byKey.put(keyOf(message), Optional.of(message));
+  }
+
+  private static MessageTable.IdempotencyKey keyOf(StoredMessage message) {
+    return new MessageTable.IdempotencyKey(
+        message.appId(), message.publisherId(), requireNonNull(message.idempotencyKey()));
   }
 }

@@ -5,7 +5,7 @@ import dev.squirrelmq.engine.spi.store.FanOut;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A job in the writer's care, with the answer that it gets after its transaction. */
+/** A queued job, and the answer that it gets after its transaction. */
 final class QueuedJob<T> {
   final Flow flow;
   final WriteJob<T> job;

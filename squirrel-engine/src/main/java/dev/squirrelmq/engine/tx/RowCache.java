@@ -6,6 +6,7 @@ import dev.squirrelmq.engine.spi.store.Keyed;
 import dev.squirrelmq.engine.spi.store.KeyedTable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -35,7 +36,7 @@ public final class RowCache<K, R extends Keyed<K>> {
   public @Nullable R get(K key) {
     if (!slots.containsKey(key)) {
       expected.add(key);
-      readExpected();
+      readExpected(List.of(this));
     }
     return requireNonNull(slots.get(key)).row;
   }
@@ -83,31 +84,25 @@ public final class RowCache<K, R extends Keyed<K>> {
     List<Slot<K, R>> held = new ArrayList<>();
     dirty.removeIf(
         slot -> !slot.stored && slot.row != null && picked.test(slot.row) && held.add(slot));
-    flush();
+    WriteSet.Rows<K, R> changes = new WriteSet.Rows<>();
+    drainTo(changes);
+    changes.writeTo(table);
     dirty.addAll(held);
     return held.stream().map(slot -> requireNonNull(slot.row)).toList();
   }
 
-  void flush() {
-    if (dirty.isEmpty()) {
-      return;
-    }
-    List<R> added = new ArrayList<>();
-    List<R> updated = new ArrayList<>();
-    List<K> removed = new ArrayList<>();
+  /** Hands over the changes so far, which count as written from now on. */
+  void drainTo(WriteSet.Rows<K, R> changes) {
     for (Slot<K, R> slot : dirty) {
       if (slot.row != null) {
-        (slot.stored ? updated : added).add(slot.row);
+        (slot.stored ? changes.updated : changes.added).add(slot.row);
       } else if (slot.stored) {
-        removed.add(slot.key);
+        changes.removed.add(slot.key);
       }
       slot.stored = slot.row != null;
       slot.dirty = false;
     }
     dirty.clear();
-    table.remove(removed);
-    table.update(updated);
-    table.add(added);
   }
 
   /** Forgets all rows, which must have been flushed. */
@@ -119,18 +114,28 @@ public final class RowCache<K, R extends Keyed<K>> {
     return changeCount;
   }
 
-  void readExpected() {
-    if (expected.isEmpty()) {
+  /** Reads the expected rows of several caches of one table with one statement. */
+  static <K, R extends Keyed<K>> void readExpected(List<RowCache<K, R>> caches) {
+    // A caller may name a row of another app, so two caches may expect the same key.
+    Map<K, List<Slot<K, R>>> unread = new LinkedHashMap<>();
+    for (RowCache<K, R> cache : caches) {
+      for (K key : cache.expected) {
+        Slot<K, R> slot = new Slot<>(key, null);
+        if (cache.slots.putIfAbsent(key, slot) == null) {
+          unread.computeIfAbsent(key, first -> new ArrayList<>(1)).add(slot);
+        }
+      }
+      cache.expected.clear();
+    }
+    if (unread.isEmpty()) {
       return;
     }
-    List<K> unread = new ArrayList<>();
-    for (K key : expected) {
-      if (slots.putIfAbsent(key, new Slot<>(key, null)) == null) {
-        unread.add(key);
+    for (R row : caches.get(0).table.find(unread.keySet())) {
+      for (Slot<K, R> slot : requireNonNull(unread.get(row.key()))) {
+        slot.row = row;
+        slot.stored = true;
       }
     }
-    expected.clear();
-    table.find(unread).forEach(row -> slots.put(row.key(), new Slot<>(row.key(), row)));
   }
 
   private static final class Slot<K, R> {

@@ -56,7 +56,9 @@ public final class Writer implements AutoCloseable {
     return enqueue(new Flow(appId, Flow.Kind.CALLS, caller.keyId()), job);
   }
 
-  /** The same for a job that settles deliveries. It does not wait for the caller's other jobs. */
+  /**
+   * Queues a caller's job that settles deliveries. It does not wait for the caller's other jobs.
+   */
   public <T> CompletableFuture<T> submitReceipts(long appId, Caller caller, WriteJob<T> job) {
     return enqueue(new Flow(appId, Flow.Kind.RECEIPTS, caller.keyId()), job);
   }
@@ -140,6 +142,7 @@ public final class Writer implements AutoCloseable {
   private final class Loop implements Runnable {
     private final InFlight inFlight;
     private final Consumer<Event> listener;
+    private final LockWaits lockWaits = new LockWaits(System::nanoTime);
 
     Loop(InFlight inFlight, Consumer<Event> listener) {
       this.inFlight = inFlight;
@@ -171,6 +174,9 @@ public final class Writer implements AutoCloseable {
         listener.accept(new Event.CommitUncertain());
         throw e;
       }
+      if (!lockWaits.apps().isEmpty()) {
+        queue.awaitOtherThan(lockWaits.apps(), lockWaits.pause());
+      }
       return !batch.isEmpty();
     }
 
@@ -182,17 +188,43 @@ public final class Writer implements AutoCloseable {
       try {
         result = store.write(tables -> new BatchTransaction(tables, this::open, rules).run(batch));
       } catch (RuntimeException | Error e) {
+        lockWaits.update(Set.of());
         report(List.of(new Event.CommitUncertain()), batch);
         handleFailure(batch, e, postponed);
         return;
       }
-      if (failing) {
+      // A transaction that has locked no app has written nothing.
+      if (failing && result.lockedOut().size() < batch.size()) {
         failing = false;
         LOG.info("The store takes writes again");
       }
       report(result.events(), batch);
       result.done().forEach(this::answer);
       postponed.addAll(result.postponed());
+      retryOrRefuse(result.lockedOut(), postponed);
+    }
+
+    /** An app that another node has deleted looks locked, until the catalog hears of that. */
+    private void retryOrRefuse(List<QueuedJob<?>> lockedOut, List<QueuedJob<?>> postponed) {
+      lockWaits.update(lockedOut.stream().map(job -> job.flow.appId()).collect(Collectors.toSet()));
+      Set<Long> overdue = lockWaits.removeOverdue();
+      for (QueuedJob<?> job : lockedOut) {
+        if (catalog.app(job.flow.appId()) == null) {
+          job.refuseForDeletedApp();
+          job.conclude();
+        } else if (overdue.contains(job.flow.appId())) {
+          job.answer.completeExceptionally(
+              new StoreException("the app stays locked", null, true).refusal());
+        } else {
+          postponed.add(job);
+        }
+      }
+      for (long appId : overdue) {
+        LOG.warn(
+            "Another database session has kept the app with the id {} locked for over {} seconds; its writes are refused",
+            appId,
+            LockWaits.LONGEST.toSeconds());
+      }
     }
 
     /** The lock has read the version of the app's settings, so no job sees outdated settings. */
@@ -262,7 +294,7 @@ public final class Writer implements AutoCloseable {
       try {
         return store.write(
             tables -> {
-              tables.apps().lock(List.of(AppRow.DEFAULT_ID)).forEach(tables.apps()::save);
+              tables.apps().save(tables.apps().lock(List.of(AppRow.DEFAULT_ID)));
               return true;
             });
       } catch (RuntimeException e) {

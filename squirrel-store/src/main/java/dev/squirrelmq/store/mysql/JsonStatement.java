@@ -3,10 +3,8 @@ package dev.squirrelmq.store.mysql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.squirrelmq.json.Json;
-import dev.squirrelmq.store.sql.BulkStatement;
 import dev.squirrelmq.store.sql.SqlSession;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -18,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A statement that takes all rows as one JSON array of arrays, and joins them to a table. MySQL has
  * no array parameters, and {@code JSON_TABLE} is the one substitute that MariaDB shares.
  */
-final class JsonStatement implements BulkStatement {
+final class JsonStatement implements TextStatement {
   private static final String ROWS = "ROWS";
 
   private final String sql;
@@ -40,13 +38,17 @@ final class JsonStatement implements BulkStatement {
   }
 
   @Override
-  public void run(SqlSession session, List<@Nullable Object[]> rows, Execution execution)
-      throws SQLException {
+  public List<BoundSql> bind(SqlSession session, List<@Nullable Object[]> rows) {
+    List<BoundSql> parts = new ArrayList<>();
     for (List<@Nullable Object[]> group : Packets.split(rows, Integer.MAX_VALUE)) {
       String json = new String(Json.write(group.stream().map(Arrays::asList).toList()), UTF_8);
-      PreparedStatement statement = session.bind(sql, Collections.nCopies(uses, json).toArray());
-      execution.execute(statement);
-      statement.clearParameters();
+      parts.add(
+          new BoundSql(
+              session.withTables(sql),
+              Collections.nCopies(uses, json),
+              uses * Packets.sizeAsText(group),
+              false));
     }
+    return parts;
   }
 }

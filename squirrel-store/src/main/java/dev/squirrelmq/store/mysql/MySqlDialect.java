@@ -2,12 +2,13 @@ package dev.squirrelmq.store.mysql;
 
 import dev.squirrelmq.store.sql.BulkOperation;
 import dev.squirrelmq.store.sql.BulkStatement;
+import dev.squirrelmq.store.sql.BulkWrite;
 import dev.squirrelmq.store.sql.ResultRow;
 import dev.squirrelmq.store.sql.SqlDialect;
 import dev.squirrelmq.store.sql.SqlSession;
-import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,7 @@ public final class MySqlDialect implements SqlDialect {
   private static final int LOCK_TIMEOUT = 1205;
   private static final int DEADLOCK = 1213;
 
-  private final Map<BulkOperation, BulkStatement> statements = new ConcurrentHashMap<>();
+  private final Map<BulkOperation, TextStatement> statements = new ConcurrentHashMap<>();
 
   private MySqlDialect() {}
 
@@ -59,7 +60,7 @@ public final class MySqlDialect implements SqlDialect {
 
   @Override
   public BulkStatement statement(BulkOperation operation) {
-    return statements.computeIfAbsent(operation, MySqlStatements::of);
+    return textStatement(operation);
   }
 
   /** MySQL has no schemas within a database, so a prefix keeps an application's tables apart. */
@@ -97,9 +98,15 @@ public final class MySqlDialect implements SqlDialect {
   }
 
   @Override
-  public void commit(Connection connection) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute("COMMIT; " + WHILE_IDLE);
+  public void send(SqlSession session, List<BulkWrite> writes, boolean commit) throws SQLException {
+    List<BoundSql> parts = new ArrayList<>();
+    writes.forEach(
+        write -> parts.addAll(textStatement(write.operation()).bind(session, write.rows())));
+    if (commit) {
+      parts.add(BoundSql.of("COMMIT; " + WHILE_IDLE));
+    }
+    for (BoundSql packet : BoundSql.join(parts)) {
+      packet.run(session.connection(), PreparedStatement::execute);
     }
   }
 
@@ -112,5 +119,9 @@ public final class MySqlDialect implements SqlDialect {
   @Override
   public boolean isLockConflict(SQLException e) {
     return e.getErrorCode() == LOCK_TIMEOUT || isDeadlock(e);
+  }
+
+  private TextStatement textStatement(BulkOperation operation) {
+    return statements.computeIfAbsent(operation, MySqlStatements::of);
   }
 }

@@ -5,7 +5,6 @@ import static dev.squirrelmq.store.mysql.RepeatedStatement.union;
 import static dev.squirrelmq.store.mysql.RepeatedStatement.values;
 
 import dev.squirrelmq.store.sql.BulkOperation;
-import dev.squirrelmq.store.sql.BulkStatement;
 import dev.squirrelmq.store.sql.Columns;
 
 /**
@@ -28,13 +27,46 @@ final class MySqlStatements {
 
   private MySqlStatements() {}
 
-  static BulkStatement of(BulkOperation operation) {
+  static TextStatement of(BulkOperation operation) {
     return switch (operation) {
       case LOCK_APPS ->
           RepeatedStatement.in(
               "SELECT %s FROM {app USING PRIMARY} WHERE NOT deleted AND id"
                   .formatted(Columns.APP_STATE),
-              "ORDER BY id FOR UPDATE; " + MySqlDialect.WHILE_LOCKING);
+              "FOR UPDATE SKIP LOCKED; " + MySqlDialect.WHILE_LOCKING);
+      case SAVE_APPS ->
+          new JsonStatement(
+              """
+              r_id BIGINT, r_config_version BIGINT, r_last_id BIGINT, r_id_lead BIGINT, r_published BIGINT,
+              r_scheduled BIGINT, r_first BIGINT, r_last BIGINT, r_after BIGINT""",
+              """
+              UPDATE ROWS STRAIGHT_JOIN {app USING PRIMARY} ON id = r_id
+              SET config_version = r_config_version, last_id = r_last_id, id_lead = r_id_lead, published = r_published,
+                scheduled = r_scheduled, fan_out_first = r_first, fan_out_last = r_last, fan_out_after = r_after""");
+      case FIND_APPS ->
+          new JsonStatement(
+              ID,
+              """
+              SELECT %s FROM ROWS STRAIGHT_JOIN {app USING PRIMARY} ON id = r_id WHERE NOT deleted"""
+                  .formatted(Columns.APP));
+      case FIND_KEYS_OF_APPS ->
+          new JsonStatement(
+              ID,
+              """
+              SELECT %s FROM ROWS STRAIGHT_JOIN {access_key USING access_key_by_app} ON app_id = r_id"""
+                  .formatted(Columns.KEY));
+      case FIND_SOURCES_OF_APPS ->
+          new JsonStatement(
+              ID,
+              """
+              SELECT app_id, name, settings, version, secret_path FROM ROWS STRAIGHT_JOIN {source USING PRIMARY} ON app_id = r_id""");
+      case FIND_CHANGED_SUBSCRIPTIONS ->
+          union(
+              "",
+              """
+              SELECT %s FROM {subscription USING subscription_by_version} WHERE app_id = ? AND version > ?"""
+                  .formatted(Columns.SUBSCRIPTION),
+              1);
       case FIND_SUBSCRIPTION_NAMES ->
           new JsonStatement(
               ID,
@@ -67,6 +99,13 @@ final class MySqlStatements {
               SELECT %s FROM ROWS STRAIGHT_JOIN {message USING message_by_idempotency_key}
               ON app_id = r_app AND idempotency_key = r_key AND publisher_id = r_publisher"""
                   .formatted(Columns.MESSAGE_HEAD));
+      case FIND_FIRST_MESSAGES ->
+          union(
+              "",
+              """
+              (SELECT app_id, id FROM {message USING message_by_app}
+               WHERE app_id = ? AND id > ? AND id < ? ORDER BY id LIMIT ?)""",
+              1);
       case MOVE_MESSAGES ->
           new JsonStatement(
               "r_state VARCHAR(16), r_deliver_at BIGINT, r_moved_at BIGINT, r_id BIGINT",
@@ -97,6 +136,13 @@ final class MySqlStatements {
               """
               DELETE {message} FROM ROWS STRAIGHT_JOIN {message USING PRIMARY} ON id = r_id""");
       case ADD_TO_SCHEDULE -> insert("{schedule}", "app_id, message_id, due_at");
+      case FIND_FIRST_DUE ->
+          union(
+              "",
+              """
+              (SELECT app_id, due_at FROM {schedule USING schedule_by_time}
+               WHERE app_id = ? ORDER BY due_at LIMIT 1)""",
+              1);
       case TAKE_FROM_SCHEDULE ->
           new JsonStatement(
               "r_app BIGINT, r_message BIGINT, r_due_at BIGINT",

@@ -9,6 +9,9 @@ final class Packets {
   /** What the server must allow. The largest message fits, and it is MariaDB's default. */
   static final long REQUIRED_BYTES = 16L * 1024 * 1024;
 
+  /** For statements that share a packet. The rest is left for their own words. */
+  static final long JOINED_BYTES = REQUIRED_BYTES * 3 / 4;
+
   private static final long STATEMENT_BYTES = REQUIRED_BYTES / 4;
 
   /** A control character takes six characters in JSON, and SQL doubles the backslash. */
@@ -39,6 +42,10 @@ final class Packets {
 
   static boolean isOversized(@Nullable Object[] row) {
     return sizeAsText(row) > STATEMENT_BYTES;
+  }
+
+  static long sizeAsText(List<@Nullable Object[]> rows) {
+    return rows.stream().mapToLong(Packets::sizeAsText).sum();
   }
 
   /** The size if every byte has to be escaped. */

@@ -2,13 +2,9 @@ package dev.squirrelmq.store.mysql;
 
 import static java.util.Collections.nCopies;
 
-import dev.squirrelmq.store.sql.BulkStatement;
 import dev.squirrelmq.store.sql.SqlSession;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 record RepeatedStatement(
     String start, String part, String separator, String end, int uses, int mostRows)
-    implements BulkStatement {
+    implements TextStatement {
   /** Each query of a union takes an entry in the server's table cache, which others need too. */
   private static final int QUERIES_IN_A_UNION = 100;
 
@@ -49,39 +45,21 @@ record RepeatedStatement(
   }
 
   @Override
-  public void run(SqlSession session, List<@Nullable Object[]> rows, Execution execution)
-      throws SQLException {
+  public List<BoundSql> bind(SqlSession session, List<@Nullable Object[]> rows) {
+    List<BoundSql> parts = new ArrayList<>();
     for (List<@Nullable Object[]> group : Packets.split(rows, mostRows)) {
       String sql =
           session.withTables(start)
               + String.join(separator, nCopies(group.size(), session.withTables(part)))
               + end;
-      try (PreparedStatement statement = prepare(session.connection(), sql, group.get(0))) {
-        int parameter = 0;
-        for (@Nullable Object[] row : group) {
-          for (int i = 0; i < uses * row.length; i++) {
-            statement.setObject(++parameter, row[i % row.length]);
-          }
-        }
-        execution.execute(statement);
+      List<@Nullable Object> values = new ArrayList<>();
+      for (@Nullable Object[] row : group) {
+        nCopies(uses, Arrays.asList(row)).forEach(values::addAll);
       }
+      parts.add(
+          new BoundSql(
+              sql, values, uses * Packets.sizeAsText(group), Packets.isOversized(group.get(0))));
     }
-  }
-
-  /** A large body could double in size as text, so it is sent in the binary protocol. */
-  private static PreparedStatement prepare(
-      Connection connection, String sql, @Nullable Object[] firstRow) throws SQLException {
-    if (!Packets.isOversized(firstRow)) {
-      // A pool ends a reader's snapshot only if it has seen a statement, so this must not unwrap.
-      return connection.prepareStatement(sql);
-    }
-    return connection
-        .unwrap(org.mariadb.jdbc.Connection.class)
-        .prepareInternal(
-            sql,
-            Statement.NO_GENERATED_KEYS,
-            ResultSet.TYPE_FORWARD_ONLY,
-            ResultSet.CONCUR_READ_ONLY,
-            /* useBinary= */ true);
+    return parts;
   }
 }

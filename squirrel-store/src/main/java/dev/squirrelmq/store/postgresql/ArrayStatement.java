@@ -27,17 +27,28 @@ final class ArrayStatement implements BulkStatement {
   public void run(SqlSession session, List<@Nullable Object[]> rows, Execution execution)
       throws SQLException {
     PreparedStatement statement = session.prepare(sql);
+    bind(statement, 0, rows);
+    execution.execute(statement);
+    // A statement that stays prepared would keep its last rows in the heap.
+    statement.clearParameters();
+  }
+
+  String text(SqlSession session) {
+    return session.withTables(sql);
+  }
+
+  /** Sets the parameters after those that are bound already, and returns how many are bound now. */
+  int bind(PreparedStatement statement, int bound, List<@Nullable Object[]> rows)
+      throws SQLException {
     for (int column = 0; column < types.size(); column++) {
       String type = types.get(column);
       @Nullable Object[] values = newArray(type, rows.size());
       for (int row = 0; row < values.length; row++) {
         values[row] = rows.get(row)[column];
       }
-      statement.setArray(column + 1, statement.getConnection().createArrayOf(type, values));
+      statement.setArray(bound + column + 1, statement.getConnection().createArrayOf(type, values));
     }
-    execution.execute(statement);
-    // A statement that stays prepared would keep its last bodies in the heap.
-    statement.clearParameters();
+    return bound + types.size();
   }
 
   /** The driver sends an array in binary form only if it has the matching Java type. */

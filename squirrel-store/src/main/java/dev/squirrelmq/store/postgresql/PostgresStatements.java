@@ -16,16 +16,49 @@ import dev.squirrelmq.store.sql.Columns;
  * </ul>
  */
 final class PostgresStatements {
+  private static final HotRows APP = new HotRows("app_row", "id");
+  private static final HotRows COUNTER = new HotRows("counter", "subscription_id");
+
   private PostgresStatements() {}
 
   static String of(BulkOperation operation) {
     return switch (operation) {
       case LOCK_APPS ->
           """
+          SELECT locked.* FROM unnest(?::int8[]) AS r(app_id), LATERAL (%s) found, LATERAL (
+            SELECT %s FROM app_row WHERE ctid = found.tid AND NOT deleted
+            FOR NO KEY UPDATE SKIP LOCKED OFFSET 0) locked
+          WHERE (SELECT refuse_older_node())"""
+              .formatted(APP.find("r.app_id"), Columns.APP_STATE);
+      case SAVE_APPS ->
+          APP.remembering(
+              """
+              UPDATE app_row SET config_version = r.config_version, last_id = r.last_id, id_lead = r.id_lead,
+                published = r.published, scheduled = r.scheduled, fan_out_first = r.fan_out_first,
+                fan_out_last = r.fan_out_last, fan_out_after = r.fan_out_after
+              FROM unnest(?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[],
+                ?::int8[]) AS r(%s), LATERAL (%s) found
+              WHERE app_row.ctid = found.tid"""
+                  .formatted(Columns.APP_STATE, APP.find("r.id")));
+      case FIND_APPS ->
+          """
           SELECT found.* FROM unnest(?::int8[]) AS r(id), LATERAL (
-            SELECT %s FROM app WHERE id = r.id AND NOT deleted
-            FOR NO KEY UPDATE OFFSET 0) found"""
-              .formatted(Columns.APP_STATE);
+            SELECT %s FROM app WHERE id = r.id AND NOT deleted OFFSET 0) found"""
+              .formatted(Columns.APP);
+      case FIND_KEYS_OF_APPS ->
+          """
+          SELECT found.* FROM unnest(?::int8[]) AS r(app_id), LATERAL (
+            SELECT %s FROM access_key WHERE app_id = r.app_id OFFSET 0) found"""
+              .formatted(Columns.KEY);
+      case FIND_SOURCES_OF_APPS ->
+          """
+          SELECT found.* FROM unnest(?::int8[]) AS r(app_id), LATERAL (
+            SELECT app_id, name, settings, version, secret_path FROM source WHERE app_id = r.app_id OFFSET 0) found""";
+      case FIND_CHANGED_SUBSCRIPTIONS ->
+          """
+          SELECT found.* FROM unnest(?::int8[], ?::int8[]) AS r(app_id, version), LATERAL (
+            SELECT %s FROM subscription WHERE app_id = r.app_id AND version > r.version OFFSET 0) found"""
+              .formatted(Columns.SUBSCRIPTION);
       case FIND_SUBSCRIPTION_NAMES ->
           """
           SELECT found.* FROM unnest(?::int8[]) AS r(id), LATERAL (
@@ -63,6 +96,11 @@ final class PostgresStatements {
             SELECT %s FROM message
             WHERE app_id = r.app_id AND idempotency_key = r.key AND publisher_id = r.publisher_id OFFSET 0) found"""
               .formatted(Columns.MESSAGE_HEAD);
+      case FIND_FIRST_MESSAGES ->
+          """
+          SELECT found.* FROM unnest(?::int8[], ?::int8[], ?::int8[], ?::int4[]) AS r(app_id, low, high, most), LATERAL (
+            SELECT app_id, id FROM message WHERE app_id = r.app_id AND id > r.low AND id < r.high
+            ORDER BY id LIMIT r.most) found""";
       case MOVE_MESSAGES ->
           """
           UPDATE message SET state = r.state, deliver_at = r.deliver_at, moved_at = r.moved_at
@@ -98,6 +136,11 @@ final class PostgresStatements {
           """
           INSERT INTO schedule (app_id, message_id, due_at)
           SELECT * FROM unnest(?::int8[], ?::int8[], ?::int8[])""";
+      case FIND_FIRST_DUE ->
+          """
+          SELECT found.* FROM unnest(?::int8[]) AS r(app_id), LATERAL (
+            SELECT app_id, due_at FROM schedule WHERE app_id = r.app_id AND due_at > 0
+            ORDER BY due_at LIMIT 1) found""";
       case TAKE_FROM_SCHEDULE ->
           """
           DELETE FROM schedule WHERE ctid = ANY (ARRAY(
@@ -308,24 +351,25 @@ final class PostgresStatements {
               WHERE holder_id = r.holder_id OFFSET 0) found))""";
       case FIND_COUNTERS ->
           """
-          SELECT found.* FROM unnest(?::int8[]) AS r(subscription_id), LATERAL (
-            SELECT %s FROM counter WHERE subscription_id = r.subscription_id OFFSET 0) found"""
-              .formatted(Columns.COUNTER);
+          SELECT %s FROM unnest(?::int8[]) AS r(id), LATERAL (%s) found, LATERAL (
+            SELECT * FROM counter WHERE ctid = found.tid OFFSET 0) stored"""
+              .formatted(Columns.COUNTER, COUNTER.find("r.id"));
       case UPDATE_COUNTERS ->
-          """
-          UPDATE counter SET pending = counter.pending + r.pending, dead = counter.dead + r.dead,
-            delivered = counter.delivered + r.delivered, routed = counter.routed + r.routed,
-            failed = counter.failed + r.failed, unscreened = counter.unscreened + r.unscreened,
-            backing_off = coalesce(r.backing_off, counter.backing_off),
-            last_error = coalesce(r.last_error, counter.last_error), pulled_at = coalesce(r.pulled_at, counter.pulled_at),
-            touched_at = coalesce(r.touched_at, counter.touched_at)
-          FROM unnest(?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::bool[], ?::text[],
-            ?::int8[], ?::int8[], ?::int8[])
-            AS r(pending, dead, delivered, routed, failed, unscreened, backing_off, last_error, pulled_at,
-              touched_at, subscription_id), LATERAL (
-            SELECT ctid AS tid FROM counter
-            WHERE subscription_id = r.subscription_id OFFSET 0) found
-          WHERE counter.ctid = found.tid""";
+          COUNTER.remembering(
+              """
+              UPDATE counter SET pending = counter.pending + r.pending, dead = counter.dead + r.dead,
+                delivered = counter.delivered + r.delivered, routed = counter.routed + r.routed,
+                failed = counter.failed + r.failed, unscreened = counter.unscreened + r.unscreened,
+                backing_off = coalesce(r.backing_off, counter.backing_off),
+                last_error = coalesce(r.last_error, counter.last_error),
+                pulled_at = coalesce(r.pulled_at, counter.pulled_at),
+                touched_at = coalesce(r.touched_at, counter.touched_at)
+              FROM unnest(?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::bool[], ?::text[],
+                ?::int8[], ?::int8[], ?::int8[])
+                AS r(pending, dead, delivered, routed, failed, unscreened, backing_off, last_error, pulled_at,
+                  touched_at, subscription_id), LATERAL (%s) found
+              WHERE counter.ctid = found.tid"""
+                  .formatted(COUNTER.find("r.subscription_id")));
     };
   }
 }

@@ -8,8 +8,18 @@ package dev.squirrelmq.store.sql;
  * result. The rows of one call may belong to different apps.
  */
 public enum BulkOperation {
-  /** id → {@link Columns#APP_STATE}. Locks the apps that are not deleted, in the order given. */
+  /** id → {@link Columns#APP_STATE}. Skips the apps that are deleted or locked elsewhere. */
   LOCK_APPS,
+  /** {@link Columns#APP_STATE}. */
+  SAVE_APPS,
+  /** id → {@link Columns#APP} of each app that is not deleted. */
+  FIND_APPS,
+  /** app_id → {@link Columns#KEY}. */
+  FIND_KEYS_OF_APPS,
+  /** app_id → app_id, name, settings, version, secret_path. */
+  FIND_SOURCES_OF_APPS,
+  /** app_id, version → {@link Columns#SUBSCRIPTION} of those with a later version. */
+  FIND_CHANGED_SUBSCRIPTIONS,
   /** id → id, name. */
   FIND_SUBSCRIPTION_NAMES,
 
@@ -23,6 +33,8 @@ public enum BulkOperation {
   LOAD_MESSAGES,
   /** app_id, idempotency_key, publisher_id → {@link Columns#MESSAGE_HEAD}. */
   FIND_MESSAGES_BY_KEY,
+  /** app_id, after, before, limit → app_id, id of the first messages between the two ids. */
+  FIND_FIRST_MESSAGES,
   /** state, deliver_at, moved_at, id. */
   MOVE_MESSAGES,
   /** id, cutoff → id, size. Finds messages on which nothing has happened since the cutoff. */
@@ -36,6 +48,8 @@ public enum BulkOperation {
 
   /** app_id, message_id, due_at. */
   ADD_TO_SCHEDULE,
+  /** app_id → app_id, the least due_at. Skips an app with nothing scheduled. */
+  FIND_FIRST_DUE,
   /** app_id, message_id, due_at → message_id. Removes the rows that still have this due time. */
   TAKE_FROM_SCHEDULE,
   /** app_id, message_id. */

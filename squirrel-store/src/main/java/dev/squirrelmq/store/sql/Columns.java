@@ -9,6 +9,16 @@ public final class Columns {
   public static final String APP_STATE =
       "id, config_version, last_id, id_lead, published, scheduled, fan_out_first, fan_out_last, fan_out_after";
 
+  public static final String APP = "id, name, settings, version, config_version, pruned_version";
+
+  public static final String KEY =
+      "id, app_id, name, settings, version, created_at, token_hash, old_token_hash, old_token_until, deleted";
+
+  public static final String SUBSCRIPTION =
+      """
+      id, app_id, name, settings, declared, version, owner_id, target_set_by, dead_letter_set_by,
+      paused, secret, old_secret, old_secret_until, deleted""";
+
   /** A message that was stored as scheduled has been routed once it is off the schedule. */
   public static final String MESSAGE_STATE =
       """

@@ -11,7 +11,6 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The table {@code app}. */
@@ -20,28 +19,14 @@ record SqlApps(SqlSession sql) implements AppTable {
   private static final String STATES =
       "SELECT " + Columns.APP_STATE + " FROM {app} WHERE NOT deleted";
 
-  /** Apps are locked in the order of their ids, so that two writers cannot deadlock. */
   @Override
   public List<AppState> lock(Collection<Long> appIds) {
-    return sql.queryEach(
-        BulkOperation.LOCK_APPS, SqlApps::readState, new TreeSet<>(appIds), SqlSession::row);
+    return sql.queryEach(BulkOperation.LOCK_APPS, SqlApps::readState, appIds, SqlSession::row);
   }
 
   @Override
-  public void save(AppState state) {
-    FanOut fanOut = requireNonNullElse(state.fanOut(), NO_FAN_OUT);
-    sql.update(
-        "UPDATE {app} SET config_version = ?, last_id = ?, id_lead = ?, published = ?, scheduled = ?,"
-            + " fan_out_first = ?, fan_out_last = ?, fan_out_after = ? WHERE id = ?",
-        state.configVersion(),
-        state.lastId(),
-        state.idLead(),
-        state.published(),
-        state.scheduled(),
-        fanOut.firstMessageId(),
-        fanOut.lastMessageId(),
-        fanOut.afterSubscriptionId(),
-        state.id());
+  public void save(List<AppState> states) {
+    sql.updateEach(BulkOperation.SAVE_APPS, states, SqlApps::values);
   }
 
   @Override
@@ -55,9 +40,9 @@ record SqlApps(SqlSession sql) implements AppTable {
   }
 
   @Override
-  public Optional<AppRow> find(long appId) {
-    return sql.first(
-        "SELECT id, name, settings, version, config_version, pruned_version FROM {app} WHERE id = ? AND NOT deleted",
+  public List<AppRow> find(Collection<Long> appIds) {
+    return sql.queryEach(
+        BulkOperation.FIND_APPS,
         row ->
             new AppRow(
                 row.number(),
@@ -66,7 +51,8 @@ record SqlApps(SqlSession sql) implements AppTable {
                 row.number(),
                 row.number(),
                 row.number()),
-        appId);
+        appIds,
+        SqlSession::row);
   }
 
   @Override
@@ -99,6 +85,21 @@ record SqlApps(SqlSession sql) implements AppTable {
   public void markDeleted(long appId) {
     sql.update("UPDATE {app} SET deleted = TRUE WHERE id = ?", appId);
     sql.update("DELETE FROM {counter} WHERE app_id = ?", appId);
+  }
+
+  /** In the order of {@link Columns#APP_STATE}. */
+  private static @Nullable Object[] values(AppState state) {
+    FanOut fanOut = requireNonNullElse(state.fanOut(), NO_FAN_OUT);
+    return SqlSession.row(
+        state.id(),
+        state.configVersion(),
+        state.lastId(),
+        state.idLead(),
+        state.published(),
+        state.scheduled(),
+        fanOut.firstMessageId(),
+        fanOut.lastMessageId(),
+        fanOut.afterSubscriptionId());
   }
 
   private static AppState readState(ResultRow row) throws SQLException {

@@ -11,13 +11,13 @@ import java.util.stream.Stream;
 record SqlCleanup(SqlSession sql) implements CleanupTable {
 
   @Override
-  public Map<Long, Integer> atRest(Collection<Long> messageIds, long cutoff) {
+  public Map<Long, Integer> atRest(Map<Long, Long> cutoffs) {
     return sql
         .queryEach(
             BulkOperation.FIND_MESSAGES_AT_REST,
             row -> Map.entry(row.number(), row.integer()),
-            messageIds,
-            id -> SqlSession.row(id, cutoff))
+            cutoffs.entrySet(),
+            message -> SqlSession.row(message.getKey(), message.getValue()))
         .stream()
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }

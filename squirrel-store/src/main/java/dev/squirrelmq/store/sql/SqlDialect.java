@@ -1,7 +1,6 @@
 package dev.squirrelmq.store.sql;
 
 import dev.squirrelmq.engine.spi.store.StoreException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -53,9 +52,8 @@ public interface SqlDialect {
         limit);
   }
 
-  default void commit(Connection connection) throws SQLException {
-    connection.commit();
-  }
+  /** Runs writes in their order and then perhaps the commit, in as few round trips as it can. */
+  void send(SqlSession session, List<BulkWrite> writes, boolean commit) throws SQLException;
 
   /** Whether the database refused this statement or its values, while others would still work. */
   boolean isStatementError(SQLException e);

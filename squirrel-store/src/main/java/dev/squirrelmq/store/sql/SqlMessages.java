@@ -7,6 +7,7 @@ import dev.squirrelmq.MessageState;
 import dev.squirrelmq.engine.spi.connector.WireForm;
 import dev.squirrelmq.engine.spi.store.IdRange;
 import dev.squirrelmq.engine.spi.store.MessageTable;
+import dev.squirrelmq.engine.spi.store.MessageTable.Field;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
 import java.nio.ByteBuffer;
@@ -69,12 +70,12 @@ record SqlMessages(SqlSession sql) implements MessageTable {
   }
 
   @Override
-  public List<StoredMessage> findByKey(long appId, Collection<IdempotencyKey> keys) {
+  public List<StoredMessage> findByKey(Collection<IdempotencyKey> keys) {
     return sql.queryEach(
         BulkOperation.FIND_MESSAGES_BY_KEY,
         SqlMessages::read,
         keys,
-        key -> SqlSession.row(appId, key.key(), key.publisherId()));
+        key -> SqlSession.row(key.appId(), key.key(), key.publisherId()));
   }
 
   @Override
@@ -144,6 +145,20 @@ record SqlMessages(SqlSession sql) implements MessageTable {
         range.after(),
         range.before(),
         range.limit());
+  }
+
+  @Override
+  public Map<Long, List<Long>> firstIds(Map<Long, IdRange> ranges) {
+    return sql.groupEach(
+        BulkOperation.FIND_FIRST_MESSAGES,
+        ResultRow::number,
+        ranges.entrySet(),
+        app ->
+            SqlSession.row(
+                app.getKey(),
+                app.getValue().after(),
+                app.getValue().before(),
+                app.getValue().limit()));
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.squirrelmq.engine.spi.store.ScheduleTable;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 
 /** The table {@code schedule}. */
@@ -50,6 +51,11 @@ record SqlSchedule(SqlSession sql) implements ScheduleTable {
         .stream()
         .mapToLong(Long::longValue)
         .findFirst();
+  }
+
+  @Override
+  public Map<Long, Long> firstDue(Collection<Long> appIds) {
+    return sql.mapEach(BulkOperation.FIND_FIRST_DUE, ResultRow::number, appIds);
   }
 
   @Override

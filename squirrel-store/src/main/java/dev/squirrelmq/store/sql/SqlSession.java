@@ -21,6 +21,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Runs statements on one connection. Every failure leaves as the dialect's StoreException.
  *
+ * <p>A {@link BulkOperation} that changes rows is held back until the next other statement or the
+ * commit. The changes then share one round trip, and a failure is thrown from there.
+ *
  * <p>SQL that all databases share puts table names in braces, because MySQL's tables have a prefix:
  * {@code FROM {message}}. A query that could use several indexes also names the right one: {@code
  * FROM {message USING message_by_topic}}.
@@ -31,6 +34,7 @@ public final class SqlSession implements AutoCloseable {
   private final Connection connection;
   private final SqlDialect dialect;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
+  private final List<BulkWrite> unsent = new ArrayList<>();
 
   public SqlSession(Connection connection, SqlDialect dialect) {
     this.connection = connection;
@@ -97,6 +101,7 @@ public final class SqlSession implements AutoCloseable {
   public <T> List<T> query(String sql, ResultRow.Reader<T> reader, @Nullable Object... values) {
     List<T> results = new ArrayList<>();
     try {
+      sendUnsent(false);
       collect(bind(sql, values), reader, results);
     } catch (SQLException e) {
       throw dialect.failure(e);
@@ -110,6 +115,7 @@ public final class SqlSession implements AutoCloseable {
 
   public int update(String sql, @Nullable Object... values) {
     try {
+      sendUnsent(false);
       return bind(sql, values).executeUpdate();
     } catch (SQLException e) {
       throw dialect.failure(e);
@@ -144,8 +150,23 @@ public final class SqlSession implements AutoCloseable {
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
+  /** Runs a query for each item, and groups the rows by the id that they start with. */
+  <I, T> Map<Long, List<T>> groupEach(
+      BulkOperation operation,
+      ResultRow.Reader<T> rest,
+      Collection<I> items,
+      Parameters<I> parameters) {
+    return queryEach(operation, row -> Map.entry(row.number(), rest.read(row)), items, parameters)
+        .stream()
+        .collect(
+            Collectors.groupingBy(
+                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+  }
+
   <I> void updateEach(BulkOperation operation, Collection<I> items, Parameters<I> parameters) {
-    updateEach(dialect.statement(operation), items, parameters);
+    if (!items.isEmpty()) {
+      unsent.add(new BulkWrite(operation, rows(items, parameters)));
+    }
   }
 
   public <I> void updateEach(BulkStatement update, Collection<I> items, Parameters<I> parameters) {
@@ -174,7 +195,7 @@ public final class SqlSession implements AutoCloseable {
 
   public void commit() {
     try {
-      dialect.commit(connection);
+      sendUnsent(true);
     } catch (SQLException e) {
       throw dialect.failure(e);
     }
@@ -199,15 +220,28 @@ public final class SqlSession implements AutoCloseable {
     if (items.isEmpty()) {
       return;
     }
+    try {
+      sendUnsent(false);
+      statement.run(this, rows(items, parameters), execution);
+    } catch (SQLException e) {
+      throw dialect.failure(e);
+    }
+  }
+
+  private void sendUnsent(boolean commit) throws SQLException {
+    if (commit || !unsent.isEmpty()) {
+      List<BulkWrite> writes = List.copyOf(unsent);
+      unsent.clear();
+      dialect.send(this, writes, commit);
+    }
+  }
+
+  private static <I> List<@Nullable Object[]> rows(Collection<I> items, Parameters<I> parameters) {
     List<@Nullable Object[]> rows = new ArrayList<>(items.size());
     for (I item : items) {
       rows.add(parameters.of(item));
     }
-    try {
-      statement.run(this, rows, execution);
-    } catch (SQLException e) {
-      throw dialect.failure(e);
-    }
+    return rows;
   }
 
   private static <T> void collect(

@@ -5,6 +5,7 @@ import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.SecretPath;
 import dev.squirrelmq.engine.spi.store.SourceTable;
 import dev.squirrelmq.engine.spi.store.TickCursor;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,11 +20,15 @@ record SqlSources(SqlSession sql) implements SourceTable {
       row -> new TickCursor(row.text(), row.number(), row.number());
 
   @Override
-  public List<Source> of(long appId) {
-    return sql.query(
-        "SELECT name, settings, version FROM {source} WHERE app_id = ?",
-        row -> new Source(row.text(), row.json(Source.Settings.class), row.text()),
-        appId);
+  public Map<Long, List<Row>> of(Collection<Long> appIds) {
+    return sql.groupEach(
+        BulkOperation.FIND_SOURCES_OF_APPS,
+        row ->
+            new Row(
+                new Source(row.text(), row.json(Source.Settings.class), row.text()),
+                row.jsonOrNull(SecretPath.class)),
+        appIds,
+        SqlSession::row);
   }
 
   @Override
@@ -52,14 +57,6 @@ record SqlSources(SqlSession sql) implements SourceTable {
   }
 
   @Override
-  public Map<String, SecretPath> secretPaths(long appId) {
-    return byName(
-        "SELECT name, secret_path FROM {source} WHERE app_id = ? AND secret_path IS NOT NULL",
-        appId,
-        SecretPath.class);
-  }
-
-  @Override
   public void setSecretPath(long appId, String name, @Nullable SecretPath path) {
     sql.update(
         "UPDATE {source} SET secret_path = ? WHERE app_id = ? AND name = ?",
@@ -70,10 +67,13 @@ record SqlSources(SqlSession sql) implements SourceTable {
 
   @Override
   public Map<String, Source.Refusal> refusals(long appId) {
-    return byName(
-        "SELECT name, last_refusal FROM {source} WHERE app_id = ? AND last_refusal IS NOT NULL",
-        appId,
-        Source.Refusal.class);
+    return sql
+        .query(
+            "SELECT name, last_refusal FROM {source} WHERE app_id = ? AND last_refusal IS NOT NULL",
+            row -> Map.entry(row.text(), row.json(Source.Refusal.class)),
+            appId)
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   @Override
@@ -120,10 +120,5 @@ record SqlSources(SqlSession sql) implements SourceTable {
         "UPDATE {source} SET last_tick = NULL, next_tick = NULL WHERE app_id = ? AND name = ?",
         appId,
         name);
-  }
-
-  private <T> Map<String, T> byName(String query, long appId, Class<T> type) {
-    return sql.query(query, row -> Map.entry(row.text(), row.json(type)), appId).stream()
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 }

@@ -6,34 +6,34 @@ import dev.squirrelmq.engine.spi.store.SubscriptionTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The table {@code subscription}. */
 record SqlSubscriptions(SqlSession sql) implements SubscriptionTable {
-  private static final String COLUMNS =
-      """
-      id, app_id, name, settings, declared, version, owner_id, target_set_by, dead_letter_set_by,
-      paused, secret, old_secret, old_secret_until, deleted""";
 
   @Override
-  public List<SubscriptionRow> changedSince(long appId, long version) {
-    return sql.query(
-        "SELECT " + COLUMNS + " FROM {subscription} WHERE app_id = ? AND version > ?",
-        row ->
-            new SubscriptionRow(
-                row.number(),
-                row.number(),
-                row.text(),
-                row.json(SubscriptionSettings.class),
-                row.jsonOrNull(SubscriptionSettings.class),
-                row.number(),
-                row.number(),
-                row.number(),
-                row.number(),
-                row.flag(),
-                new SubscriptionRow.Secrets(row.text(), row.textOrNull(), row.number()),
-                row.flag()),
-        appId,
-        version);
+  public Map<Long, List<SubscriptionRow>> changedSince(Map<Long, Long> versions) {
+    return sql
+        .queryEach(
+            BulkOperation.FIND_CHANGED_SUBSCRIPTIONS,
+            row ->
+                new SubscriptionRow(
+                    row.number(),
+                    row.number(),
+                    row.text(),
+                    row.json(SubscriptionSettings.class),
+                    row.jsonOrNull(SubscriptionSettings.class),
+                    row.number(),
+                    row.number(),
+                    row.number(),
+                    row.number(),
+                    row.flag(),
+                    new SubscriptionRow.Secrets(row.text(), row.textOrNull(), row.number()),
+                    row.flag()),
+            versions.entrySet(),
+            app -> SqlSession.row(app.getKey(), app.getValue()))
+        .stream()
+        .collect(Collectors.groupingBy(SubscriptionRow::appId));
   }
 
   @Override
@@ -52,7 +52,7 @@ record SqlSubscriptions(SqlSession sql) implements SubscriptionTable {
     }
     sql.update(
         "INSERT INTO {subscription} ("
-            + COLUMNS
+            + Columns.SUBSCRIPTION
             + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         row.id(),
         row.appId(),

@@ -2,8 +2,12 @@ package dev.squirrelmq.store.sqlite;
 
 import dev.squirrelmq.store.sql.BulkOperation;
 import dev.squirrelmq.store.sql.BulkStatement;
+import dev.squirrelmq.store.sql.BulkWrite;
 import dev.squirrelmq.store.sql.SqlDialect;
+import dev.squirrelmq.store.sql.SqlSession;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +31,16 @@ public final class SqliteDialect implements SqlDialect {
   @Override
   public BulkStatement statement(BulkOperation operation) {
     return statements.computeIfAbsent(operation, SqliteStatements::of);
+  }
+
+  @Override
+  public void send(SqlSession session, List<BulkWrite> writes, boolean commit) throws SQLException {
+    for (BulkWrite write : writes) {
+      statement(write.operation()).run(session, write.rows(), PreparedStatement::executeUpdate);
+    }
+    if (commit) {
+      session.connection().commit();
+    }
   }
 
   @Override

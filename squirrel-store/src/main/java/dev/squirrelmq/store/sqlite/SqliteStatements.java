@@ -29,6 +29,25 @@ final class SqliteStatements {
               rows ->
                   "SELECT %s FROM (VALUES %s) CROSS JOIN app WHERE id = column1 AND NOT deleted"
                       .formatted(Columns.APP_STATE, rows));
+      case SAVE_APPS ->
+          new SingleRowStatement(
+              """
+          UPDATE OR FAIL app SET config_version = ?2, last_id = ?3, id_lead = ?4, published = ?5, scheduled = ?6,
+            fan_out_first = ?7, fan_out_last = ?8, fan_out_after = ?9
+          WHERE id = ?1""");
+      case FIND_APPS ->
+          new SingleRowStatement(
+              "SELECT %s FROM app WHERE id = ? AND NOT deleted".formatted(Columns.APP));
+      case FIND_KEYS_OF_APPS ->
+          new SingleRowStatement(
+              "SELECT %s FROM access_key WHERE app_id = ?".formatted(Columns.KEY));
+      case FIND_SOURCES_OF_APPS ->
+          new SingleRowStatement(
+              "SELECT app_id, name, settings, version, secret_path FROM source WHERE app_id = ?");
+      case FIND_CHANGED_SUBSCRIPTIONS ->
+          new SingleRowStatement(
+              "SELECT %s FROM subscription WHERE app_id = ? AND version > ?"
+                  .formatted(Columns.SUBSCRIPTION));
       case FIND_SUBSCRIPTION_NAMES ->
           new MultiRowStatement(
               0,
@@ -75,6 +94,9 @@ final class SqliteStatements {
           SELECT %s FROM (VALUES %s) CROSS JOIN message
           WHERE app_id = column1 AND idempotency_key = column2 AND publisher_id = column3"""
                       .formatted(Columns.MESSAGE_HEAD, rows));
+      case FIND_FIRST_MESSAGES ->
+          new SingleRowStatement(
+              "SELECT app_id, id FROM message WHERE app_id = ? AND id > ? AND id < ? ORDER BY id LIMIT ? + 0");
       case MOVE_MESSAGES ->
           new SingleRowStatement(
               "UPDATE OR FAIL message SET state = ?, deliver_at = ?, moved_at = ? WHERE id = ?");
@@ -108,6 +130,9 @@ final class SqliteStatements {
               rows ->
                   "INSERT OR FAIL INTO schedule (app_id, message_id, due_at) VALUES %s"
                       .formatted(rows));
+      case FIND_FIRST_DUE ->
+          new SingleRowStatement(
+              "SELECT app_id, due_at FROM schedule WHERE app_id = ? AND due_at > 0 ORDER BY due_at LIMIT 1");
       case TAKE_FROM_SCHEDULE ->
           new MultiRowStatement(
               0,

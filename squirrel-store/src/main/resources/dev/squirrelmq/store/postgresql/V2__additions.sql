@@ -79,3 +79,9 @@ ALTER TABLE counter ADD COLUMN needs_follow_up BOOLEAN;
 
 -- The pending deliveries whose expressions are still to be evaluated. Their due_at is -1.
 ALTER TABLE counter ADD COLUMN unscreened BIGINT NOT NULL DEFAULT 0;
+
+-- Retention removes rows as fast as they come. At its default pace autovacuum would fall behind, and
+-- the tables would grow without end.
+ALTER TABLE message SET (autovacuum_vacuum_cost_limit = 4000, toast.autovacuum_vacuum_cost_limit = 4000);
+ALTER TABLE finished SET (autovacuum_vacuum_cost_limit = 4000);
+ALTER TABLE attempt SET (autovacuum_vacuum_cost_limit = 4000);

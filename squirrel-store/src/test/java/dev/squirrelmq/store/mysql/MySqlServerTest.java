@@ -144,7 +144,7 @@ class MySqlServerTest {
                       tables -> {
                         tables.apps().lock(DEFAULT_APP);
                         tables.apps().markDeleted(AppRow.DEFAULT_ID);
-                        assertThat(lockDefaultApp(other)).hasSize(1);
+                        Wait.until(() -> !lockDefaultApp(other).isEmpty(), () -> "the lock");
                         return true;
                       }))
           .isInstanceOfSatisfying(StoreException.class, e -> assertThat(e.outage()).isTrue());
@@ -273,7 +273,7 @@ class MySqlServerTest {
         "messages",
         tables -> {
           tables.messages().load(ids);
-          tables.messages().findByKey(1, List.of(new MessageTable.IdempotencyKey(0, "1500")));
+          tables.messages().findByKey(List.of(new MessageTable.IdempotencyKey(1, 0, "1500")));
         },
         "due work",
         tables -> {
@@ -299,7 +299,8 @@ class MySqlServerTest {
         },
         "clean-up",
         tables -> {
-          tables.cleanup().atRest(ids, 10);
+          tables.cleanup().atRest(Map.of(ids.get(0), 10L, ids.get(1), 10L));
+          tables.messages().firstIds(Map.of(1L, new IdRange(0, Long.MAX_VALUE, 5, false)));
           tables.cleanup().owedSince(1, ids, 10);
           tables.cleanup().removeMessages(List.of(2000L));
           tables.cleanup().deletedSubscriptions(5);

@@ -20,6 +20,8 @@ public final class TcpProxy implements AutoCloseable {
   private final AtomicReference<@Nullable String> dropAfter = new AtomicReference<>();
   private final AtomicReference<@Nullable String> dropWith = new AtomicReference<>();
   private final AtomicInteger dropped = new AtomicInteger();
+  private final AtomicInteger roundTrips = new AtomicInteger();
+  private volatile @Nullable String countedAfter;
   private volatile int serverPort;
   private volatile Duration roundTrip = Duration.ZERO;
   private volatile boolean stalled;
@@ -102,6 +104,17 @@ public final class TcpProxy implements AutoCloseable {
     dropWith.set(text);
   }
 
+  /** Counts the round trips of each connection from when it has sent this text. */
+  public TcpProxy countingAfter(String text) {
+    countedAfter = text;
+    return this;
+  }
+
+  /** How often a counted connection has sent something after it got a reply. */
+  public int roundTrips() {
+    return roundTrips.get();
+  }
+
   public int droppedReplies() {
     return dropped.get();
   }
@@ -116,12 +129,15 @@ public final class TcpProxy implements AutoCloseable {
     try (var server = new Socket(InetAddress.getLoopbackAddress(), serverPort)) {
       server.setTcpNoDelay(true);
       var doomed = new AtomicBoolean();
+      var counted = new AtomicBoolean();
+      var replied = new AtomicBoolean();
       Listener.THREADS.execute(
           () ->
               pump(
                   server,
                   client,
                   reply -> {
+                    replied.set(true);
                     if (doomed.get() || springs(dropWith, reply)) {
                       dropped.incrementAndGet();
                       return false;
@@ -132,6 +148,13 @@ public final class TcpProxy implements AutoCloseable {
           client,
           server,
           request -> {
+            String text = countedAfter;
+            if (text != null && !counted.get()) {
+              counted.set(UTF_8.decode(request.duplicate()).toString().contains(text));
+            }
+            if (replied.getAndSet(false) && counted.get()) {
+              roundTrips.incrementAndGet();
+            }
             if (springs(dropAfter, request)) {
               doomed.set(true);
             }

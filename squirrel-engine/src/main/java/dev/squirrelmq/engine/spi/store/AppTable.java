@@ -6,16 +6,19 @@ import java.util.Optional;
 
 /** Apps. Deleted ones are seen by {@link CleanupTable} only. */
 public interface AppTable {
-  /** Makes other writers of these apps wait until this transaction ends, and reads their state. */
+  /**
+   * Locks apps until this transaction ends, and reads their state. It never waits: an app that
+   * another transaction has locked is left out, as a deleted app is.
+   */
   List<AppState> lock(Collection<Long> appIds);
 
-  void save(AppState state);
+  void save(List<AppState> states);
 
   List<AppState> states();
 
   Optional<AppState> state(String name);
 
-  Optional<AppRow> find(long appId);
+  List<AppRow> find(Collection<Long> appIds);
 
   /** The highest id that any app has given out. */
   long lastId();

@@ -8,9 +8,11 @@ import java.util.Map;
 public interface CleanupTable {
   /**
    * Finds the messages that are not scheduled, and have no delivery that is pending, pinned or
-   * finished after {@code cutoff}. Each comes with the size of its body.
+   * finished after their cutoff. Each comes with the size of its body.
+   *
+   * @param cutoffs the cutoff of each message, by its id
    */
-  Map<Long, Integer> atRest(Collection<Long> messageIds, long cutoff);
+  Map<Long, Integer> atRest(Map<Long, Long> cutoffs);
 
   /**
    * Removes messages with their deliveries and attempts, and counts the dead ones by subscription.

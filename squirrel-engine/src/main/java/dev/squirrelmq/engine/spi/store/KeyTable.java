@@ -1,10 +1,13 @@
 package dev.squirrelmq.engine.spi.store;
 
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 
 /** Keys. */
 public interface KeyTable {
-  List<KeyRow> of(long appId);
+  /** The keys of each app that has any, by the app's id. */
+  Map<Long, List<KeyRow>> of(Collection<Long> appIds);
 
   void put(KeyRow key);
 

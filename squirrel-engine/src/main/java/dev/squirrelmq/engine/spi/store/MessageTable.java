@@ -23,18 +23,21 @@ public interface MessageTable {
   /** Messages with their bodies, by id. */
   Map<Long, WholeMessage> load(Collection<Long> ids);
 
-  List<StoredMessage> findByKey(long appId, Collection<IdempotencyKey> keys);
+  List<StoredMessage> findByKey(Collection<IdempotencyKey> keys);
 
   /** Changes states and due times. Retention counts from {@code now}, or from a new due time. */
   void move(long appId, List<Move> moves, long now);
 
   List<Long> ids(long appId, Lookup lookup, IdRange range);
 
+  /** The lowest ids in each app's range, in any order. Both maps go by the app's id. */
+  Map<Long, List<Long>> firstIds(Map<Long, IdRange> ranges);
+
   /** The distinct topics in use that start with a prefix. */
   List<String> topics(long appId, String prefix, int limit);
 
   /** An idempotency key, which each publisher has for itself. */
-  record IdempotencyKey(long publisherId, String key) {}
+  record IdempotencyKey(long appId, long publisherId, String key) {}
 
   /** A message's new state and due time. */
   record Move(long id, MessageState state, long deliverAt) {}

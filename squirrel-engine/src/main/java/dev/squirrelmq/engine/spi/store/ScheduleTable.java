@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.spi.store;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 
 /**
@@ -17,6 +18,9 @@ public interface ScheduleTable {
 
   /** The first due time after the given one. */
   OptionalLong nextDue(long appId, long after);
+
+  /** The first due time of each of these apps that has one. */
+  Map<Long, Long> firstDue(Collection<Long> appIds);
 
   /** Takes off those that are still due at their {@code deliverAt}, and returns their ids. */
   List<Long> take(long appId, List<StoredMessage> messages);

@@ -1,6 +1,7 @@
 package dev.squirrelmq.engine.spi.store;
 
 import dev.squirrelmq.Source;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -8,15 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Sources. */
 public interface SourceTable {
-  List<Source> of(long appId);
+  /** The sources of each app that has any, by the app's id. */
+  Map<Long, List<Row>> of(Collection<Long> appIds);
 
   /** Creates the source, or replaces its settings and keeps its path, refusal and cursor. */
   void put(long appId, Source source);
 
   void remove(long appId, String name);
-
-  /** By name, for the sources that have a secret path. */
-  Map<String, SecretPath> secretPaths(long appId);
 
   void setSecretPath(long appId, String name, @Nullable SecretPath path);
 
@@ -37,4 +36,7 @@ public interface SourceTable {
   void setCursor(long appId, TickCursor cursor);
 
   void removeCursor(long appId, String name);
+
+  /** A source, with its secret path if it has one. */
+  record Row(Source source, @Nullable SecretPath secretPath) {}
 }

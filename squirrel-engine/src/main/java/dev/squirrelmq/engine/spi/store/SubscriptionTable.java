@@ -6,7 +6,8 @@ import java.util.Map;
 
 /** Subscriptions, deleted ones included. */
 public interface SubscriptionTable {
-  List<SubscriptionRow> changedSince(long appId, long version);
+  /** The subscriptions that changed after their app's version. Both maps go by the app's id. */
+  Map<Long, List<SubscriptionRow>> changedSince(Map<Long, Long> versions);
 
   Map<Long, String> names(Collection<Long> subscriptionIds);
 

@@ -344,7 +344,11 @@ public abstract class EngineContract extends RiggedContract {
             assertThat(
                     rig.store()
                         .<List<SubscriptionRow>>read(
-                            tables -> tables.subscriptions().changedSince(AppRow.DEFAULT_ID, 0)))
+                            tables ->
+                                tables
+                                    .subscriptions()
+                                    .changedSince(Map.of(AppRow.DEFAULT_ID, 0L))
+                                    .getOrDefault(AppRow.DEFAULT_ID, List.of())))
                 .isEmpty());
   }
 

@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -142,10 +143,10 @@ public abstract class StoreContract {
     for (String text : texts) {
       OrderKey key = keys.get(texts.indexOf(text));
       StoredMessage message = messages.get(texts.indexOf(text)).head();
-      var idempotencyKey = new MessageTable.IdempotencyKey(0, text);
+      var idempotencyKey = new MessageTable.IdempotencyKey(APP, 0, text);
       var topic = new MessageTable.Lookup(MessageTable.Field.TOPIC, text);
       assertThat(list(tables -> tables.orderKeys().find(List.of(key.key())))).containsExactly(key);
-      assertThat(list(tables -> tables.messages().findByKey(APP, List.of(idempotencyKey))))
+      assertThat(list(tables -> tables.messages().findByKey(List.of(idempotencyKey))))
           .containsExactly(message);
       assertThat(list(tables -> tables.messages().ids(APP, topic, OLDEST)))
           .containsExactly(message.id());
@@ -415,7 +416,14 @@ public abstract class StoreContract {
                       Finished.discarded(pending(6), null, 100)));
         });
     assertThat(
-            read(tables -> tables.cleanup().atRest(List.of(1L, 2L, 3L, 4L, 5L, 6L), 100)).keySet())
+            read(tables ->
+                    tables
+                        .cleanup()
+                        .atRest(
+                            LongStream.rangeClosed(1, 6)
+                                .boxed()
+                                .collect(Collectors.toMap(id -> id, id -> 100L))))
+                .keySet())
         .containsOnly(5L, 6L);
     Map<Long, Long> dead = store.write(tables -> tables.cleanup().removeMessages(List.of(5L, 6L)));
     assertThat(dead).isEqualTo(Map.of(SUBSCRIPTION, 1L));

@@ -1,0 +1,60 @@
+package dev.squirrelmq.engine.tx;
+
+import dev.squirrelmq.engine.spi.store.AppState;
+import dev.squirrelmq.engine.spi.store.AttemptRow;
+import dev.squirrelmq.engine.spi.store.BucketRow;
+import dev.squirrelmq.engine.spi.store.CounterTable;
+import dev.squirrelmq.engine.spi.store.DeliveryKey;
+import dev.squirrelmq.engine.spi.store.Finished;
+import dev.squirrelmq.engine.spi.store.Keyed;
+import dev.squirrelmq.engine.spi.store.KeyedTable;
+import dev.squirrelmq.engine.spi.store.OrderKey;
+import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.StoredMessage;
+import dev.squirrelmq.engine.spi.store.Tables;
+import dev.squirrelmq.engine.spi.store.WholeMessage;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Changed rows on their way to the store. It collects them from any number of apps, so that each
+ * kind of change to a table is one statement.
+ */
+final class WriteSet {
+  final List<WholeMessage> messages = new ArrayList<>();
+  final Map<StoredMessage, Long> copies = new LinkedHashMap<>();
+  final Rows<DeliveryKey, Pending> pending = new Rows<>();
+  final Rows<DeliveryKey, Finished> finished = new Rows<>();
+  final Rows<OrderKey.Name, OrderKey> orderKeys = new Rows<>();
+  final Rows<Long, BucketRow> buckets = new Rows<>();
+  final List<AttemptRow> attempts = new ArrayList<>();
+  final List<CounterTable.Change> counters = new ArrayList<>();
+  final List<AppState> apps = new ArrayList<>();
+
+  void writeTo(Tables tables) {
+    tables.messages().add(messages);
+    tables.messages().copy(copies);
+    pending.writeTo(tables.pending());
+    finished.writeTo(tables.finished());
+    orderKeys.writeTo(tables.orderKeys());
+    buckets.writeTo(tables.allowances());
+    tables.finished().addAttempts(attempts);
+    tables.counters().add(counters);
+    tables.apps().save(apps);
+  }
+
+  /** The changes to one table. No key occurs twice. */
+  static final class Rows<K, R extends Keyed<K>> {
+    final List<R> added = new ArrayList<>();
+    final List<R> updated = new ArrayList<>();
+    final List<K> removed = new ArrayList<>();
+
+    void writeTo(KeyedTable<K, R> table) {
+      table.remove(removed);
+      table.update(updated);
+      table.add(added);
+    }
+  }
+}

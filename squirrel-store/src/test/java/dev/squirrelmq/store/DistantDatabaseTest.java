@@ -1,0 +1,221 @@
+package dev.squirrelmq.store;
+
+import static dev.squirrelmq.engine.spi.store.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.squirrelmq.App;
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Envelope;
+import dev.squirrelmq.MessageQuery;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.Published;
+import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.spi.store.AppRow;
+import dev.squirrelmq.engine.spi.store.AppState;
+import dev.squirrelmq.engine.spi.store.Counter;
+import dev.squirrelmq.engine.spi.store.CounterTable;
+import dev.squirrelmq.engine.spi.store.IdRange;
+import dev.squirrelmq.engine.spi.store.Rig;
+import dev.squirrelmq.engine.spi.store.Store;
+import dev.squirrelmq.engine.spi.store.Tables;
+import dev.squirrelmq.engine.spi.store.WatchedTables;
+import dev.squirrelmq.testbed.Database;
+import dev.squirrelmq.testbed.TcpProxy;
+import java.net.URI;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What keeps a node fast when its database is some milliseconds away, and is shared. */
+@Tag("servers")
+class DistantDatabaseTest {
+  private static final int APPS = 30;
+
+  /** The writer's connection is known by its lock statement. */
+  private static final String LOCK = "SKIP LOCKED";
+
+  @ParameterizedTest
+  @EnumSource
+  void aBatchOfPublishesTakesTwoRoundTripsAndOneMoreForIdempotencyKeys(ServerKind kind) {
+    Database database = kind.newDatabase();
+    try (TcpProxy proxy = TcpProxy.to(port(database)).countingAfter(LOCK);
+        Rig rig = new Rig(Databases.server(database.through(proxy)))) {
+      List<Squirrel> apps = newApps(rig);
+      // The driver prepares a statement on the server after a few uses.
+      for (int round = 0; round < 7; round++) {
+        Envelope plain = Envelope.builder("t", Body.text("x")).build();
+        Envelope keyed = Envelope.builder("t", Body.text("x")).idempotencyKey("k" + round).build();
+
+        assertThat(roundTripsOfOneBatch(rig, proxy, apps, plain)).isEqualTo(2);
+        assertThat(roundTripsOfOneBatch(rig, proxy, apps, keyed)).isEqualTo(3);
+      }
+      assertThat(apps).allSatisfy(app -> assertThat(messages(app)).hasSizeGreaterThanOrEqualTo(14));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anAppThatIsLockedElsewhereHoldsUpNoOtherAndKeepsItsOrder(ServerKind kind)
+      throws SQLException {
+    Database database = kind.newDatabase();
+    try (Rig rig = new Rig(Databases.server(database));
+        Connection rival = database.connect();
+        Statement statement = rival.createStatement()) {
+      Squirrel free = rig.engine().admin(rig.newApp());
+      Squirrel locked = rig.engine().admin(App.DEFAULT);
+      rival.setAutoCommit(false);
+      statement.execute(
+          "SELECT id FROM "
+              + (kind == ServerKind.POSTGRES ? "app" : "squirrel_app")
+              + " WHERE id = 1 FOR UPDATE");
+
+      List<CompletableFuture<Published>> waiting = new ArrayList<>();
+      for (int i = 0; i < 5; i++) {
+        waiting.add(locked.publishAsync(Envelope.builder("t", Body.text("x")).build()));
+        free.publish("t", "x");
+      }
+      assertThat(waiting).noneMatch(CompletableFuture::isDone);
+      rival.commit();
+
+      assertThat(waiting.stream().map(answer -> answer.join().id())).isSorted();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aStartAndItsSweepsAskNothingOnceForEachApp(ServerKind kind) {
+    try (Rig rig = new Rig(Databases.server(kind.newDatabase()))) {
+      List<String> names = Stream.generate(rig::newApp).limit(APPS).toList();
+      for (String name : names) {
+        Squirrel app = rig.engine().admin(name);
+        app.publish("unheard", "old");
+        app.publish(Envelope.builder("t", Body.text("x")).delay(Duration.ofDays(300)).build());
+      }
+      Map<String, Integer> calls = new ConcurrentHashMap<>();
+      rig.reading =
+          tables ->
+              WatchedTables.of(
+                  tables,
+                  (call, result) -> {
+                    calls.merge(call, 1, Integer::sum);
+                    return result;
+                  });
+
+      rig.restart();
+      rig.move(Duration.ofDays(100));
+      eventually(
+          () ->
+              assertThat(
+                      rig.store()
+                          .<Map<Long, List<Long>>>read(DistantDatabaseTest::messagesByApp)
+                          .values())
+                  .hasSize(APPS)
+                  .allSatisfy(ids -> assertThat(ids).hasSize(1)));
+
+      assertThat(calls).containsKeys("keys.of", "schedule.firstDue", "cleanup.atRest");
+      assertThat(calls.values()).allMatch(count -> count < APPS);
+    }
+  }
+
+  @Test
+  void writesFindTheLatestVersionOfAnAppAndACounterWithoutAnIndex() {
+    Database database = ServerKind.POSTGRES.newDatabase();
+    try (Store store = Stores.server(database.url(), database.user(), database.password())) {
+      database.execute("INSERT INTO counter (subscription_id, app_id) VALUES (7, 1)");
+      var change =
+          new CounterTable.Change(7, new Counter.Counts(1, 0, 0, 0, 0, 0), null, null, null, null);
+      for (int i = 0; i < 100; i++) {
+        store.write(
+            tables -> {
+              tables.apps().save(tables.apps().lock(List.of(AppRow.DEFAULT_ID)));
+              tables.counters().add(List.of(change));
+              return true;
+            });
+      }
+    }
+
+    // A session reports its statistics when it ends. Only a lookup by key goes through old
+    // versions.
+    String ofHotTables = " FROM pg_stat_user_tables WHERE relname IN ('app_row', 'counter')";
+    eventually(
+        () -> assertThat(database.number("SELECT sum(n_tup_upd)" + ofHotTables)).isEqualTo(200));
+    assertThat(database.number("SELECT sum(idx_scan + seq_scan)" + ofHotTables)).isLessThan(20);
+    assertThat(database.number("SELECT pending FROM counter")).isEqualTo(100);
+  }
+
+  /** Holds the writer until every app has a publish in its queue. */
+  private static int roundTripsOfOneBatch(
+      Rig rig, TcpProxy proxy, List<Squirrel> apps, Envelope message) {
+    var held = new CompletableFuture<Void>();
+    var released = new CompletableFuture<Void>();
+    List<Integer> counts = new CopyOnWriteArrayList<>();
+    rig.writing =
+        (store, work) -> {
+          held.complete(null);
+          released.join();
+          var before = new AtomicInteger();
+          Object result =
+              store.write(
+                  tables -> {
+                    before.set(proxy.roundTrips());
+                    return work.apply(tables);
+                  });
+          counts.add(proxy.roundTrips() - before.get());
+          return result;
+        };
+    CompletableFuture<Published> first =
+        apps.get(0).publishAsync(Envelope.builder("t", Body.text("x")).build());
+    held.join();
+    List<CompletableFuture<Published>> answers =
+        apps.stream().map(app -> app.publishAsync(message)).toList();
+    released.complete(null);
+    first.join();
+    answers.forEach(CompletableFuture::join);
+    assertThat(counts).hasSize(2);
+    return counts.get(1);
+  }
+
+  private static List<Squirrel> newApps(Rig rig) {
+    List<Squirrel> apps =
+        Stream.generate(rig::newApp).limit(APPS).map(rig.engine()::admin).toList();
+    for (Squirrel app : apps) {
+      app.subscriptions()
+          .put("one", SubscriptionSettings.builder(TargetSettings.pull(), "t").build());
+      app.subscriptions()
+          .put("other", SubscriptionSettings.builder(TargetSettings.pull(), "t").build());
+    }
+    return apps;
+  }
+
+  private static List<?> messages(Squirrel app) {
+    return app.messages().list(MessageQuery.ALL, Paging.FIRST).items();
+  }
+
+  private static Map<Long, List<Long>> messagesByApp(Tables tables) {
+    IdRange all = new IdRange(0, Long.MAX_VALUE, 10, false);
+    return tables
+        .messages()
+        .firstIds(
+            tables.apps().states().stream().collect(Collectors.toMap(AppState::id, app -> all)));
+  }
+
+  private static int port(Database database) {
+    return URI.create(database.url().substring("jdbc:".length())).getPort();
+  }
+}
