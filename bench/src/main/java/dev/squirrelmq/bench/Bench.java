@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,7 +35,7 @@ public final class Bench implements Callable<Integer> {
   @Parameters(
       paramLabel = "SCENARIO",
       converter = Scenario.ByName.class,
-      description = "Any of: ${COMPLETION-CANDIDATES}. By default, all but soak.")
+      description = "Any of: ${COMPLETION-CANDIDATES}. By default, all but soak and steady-size.")
   List<Scenario> chosen = new ArrayList<>();
 
   @Option(names = "--quick", description = "Only prove that the scenarios run, soak included.")
@@ -46,8 +47,10 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--profile", description = "Record the node with JFR, and print its top costs.")
   boolean profile;
 
-  @Option(names = "--minutes", description = "How long the soak lasts (default: 30).")
-  double minutes = 30;
+  @Option(
+      names = "--minutes",
+      description = "How long soak, steady-size and open-transaction last (default: 30, 10 and 2).")
+  @Nullable Double minutes;
 
   @Option(
       names = "--against",
@@ -72,7 +75,12 @@ public final class Bench implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     List<Scenario> scenarios = chosen.isEmpty() ? Scenario.usual(quick) : chosen;
-    var options = new Options(quick, profile, Duration.ofSeconds((long) (minutes * 60)), jvmFlags);
+    var options =
+        new Options(
+            quick,
+            profile,
+            Optional.ofNullable(minutes).map(given -> Duration.ofSeconds((long) (given * 60))),
+            jvmFlags);
     var figures = new ConcurrentHashMap<Figure, Double>();
     List<Trial> trials =
         scenarios.stream()

@@ -4,6 +4,7 @@ import static dev.squirrelmq.bench.Goal.atLeast;
 import static dev.squirrelmq.bench.Goal.atMost;
 import static dev.squirrelmq.bench.Goal.under;
 
+import com.rabbitmq.client.AMQP;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -43,10 +44,19 @@ enum Scenario {
   REPLAY,
   CLIENT,
   OUTBOX,
+  ROUND_TRIPS,
+  DISTANCE,
+  MANY_APPS,
+  THOUSAND_APPS,
+  TWO_NODES,
+  OPEN_TRANSACTION,
+  STEADY_SIZE,
   SOAK;
 
-  static List<Scenario> usual(boolean withSoak) {
-    return Arrays.stream(values()).filter(scenario -> withSoak || scenario != SOAK).toList();
+  static List<Scenario> usual(boolean withLongest) {
+    return Arrays.stream(values())
+        .filter(scenario -> withLongest || (scenario != SOAK && scenario != STEADY_SIZE))
+        .toList();
   }
 
   List<Goal> goals() {
@@ -128,6 +138,21 @@ enum Scenario {
       case REPLAY -> undisturbed(Figure.REPLAY_STALL, Figure.REPLAY_REFUSALS);
       case CLIENT -> List.of(atLeast(Figure.CLIENT_ASYNC, 5, Figure.CLIENT_BLOCKING));
       case OUTBOX -> List.of(under(Figure.OUTBOX_ADDS, 20));
+      case ROUND_TRIPS -> List.of(under(Figure.ROUND_TRIPS, 2));
+      case DISTANCE -> List.of(atLeast(Figure.FAR_ONE_APP, 0.4, Figure.NEAR_ONE_APP));
+      case MANY_APPS ->
+          List.of(
+              atLeast(Figure.NEAR_MANY_APPS, 0.6, Figure.NEAR_ONE_APP),
+              atLeast(Figure.FAR_MANY_APPS, 0.6, Figure.FAR_ONE_APP));
+      case THOUSAND_APPS ->
+          List.of(under(Figure.THOUSAND_APPS_P99, 100), under(Figure.THOUSAND_APPS_READY, 5000));
+      case TWO_NODES ->
+          List.of(
+              atLeast(Figure.TWO_NODES, 0.8, Figure.PUSH_POSTGRES),
+              atMost(Figure.BESIDE_TWO_NODES, 2, Figure.BESIDE_ONE_NODE));
+      case OPEN_TRANSACTION ->
+          List.of(atLeast(Figure.OPEN_TRANSACTION, 0.7, Figure.NO_OPEN_TRANSACTION));
+      case STEADY_SIZE -> List.of(under(Figure.POSTGRES_GROWTH, 10));
       case SOAK ->
           List.of(
               under(Figure.HEAP_GROWTH, 10),

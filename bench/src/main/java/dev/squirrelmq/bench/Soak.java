@@ -40,7 +40,7 @@ final class Soak {
             pushes(rig, app, rate, "ordered", "Squirrel-Order-Key: key" + Door.ROTATING));
 
     int count = rig.options.size(30, 2);
-    Duration interval = rig.options.quick() ? Duration.ZERO : rig.options.soak().dividedBy(count);
+    Duration interval = rig.options.minutes(30).dividedBy(count);
     List<Sample> samples = new ArrayList<>();
     for (int i = 1; i <= count; i++) {
       Wait.sleep(interval);
@@ -85,13 +85,13 @@ final class Soak {
   }
 
   /** From the mean of the middle third to that of the last, in per cent. The first is warm-up. */
-  private static double growth(List<Sample> samples, ToLongFunction<Sample> measure) {
+  static <S> double growth(List<S> samples, ToLongFunction<S> measure) {
     int size = samples.size();
     double middle = mean(samples.subList(size / 3, size * 2 / 3), measure);
     return 100 * (mean(samples.subList(size * 2 / 3, size), measure) / middle - 1);
   }
 
-  private static double mean(List<Sample> samples, ToLongFunction<Sample> measure) {
+  private static <S> double mean(List<S> samples, ToLongFunction<S> measure) {
     return samples.stream().mapToLong(measure).average().orElseThrow();
   }
 }

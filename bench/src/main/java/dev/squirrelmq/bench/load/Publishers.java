@@ -8,8 +8,11 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 
-/** Connections that publish one request over and over. Its state belongs to the wire's thread. */
+/**
+ * Connections that publish the same requests over and over. Its state belongs to the wire's thread.
+ */
 public final class Publishers implements Flood {
   public static final int CONNECTIONS = 64;
 
@@ -18,7 +21,7 @@ public final class Publishers implements Flood {
   private static final Duration BACK_OFF = Duration.ofMillis(20);
 
   private final Wire wire;
-  private final Request request;
+  private final int messagesEach;
   private final Ledger ledger;
   private final List<Publisher> all = new ArrayList<>();
   private final Deque<Publisher> idle = new ArrayDeque<>();
@@ -28,25 +31,36 @@ public final class Publishers implements Flood {
   private boolean recheckPlanned;
   private volatile boolean stopped;
 
-  private Publishers(Wire wire, Request request, Ledger ledger, int connections) {
+  /** The requests must hold equally many messages. The connections are shared among their ports. */
+  private Publishers(Wire wire, List<Request> requests, Ledger ledger, int connections) {
     this.wire = wire;
-    this.request = request;
+    this.messagesEach = requests.get(0).messages();
     this.ledger = ledger;
+    List<List<Request>> byPort =
+        List.copyOf(requests.stream().collect(Collectors.groupingBy(Request::port)).values());
     for (int i = 0; i < connections; i++) {
-      all.add(wire.connect(request.port(), new Publisher()));
+      List<Request> own = byPort.get(i % byPort.size());
+      all.add(wire.connect(own.get(0).port(), new Publisher(own)));
     }
     idle.addAll(all);
   }
 
   /** Each of 64 publishers sends again as soon as it has its answer. */
   public static Flood flood(Wire wire, Request request, Ledger ledger) {
-    return new Publishers(wire, request, ledger, CONNECTIONS).flood(Long.MAX_VALUE, lead(request));
+    return flood(wire, List.of(request), ledger);
+  }
+
+  /** The same, with several requests in turn. */
+  public static Flood flood(Wire wire, List<Request> requests, Ledger ledger) {
+    var publishers = new Publishers(wire, requests, ledger, CONNECTIONS);
+    publishers.resume();
+    return publishers;
   }
 
   /** Publishes this many messages, rounded up to whole requests, and waits for what they owe. */
   public static void fill(Wire wire, Request request, Ledger ledger, long messages)
       throws InterruptedException {
-    publish(wire, request, ledger, messages, lead(request));
+    publish(wire, request, ledger, messages, lead(request.messages()));
     ledger.settle();
   }
 
@@ -59,14 +73,20 @@ public final class Publishers implements Flood {
   private static void publish(Wire wire, Request request, Ledger ledger, long messages, long lead)
       throws InterruptedException {
     long before = ledger.accepted();
-    var publishers = new Publishers(wire, request, ledger, FILL_CONNECTIONS).flood(messages, lead);
+    var publishers =
+        new Publishers(wire, List.of(request), ledger, FILL_CONNECTIONS).flood(messages, lead);
     ledger.awaitAccepted(before + messages);
     publishers.stop();
   }
 
   /** Sends by a timetable. A message that finds no free connection waits, and its wait counts. */
   public static Load paced(Wire wire, Request request, Ledger ledger, int perSecond) {
-    var publishers = new Publishers(wire, request, ledger, CONNECTIONS);
+    return paced(wire, List.of(request), ledger, perSecond);
+  }
+
+  /** The same, with several requests in turn. */
+  public static Load paced(Wire wire, List<Request> requests, Ledger ledger, int perSecond) {
+    var publishers = new Publishers(wire, requests, ledger, CONNECTIONS);
     var pacer = new Thread(() -> publishers.pace(1_000_000_000L / perSecond), "pacer");
     pacer.setDaemon(true);
     pacer.start();
@@ -88,11 +108,11 @@ public final class Publishers implements Flood {
 
   @Override
   public void resume() {
-    flood(Long.MAX_VALUE, lead(request));
+    flood(Long.MAX_VALUE, lead(messagesEach));
   }
 
-  private static long lead(Request request) {
-    return LEAD + (long) CONNECTIONS * request.messages();
+  private static long lead(int messagesEach) {
+    return LEAD + (long) CONNECTIONS * messagesEach;
   }
 
   private void stop() throws InterruptedException {
@@ -139,7 +159,7 @@ public final class Publishers implements Flood {
       } else if (floodLeft <= 0) {
         return;
       } else if (ledger.owed() < mostOwed) {
-        floodLeft -= request.messages();
+        floodLeft -= messagesEach;
         idle.pop().publish(System.nanoTime());
       } else {
         recheckSoon();
@@ -161,19 +181,24 @@ public final class Publishers implements Flood {
   }
 
   private final class Publisher extends Link {
+    private final List<Request> requests;
     private int first;
     private long due;
     private volatile boolean busy;
 
+    Publisher(List<Request> requests) {
+      this.requests = requests;
+    }
+
     void publish(long due) {
       this.due = due;
-      first = ledger.issue(request.messages());
+      first = ledger.issue(messagesEach);
       busy = true;
       transmit();
     }
 
     private void transmit() {
-      send(request.stamped(first, due));
+      send(requests.get(first / messagesEach % requests.size()).stamped(first, due));
     }
 
     @Override
@@ -181,7 +206,7 @@ public final class Publishers implements Flood {
       switch (reply.status()) {
         case 202 -> {
           busy = false;
-          ledger.accept(first, request.messages(), due);
+          ledger.accept(first, messagesEach, due);
           idle.add(this);
           dispatch();
         }

@@ -220,7 +220,7 @@ public abstract class AlertContract extends RiggedContract {
                 () ->
                     squirrel
                         .sources()
-                        .put("in", new Source.Settings("x", List.of("#"), "_squirrel.up")),
+                        .put("in", new Source.Amqp("x", List.of("#"), "_squirrel.up")),
                 () -> subscribe("s", "t", settings -> settings.deadLetterTopic("_squirrel.dead"))))
         .allSatisfy(
             call ->

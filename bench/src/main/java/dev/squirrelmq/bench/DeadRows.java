@@ -1,0 +1,61 @@
+package dev.squirrelmq.bench;
+
+import dev.squirrelmq.bench.load.Ledger;
+import dev.squirrelmq.bench.load.Load;
+import dev.squirrelmq.bench.load.Publishers;
+import dev.squirrelmq.testbed.Database;
+import dev.squirrelmq.testbed.Wait;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Full load on PostgreSQL, which keeps changed and removed rows until a vacuum clears them away.
+ */
+final class DeadRows {
+  private static final int MEASURED_SECONDS = 10;
+
+  private DeadRows() {}
+
+  /** A transaction that has written in another database keeps every version of a row alive. */
+  static void openTransaction(Rig rig) throws InterruptedException, SQLException {
+    Subject subject = rig.start(rig.node().database(rig.database()));
+    Account app = subject.app();
+    Ledger ledger = app.receiver(rig.wire, "bench");
+    Load load = Publishers.flood(rig.wire, app.door().single("bench"), ledger);
+    subject.meter().warmUp(ledger::arrived);
+    subject.meter().count(Figure.NO_OPEN_TRANSACTION, ledger::arrived, MEASURED_SECONDS);
+    try (Connection elsewhere = rig.database().connect();
+        Statement statement = elsewhere.createStatement()) {
+      elsewhere.setAutoCommit(false);
+      statement.execute("CREATE TABLE forgotten (id int)");
+      Wait.sleep(rig.options.minutes(2));
+      subject.meter().count(Figure.OPEN_TRANSACTION, ledger::arrived, MEASURED_SECONDS);
+    }
+    load.finish();
+  }
+
+  static void steadySize(Rig rig) throws InterruptedException {
+    Database database = rig.database();
+    Account app =
+        rig.start(rig.node().database(database).setting("squirrel.retention", "5s")).app();
+    Ledger ledger = app.receiver(rig.wire, "bench");
+    Load load = Publishers.flood(rig.wire, app.door().single("bench"), ledger);
+    int count = rig.options.size(30, 2);
+    Duration interval = rig.options.minutes(10).dividedBy(count);
+    List<Long> sizes = new ArrayList<>();
+    for (int i = 1; i <= count; i++) {
+      Wait.sleep(interval);
+      long size = database.number("SELECT pg_database_size(current_database())");
+      sizes.add(size);
+      rig.note(
+          "%5d s: %,d messages, %.0f MB"
+              .formatted(interval.multipliedBy(i).toSeconds(), ledger.arrived(), size / 1e6));
+    }
+    load.finish();
+    rig.record(Figure.POSTGRES_GROWTH, Soak.growth(sizes, Long::longValue));
+  }
+}
