@@ -48,6 +48,21 @@ public sealed interface TargetSettings {
     return this;
   }
 
+  /**
+   * A copy in which each value in a URL's query, and each segment of its path that looks random, is
+   * replaced. Whoever may change the target reads these back; viewers and files do not.
+   *
+   * @param replacement is given a name, such as {@code target.url.access_token}, and the value
+   */
+  default TargetSettings mapUrlSecrets(BinaryOperator<String> replacement) {
+    return this;
+  }
+
+  /** A copy in which every secret is masked, also those in a URL. */
+  default TargetSettings withoutSecrets() {
+    return mapSecrets((field, secret) -> MASK).mapUrlSecrets((field, secret) -> MASK);
+  }
+
   /** Consumers ask for messages. */
   record Pull() implements TargetSettings {
     @Override
@@ -138,6 +153,18 @@ public sealed interface TargetSettings {
       return withHeaders(replaced)
           .withAuth(auth == null ? null : auth.mapSecrets(replacement))
           .withTls(tls == null ? null : tls.mapSecrets(replacement));
+    }
+
+    @Override
+    public Http mapUrlSecrets(BinaryOperator<String> replacement) {
+      Http mapped = withUrl(UrlSecrets.map("target.url", url, replacement));
+      if (auth instanceof TargetAuth.OAuth2 oauth2) {
+        String tokenUrl = UrlSecrets.map("target.auth.tokenUrl", oauth2.tokenUrl(), replacement);
+        return mapped.withAuth(
+            new TargetAuth.OAuth2(
+                tokenUrl, oauth2.clientId(), oauth2.clientSecret(), oauth2.scope()));
+      }
+      return mapped;
     }
 
     @Override

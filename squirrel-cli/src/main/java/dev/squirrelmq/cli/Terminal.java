@@ -2,7 +2,10 @@ package dev.squirrelmq.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.util.Map;
@@ -62,6 +65,20 @@ final class Terminal {
   /** A line beside the result, on standard error. */
   void note(String line) {
     err.println(safe(line));
+  }
+
+  /** Asks, and ends the command unless the answer on standard input is yes. */
+  void confirm(String question) throws IOException {
+    err.print(safe(question) + " [y/N] ");
+    err.flush();
+    String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+    if (answer == null || !interactive) {
+      err.println();
+    }
+    if (answer == null || !answer.strip().matches("(?i)y|yes")) {
+      throw new CommandFailure(
+          ExitCode.FAILED, "nothing was changed; answer y, or give --yes in a script");
+    }
   }
 
   /** Whether nobody reads the output any more, as after {@code | head}. */
