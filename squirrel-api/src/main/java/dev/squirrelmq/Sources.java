@@ -1,6 +1,7 @@
 package dev.squirrelmq;
 
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An app's sources. For the admin and owners. */
@@ -10,6 +11,9 @@ public interface Sources extends Resources<Source.Settings, Source> {
    * grace ends; null means an hour.
    */
   Source rotate(String name, @Nullable Duration grace);
+
+  /** The masked fields, such as {@code verify.secret}, that these settings would change. */
+  List<String> changedSecrets(String name, Source.Settings settings);
 
   /** Stops a schedule's ticks. Those that fall into the pause are never published. */
   Source pause(String name);

@@ -13,6 +13,9 @@ public interface Subscriptions extends Resources<SubscriptionSettings, Subscript
    */
   Saved<Subscription> declare(String name, SubscriptionSettings settings);
 
+  /** The masked fields, such as {@code target.auth.password}, that these settings would change. */
+  List<String> changedSecrets(String name, SubscriptionSettings settings);
+
   /** Stops deliveries. Messages are still collected. */
   Subscription pause(String name);
 

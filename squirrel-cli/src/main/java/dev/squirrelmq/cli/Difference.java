@@ -1,51 +1,52 @@
 package dev.squirrelmq.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.TargetSettings;
-import dev.squirrelmq.json.Json;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A field that a file would change. A missing side is null. */
 record Difference(String field, @Nullable JsonNode from, @Nullable JsonNode to) {
-  private static final Predicate<String> SECRET =
-      Pattern.compile(
-              "target\\.(headers\\..*|auth\\.(clientSecret|password)|tls\\.key)|verify\\.secret")
-          .asMatchPredicate();
+  private static final JsonNode MASK = new TextNode(TargetSettings.MASK);
 
-  /** A secret cannot be read back, so one that the file spells out always counts as changed. */
-  static List<Difference> between(@Nullable Object present, Object wanted) {
+  /**
+   * Compares two settings, and shows no secret of either.
+   *
+   * @param changedSecrets the masked fields that the node has found to differ
+   */
+  static List<Difference> between(
+      @Nullable Object present, Object wanted, List<String> changedSecrets) {
     Map<String, JsonNode> before = flat(present);
     Map<String, JsonNode> after = flat(wanted);
+    Map<String, JsonNode> shownBefore = flat(present == null ? null : Secrets.mask(present));
+    Map<String, JsonNode> shownAfter = flat(Secrets.mask(wanted));
     if (!after.containsKey("owner")) {
       before.remove("owner"); // An edit keeps the present value.
     }
     Set<String> fields = new LinkedHashSet<>(after.keySet());
     fields.addAll(before.keySet());
-    JsonNode mask = Json.mapper().getNodeFactory().textNode(TargetSettings.MASK);
+    List<Difference> differences = new ArrayList<>();
     for (String field : fields) {
-      if (SECRET.test(field) && mask.equals(after.get(field)) && !before.containsKey(field)) {
+      JsonNode from = before.get(field);
+      JsonNode to = after.get(field);
+      boolean secret = MASK.equals(shownAfter.get(field));
+      if (secret && MASK.equals(to) && from == null) {
         throw new SquirrelException.Invalid(
             field + " is masked, and the node has no value to keep: write it out");
       }
+      if ((secret && from != null) ? changedSecrets.contains(field) : !Objects.equals(from, to)) {
+        differences.add(new Difference(field, shownBefore.get(field), shownAfter.get(field)));
+      }
     }
-    return fields.stream()
-        .filter(field -> !Objects.equals(before.get(field), after.get(field)))
-        .map(
-            field ->
-                new Difference(
-                    field,
-                    before.get(field),
-                    SECRET.test(field) && after.containsKey(field) ? mask : after.get(field)))
-        .toList();
+    return differences;
   }
 
   String line() {
@@ -55,7 +56,7 @@ record Difference(String field, @Nullable JsonNode from, @Nullable JsonNode to) 
     if (to == null) {
       return "- " + field + ": " + from;
     }
-    return "~ " + field + ": " + (from.equals(to) ? "a secret, set again" : from + " -> " + to);
+    return "~ " + field + ": " + (from.equals(to) ? "another secret" : from + " -> " + to);
   }
 
   private static Map<String, JsonNode> flat(@Nullable Object settings) {

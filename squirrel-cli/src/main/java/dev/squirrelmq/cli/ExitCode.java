@@ -9,7 +9,8 @@ enum ExitCode {
   NOT_PERMITTED(3),
   NOT_FOUND(4),
   CONFLICT(5),
-  TRY_LATER(6);
+  TRY_LATER(6),
+  DIFFERS(7);
 
   private final int number;
 

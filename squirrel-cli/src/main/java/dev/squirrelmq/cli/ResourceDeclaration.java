@@ -6,12 +6,13 @@ import dev.squirrelmq.SquirrelException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One app, subscription or source as a file wants it.
+ * One app, key, subscription or source as a file wants it.
  *
  * @param app where it lives; null for an app, and for what is in the caller's own app
  * @param places where each field stands, by its path
@@ -45,10 +46,14 @@ record ResourceDeclaration<S, R extends Resource<S>>(
     return kind.noun() + " " + (app == null ? "" : app + "/") + name;
   }
 
-  /** A refusal of this declaration, at the line of the field that it names. */
-  CommandFailure failure(SquirrelException e) {
-    return new CommandFailure(
-        ExitCode.of(e), blame(e, start, places).place() + ": " + title() + ": " + e.detail());
+  /** Calls the node, and reports a refusal at the line of the field that it names. */
+  <T> T blaming(Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (SquirrelException e) {
+      throw new CommandFailure(
+          ExitCode.of(e), blame(e, start, places).place() + ": " + title() + ": " + e.detail());
+    }
   }
 
   /**

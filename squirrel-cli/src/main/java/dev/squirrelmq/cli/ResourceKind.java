@@ -3,6 +3,7 @@ package dev.squirrelmq.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.squirrelmq.App;
+import dev.squirrelmq.Identity;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Resource;
@@ -32,6 +33,13 @@ record ResourceKind<S, R extends Resource<S>>(
       new ResourceKind<>("subscription", SubscriptionSettings.class, Squirrel::subscriptions);
   static final ResourceKind<Source.Settings, Source> SOURCE =
       new ResourceKind<>("source", Source.Settings.class, Squirrel::sources);
+
+  /** What an app holds, in the order of applying: a subscription may name a key as its owner. */
+  static final List<ResourceKind<?, ?>> IN_AN_APP = List.of(KEY, SUBSCRIPTION, SOURCE);
+
+  static List<ResourceKind<?, ?>> readableBy(Identity caller) {
+    return caller.permissions().role() == Key.Role.CLIENT ? List.of(SUBSCRIPTION) : IN_AN_APP;
+  }
 
   String plural() {
     return noun + "s";

@@ -12,8 +12,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -21,18 +19,15 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 
 /** Reads settings from YAML or properties, such as a Spring Boot application's own file. */
 final class SettingsFile {
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([\\w.-]+)(?::([^}]*))?}");
-
   private final Path file;
-  private final Map<String, String> environment;
+  private final Variables variables;
   private final List<GivenSetting> settings = new ArrayList<>();
 
   private SettingsFile(Path file, Map<String, String> environment) {
     this.file = file;
-    this.environment = new HashMap<>(environment);
-    this.environment
-        .entrySet()
-        .removeIf(it -> ServiceLinks.posesAsPort(it.getKey(), it.getValue()));
+    Map<String, String> values = new HashMap<>(environment);
+    values.entrySet().removeIf(it -> ServiceLinks.posesAsPort(it.getKey(), it.getValue()));
+    this.variables = new Variables(values::get);
   }
 
   static List<GivenSetting> read(Path file, Map<String, String> environment) {
@@ -106,23 +101,8 @@ final class SettingsFile {
     } else if (settings.stream().anyMatch(earlier -> earlier.is(key))) {
       throw CommandFailure.badInput(origin + " is given twice");
     } else {
-      settings.add(new GivenSetting(key, expand(origin, value), origin, false));
+      settings.add(new GivenSetting(key, variables.expand(origin, value), origin, false));
     }
-  }
-
-  /** Fills in {@code ${VARIABLE}} and {@code ${VARIABLE:default}}. */
-  private String expand(String origin, String value) {
-    return PLACEHOLDER
-        .matcher(value)
-        .replaceAll(
-            found -> {
-              String replacement = environment.getOrDefault(found.group(1), found.group(2));
-              if (replacement == null) {
-                throw CommandFailure.badInput(
-                    origin + " needs the environment variable " + found.group(1));
-              }
-              return Matcher.quoteReplacement(replacement);
-            });
   }
 
   private static boolean isOurs(String key) {

@@ -100,7 +100,7 @@ final class SubscriptionCommands extends ResourceCommands<SubscriptionSettings, 
 
   private static String target(TargetSettings target) {
     if (target instanceof TargetSettings.Http http) {
-      return http.url();
+      return http.mapUrlSecrets((field, secret) -> TargetSettings.MASK).url();
     }
     if (target instanceof TargetSettings.Amqp amqp) {
       return amqp.queue() != null ? "queue " + amqp.queue() : "exchange " + amqp.exchange();

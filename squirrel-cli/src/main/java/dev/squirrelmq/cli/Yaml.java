@@ -86,6 +86,9 @@ final class Yaml {
     if (problem.contains("'`'") && text.contains("```")) {
       return "; remove the ``` lines of Markdown";
     }
+    if (problem.contains("flow") && text.contains("${")) {
+      return "; inside { } or [ ], quote a value that holds ${";
+    }
     if (NO_BREAK_SPACE.matcher(text).find()) {
       return "; the file has a no-break space where a plain one belongs";
     }

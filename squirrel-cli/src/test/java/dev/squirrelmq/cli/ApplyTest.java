@@ -10,11 +10,11 @@ import dev.squirrelmq.RetryPolicy;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
-import dev.squirrelmq.TargetSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -58,7 +58,6 @@ class ApplyTest extends OnANode {
     assertThat(shell.piping(edited).ok("apply", "-", "--dry-run").lines())
         .containsExactly(
             "update subscription credit",
-            "  ~ target.headers.Authorization: a secret, set again",
             "  ~ retry.initialDelay: \"1m\" -> \"2m\"",
             "  ~ onDead: \"skip\" -> \"block\"",
             "Dry run: 0 to create, 1 to update, 1 unchanged.");
@@ -90,9 +89,10 @@ class ApplyTest extends OnANode {
           .contains("0 created, 0 updated, 2 unchanged");
 
       String other = newApp();
+      String variable = app.toUpperCase(Locale.ROOT) + "_CREDIT_AUTHORIZATION";
       assertThat(shell.piping(exported).fails(2, "apply", "-", "--app", other, "--dry-run"))
-          .contains("target.headers.Authorization", "masked");
-      shell.piping(exported.replace(TargetSettings.MASK, "new")).ok("apply", "-", "--app", other);
+          .contains("target.headers.Authorization needs the environment variable " + variable);
+      shell.with(variable, "new").piping(exported).ok("apply", "-", "--app", other);
       assertThat(settings(NODE.engine().admin(other))).isEqualTo(settings(squirrel));
     }
   }

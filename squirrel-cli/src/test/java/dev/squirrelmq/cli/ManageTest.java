@@ -231,7 +231,7 @@ class ManageTest extends OnANode {
     assertThat(shell.piping(exported).ok("apply", "-")).contains("only this once: /webhooks/");
     assertThat(
             shell.piping(exported.replaceFirst("secret: .*", "secret: hunter3")).ok("apply", "-"))
-        .contains("verify.secret: a secret, set again")
+        .contains("verify.secret: another secret")
         .doesNotContain("hunter3");
   }
 

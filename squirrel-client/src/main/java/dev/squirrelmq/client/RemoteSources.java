@@ -6,13 +6,23 @@ import dev.squirrelmq.Saved;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Sources;
 import dev.squirrelmq.json.Json;
+import dev.squirrelmq.json.Replies;
 import dev.squirrelmq.json.Requests;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 final class RemoteSources extends RemoteResources<Source.Settings, Source> implements Sources {
   RemoteSources(ApiTransport endpoint) {
     super(endpoint, "sources", Source.class);
+  }
+
+  @Override
+  public List<String> changedSecrets(String name, Source.Settings settings) {
+    return endpoint
+        .send(action(name, "compare").json(settings))
+        .as(Replies.Comparison.class)
+        .changedSecrets();
   }
 
   @Override

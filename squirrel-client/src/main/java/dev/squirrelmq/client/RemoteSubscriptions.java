@@ -43,6 +43,14 @@ final class RemoteSubscriptions extends RemoteResources<SubscriptionSettings, Su
   }
 
   @Override
+  public List<String> changedSecrets(String name, SubscriptionSettings settings) {
+    return endpoint
+        .send(action(name, "compare").json(settings))
+        .as(Replies.Comparison.class)
+        .changedSecrets();
+  }
+
+  @Override
   public Subscription rotateSecret(String name, @Nullable Duration grace) {
     return endpoint
         .send(action(name, "rotate-secret").json(new Requests.Rotate(grace)))

@@ -5,6 +5,7 @@ import static io.vertx.core.http.HttpMethod.POST;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Sources;
 import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.json.Replies;
 import dev.squirrelmq.json.Requests;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ final class SourceRoutes {
         new ArrayList<>(
             new ResourceRoutes<>(Source.Settings.class, Squirrel::sources)
                 .at("/v1/sources", "name"));
+    routes.add(new ApiRoute(POST, "/v1/sources/{name}/compare").blocking(SourceRoutes::compare));
     routes.add(new ApiRoute(POST, "/v1/sources/{name}/rotate").blocking(SourceRoutes::rotate));
     routes.add(
         new ApiRoute(POST, "/v1/sources/{name}/pause")
@@ -32,6 +34,11 @@ final class SourceRoutes {
         new ApiRoute(POST, "/v1/sources/{name}/run")
             .blockingWithoutBody(call -> ApiReply.ok(of(call).run(call.subject()))));
     return routes;
+  }
+
+  private static ApiReply compare(ApiCall call) {
+    Source.Settings settings = call.json(Source.Settings.class);
+    return ApiReply.ok(new Replies.Comparison(of(call).changedSecrets(call.subject(), settings)));
   }
 
   private static ApiReply rotate(ApiCall call) {

@@ -49,6 +49,14 @@ final class SubscriptionRoutes {
         new ApiRoute(POST, ONE + "resume")
             .blockingWithoutBody(
                 call -> ResourceRoutes.reply(200, of(call).resume(call.subject()))),
+        new ApiRoute(POST, ONE + "compare")
+            .blocking(
+                call ->
+                    ApiReply.ok(
+                        new Replies.Comparison(
+                            of(call)
+                                .changedSecrets(
+                                    call.subject(), call.json(SubscriptionSettings.class))))),
         new ApiRoute(POST, ONE + "rotate-secret")
             .blocking(
                 call ->

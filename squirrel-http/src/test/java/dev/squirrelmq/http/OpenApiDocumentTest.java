@@ -59,6 +59,7 @@ class OpenApiDocumentTest {
           entry("App", App.class),
           entry("AppSettings", App.Settings.class),
           entry("BasicAuth", TargetAuth.Basic.class),
+          entry("Comparison", Replies.Comparison.class),
           entry("Count", Replies.Count.class),
           entry("DeadGroup", DeadGroup.class),
           entry("Deliveries", Replies.Deliveries.class),

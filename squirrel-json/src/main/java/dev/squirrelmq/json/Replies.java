@@ -11,6 +11,8 @@ public final class Replies {
 
   public record Stale(List<String> stale) {}
 
+  public record Comparison(List<String> changedSecrets) {}
+
   public record Deliveries(List<Delivery> deliveries) {}
 
   public record Routes(List<String> subscriptions) {}

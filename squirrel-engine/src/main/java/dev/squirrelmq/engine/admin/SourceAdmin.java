@@ -72,6 +72,12 @@ public record SourceAdmin(
   }
 
   @Override
+  public List<String> changedSecrets(String name, Source.Settings settings) {
+    AppView app = scope.access().requireOwner(ACTION).app();
+    return SourceSecrets.changed(settings, find(app, name).settings());
+  }
+
+  @Override
   public Source rotate(String name, @Nullable Duration grace) {
     String secret = Secret.newPathSecret();
     Source rotated =

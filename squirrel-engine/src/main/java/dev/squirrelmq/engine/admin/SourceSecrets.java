@@ -5,6 +5,7 @@ import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.WebhookVerification.Scheme;
 import dev.squirrelmq.engine.webhook.Webhooks;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Hides a webhook source's secrets in replies, and puts them back when a reply is sent back. */
@@ -34,14 +35,22 @@ final class SourceSecrets {
         && TargetSettings.MASK.equals(webhook.verify().secret()))) {
       return given;
     }
-    String secret =
-        before != null && before.settings() instanceof Source.Webhook earlier
-            ? earlier.verify().secret()
-            : null;
+    String secret = before == null ? null : secretOf(before.settings());
     if (secret == null) {
       throw new SquirrelException.Invalid(
           "verify.secret is masked, but there is no earlier value to keep; give the value");
     }
     return webhook.withVerify(webhook.verify().withSecret(secret));
+  }
+
+  static List<String> changed(Source.Settings given, Source.Settings earlier) {
+    String secret = secretOf(given);
+    return secret != null && TargetSecrets.differs(secret, secretOf(earlier))
+        ? List.of("verify.secret")
+        : List.of();
+  }
+
+  private static @Nullable String secretOf(Source.Settings settings) {
+    return settings instanceof Source.Webhook webhook ? webhook.verify().secret() : null;
   }
 }

@@ -93,6 +93,16 @@ public record SubscriptionAdmin(
   }
 
   @Override
+  public List<String> changedSecrets(String name, SubscriptionSettings settings) {
+    Access access = scope.access();
+    SubscriptionRow present = access.subscription(name);
+    // A client key must not test guesses against secrets that another key has set.
+    boolean mayCompare = !access.isClient() || present.targetSetBy() == access.caller().keyId();
+    return TargetSecrets.changed(
+        settings.target(), mayCompare ? present.settings().target() : TargetSettings.pull());
+  }
+
+  @Override
   public Subscription pause(String name) {
     return revise(
         name,

@@ -1,9 +1,14 @@
 package dev.squirrelmq.engine.admin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.TargetSettings;
+import java.security.MessageDigest;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Hides a target's secrets in replies, and puts them back when a reply is sent back. */
 final class TargetSecrets {
@@ -32,6 +37,19 @@ final class TargetSecrets {
           }
           return secret;
         });
+  }
+
+  static List<String> changed(TargetSettings target, TargetSettings earlier) {
+    Map<String, String> known = secretsOf(earlier);
+    return secretsOf(target).entrySet().stream()
+        .filter(given -> differs(given.getValue(), known.get(given.getKey())))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  static boolean differs(String given, @Nullable String known) {
+    return !given.equals(TargetSettings.MASK)
+        && (known == null || !MessageDigest.isEqual(given.getBytes(UTF_8), known.getBytes(UTF_8)));
   }
 
   private static Map<String, String> secretsOf(TargetSettings target) {

@@ -51,6 +51,7 @@ class AccessMatrixTest extends Scenario {
       PUT    /v1/sources/{name}                     400 400 403 403 400 {exchange: 'e', keys: ['k']}
       PATCH  /v1/sources/{name}                     404 404 403 403 404 {keys: ['k']}
       DELETE /v1/sources/{name}                     404 404 403 403 404
+      POST   /v1/sources/{name}/compare             404 404 403 403 404 {exchange: 'e', keys: ['k']}
       POST   /v1/sources/{name}/pause               404 404 403 403 404
       POST   /v1/sources/{name}/resume              404 404 403 403 404
       POST   /v1/sources/{name}/run                 404 404 403 403 404
@@ -70,6 +71,7 @@ class AccessMatrixTest extends Scenario {
       POST   /v1/subscriptions/{name}/declare       200 200 200 404 201 {topics: ['a'], target: {type: 'pull'}}
       GET    /v1/subscriptions/{name}/deliveries    200 200 200 404 404
       GET    /v1/subscriptions/{name}/dead-groups   200 200 200 404 404
+      POST   /v1/subscriptions/{name}/compare       200 200 200 404 404 {topics: ['a'], target: {type: 'pull'}}
       POST   /v1/subscriptions/{name}/pause         200 200 200 404 404
       POST   /v1/subscriptions/{name}/resume        200 200 200 404 404
       POST   /v1/subscriptions/{name}/rotate-secret 409 409 409 404 404

@@ -171,7 +171,7 @@ class AnyInputTest extends OnANode {
   private String validBody(Operation operation) {
     return switch (operation.id()) {
       case "putSubscription", "patchSubscription" -> SUBSCRIPTION;
-      case "declare" ->
+      case "declare", "compareSubscription" ->
           "{topics: ['none'], target: {type: 'http', url: '"
               + RECEIVER.url()
               + "', headers: {}, timeout: '1s',"
@@ -183,7 +183,7 @@ class AnyInputTest extends OnANode {
           "{ratePerSecond: 1, maxPending: 1, maxSubscriptions: 1, retention: '1d'}";
       case "putKey", "patchKey" ->
           "{role: 'client', publish: ['a'], subscribe: ['a'], tenants: ['t'], ratePerSecond: 1, privateTargets: false, keepFor: '1d'}";
-      case "putSource", "patchSource" ->
+      case "putSource", "patchSource", "compareSource" ->
           "{type: 'webhook', topic: 'a', topicFrom: 'topic', idempotencyKeyFrom: null, tenant: 't', headers: {h: 'v'},"
               + " ratePerSecond: 1, reply: {status: 200, contentType: 'a/b', body: 'ok'},"
               + " verify: {scheme: 'hmac', secret: 's', header: 'h', algorithm: 'sha1', encoding: 'hex', prefix: ''}}";

@@ -86,6 +86,7 @@ class OpenApiTest extends OnANode {
     }
     call("tryExpression", "", "{transform: '[data]', message: {topic: 'a', data: 1}}");
     call("declare", "all", PULL);
+    call("compareSubscription", "all", PULL);
     publishAndSettle();
     operate();
 
@@ -147,6 +148,7 @@ class OpenApiTest extends OnANode {
   }
 
   private void postWebhooks() {
+    call("compareSource", "hook", "{type: 'webhook', topic: 'a'}");
     call("postWebhook", call("rotateSource", "hook", "{}").get("path").asText(), "");
     String signed = "{verify: {scheme: 'hmac', secret: 'k', header: 'X-Signature'}}";
     String path = call("patchSource", "hook", signed).get("path").asText();

@@ -1,0 +1,134 @@
+package dev.squirrelmq.cli;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.squirrelmq.Key;
+import dev.squirrelmq.Resource;
+import dev.squirrelmq.Source;
+import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Subscription;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code apply} will do to one resource.
+ *
+ * @param perform does it, and returns the change as it was made
+ */
+record ApplyStep(Change change, Supplier<Change> perform) {
+  enum Action {
+    CREATE,
+    UPDATE,
+    DELETE,
+    KEEP
+  }
+
+  /**
+   * One line of the result.
+   *
+   * @param path a new webhook's secret path, which is shown only once
+   * @param token a new key's token, which is shown only once
+   * @param loses the messages that a deletion gives up
+   */
+  record Change(
+      Action action,
+      String kind,
+      @Nullable String app,
+      String name,
+      List<Difference> differences,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String path,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String token,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long loses) {
+    String title() {
+      return kind + " " + (app == null ? "" : app + "/") + name;
+    }
+
+    List<String> lines() {
+      List<String> lines = new ArrayList<>(List.of(DisplayText.of(action) + " " + title()));
+      differences.forEach(it -> lines.add("  " + it.line()));
+      if (path != null) {
+        lines.add("  its path, shown only this once: " + path);
+      }
+      if (token != null) {
+        lines.add("  its token, shown only this once: " + token);
+      }
+      if (loses != null) {
+        lines.add("  it has " + loses + " pending or dead deliveries");
+      }
+      return lines;
+    }
+
+    private Change savedAs(Resource<?> saved) {
+      return new Change(
+          action,
+          kind,
+          app,
+          name,
+          differences,
+          saved instanceof Source source ? SourceCommands.secretPath(source) : null,
+          saved instanceof Key key ? key.token() : null,
+          null);
+    }
+  }
+
+  /** Makes the resource as the file wants it. */
+  static <S, R extends Resource<S>> ApplyStep put(
+      Squirrel squirrel, ResourceDeclaration<S, R> wanted) {
+    ResourceKind<S, R> kind = wanted.kind();
+    String name = wanted.name();
+    Optional<R> present = wanted.blaming(() -> kind.find(squirrel, name));
+    List<Difference> differences =
+        wanted.blaming(
+            () ->
+                Difference.between(
+                    present.map(Resource::settings).orElse(null),
+                    wanted.settings(),
+                    present.isEmpty()
+                        ? List.of()
+                        : Secrets.changed(squirrel, name, wanted.settings())));
+    Action action =
+        present.isEmpty() ? Action.CREATE : differences.isEmpty() ? Action.KEEP : Action.UPDATE;
+    String version = present.map(Resource::version).orElse(null);
+    Change change =
+        new Change(action, kind.noun(), wanted.app(), name, differences, null, null, null);
+    return new ApplyStep(
+        change,
+        () ->
+            change.savedAs(
+                wanted.blaming(
+                    () -> kind.in(squirrel).put(name, wanted.settings(), version).resource())));
+  }
+
+  /** Deletes the resource, unless somebody has changed it since it was read. */
+  static ApplyStep delete(
+      Squirrel squirrel,
+      ResourceKind<?, ?> kind,
+      @Nullable String app,
+      Resource<?> extra,
+      boolean force) {
+    long waiting = extra instanceof Subscription it ? it.stats().pending() + it.stats().dead() : 0;
+    Change change =
+        new Change(
+            Action.DELETE,
+            kind.noun(),
+            app,
+            extra.name(),
+            List.of(),
+            null,
+            null,
+            waiting == 0 ? null : waiting);
+    return new ApplyStep(
+        change,
+        () -> {
+          try {
+            kind.in(squirrel).delete(extra.name(), force, extra.version());
+            return change;
+          } catch (SquirrelException e) {
+            throw new CommandFailure(ExitCode.of(e), change.title() + ": " + e.detail());
+          }
+        });
+  }
+}
