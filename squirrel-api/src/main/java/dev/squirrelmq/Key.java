@@ -26,7 +26,9 @@ public record Key(
     /** May do anything in its app. */
     OWNER,
     /** A third party, held to its patterns and tenants. */
-    CLIENT
+    CLIENT,
+    /** Reads all that an owner reads, except secrets, and changes nothing. */
+    VIEWER
   }
 
   /** Lets a client see only the messages for which the expression {@code when} is true. */
@@ -44,9 +46,11 @@ public record Key(
    * @param tenants the only tenants that a client may publish and receive; null for any
    * @param privateTargets whether its pushes may go to non-public addresses; granted by the admin
    * @param keepFor how long a delivery to a client's subscriptions may stay pending or dead before
-   *     it is discarded; 14 days by default, and always null for an owner
+   *     it is discarded; 14 days by default, and null for the other roles
    * @param filter hides messages from a client, in its deliveries and in all that it reads
    * @param transform an expression whose result, as JSON, is the only body that a client gets
+   * @param bodies whether a viewer sees bodies, headers and receivers' replies; true by default,
+   *     and null for the other roles
    */
   public record Settings(
       Role role,
@@ -57,7 +61,8 @@ public record Key(
       boolean privateTargets,
       @Nullable Duration keepFor,
       @Nullable Filter filter,
-      @Nullable String transform) {
+      @Nullable String transform,
+      @Nullable Boolean bodies) {
     private static final Duration DEFAULT_KEEP_FOR = Duration.ofDays(14);
 
     public Settings(
@@ -69,7 +74,8 @@ public record Key(
         boolean privateTargets,
         @Nullable Duration keepFor,
         @Nullable Filter filter,
-        @Nullable String transform) {
+        @Nullable String transform,
+        @Nullable Boolean bodies) {
       Rules.rate(ratePerSecond);
       Rules.expression("transform", transform);
       this.filter = filter == null || filter.when() == null ? null : filter;
@@ -94,13 +100,37 @@ public record Key(
       Rules.duration("keepFor", keepFor, Limits.SHORTEST_KEEPING, Limits.LONGEST_DELAY);
       Duration kept = keepFor == null ? DEFAULT_KEEP_FOR : keepFor;
       // The default passes, so that a client's settings with another role make an owner.
-      if (role == Role.OWNER && !kept.equals(DEFAULT_KEEP_FOR)) {
+      if (this.role != Role.CLIENT && !kept.equals(DEFAULT_KEEP_FOR)) {
         throw Rules.broken(
             "keepFor",
             Durations.format(kept),
             "is only for client keys; an owner's deliveries are kept without limit, so set it to null");
       }
-      this.keepFor = role == Role.OWNER ? null : kept;
+      this.keepFor = this.role == Role.CLIENT ? kept : null;
+      if (role == Role.VIEWER && tenants != null) {
+        throw new SquirrelException.Invalid(
+            "a viewer reads the messages of every tenant, so set tenants to null");
+      }
+      boolean seesBodies = bodies == null || bodies;
+      if (role != Role.VIEWER && !seesBodies) {
+        throw new SquirrelException.Invalid(
+            "bodies can be false only for a viewer key, so set it to null");
+      }
+      this.bodies = role == Role.VIEWER ? seesBodies : null;
+    }
+
+    /** Without {@code bodies}. */
+    public Settings(
+        @Nullable Role role,
+        @Nullable List<String> publish,
+        @Nullable List<String> subscribe,
+        @Nullable List<String> tenants,
+        @Nullable Double ratePerSecond,
+        boolean privateTargets,
+        @Nullable Duration keepFor,
+        @Nullable Filter filter,
+        @Nullable String transform) {
+      this(role, publish, subscribe, tenants, ratePerSecond, privateTargets, keepFor, filter, transform, null);
     }
 
     /** Without expressions. */
@@ -130,6 +160,11 @@ public record Key(
       return new Settings(Role.OWNER, null, null, null, null, false);
     }
 
+    /** With {@code bodies} false, the viewer sees no body, header or receiver's reply. */
+    public static Settings viewer(boolean bodies) {
+      return new Settings(Role.VIEWER, null, null, null, null, false, null, null, null, bodies);
+    }
+
     public static Settings client(List<String> publish, List<String> subscribe) {
       return new Settings(Role.CLIENT, publish, subscribe, null, null, false);
     }
@@ -144,7 +179,8 @@ public record Key(
           privateTargets,
           time,
           filter,
-          transform);
+          transform,
+          bodies);
     }
 
     /** With a filter such as {@code data.amount > 100}, or with null without one. */
@@ -158,7 +194,8 @@ public record Key(
           privateTargets,
           keepFor,
           new Filter(when),
-          transform);
+          transform,
+          bodies);
     }
 
     public Settings withTransform(@Nullable String expression) {
@@ -171,7 +208,8 @@ public record Key(
           privateTargets,
           keepFor,
           filter,
-          expression);
+          expression,
+          bodies);
     }
   }
 }

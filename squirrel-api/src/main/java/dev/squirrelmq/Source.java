@@ -54,6 +54,8 @@ public record Source(
 
     /** Added to every message. They replace the sender's headers of the same name. */
     Map<String, String> headers();
+
+    Settings withHeaders(Map<String, String> replacement);
   }
 
   /**
@@ -95,6 +97,11 @@ public record Source(
     @Override
     public String type() {
       return "amqp";
+    }
+
+    @Override
+    public Amqp withHeaders(Map<String, String> replacement) {
+      return new Amqp(exchange, keys, topic, tenant, replacement);
     }
   }
 
@@ -150,6 +157,11 @@ public record Source(
     @Override
     public String type() {
       return "webhook";
+    }
+
+    @Override
+    public Webhook withHeaders(Map<String, String> replacement) {
+      return new Webhook(topic, verify, topicFrom, idempotencyKeyFrom, reply, ratePerSecond, tenant, replacement);
     }
 
     public Webhook withVerify(WebhookVerification replacement) {
@@ -225,6 +237,11 @@ public record Source(
     @Override
     public String type() {
       return "schedule";
+    }
+
+    @Override
+    public Schedule withHeaders(Map<String, String> replacement) {
+      return new Schedule(cron, zone, topic, data, body, missed, tenant, replacement);
     }
 
     public Schedule withData(String json) {

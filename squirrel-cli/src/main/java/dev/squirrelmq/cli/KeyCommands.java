@@ -25,7 +25,8 @@ final class KeyCommands extends ResourceCommands<Key.Settings, Key> {
         .column("SUBSCRIBE", key -> key.settings().subscribe())
         .column("TENANTS", key -> key.settings().tenants())
         .column("RATE", key -> key.settings().ratePerSecond())
-        .column("KEEP FOR", key -> key.settings().keepFor());
+        .column("KEEP FOR", key -> key.settings().keepFor())
+        .column("BODIES", key -> key.settings().bodies());
   }
 
   @Override
@@ -39,7 +40,7 @@ final class KeyCommands extends ResourceCommands<Key.Settings, Key> {
       description = "Create a key, or change the given rights.")
   void put(
       @Parameters(paramLabel = "NAME") String name,
-      @Option(names = "--role", paramLabel = "ROLE", description = "owner, or by default client.")
+      @Option(names = "--role", paramLabel = "ROLE", description = "owner, viewer, or by default client.")
           Key.@Nullable Role role,
       @Option(
               names = "--publish",
@@ -69,6 +70,11 @@ final class KeyCommands extends ResourceCommands<Key.Settings, Key> {
               description =
                   "How long a client's deliveries may stay pending or dead; 14d by default.")
           @Nullable Duration keepFor,
+      @Option(
+              names = "--bodies",
+              negatable = true,
+              description = "Whether a viewer sees bodies, headers and replies; it does by default.")
+          @Nullable Boolean bodies,
       @Mixin ExpressionOptions expressions) {
     save(
         name,
@@ -80,6 +86,7 @@ final class KeyCommands extends ResourceCommands<Key.Settings, Key> {
           key.set("ratePerSecond", rate);
           key.set("privateTargets", privateTargets);
           key.set("keepFor", keepFor);
+          key.set("bodies", bodies);
           expressions.layOver(key);
         });
   }

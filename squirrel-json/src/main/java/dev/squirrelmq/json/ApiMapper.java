@@ -60,6 +60,7 @@ final class ApiMapper {
             .build();
     List.of(
             Key.class,
+            Key.Settings.class,
             Source.class,
             WebhookVerification.class,
             Subscription.class,
@@ -115,6 +116,9 @@ final class ApiMapper {
 
     @JsonInclude(NON_NULL)
     Object rejections();
+
+    @JsonInclude(NON_NULL)
+    Object bodies();
 
     @JsonInclude(NON_NULL)
     Object passive();

@@ -38,7 +38,7 @@ public record CallerScope(
     }
   }
 
-  /** Makes a change under the app's lock, and returns once it is durable. */
+  /** Makes a change under the app's lock, and returns once it is durable. Refuses a viewer. */
   public <T> T change(BiFunction<AppTransaction, Access, T> change) {
     return change(access().app().id(), 1, change);
   }
@@ -48,7 +48,7 @@ public record CallerScope(
         writer.submit(
             appId,
             caller,
-            WriteJob.onRows(rows, tx -> change.apply(tx, Access.of(tx.app(), caller)))));
+            WriteJob.onRows(rows, tx -> change.apply(tx, Access.of(tx.app(), caller).requireWriter()))));
   }
 
   public void audit(String action, String subject) {

@@ -44,7 +44,7 @@ public record ExpressionAdmin(CallerScope scope) implements Expressions {
   }
 
   private static Pipeline namedKey(Access access, String name) {
-    access.requireOwner("try an expression as another key");
+    access.requireOwnerOrViewer("try an expression as another key");
     return Pipeline.ofKey(access.app(), NamedResources.find(access.app().keys(), "key", name).id());
   }
 

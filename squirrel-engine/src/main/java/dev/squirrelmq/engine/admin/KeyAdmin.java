@@ -1,5 +1,6 @@
 package dev.squirrelmq.engine.admin;
 
+import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Keys;
 import dev.squirrelmq.Page;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** An app's keys, for the admin and owners. */
 public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys {
   private static final String ACTION = "manage keys";
+  private static final String READING = "read keys";
   private static final int MOST_KEYS = 10_000;
   private static final Duration DEFAULT_GRACE = Duration.ofHours(1);
 
@@ -48,6 +50,7 @@ public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys
               if (before == null) {
                 return new Saved<>(create(tx, name, settings), true);
               }
+              requireMayBecomeViewer(tx.app(), before, settings);
               if (!before.settings().equals(settings)) {
                 tx.reconfigure(
                     (tables, version) -> tables.keys().put(before.with(settings, version)));
@@ -63,13 +66,13 @@ public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys
 
   @Override
   public Key get(String name) {
-    return view(find(scope.access().requireOwner(ACTION).app(), name), null);
+    return view(find(scope.access().requireOwnerOrViewer(READING).app(), name), null);
   }
 
   @Override
   public Page<Key> list(Paging paging) {
     return NamedResources.page(
-        scope.access().requireOwner(ACTION).app().keys(),
+        scope.access().requireOwnerOrViewer(READING).app().keys(),
         paging,
         key -> true,
         rows -> rows.stream().map(row -> view(row, null)).toList());
@@ -157,6 +160,17 @@ public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys
                         0,
                         false)));
     return view(find(tx.app(), name), token);
+  }
+
+  /** A client's subscriptions would lose their limits, and go on pushing bodies to the viewer. */
+  private static void requireMayBecomeViewer(AppView app, KeyRow before, Key.Settings after) {
+    if (before.settings().role() == Key.Role.CLIENT
+        && after.role() == Key.Role.VIEWER
+        && !Access.ofKey(app, before.id()).subscriptions().isEmpty()) {
+      throw new SquirrelException.Conflict(
+          "owns-subscriptions",
+          "a client key that owns subscriptions cannot become a viewer; delete them, or give them another owner");
+    }
   }
 
   private static KeyRow find(AppView app, String name) {

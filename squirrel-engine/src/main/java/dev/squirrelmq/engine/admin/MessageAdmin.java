@@ -74,6 +74,7 @@ public record MessageAdmin(CallerScope scope) implements Messages {
   }
 
   private WholeMessage load(Access access, MessageRef ref) {
+    access.requireBodies("read a message's body");
     return scope.read(
         tables -> {
           StoredMessage message = find(tables, access, ref);
@@ -179,7 +180,7 @@ public record MessageAdmin(CallerScope scope) implements Messages {
       Tables tables, Access access, String key, @Nullable String publisher) {
     Rules.label("idempotencyKey", key);
     if (publisher != null && !publisher.equals(access.caller().name())) {
-      access.requireOwner("name another publisher");
+      access.requireOwnerOrViewer("name another publisher");
       // The name on a message outlasts its key, and may have been used again since.
       return ofAnyPublisher(tables, access, key)
           .filter(message -> message.publisher().equals(publisher))

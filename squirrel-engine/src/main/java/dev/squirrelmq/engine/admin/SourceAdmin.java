@@ -1,5 +1,6 @@
 package dev.squirrelmq.engine.admin;
 
+import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Published;
@@ -23,11 +24,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An app's sources, for the admin and owners. */
+/** An app's sources, for the admin and owners. Viewers may read them. */
 public record SourceAdmin(
     CallerScope scope, Connectors connectors, WebhookRefusals refusals, Schedules schedules)
     implements Sources {
   private static final String ACTION = "manage sources";
+  private static final String READING = "read sources";
   private static final int MOST_SOURCES = 1000;
   private static final Duration DEFAULT_GRACE = Duration.ofHours(1);
 
@@ -60,15 +62,15 @@ public record SourceAdmin(
 
   @Override
   public Source get(String name) {
-    AppView app = scope.access().requireOwner(ACTION).app();
-    return view(app, List.of(find(app, name))).get(0);
+    Access access = scope.access().requireOwnerOrViewer(READING);
+    return shownTo(access, List.of(find(access.app(), name))).get(0);
   }
 
   @Override
   public Page<Source> list(Paging paging) {
-    AppView app = scope.access().requireOwner(ACTION).app();
+    Access access = scope.access().requireOwnerOrViewer(READING);
     return NamedResources.page(
-        FormerSources.current(app), paging, source -> true, sources -> view(app, sources));
+        FormerSources.current(access.app()), paging, source -> true, sources -> shownTo(access, sources));
   }
 
   @Override
@@ -184,6 +186,11 @@ public record SourceAdmin(
 
   private static void setSecretPath(AppTransaction tx, String name, @Nullable SecretPath path) {
     tx.reconfigure((tables, version) -> tables.sources().setSecretPath(tx.app().id(), name, path));
+  }
+
+  private List<Source> shownTo(Access access, List<Source> stored) {
+    List<Source> sources = view(access.app(), stored);
+    return access.seesBodies() ? sources : sources.stream().map(SourceContent::mask).toList();
   }
 
   private List<Source> view(AppView app, List<Source> stored) {

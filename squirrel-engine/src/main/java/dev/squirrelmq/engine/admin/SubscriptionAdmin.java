@@ -94,7 +94,7 @@ public record SubscriptionAdmin(
 
   @Override
   public List<String> changedSecrets(String name, SubscriptionSettings settings) {
-    Access access = scope.access();
+    Access access = scope.access().requireWriter();
     SubscriptionRow present = access.subscription(name);
     // A client key must not test guesses against secrets that another key has set.
     boolean mayCompare = !access.isClient() || present.targetSetBy() == access.caller().keyId();
@@ -120,7 +120,7 @@ public record SubscriptionAdmin(
 
   @Override
   public Subscription rotateSecret(String name, @Nullable Duration grace) {
-    if (!scope.access().subscription(name).settings().target().signed()) {
+    if (!scope.access().requireWriter().subscription(name).settings().target().signed()) {
       throw new SquirrelException.Conflict(
           "not-push",
           "the subscription " + Rules.quote(name) + " has no http target, and so no secret");
@@ -165,7 +165,7 @@ public record SubscriptionAdmin(
 
   @Override
   public long replay(String name, Selection selection, boolean again) {
-    Access access = scope.access();
+    Access access = scope.access().requireWriter();
     Replay replay =
         new Replay(
             scope.store(),
@@ -181,22 +181,25 @@ public record SubscriptionAdmin(
   public Page<DeliverySummary> deliveries(
       String name, @Nullable DeliveryState state, Paging paging) {
     Access access = scope.access();
-    long subscriptionId = access.subscription(name).id();
-    return scope.read(
+    SubscriptionRow subscription = access.subscription(name);
+    Page<DeliverySummary> page = scope.read(
         tables ->
-            new DeliveryList(tables, new KeyView(tables, access, scope.evaluator()), subscriptionId)
+            new DeliveryList(tables, new KeyView(tables, access, scope.evaluator()), subscription.id())
                 .page(state, paging));
+    return new Redaction(access, subscription).deliveries(page);
   }
 
   @Override
   public List<DeadGroup> deadGroups(String name) {
-    long subscriptionId = scope.access().subscription(name).id();
-    return scope.read(tables -> tables.finished().deadGroups(subscriptionId, DEAD_GROUPS));
+    Access access = scope.access();
+    SubscriptionRow subscription = access.subscription(name);
+    return new Redaction(access, subscription)
+        .deadGroups(scope.read(tables -> tables.finished().deadGroups(subscription.id(), DEAD_GROUPS)));
   }
 
   @Override
   public Published test(String name, Envelope envelope) {
-    Access access = scope.access();
+    Access access = scope.access().requireWriter();
     return Futures.await(publisher.test(access, access.subscription(name), envelope)).get(0);
   }
 
@@ -216,7 +219,7 @@ public record SubscriptionAdmin(
       String name,
       SubscriptionSettings requested,
       Function<SubscriptionEdit, SubscriptionEdit.Result> change) {
-    Access known = scope.access();
+    Access known = scope.access().requireWriter();
     scope
         .evaluator()
         .check(Pipeline.ofCaller(known).party(), "filter.when", Pipeline.Step.of(requested));
@@ -298,7 +301,8 @@ public record SubscriptionAdmin(
   }
 
   private long sweep(String name, Selection selection, String verb, BulkAction action) {
-    long count = new BulkRun(scope, scope.access().subscription(name), selection, action).count();
+    SubscriptionRow subscription = scope.access().requireWriter().subscription(name);
+    long count = new BulkRun(scope, subscription, selection, action).count();
     if (!selection.dryRun()) {
       scope.audit(verb + " " + count + " of the subscription", name);
     }

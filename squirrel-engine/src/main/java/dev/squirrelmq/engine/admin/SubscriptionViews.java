@@ -74,8 +74,8 @@ final class SubscriptionViews {
     SubscriptionSettings.Builder settings =
         row.settings().toBuilder().owner(ownerName(access.app(), row.ownerId()));
     TargetSettings target = row.settings().target();
-    settings.target(TargetSecrets.mask(target));
-    String secret = target.signed() ? row.secrets().current() : null;
+    settings.target(access.isViewer() ? target.withoutSecrets() : TargetSecrets.mask(target));
+    String secret = target.signed() && !access.isViewer() ? row.secrets().current() : null;
     return new Subscription(
         row.name(),
         settings.build(),
@@ -83,7 +83,7 @@ final class SubscriptionViews {
         row.paused(),
         secret,
         counter.backingOff() ? Subscription.Health.BACKING_OFF : Subscription.Health.OK,
-        counter.lastError(),
+        new Redaction(access, row).error(counter.lastError()),
         rejections,
         new Subscription.Stats(
             pending,

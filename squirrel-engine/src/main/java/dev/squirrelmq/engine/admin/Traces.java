@@ -94,7 +94,7 @@ final class Traces {
         message.tenant(),
         message.orderKey(),
         message.idempotencyKey(),
-        Access.shownHeaders(message, access.isClient()),
+        access.seesBodies() ? Access.shownHeaders(message, access.isClient()) : Map.of(),
         legs);
   }
 
@@ -104,8 +104,9 @@ final class Traces {
       @Nullable DeadReason reason,
       @Nullable String discardReason,
       @Nullable Instant nextAttemptAt,
-      List<Trace.Attempt> attempts) {
+      List<Trace.Attempt> stored) {
     SubscriptionRow subscription = access.app().subscription(key.subscriptionId());
+    List<Trace.Attempt> attempts = new Redaction(access, subscription).attempts(stored);
     if (subscription != null) {
       return new Trace.Leg(
           subscription.name(), state, reason, discardReason, nextAttemptAt, attempts);

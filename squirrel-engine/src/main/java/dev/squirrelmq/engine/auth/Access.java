@@ -1,5 +1,6 @@
 package dev.squirrelmq.engine.auth;
 
+import java.util.Objects;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.Rules;
@@ -144,10 +145,43 @@ public final class Access {
     return grant != null && grant.isClient();
   }
 
-  /** Refuses a client key, which may not do what {@code action} says. */
+  public boolean isViewer() {
+    return grant != null && grant.isViewer();
+  }
+
+  /** False for a viewer that may see no body, header or receiver's reply. */
+  public boolean seesBodies() {
+    return grant == null || !Objects.equals(grant.key().settings().bodies(), false);
+  }
+
+  /** Refuses a client or a viewer, which may not do what {@code action} says. */
   public Access requireOwner(String action) {
-    if (isClient()) {
+    if (isClient() || isViewer()) {
       throw forbidden("only the admin and owner keys may " + action);
+    }
+    return this;
+  }
+
+  /** Refuses a client key, which may not read what {@code action} says. */
+  public Access requireOwnerOrViewer(String action) {
+    if (isClient()) {
+      throw forbidden("only the admin, owner keys and viewer keys may " + action);
+    }
+    return this;
+  }
+
+  /** Refuses a viewer. */
+  public Access requireWriter() {
+    if (isViewer()) {
+      throw forbidden("a viewer may only read: it cannot change anything, publish or pull");
+    }
+    return this;
+  }
+
+  /** Refuses a viewer without bodies, which may not do what {@code action} says. */
+  public Access requireBodies(String action) {
+    if (!seesBodies()) {
+      throw forbidden("a viewer whose bodies is false may not " + action);
     }
     return this;
   }

@@ -22,6 +22,10 @@ public record Grant(KeyRow key, TopicTrie<String> publish, TopicTrie<String> sub
     return key.settings().role() == Key.Role.CLIENT;
   }
 
+  public boolean isViewer() {
+    return key.settings().role() == Key.Role.VIEWER;
+  }
+
   public boolean allowsTenant(@Nullable String tenant) {
     List<String> tenants = key.settings().tenants();
     return tenants == null || (tenant != null && tenants.contains(tenant));

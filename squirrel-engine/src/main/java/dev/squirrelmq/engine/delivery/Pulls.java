@@ -147,6 +147,6 @@ public final class Pulls implements Catalog.Listener {
   }
 
   private Access access(Caller caller) {
-    return Access.of(context.catalog().known(caller.app()), caller);
+    return Access.of(context.catalog().known(caller.app()), caller).requireWriter();
   }
 }

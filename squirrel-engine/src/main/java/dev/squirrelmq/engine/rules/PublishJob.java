@@ -68,7 +68,7 @@ public final class PublishJob implements WriteJob<List<Published>> {
 
   @Override
   public List<Published> run(AppTransaction tx) {
-    Access access = Access.of(tx.app(), caller);
+    Access access = Access.of(tx.app(), caller).requireWriter();
     List<Plan> plans = new ArrayList<>(drafts.size());
     Map<String, Plan> byKey = new HashMap<>();
     List<Plan> fresh = new ArrayList<>(drafts.size());

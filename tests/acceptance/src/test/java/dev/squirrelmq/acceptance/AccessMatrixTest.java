@@ -116,6 +116,17 @@ class AccessMatrixTest extends Scenario {
       return statuses.get(who);
     }
 
+    /** A viewer reads what an owner reads, and is refused all else. */
+    int statusForViewer(boolean bodies) {
+      if (!bodies && path.endsWith("/body")) {
+        return 403;
+      }
+      boolean reads = method.equals("GET") || path.equals("/v1/expressions/try");
+      // A patch begins with a read, which may find nothing.
+      boolean findsNothing = method.equals("PATCH") && status(Who.OWNER) == 404;
+      return reads || findsNothing || !path.startsWith("/v1/") ? status(Who.OWNER) : 403;
+    }
+
     boolean isPublic() {
       return body.equals("public");
     }
@@ -183,10 +194,12 @@ class AccessMatrixTest extends Scenario {
 
   @ParameterizedTest
   @MethodSource("rows")
-  void strangersLearnNothingAndChangeNothing(Row row) {
+  void strangersLearnNothingAndLikeViewersChangeNothing(Row row) {
     Fixture fixture = Fixture.in(app);
     Caller other = app.newKey("other", RIGHTS);
     Caller foreign = new Caller(node.newApp()).newKey("owner", "role: 'owner'");
+    Caller viewer = app.newKey("viewer", "role: 'viewer'");
+    Caller withoutBodies = app.newKey("without-bodies", "role: 'viewer', bodies: false");
     Caller revoked = app.newKey("revoked", "role: 'owner'");
     app.delete("/v1/keys/revoked").expect(204);
     List<JsonNode> before = fixture.state();
@@ -203,6 +216,8 @@ class AccessMatrixTest extends Scenario {
     if (!row.path().contains("{name}")) {
       assertThat(replies).map(Reply::text).noneMatch(text -> text.contains(NAME));
     }
+    fixture.call(row, viewer).expect(row.statusForViewer(true));
+    fixture.call(row, withoutBodies).expect(row.statusForViewer(false));
     assertThat(fixture.state()).isEqualTo(before);
   }
 
