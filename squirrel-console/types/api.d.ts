@@ -22,7 +22,8 @@ declare namespace Api {
   }
 
   interface Permissions {
-    role: 'owner' | 'client';
+    role: 'owner' | 'client' | 'viewer';
+    bodies?: boolean | null;
     publish: string[];
     subscribe: string[];
     tenants?: string[] | null;

@@ -130,7 +130,17 @@ public record Key(
         @Nullable Duration keepFor,
         @Nullable Filter filter,
         @Nullable String transform) {
-      this(role, publish, subscribe, tenants, ratePerSecond, privateTargets, keepFor, filter, transform, null);
+      this(
+          role,
+          publish,
+          subscribe,
+          tenants,
+          ratePerSecond,
+          privateTargets,
+          keepFor,
+          filter,
+          transform,
+          null);
     }
 
     /** Without expressions. */

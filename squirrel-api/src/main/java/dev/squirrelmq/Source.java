@@ -161,7 +161,8 @@ public record Source(
 
     @Override
     public Webhook withHeaders(Map<String, String> replacement) {
-      return new Webhook(topic, verify, topicFrom, idempotencyKeyFrom, reply, ratePerSecond, tenant, replacement);
+      return new Webhook(
+          topic, verify, topicFrom, idempotencyKeyFrom, reply, ratePerSecond, tenant, replacement);
     }
 
     public Webhook withVerify(WebhookVerification replacement) {

@@ -40,7 +40,10 @@ final class KeyCommands extends ResourceCommands<Key.Settings, Key> {
       description = "Create a key, or change the given rights.")
   void put(
       @Parameters(paramLabel = "NAME") String name,
-      @Option(names = "--role", paramLabel = "ROLE", description = "owner, viewer, or by default client.")
+      @Option(
+              names = "--role",
+              paramLabel = "ROLE",
+              description = "owner, viewer, or by default client.")
           Key.@Nullable Role role,
       @Option(
               names = "--publish",
@@ -73,7 +76,8 @@ final class KeyCommands extends ResourceCommands<Key.Settings, Key> {
       @Option(
               names = "--bodies",
               negatable = true,
-              description = "Whether a viewer sees bodies, headers and replies; it does by default.")
+              description =
+                  "Whether a viewer sees bodies, headers and replies; it does by default.")
           @Nullable Boolean bodies,
       @Mixin ExpressionOptions expressions) {
     save(

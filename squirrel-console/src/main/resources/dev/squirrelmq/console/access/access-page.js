@@ -10,8 +10,8 @@ import { OnboardDialog } from './key-dialogs.js';
 import { KeysCard, patterns } from './keys-card.js';
 
 export function AccessPage() {
-  const { admin, owner } = useIdentity();
-  if (!owner) return html`<${OwnAccess} />`;
+  const { admin, seesWholeApp } = useIdentity();
+  if (!seesWholeApp) return html`<${OwnAccess} />`;
   return html`
     <${Heading} title=${t(admin ? 'access.title' : 'keys.title')} lead=${t('access.lead')}>
       <${DialogButton} kind="primary" icon="plus" dialog=${html`<${OnboardDialog} />`}> ${t('onboard.title')} <//>

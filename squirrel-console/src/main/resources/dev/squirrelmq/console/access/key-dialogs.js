@@ -105,7 +105,7 @@ function PermissionFields({ edited }) {
   const { admin } = useIdentity();
   const [role, setRole] = useState(edited?.role ?? 'client');
   const [pattern, setPattern] = useState(edited?.subscribe[0]);
-  const roles = /** @type {const} */ (['client', 'owner']).map((each) => [each, t(`role.${each}`)]);
+  const roles = /** @type {const} */ (['client', 'viewer', 'owner']).map((each) => [each, t(`role.${each}`)]);
   return html`
     <${Choice}
       name="role"
@@ -150,14 +150,15 @@ function PermissionFields({ edited }) {
           />
         `
       }
-      <${Field}
+      ${role !== 'viewer' && html`<${Field}
         name="ratePerSecond"
         type="number"
         label=${t('key.ratePerSecond')}
         value=${edited?.ratePerSecond}
         placeholder=${t('form.noLimit')}
-      />
+      />`}
     </div>
+    ${role === 'viewer' && html`<${Check} name="bodies" label=${t('key.bodies')} checked=${edited?.bodies !== false} />`}
     ${
       role === 'client' &&
       html`
@@ -168,7 +169,7 @@ function PermissionFields({ edited }) {
       `
     }
     ${
-      (admin || edited?.privateTargets) &&
+      role !== 'viewer' && (admin || edited?.privateTargets) &&
       html` <${Check} name="privateTargets" label=${t('key.privateTargets')} checked=${edited?.privateTargets} /> `
     }
   `;
@@ -186,9 +187,10 @@ function permissionsFrom(values, edited) {
     publish: asPatterns(publish),
     subscribe: asPatterns(subscribe),
     // An empty list allows no tenant. It looks like a blank field, and must not be widened to all by an edit.
-    tenants: named.length || edited?.tenants?.length === 0 ? named : undefined,
+    tenants: named.length || (role === 'client' && edited?.tenants?.length === 0) ? named : undefined,
     ratePerSecond: asNumber(ratePerSecond),
     privateTargets: Boolean(privateTargets),
+    bodies: role === 'viewer' ? Boolean(values.bodies) : undefined,
     keepFor: asText(keepFor),
     filter: { when: asText(when) },
     transform: asText(transform),

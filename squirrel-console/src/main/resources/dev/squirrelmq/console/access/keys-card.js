@@ -32,15 +32,19 @@ function keyTable(keys) {
   /** @param {'publish' | 'subscribe' | 'tenants'} field */
   const allowance = (field) => ({
     label: t(`key.${field}`),
-    cell: (/** @type {Api.Key} */ key) => (key.role === 'owner' || !key[field] ? any : patterns(key[field], 3)),
+    cell: (/** @type {Api.Key} */ key) => {
+      if (key.role === 'owner' || !key[field]) return any;
+      return patterns(key.role === 'viewer' ? [] : key[field], 3);
+    },
   });
   return table(keys, ({ name }) => name, [
     {
       label: t('column.name'),
       kind: 'main',
-      cell: ({ name, role, filter, transform }) => html`
+      cell: ({ name, role, bodies, filter, transform }) => html`
         ${name}
         <small>${t(`role.${role}`)}</small>
+        ${bodies === false && html`<small>${t('key.withoutBodies')}</small>`}
         ${(filter || transform) && html`<small>${t('expression.set')}</small>`}
       `,
     },

@@ -35,7 +35,7 @@ export function curl(path, { token, headers = {}, body }) {
  */
 export function firstCall({ role, publish, tenants }, { token, app }) {
   const pattern = role === 'owner' ? 'hello.world' : publish[0];
-  if (!pattern) return curl('subscriptions', { token });
+  if (!pattern || role === 'viewer') return curl('subscriptions', { token });
   return curl(`topics/${encodeURIComponent(sampleTopic(pattern))}/messages`, {
     token,
     headers: { 'Squirrel-App': app, 'Squirrel-Tenant': encodeURIComponent(tenants?.[0] ?? '') },

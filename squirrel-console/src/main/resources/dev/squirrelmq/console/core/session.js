@@ -29,11 +29,15 @@ export const IdentityContext = createContext(/** @type {Api.Identity} */ ({}));
 export function useIdentity() {
   const identity = useContext(IdentityContext);
   const owner = identity.permissions.role === 'owner';
+  const viewer = identity.permissions.role === 'viewer';
   return {
     ...identity,
     owner,
-    mayPublish: owner || identity.permissions.publish.length > 0,
-    maySubscribe: owner || identity.permissions.subscribe.length > 0,
+    viewer,
+    seesWholeApp: owner || viewer,
+    seesBodies: identity.permissions.bodies !== false,
+    mayPublish: owner || (!viewer && identity.permissions.publish.length > 0),
+    maySubscribe: owner || (!viewer && identity.permissions.subscribe.length > 0),
     hasBroker: identity.mq !== 'embedded',
   };
 }

@@ -3,7 +3,7 @@ import { change, request } from '../core/api.js';
 import { useLoad } from '../core/load.js';
 import { local } from '../text/format.js';
 import { t } from '../text/translate.js';
-import { Button } from '../ui/button.js';
+import { ChangeButton } from '../ui/change-button.js';
 import { whenLoaded } from '../ui/content.js';
 import { FormDialog, openDialog } from '../ui/dialog.js';
 import { Check, Field } from '../ui/fields.js';
@@ -35,7 +35,7 @@ export function BulkButton({ kind = '', children, ...bulk }) {
   const discards = bulk.action === 'discard';
   const atOnce = !discards && bulk.selection.ids?.length === 1;
   return html`
-    <${Button}
+    <${ChangeButton}
       kind="small ${discards ? 'danger' : kind}"
       disabled=${bulk.selection.ids?.length === 0}
       onClick=${() => (atOnce ? perform(bulk) : openDialog(html`<${BulkDialog} ...${bulk} />`))}

@@ -1,4 +1,5 @@
 import { html, useState } from '../libraries.js';
+import { useIdentity } from '../core/session.js';
 import { MessageLink } from '../messages/message-table.js';
 import { number } from '../text/format.js';
 import { t } from '../text/translate.js';
@@ -28,6 +29,7 @@ export function DeadLetters({ name, error }) {
 /** @param {{ name: string, letters: Api.DeliverySummary[] }} props */
 function Picker({ name, letters }) {
   const [ticked, setTicked] = useState(/** @type {string[]} */ ([]));
+  const { viewer } = useIdentity();
   const listed = letters.map(({ messageId }) => messageId);
   const ids = listed.filter((id) => ticked.includes(id));
   const all = ids.length === listed.length;
@@ -35,7 +37,7 @@ function Picker({ name, letters }) {
   const toggle = (id) => setTicked(ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]);
 
   return html`
-    <div class="toolbar">
+    ${!viewer && html`<div class="toolbar">
       <label class="check">
         <input
           type="checkbox"
@@ -51,9 +53,9 @@ function Picker({ name, letters }) {
           ${t('bulk.discardSelected')}
         <//>
       </div>
-    </div>
+    </div>`}
     ${table(letters, ({ messageId }) => messageId, [
-      {
+      !viewer && {
         label: t('dead.select'),
         kind: 'tick',
         cell: ({ messageId }) => html`
@@ -71,7 +73,7 @@ function Picker({ name, letters }) {
         cell: ({ messageId, topic }) => html`<${MessageLink} id=${messageId} topic=${topic} />`,
       },
       { label: t('column.attempts'), kind: 'figure', cell: ({ attemptCount }) => number(attemptCount) },
-      {
+      !viewer && {
         label: t('column.actions'),
         kind: 'actions',
         cell: ({ messageId }) => html`

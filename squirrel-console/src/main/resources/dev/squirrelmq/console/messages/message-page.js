@@ -2,6 +2,7 @@ import { html } from '../libraries.js';
 import { get, refusedWith } from '../core/api.js';
 import { LIVE, useLoad } from '../core/load.js';
 import { href } from '../core/route.js';
+import { useIdentity } from '../core/session.js';
 import { NewSubscriptionButton } from '../subscriptions/subscription-dialog.js';
 import { t } from '../text/translate.js';
 import { Card, Empty, Facts, Heading, Notice, whenLoaded } from '../ui/content.js';
@@ -18,6 +19,7 @@ export function MessagePage({ id }) {
   const ref = new URLSearchParams(`ref=${id}`).get('ref') ?? '';
   /** @type {import('../core/load.js').Loading<Api.Trace>} */
   const loading = useLoad((signal) => get('messages/-', { query: { ref }, signal }), id, LIVE);
+  const { seesBodies } = useIdentity();
   if (refusedWith(loading.error, 400, 404)) {
     return html`
       <${Empty} icon="search" title=${t('message.missing')} text=${t('search.nothingText')}>
@@ -33,7 +35,7 @@ export function MessagePage({ id }) {
       <div class="columns">
         <${Card} title=${t('timeline.title')} padded><${Timeline} message=${message} /><//>
         <div class="stack">
-          <${BodyCard} message=${message} />
+          ${seesBodies ? html`<${BodyCard} message=${message} />` : html`<${Notice} tone="quiet" icon="key">${t('body.withheld')}<//>`}
           <${Details} message=${message} />
         </div>
       </div>

@@ -19,10 +19,10 @@ import { Chart } from './chart.js';
 const LATEST_MESSAGES = 6;
 
 export function OverviewPage() {
-  const { maySubscribe } = useIdentity();
+  const { maySubscribe, viewer } = useIdentity();
   const subscriptions = useSubscriptions();
   // A partner who only publishes has no deliveries to chart.
-  const receives = maySubscribe || Boolean(subscriptions.data?.length);
+  const receives = maySubscribe || viewer || Boolean(subscriptions.data?.length);
   /** @param {import('../subscriptions/live.js').Live[]} all */
   const attention = (all) => (all.length ? html`<${Attention} subscriptions=${all} />` : html`<${NoSubscriptions} />`);
   return html`
@@ -89,11 +89,12 @@ function Figures() {
 }
 
 function LatestMessages() {
-  const { permissions } = useIdentity();
+  const { permissions, viewer } = useIdentity();
   /** @type {import('../core/load.js').Loading<Api.Page<Api.Trace>>} */
   const { data } = useLoad((signal) => collect('messages', {}, { size: LATEST_MESSAGES, signal }), 'latest', 2 * LIVE);
   if (!data) return null;
   if (!data.items.length && !data.next) {
+    if (viewer) return null;
     return html`
       <${Card} title=${t('messages.none')} padded>
         <p class="muted">${t('overview.firstCall')}</p>

@@ -54,13 +54,13 @@ export function Sidebar({ onChosen }) {
       }
       <nav aria-label=${t('shell.pages')} onClick=${onChosen}>
         ${link('', 'pulse', 'overview.title')} ${link('routing', 'map', 'routing.title')}
-        ${link('subscriptions', 'inbox', 'subscriptions.title')} ${me.owner && link('sources', 'plug', 'sources.title')}
+        ${link('subscriptions', 'inbox', 'subscriptions.title')} ${me.seesWholeApp && link('sources', 'plug', 'sources.title')}
         <hr />
         ${link('messages', 'mail', 'messages.title')}
         ${link('scheduled', 'clock', 'scheduled.title', latest?.scheduled)}
         ${link('dead', 'alert', 'dead.title', latest?.dead)}
         <hr />
-        ${link('access', 'key', me.admin ? 'access.title' : me.owner ? 'keys.title' : 'portal.title')}
+        ${link('access', 'key', me.admin ? 'access.title' : me.seesWholeApp ? 'keys.title' : 'portal.title')}
       </nav>
       <footer>
         <div class="row"><${Preferences} /></div>

@@ -1,7 +1,7 @@
 import { html } from '../libraries.js';
 import { change } from '../core/api.js';
 import { t } from '../text/translate.js';
-import { Button } from '../ui/button.js';
+import { ChangeButton } from '../ui/change-button.js';
 import { Badge } from '../ui/content.js';
 import { Exact, Relative } from '../ui/time.js';
 import { toast } from '../ui/toast.js';
@@ -39,7 +39,7 @@ export function ScheduleActions({ source: { name, paused } }) {
     toast(t(`cron.${action}Done`, { name }));
   }
   return html`
-    <${Button} kind="small" onClick=${() => perform('run')}>${t('cron.run')}<//>
-    <${Button} kind="small" onClick=${() => perform(toggle)}>${t(`action.${toggle}`)}<//>
+    <${ChangeButton} kind="small" onClick=${() => perform('run')}>${t('cron.run')}<//>
+    <${ChangeButton} kind="small" onClick=${() => perform(toggle)}>${t(`action.${toggle}`)}<//>
   `;
 }

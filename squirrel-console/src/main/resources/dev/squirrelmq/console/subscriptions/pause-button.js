@@ -1,7 +1,7 @@
 import { html } from '../libraries.js';
 import { change } from '../core/api.js';
 import { t } from '../text/translate.js';
-import { Button } from '../ui/button.js';
+import { ChangeButton } from '../ui/change-button.js';
 import { toast } from '../ui/toast.js';
 
 /** @param {{ subscription: Api.Subscription, kind?: string }} props */
@@ -11,5 +11,5 @@ export function PauseButton({ subscription: { name, paused }, kind }) {
     await change('POST', `subscriptions/${name}/${action}`);
     toast(t(`subscription.${action}Done`, { name }));
   }
-  return html` <${Button} kind=${kind} icon=${paused ? 'play' : 'pause'} onClick=${run}>${t(`action.${action}`)}<//> `;
+  return html` <${ChangeButton} kind=${kind} icon=${paused ? 'play' : 'pause'} onClick=${run}>${t(`action.${action}`)}<//> `;
 }

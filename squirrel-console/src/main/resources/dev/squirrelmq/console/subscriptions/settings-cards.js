@@ -2,8 +2,10 @@ import { html, useState } from '../libraries.js';
 import { change } from '../core/api.js';
 import { curl } from '../core/curl.js';
 import { go, route } from '../core/route.js';
+import { useIdentity } from '../core/session.js';
 import { t } from '../text/translate.js';
 import { Button } from '../ui/button.js';
+import { ChangeButton } from '../ui/change-button.js';
 import { Card, Chips, Facts } from '../ui/content.js';
 import { Copyable } from '../ui/copyable.js';
 import { DeleteDialog } from '../ui/delete-dialog.js';
@@ -48,7 +50,7 @@ export function SettingsCard({ subscription }) {
     <${Card}
       title=${t('settings.title')}
       padded
-      actions=${html`<${Button} kind="small danger" onClick=${remove}>${t('action.delete')}<//>`}
+      actions=${html`<${ChangeButton} kind="small danger" onClick=${remove}>${t('action.delete')}<//>`}
     >
       <${Facts} pairs=${pairs} />
     <//>
@@ -62,6 +64,7 @@ export function SettingsCard({ subscription }) {
  */
 export function ReceivingCard({ subscription: { name, target, secret } }) {
   const [revealed, setRevealed] = useState(false);
+  if (useIdentity().viewer) return null;
   if (target.type === 'pull') {
     const headers = { 'Squirrel-App': route.get().query.app };
     return html`

@@ -26,7 +26,8 @@ export function SubscriptionsPage() {
 }
 
 export function NoSubscriptions() {
-  const why = useIdentity().maySubscribe ? 'subscriptions.noneText' : 'subscriptions.notAllowed';
+  const { maySubscribe, viewer } = useIdentity();
+  const why = maySubscribe || viewer ? 'subscriptions.noneText' : 'subscriptions.notAllowed';
   return html`
     <${Card}>
       <${Empty} icon="inbox" title=${t('subscriptions.none')} text=${t(why)}>

@@ -2,6 +2,7 @@ import { html, useId, useLayoutEffect, useRef, useState } from '../libraries.js'
 import { cell } from '../core/cell.js';
 import { t } from '../text/translate.js';
 import { Button } from './button.js';
+import { ChangeButton } from './change-button.js';
 import { Notice } from './content.js';
 import { valuesOf } from './form-values.js';
 
@@ -14,9 +15,13 @@ export const closeDialog = () => current.set(null);
 
 addEventListener('hashchange', closeDialog);
 
-/** @param {{ dialog: Html }} props and those of a Button */
+/**
+ * Opens a dialog that changes something, so a viewer is not offered it.
+ *
+ * @param {{ dialog: Html }} props and those of a Button
+ */
 export function DialogButton({ dialog, ...button }) {
-  return html`<${Button} ...${button} onClick=${() => openDialog(dialog)} />`;
+  return html`<${ChangeButton} ...${button} onClick=${() => openDialog(dialog)} />`;
 }
 
 export function DialogHost() {

@@ -48,7 +48,8 @@ public record CallerScope(
         writer.submit(
             appId,
             caller,
-            WriteJob.onRows(rows, tx -> change.apply(tx, Access.of(tx.app(), caller).requireWriter()))));
+            WriteJob.onRows(
+                rows, tx -> change.apply(tx, Access.of(tx.app(), caller).requireWriter()))));
   }
 
   public void audit(String action, String subject) {

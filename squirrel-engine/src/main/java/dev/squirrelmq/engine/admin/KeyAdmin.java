@@ -1,12 +1,12 @@
 package dev.squirrelmq.engine.admin;
 
-import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Keys;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Saved;
+import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.catalog.AppView;

@@ -114,7 +114,9 @@ final class Redaction {
       counts.merge(shown, group.count(), Long::sum);
     }
     return counts.entrySet().stream()
-        .map(each -> new DeadGroup(each.getKey().deadReason(), each.getKey().error(), each.getValue()))
+        .map(
+            each ->
+                new DeadGroup(each.getKey().deadReason(), each.getKey().error(), each.getValue()))
         .sorted(Comparator.comparingLong(DeadGroup::count).reversed())
         .toList();
   }
@@ -142,7 +144,8 @@ final class Redaction {
         };
     TargetSettings target = subscription.settings().target();
     target.mapSecrets(collect).mapUrlSecrets(collect);
-    if (target instanceof TargetSettings.Http http && http.auth() instanceof TargetAuth.Basic basic) {
+    if (target instanceof TargetSettings.Http http
+        && http.auth() instanceof TargetAuth.Basic basic) {
       String pair = basic.username() + ":" + basic.password();
       found.add(Base64.getEncoder().encodeToString(pair.getBytes(UTF_8)));
     }

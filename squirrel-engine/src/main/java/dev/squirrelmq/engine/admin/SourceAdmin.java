@@ -1,6 +1,5 @@
 package dev.squirrelmq.engine.admin;
 
-import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Published;
@@ -9,6 +8,7 @@ import dev.squirrelmq.Saved;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Sources;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.connector.Connectors;
@@ -70,7 +70,10 @@ public record SourceAdmin(
   public Page<Source> list(Paging paging) {
     Access access = scope.access().requireOwnerOrViewer(READING);
     return NamedResources.page(
-        FormerSources.current(access.app()), paging, source -> true, sources -> shownTo(access, sources));
+        FormerSources.current(access.app()),
+        paging,
+        source -> true,
+        sources -> shownTo(access, sources));
   }
 
   @Override

@@ -182,10 +182,12 @@ public record SubscriptionAdmin(
       String name, @Nullable DeliveryState state, Paging paging) {
     Access access = scope.access();
     SubscriptionRow subscription = access.subscription(name);
-    Page<DeliverySummary> page = scope.read(
-        tables ->
-            new DeliveryList(tables, new KeyView(tables, access, scope.evaluator()), subscription.id())
-                .page(state, paging));
+    Page<DeliverySummary> page =
+        scope.read(
+            tables ->
+                new DeliveryList(
+                        tables, new KeyView(tables, access, scope.evaluator()), subscription.id())
+                    .page(state, paging));
     return new Redaction(access, subscription).deliveries(page);
   }
 
@@ -194,7 +196,8 @@ public record SubscriptionAdmin(
     Access access = scope.access();
     SubscriptionRow subscription = access.subscription(name);
     return new Redaction(access, subscription)
-        .deadGroups(scope.read(tables -> tables.finished().deadGroups(subscription.id(), DEAD_GROUPS)));
+        .deadGroups(
+            scope.read(tables -> tables.finished().deadGroups(subscription.id(), DEAD_GROUPS)));
   }
 
   @Override

@@ -137,7 +137,8 @@ final class SubscriptionEdit {
     if (key == null) {
       throw Rules.broken("owner", owner, "must be the name of a key in this app");
     }
-    if (key.settings().role() == Key.Role.VIEWER && (before == null || before.ownerId() != key.id())) {
+    if (key.settings().role() == Key.Role.VIEWER
+        && (before == null || before.ownerId() != key.id())) {
       throw Rules.broken("owner", owner, "is a viewer key, which cannot own a subscription");
     }
     return key.id();

@@ -1,6 +1,5 @@
 package dev.squirrelmq.engine.auth;
 
-import java.util.Objects;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.Rules;
@@ -18,6 +17,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -41,7 +41,8 @@ record LeaseJob(long subscriptionId, List<OpenPull> pulls) {
     List<OpenPull> allowed = new ArrayList<>();
     for (OpenPull pull : pulls) {
       try {
-        Pulls.requirePull(Access.of(tx.app(), pull.caller()).requireWriter().again(pull.subscription()));
+        Pulls.requirePull(
+            Access.of(tx.app(), pull.caller()).requireWriter().again(pull.subscription()));
         allowed.add(pull);
       } catch (SquirrelException e) {
         refusals.put(pull, e);

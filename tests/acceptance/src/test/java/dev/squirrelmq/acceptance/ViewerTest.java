@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.squirrelmq.testbed.Receiver;
-import dev.squirrelmq.testbed.Receiver.Response;
+import dev.squirrelmq.testbed.Response;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -32,8 +32,16 @@ class ViewerTest extends Scenario {
       Subscriber hook = app.subscribe("hook", target.formatted(receiver.url()), NO_RETRY);
       String id = app.publish("a", "x");
       hook.awaitDeath(id);
-      app.put("/v1/sources/signed", "type: 'webhook', topic: 'b', verify: {scheme: 'github', secret: 'hush-signing'}").expect(201);
-      String path = app.put("/v1/sources/open", "type: 'webhook', topic: 'b'").expect(201).json().get("path").asText();
+      app.put(
+              "/v1/sources/signed",
+              "type: 'webhook', topic: 'b', verify: {scheme: 'github', secret: 'hush-signing'}")
+          .expect(201);
+      String path =
+          app.put("/v1/sources/open", "type: 'webhook', topic: 'b'")
+              .expect(201)
+              .json()
+              .get("path")
+              .asText();
 
       for (Caller caller : List.of(viewer, limited)) {
         assertThat(allThatIsRead(caller, "hook", id))
@@ -53,7 +61,11 @@ class ViewerTest extends Scenario {
       Subscriber hook = app.subscribe("hook", Caller.target(receiver, verdict), NO_RETRY);
       Subscriber pulled = app.subscribe("pulled");
       Subscriber shaped = app.subscribe("shaped", "transform: 'data[data.name]'");
-      app.put("/v1/sources/tick", "type: 'schedule', cron: '0 0 29 2 *', zone: 'UTC', topic: 'b'", "data: {name: 'private'}, headers: {who: 'private'}").expect(201);
+      app.put(
+              "/v1/sources/tick",
+              "type: 'schedule', cron: '0 0 29 2 *', zone: 'UTC', topic: 'b'",
+              "data: {name: 'private'}, headers: {who: 'private'}")
+          .expect(201);
       String id = app.publish("a", "{\"name\":\"private-1\"}", "headers: {who: 'private'}");
       String second = app.publish("a", "{\"name\":\"private-2\"}");
       pulled.answer("reject", pulled.take(2), "error: 'cannot bill private'");
@@ -63,15 +75,19 @@ class ViewerTest extends Scenario {
       }
 
       for (String name : List.of("hook", "pulled", "shaped")) {
-        assertThat(viewer.get("/v1/subscriptions/" + name + "/dead-groups").text()).contains("private");
-        assertThat(allThatIsRead(limited, name, id).replace("privateTargets", "")).doesNotContain("private");
+        assertThat(viewer.get("/v1/subscriptions/" + name + "/dead-groups").text())
+            .contains("private");
+        assertThat(allThatIsRead(limited, name, id).replace("privateTargets", ""))
+            .doesNotContain("private");
       }
       JsonNode groups = limited.get("/v1/subscriptions/hook/dead-groups").ok().get("items");
-      assertThat(Caller.column(groups, "error")).containsExactly("HTTP 200, but successWhen finds ********");
+      assertThat(Caller.column(groups, "error"))
+          .containsExactly("HTTP 200, but successWhen finds ********");
       assertThat(Caller.column(groups, "count")).containsExactly("2");
       assertThat(viewer.trace(id)).isEqualTo(app.trace(id));
       String trial = "transform: 'data.name', messageId: '" + id + "'";
-      assertThat(viewer.post("/v1/expressions/try", trial).ok().get("result").asText()).isEqualTo("private-1");
+      assertThat(viewer.post("/v1/expressions/try", trial).ok().get("result").asText())
+          .isEqualTo("private-1");
       limited.post("/v1/expressions/try", trial).expect(403);
     }
   }
@@ -95,8 +111,10 @@ class ViewerTest extends Scenario {
   @Test
   void settingsThatWouldMisleadAreRefused() {
     assertThat(viewer.get("/v1/me").ok().at("/permissions/bodies").asBoolean()).isTrue();
-    assertThat(app.put("/v1/keys/a", "role: 'owner', bodies: false").expect(400).text()).contains("only for a viewer");
-    assertThat(app.put("/v1/keys/a", "role: 'viewer', tenants: ['t']").expect(400).text()).contains("every tenant");
+    assertThat(app.put("/v1/keys/a", "role: 'owner', bodies: false").expect(400).text())
+        .contains("only for a viewer");
+    assertThat(app.put("/v1/keys/a", "role: 'viewer', tenants: ['t']").expect(400).text())
+        .contains("every tenant");
     assertThat(app.trySubscribe("a", "owner: 'viewer'").expect(400).text()).contains("is a viewer");
     app.newKey("partner", "subscribe: ['#']").subscribe("theirs");
     app.patch("/v1/keys/partner", "role: 'viewer'").expect(409);
