@@ -1,5 +1,7 @@
 package dev.squirrelmq.acceptance;
 
+import dev.squirrelmq.testbed.DocSnippets;
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -118,6 +120,14 @@ class ViewerTest extends Scenario {
     assertThat(app.trySubscribe("a", "owner: 'viewer'").expect(400).text()).contains("is a viewer");
     app.newKey("partner", "subscribe: ['#']").subscribe("theirs");
     app.patch("/v1/keys/partner", "role: 'viewer'").expect(409);
+  }
+
+  @Test
+  void theGuidesCommandMakesAViewerWithoutBodies() {
+    DocSnippets.of("docs/people.md")
+        .runShell(Map.of("SQUIRREL_URL", node.url(), "SQUIRREL_TOKEN", node.adminToken(), "SQUIRREL_APP", app.api().appName()));
+
+    assertThat(app.get("/v1/keys/support").ok().get("bodies").asText()).isEqualTo("false");
   }
 
   private static String allThatIsRead(Caller caller, String subscription, String id) {

@@ -23,7 +23,10 @@ class ViewerPagesTest extends ConsoleCase {
     String pending = publish("{topic: 'order.sent', body: 'private'}");
     publish("{topic: 'order.later', body: 'x', delay: '1h'}");
     api.post("/v1/subscriptions/billing/pause").expect(200);
-    api.put("/v1/sources/nightly", json("{type: 'schedule', cron: '0 0 29 2 *', zone: 'UTC', topic: 'a'}")).expect(201);
+    api.put(
+            "/v1/sources/nightly",
+            json("{type: 'schedule', cron: '0 0 29 2 *', zone: 'UTC', topic: 'a'}"))
+        .expect(201);
     Tab tab = openAs(key("support", "{role: 'viewer', bodies: false}"), "");
     List<String> refused = new ArrayList<>();
     tab.page()
@@ -35,16 +38,26 @@ class ViewerPagesTest extends ConsoleCase {
             });
 
     Map.of(
-            "", "order.sent",
-            "routing", "billing",
-            "subscriptions", "billing",
-            "subscriptions/billing", "order.sent",
-            "sources", "nightly",
-            "scheduled", "order.later",
-            "dead/billing", "no such customer",
-            "messages/" + dead, "Your access does not include bodies",
-            "messages/" + pending, "order.sent",
-            "access", "Without bodies")
+            "",
+            "order.sent",
+            "routing",
+            "billing",
+            "subscriptions",
+            "billing",
+            "subscriptions/billing",
+            "order.sent",
+            "sources",
+            "nightly",
+            "scheduled",
+            "order.later",
+            "dead/billing",
+            "no such customer",
+            "messages/" + dead,
+            "Your access does not include bodies",
+            "messages/" + pending,
+            "order.sent",
+            "access",
+            "Without bodies")
         .forEach(
             (place, text) -> {
               tab.visit(place);
