@@ -150,13 +150,16 @@ function PermissionFields({ edited }) {
           />
         `
       }
-      ${role !== 'viewer' && html`<${Field}
-        name="ratePerSecond"
-        type="number"
-        label=${t('key.ratePerSecond')}
-        value=${edited?.ratePerSecond}
-        placeholder=${t('form.noLimit')}
-      />`}
+      ${
+        role !== 'viewer' &&
+        html`<${Field}
+          name="ratePerSecond"
+          type="number"
+          label=${t('key.ratePerSecond')}
+          value=${edited?.ratePerSecond}
+          placeholder=${t('form.noLimit')}
+        />`
+      }
     </div>
     ${role === 'viewer' && html`<${Check} name="bodies" label=${t('key.bodies')} checked=${edited?.bodies !== false} />`}
     ${
@@ -169,7 +172,8 @@ function PermissionFields({ edited }) {
       `
     }
     ${
-      role !== 'viewer' && (admin || edited?.privateTargets) &&
+      role !== 'viewer' &&
+      (admin || edited?.privateTargets) &&
       html` <${Check} name="privateTargets" label=${t('key.privateTargets')} checked=${edited?.privateTargets} /> `
     }
   `;

@@ -37,23 +37,26 @@ function Picker({ name, letters }) {
   const toggle = (id) => setTicked(ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]);
 
   return html`
-    ${!viewer && html`<div class="toolbar">
-      <label class="check">
-        <input
-          type="checkbox"
-          checked=${all}
-          indeterminate=${!all && ids.length > 0}
-          onChange=${() => setTicked(all ? [] : listed)}
-        />
-        ${ids.length ? t('dead.selected', { count: ids.length }) : t('dead.selectAll')}
-      </label>
-      <div class="row">
-        <${BulkButton} name=${name} action="redrive" selection=${{ ids }}>${t('bulk.redriveSelected')}<//>
-        <${BulkButton} name=${name} action="discard" selection=${{ ids, state: 'dead' }}>
-          ${t('bulk.discardSelected')}
-        <//>
-      </div>
-    </div>`}
+    ${
+      !viewer &&
+      html`<div class="toolbar">
+        <label class="check">
+          <input
+            type="checkbox"
+            checked=${all}
+            indeterminate=${!all && ids.length > 0}
+            onChange=${() => setTicked(all ? [] : listed)}
+          />
+          ${ids.length ? t('dead.selected', { count: ids.length }) : t('dead.selectAll')}
+        </label>
+        <div class="row">
+          <${BulkButton} name=${name} action="redrive" selection=${{ ids }}>${t('bulk.redriveSelected')}<//>
+          <${BulkButton} name=${name} action="discard" selection=${{ ids, state: 'dead' }}>
+            ${t('bulk.discardSelected')}
+          <//>
+        </div>
+      </div>`
+    }
     ${table(letters, ({ messageId }) => messageId, [
       !viewer && {
         label: t('dead.select'),

@@ -54,7 +54,8 @@ export function Sidebar({ onChosen }) {
       }
       <nav aria-label=${t('shell.pages')} onClick=${onChosen}>
         ${link('', 'pulse', 'overview.title')} ${link('routing', 'map', 'routing.title')}
-        ${link('subscriptions', 'inbox', 'subscriptions.title')} ${me.seesWholeApp && link('sources', 'plug', 'sources.title')}
+        ${link('subscriptions', 'inbox', 'subscriptions.title')}
+        ${me.seesWholeApp && link('sources', 'plug', 'sources.title')}
         <hr />
         ${link('messages', 'mail', 'messages.title')}
         ${link('scheduled', 'clock', 'scheduled.title', latest?.scheduled)}

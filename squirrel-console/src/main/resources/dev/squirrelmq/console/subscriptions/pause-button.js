@@ -11,5 +11,7 @@ export function PauseButton({ subscription: { name, paused }, kind }) {
     await change('POST', `subscriptions/${name}/${action}`);
     toast(t(`subscription.${action}Done`, { name }));
   }
-  return html` <${ChangeButton} kind=${kind} icon=${paused ? 'play' : 'pause'} onClick=${run}>${t(`action.${action}`)}<//> `;
+  return html`
+    <${ChangeButton} kind=${kind} icon=${paused ? 'play' : 'pause'} onClick=${run}>${t(`action.${action}`)}<//>
+  `;
 }

@@ -55,6 +55,9 @@ class AccessMatrixTest extends Scenario {
       POST   /v1/sources/{name}/pause               404 404 403 403 404
       POST   /v1/sources/{name}/resume              404 404 403 403 404
       POST   /v1/sources/{name}/run                 404 404 403 403 404
+      POST   /v1/sources/{name}/rotate              404 404 403 403 404
+      POST   /webhooks/{app}/{source}               404 404 404 404 404 public
+      POST   /webhooks/{app}/{source}/{secret}      404 404 404 404 404 public
       POST   /v1/topics/{topic}/messages            202 202 202 202 202 {}
       POST   /v1/messages                           202 202 202 202 202 {topic: 'open', body: 'x'}
       POST   /v1/cloudevents                        202 202 202 202 202 {}
@@ -152,6 +155,8 @@ class AccessMatrixTest extends Scenario {
           row.path()
               .replace("{app}", admin.api().appName())
               .replace("{name}", NAME)
+              .replace("{source}", "none")
+              .replace("{secret}", "none")
               .replace("{topic}", "open")
               .replace("{id}", id);
       Api api = caller.api();
@@ -204,7 +209,7 @@ class AccessMatrixTest extends Scenario {
     app.delete("/v1/keys/revoked").expect(204);
     List<JsonNode> before = fixture.state();
 
-    int unknown = row.isPublic() ? 200 : 401;
+    int unknown = row.isPublic() ? row.status(Who.ADMIN) : 401;
     List<Reply> replies =
         List.of(
             fixture.call(row, other).expect(row.status(Who.OTHER)),

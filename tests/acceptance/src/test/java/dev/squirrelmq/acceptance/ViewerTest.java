@@ -1,14 +1,14 @@
 package dev.squirrelmq.acceptance;
 
-import dev.squirrelmq.testbed.DocSnippets;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.squirrelmq.testbed.DocSnippets;
 import dev.squirrelmq.testbed.Receiver;
 import dev.squirrelmq.testbed.Response;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -125,7 +125,14 @@ class ViewerTest extends Scenario {
   @Test
   void theGuidesCommandMakesAViewerWithoutBodies() {
     DocSnippets.of("docs/people.md")
-        .runShell(Map.of("SQUIRREL_URL", node.url(), "SQUIRREL_TOKEN", node.adminToken(), "SQUIRREL_APP", app.api().appName()));
+        .runShell(
+            Map.of(
+                "SQUIRREL_URL",
+                node.url(),
+                "SQUIRREL_TOKEN",
+                node.adminToken(),
+                "SQUIRREL_APP",
+                app.api().appName()));
 
     assertThat(app.get("/v1/keys/support").ok().get("bodies").asText()).isEqualTo("false");
   }
