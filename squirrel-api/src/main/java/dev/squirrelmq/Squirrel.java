@@ -67,6 +67,12 @@ public interface Squirrel {
   /** Totals over what the caller may see. */
   Overview overview();
 
+  /** Figures over time. A client key gets those of its own subscriptions. */
+  History history(HistoryQuery query);
+
+  /** Who changed what, newest first. It is refused to a client key. */
+  Page<AuditEntry> audit(AuditQuery query, Paging paging);
+
   /** What turns payloads into bodies and back. */
   PayloadCodec codec();
 

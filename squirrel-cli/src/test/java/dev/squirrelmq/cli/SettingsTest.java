@@ -90,6 +90,7 @@ class SettingsTest {
           --colour=red             | --colour is an unknown setting
           7420                     | unexpected argument "7420"
           --retention=7            | --retention "7" must be a duration with a unit
+          --audit-retention=1y     | --audit-retention "1y" must be a duration with a unit
           --max-body-size=16MiB    | must be a size from 1B to 15MiB
           --max-body-size=0        | must be a size from 1B to 15MiB
           --mq=kafka               | --mq "kafka" must be one of: embedded, rabbitmq

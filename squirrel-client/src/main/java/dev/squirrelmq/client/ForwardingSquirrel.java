@@ -1,13 +1,19 @@
 package dev.squirrelmq.client;
 
 import dev.squirrelmq.Apps;
+import dev.squirrelmq.AuditEntry;
+import dev.squirrelmq.AuditQuery;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Expressions;
+import dev.squirrelmq.History;
+import dev.squirrelmq.HistoryQuery;
 import dev.squirrelmq.Identity;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Keys;
 import dev.squirrelmq.Messages;
 import dev.squirrelmq.Overview;
+import dev.squirrelmq.Page;
+import dev.squirrelmq.Paging;
 import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Sources;
@@ -75,6 +81,16 @@ public abstract class ForwardingSquirrel implements Squirrel {
   @Override
   public Overview overview() {
     return delegate.overview();
+  }
+
+  @Override
+  public History history(HistoryQuery query) {
+    return delegate.history(query);
+  }
+
+  @Override
+  public Page<AuditEntry> audit(AuditQuery query, Paging paging) {
+    return delegate.audit(query, paging);
   }
 
   @Override

@@ -2,16 +2,23 @@ package dev.squirrelmq.client;
 
 import dev.squirrelmq.App;
 import dev.squirrelmq.Apps;
+import dev.squirrelmq.AuditEntry;
+import dev.squirrelmq.AuditQuery;
 import dev.squirrelmq.BaseUrl;
+import dev.squirrelmq.Durations;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Expressions;
 import dev.squirrelmq.Futures;
+import dev.squirrelmq.History;
+import dev.squirrelmq.HistoryQuery;
 import dev.squirrelmq.Identity;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Keys;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Messages;
 import dev.squirrelmq.Overview;
+import dev.squirrelmq.Page;
+import dev.squirrelmq.Paging;
 import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Rules;
@@ -127,6 +134,31 @@ public final class SquirrelClient implements Squirrel, AutoCloseable {
   @Override
   public Overview overview() {
     return endpoint.send(ApiRequest.get("overview")).as(Overview.class);
+  }
+
+  @Override
+  public History history(HistoryQuery query) {
+    Duration step = query.step();
+    ApiRequest call =
+        ApiRequest.get("history")
+            .query("from", query.from())
+            .query("to", query.to())
+            .query("step", step == null ? null : Durations.format(step))
+            .query("subscription", query.subscription());
+    return endpoint.send(call).as(History.class);
+  }
+
+  @Override
+  public Page<AuditEntry> audit(AuditQuery query, Paging paging) {
+    ApiRequest call =
+        ApiRequest.get("audit")
+            .query("kind", query.kind())
+            .query("name", query.name())
+            .query("actor", query.actor())
+            .query("from", query.from())
+            .query("to", query.to())
+            .paging(paging);
+    return endpoint.send(call).pageOf(AuditEntry.class);
   }
 
   @Override

@@ -122,7 +122,9 @@ public final class Engine implements Gateway, AutoCloseable {
     events =
         new EventRouter(
             store, catalog, writer, ids, threads, scheduler, dispatcher, pulls, screener, metrics);
-    housekeeper = new Housekeeper(store, catalog, writer, settings.retention, events::leads);
+    housekeeper =
+        new Housekeeper(
+            store, catalog, writer, settings.retention, settings.auditRetention, events::leads);
     alertWatch = new AlertWatch(store, catalog, writer, events::leads);
     List.of(
             tokens,
@@ -257,6 +259,7 @@ public final class Engine implements Gateway, AutoCloseable {
     private final List<BiConsumer<Connectors, ConnectorHost>> connectors = new ArrayList<>();
     private String adminToken = Secret.newToken();
     private Duration retention = Duration.ofDays(7);
+    private Duration auditRetention = Duration.ofDays(366);
     private int maxBodySize = 1024 * 1024;
 
     private MeterRegistry meters = new CompositeMeterRegistry();
@@ -281,6 +284,12 @@ public final class Engine implements Gateway, AutoCloseable {
     /** How long a message is kept after its last delivery is finished; 7 days by default. */
     public Builder retention(Duration retention) {
       this.retention = retention;
+      return this;
+    }
+
+    /** How long an entry of the audit trail is kept; 366 days by default. */
+    public Builder auditRetention(Duration auditRetention) {
+      this.auditRetention = auditRetention;
       return this;
     }
 

@@ -1,19 +1,26 @@
 package dev.squirrelmq.engine;
 
 import dev.squirrelmq.Apps;
+import dev.squirrelmq.AuditEntry;
+import dev.squirrelmq.AuditQuery;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Expressions;
+import dev.squirrelmq.History;
+import dev.squirrelmq.HistoryQuery;
 import dev.squirrelmq.Identity;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Keys;
 import dev.squirrelmq.Messages;
 import dev.squirrelmq.Overview;
+import dev.squirrelmq.Page;
+import dev.squirrelmq.Paging;
 import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Sources;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.Subscriptions;
 import dev.squirrelmq.engine.admin.AppAdmin;
+import dev.squirrelmq.engine.admin.AuditAdmin;
 import dev.squirrelmq.engine.admin.CallerScope;
 import dev.squirrelmq.engine.admin.ExpressionAdmin;
 import dev.squirrelmq.engine.admin.KeyAdmin;
@@ -25,6 +32,7 @@ import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.delivery.Pulls;
+import dev.squirrelmq.engine.history.HistoryReader;
 import dev.squirrelmq.engine.publish.Publisher;
 import dev.squirrelmq.engine.schedule.Requeuer;
 import dev.squirrelmq.engine.spi.store.AppState;
@@ -122,6 +130,18 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
               total.delivered(),
               total.failed());
         });
+  }
+
+  @Override
+  public History history(HistoryQuery query) {
+    Access access = scope.access();
+    long now = scope.store().now();
+    return scope.read(tables -> new HistoryReader(tables.history(), access, now).read(query));
+  }
+
+  @Override
+  public Page<AuditEntry> audit(AuditQuery query, Paging paging) {
+    return new AuditAdmin(scope).list(query, paging);
   }
 
   @Override

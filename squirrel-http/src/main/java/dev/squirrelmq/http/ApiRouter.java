@@ -36,6 +36,7 @@ final class ApiRouter {
                 ExpressionRoutes.all(),
                 SourceRoutes.all(),
                 AccessRoutes.all(),
+                PastRoutes.all(),
                 NodeRoutes.all(gateway, options))
             .flatMap(List::stream)
             .toList();

@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.squirrelmq.App;
+import dev.squirrelmq.AuditEntry;
 import dev.squirrelmq.DeadGroup;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.DeliverySummary;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Expressions;
+import dev.squirrelmq.History;
 import dev.squirrelmq.Identity;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
@@ -58,6 +60,8 @@ class OpenApiDocumentTest {
           entry("AmqpTarget", TargetSettings.Amqp.class),
           entry("App", App.class),
           entry("AppSettings", App.Settings.class),
+          entry("AuditChange", AuditEntry.Change.class),
+          entry("AuditEntry", AuditEntry.class),
           entry("BasicAuth", TargetAuth.Basic.class),
           entry("Comparison", Replies.Comparison.class),
           entry("Count", Replies.Count.class),
@@ -72,6 +76,8 @@ class OpenApiDocumentTest {
           entry("ExpressionTrial", Expressions.Trial.class),
           entry("ExtendRequest", Requests.Extend.class),
           entry("Health", NodeRoutes.Health.class),
+          entry("History", History.class),
+          entry("HistoryInterval", History.Interval.class),
           entry("HttpTarget", TargetSettings.Http.class),
           entry("Identity", Identity.class),
           entry("Key", Key.class),

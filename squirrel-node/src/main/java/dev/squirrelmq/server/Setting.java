@@ -16,6 +16,7 @@ public enum Setting {
   MQ("mq", "embedded", "broker: embedded (none), rabbitmq or a plug-in's name"),
   PLUGINS("plugins", null, "a broker plug-in's jar, or a folder of jars"),
   RETENTION("retention", "7d", "how long a finished message is kept"),
+  AUDIT_RETENTION("audit-retention", "366d", "how long an entry of the audit trail is kept"),
   MAX_BODY_SIZE("max-body-size", "1MiB", "largest message, up to 15MiB"),
   TLS_CERT("tls.cert", null, "PEM certificate chain; turns HTTPS on"),
   TLS_KEY("tls.key", null, "PEM private key"),

@@ -31,6 +31,7 @@ public final class Settings {
   private final @Nullable String metricsToken;
   private final @Nullable ConnectorProvider broker;
   private final Duration retention;
+  private final Duration auditRetention;
   private final int maxBodySize;
   private final @Nullable Path tlsCert;
   private final @Nullable Path tlsKey;
@@ -63,6 +64,7 @@ public final class Settings {
     adminToken = optional(Setting.ADMIN_TOKEN, SettingValues::token);
     metricsToken = optional(Setting.METRICS_TOKEN, SettingValues::token);
     retention = SettingValues.duration(get(Setting.RETENTION));
+    auditRetention = SettingValues.duration(get(Setting.AUDIT_RETENTION));
     maxBodySize = SettingValues.bodySize(get(Setting.MAX_BODY_SIZE));
     tlsCert = optional(Setting.TLS_CERT, SettingValues::readableFile);
     tlsKey = optional(Setting.TLS_KEY, SettingValues::readableFile);
@@ -146,6 +148,10 @@ public final class Settings {
 
   Duration retention() {
     return retention;
+  }
+
+  Duration auditRetention() {
+    return auditRetention;
   }
 
   int maxBodySize() {

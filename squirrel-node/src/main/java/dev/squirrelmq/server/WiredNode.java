@@ -136,6 +136,7 @@ public final class WiredNode implements Node {
             .adminToken(adminToken)
             .cron(new SpringCron())
             .retention(settings.retention())
+            .auditRetention(settings.auditRetention())
             .maxBodySize(settings.maxBodySize())
             .expressions(new CelLanguage(settings.maxBodySize()))
             .meters(!options.http() && meters != null ? meters : metrics.registry(meters))

@@ -38,6 +38,8 @@ public final class StoreCopy {
           "counter",
           "allowance",
           "alert",
+          "audit",
+          "history",
           "message",
           "schedule",
           "delivery",

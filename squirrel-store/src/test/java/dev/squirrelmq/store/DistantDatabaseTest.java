@@ -139,7 +139,8 @@ class DistantDatabaseTest {
     try (Store store = Stores.server(database.url(), database.user(), database.password())) {
       database.execute("INSERT INTO counter (subscription_id, app_id) VALUES (7, 1)");
       var change =
-          new CounterTable.Change(7, new Counter.Counts(1, 0, 0, 0, 0, 0), null, null, null, null);
+          new CounterTable.Change(
+              7, new Counter.Counts(1, 0, 0, 0, 0, 0, 0), null, null, null, null);
       for (int i = 0; i < 100; i++) {
         store.write(
             tables -> {

@@ -33,13 +33,14 @@ public record AppAdmin(CallerScope scope, Connectors connectors) implements Apps
     if (scope.read(tables -> tables.apps().state(name)).isEmpty()) {
       NamedResources.requireVersion(null, ifVersion);
       // Apps that do not exist have no lock of their own, so they are made under the default's.
-      created = in(App.DEFAULT).change((tx, access) -> create(tx, name, settings));
+      created = in(App.DEFAULT).change((tx, access) -> create(tx, access, name, settings));
     }
     if (created.isPresent() || scope.catalog().app(name) == null) {
       refreshed();
     }
     App app =
-        created.orElseGet(() -> in(name).change((tx, access) -> replace(tx, settings, ifVersion)));
+        created.orElseGet(
+            () -> in(name).change((tx, access) -> replace(tx, access, settings, ifVersion)));
     connectors.awaitArranged(name);
     scope.audit(created.isPresent() ? "created the app" : "changed the app", name);
     return new Saved<>(app, created.isPresent());
@@ -73,6 +74,7 @@ public record AppAdmin(CallerScope scope, Connectors connectors) implements Apps
               NamedResources.requireEmpty(
                   force, "the app", total.pending(), total.dead(), tx.scheduled());
               connectors.requireConnected("deleting an app");
+              new SettingsAudit(tx, access).app(app.row(), app.row().settings(), null);
               tx.reconfigure((tables, version) -> tables.apps().markDeleted(app.id()));
               return app;
             });
@@ -80,7 +82,8 @@ public record AppAdmin(CallerScope scope, Connectors connectors) implements Apps
     scope.audit("deleted the app", name);
   }
 
-  private Optional<App> create(AppTransaction tx, String name, App.Settings settings) {
+  private Optional<App> create(
+      AppTransaction tx, Access access, String name, App.Settings settings) {
     if (tx.flushAndQuery(tables -> tables.apps().state(name)).isPresent()) {
       return Optional.empty();
     }
@@ -89,10 +92,12 @@ public record AppAdmin(CallerScope scope, Connectors connectors) implements Apps
     long id = tx.newIdAbove(tx.flushAndQuery(tables -> tables.apps().lastId()));
     AppRow row = new AppRow(id, name, settings, id, id, 0);
     tx.reconfigure((tables, version) -> tables.apps().put(row));
+    new SettingsAudit(tx, access).app(row, null, settings);
     return Optional.of(view(row));
   }
 
-  private static App replace(AppTransaction tx, App.Settings settings, @Nullable String ifVersion) {
+  private static App replace(
+      AppTransaction tx, Access access, App.Settings settings, @Nullable String ifVersion) {
     AppRow before = tx.app().row();
     NamedResources.requireVersion(before.version(), ifVersion);
     if (!before.settings().equals(settings)) {
@@ -108,6 +113,7 @@ public record AppAdmin(CallerScope scope, Connectors connectors) implements Apps
                           version,
                           version,
                           before.prunedVersion())));
+      new SettingsAudit(tx, access).app(before, before.settings(), settings);
     }
     return view(tx.app().row());
   }
@@ -126,7 +132,11 @@ public record AppAdmin(CallerScope scope, Connectors connectors) implements Apps
 
   private CallerScope in(String app) {
     return new CallerScope(
-        scope.store(), scope.catalog(), scope.writer(), scope.evaluator(), Caller.admin(app));
+        scope.store(),
+        scope.catalog(),
+        scope.writer(),
+        scope.evaluator(),
+        new Caller(app, Caller.ADMIN_ID, scope.caller().name()));
   }
 
   private static App view(AppRow row) {

@@ -27,6 +27,14 @@ interface BulkAction {
 
   void apply(Transitions transitions, Case delivery);
 
+  /** Its name in the audit trail; null if it only completes a change that has its own entry. */
+  @Nullable String name();
+
+  /** What the audit trail says of it beside the selection. */
+  default Map<String, Object> options() {
+    return Map.of();
+  }
+
   default boolean newestFirst() {
     return false;
   }
@@ -75,12 +83,27 @@ interface BulkAction {
 
   record Redrive() implements ForDead {
     @Override
+    public String name() {
+      return "redrive";
+    }
+
+    @Override
     public void apply(Transitions transitions, Finished dead) {
       transitions.reopen(dead);
     }
   }
 
   record DiscardDead() implements ForDead {
+    @Override
+    public String name() {
+      return "discard";
+    }
+
+    @Override
+    public Map<String, Object> options() {
+      return Map.of("state", "dead");
+    }
+
     @Override
     public void apply(Transitions transitions, Finished dead) {
       transitions.discard(dead, null);
@@ -90,12 +113,27 @@ interface BulkAction {
   /** Makes dead letters let go of their order keys. */
   record Unblock() implements ForDead {
     @Override
+    public @Nullable String name() {
+      return null;
+    }
+
+    @Override
     public void apply(Transitions transitions, Finished dead) {
       transitions.releaseKey(dead.key(), dead.orderKey());
     }
   }
 
   record DiscardPending() implements BulkAction {
+    @Override
+    public String name() {
+      return "discard";
+    }
+
+    @Override
+    public Map<String, Object> options() {
+      return Map.of("state", "pending");
+    }
+
     @Override
     public List<Long> candidates(Tables tables, SubscriptionRow subscription, IdRange range) {
       return tables.pending().ids(subscription.id(), range);
@@ -121,6 +159,11 @@ interface BulkAction {
   record RetryNow() implements BulkAction {
     private static final Set<Pending.Stage> WAITING =
         Set.of(Pending.Stage.RETRY, Pending.Stage.OUTAGE, Pending.Stage.AWAITING_RECEIPT);
+
+    @Override
+    public String name() {
+      return "retry-now";
+    }
 
     @Override
     public List<Long> candidates(Tables tables, SubscriptionRow subscription, IdRange range) {

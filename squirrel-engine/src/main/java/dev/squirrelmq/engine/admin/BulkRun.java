@@ -1,8 +1,12 @@
 package dev.squirrelmq.engine.admin;
 
+import dev.squirrelmq.AuditEntry;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Selection;
+import dev.squirrelmq.engine.audit.AuditTally;
+import dev.squirrelmq.engine.audit.AuditTrail;
+import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.catalog.TopicTrie;
 import dev.squirrelmq.engine.rules.Millis;
@@ -12,6 +16,7 @@ import dev.squirrelmq.engine.spi.store.IdRange;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
+import dev.squirrelmq.engine.tx.AppTransaction;
 import dev.squirrelmq.engine.tx.Ids;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,6 +24,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +43,7 @@ final class BulkRun {
   private final long from;
   private final long to;
   private final boolean seesUnscreened;
+  private @Nullable AuditTally tally;
 
   BulkRun(CallerScope scope, SubscriptionRow subscription, Selection selection, BulkAction action) {
     this.scope = scope;
@@ -47,18 +54,26 @@ final class BulkRun {
     this.from = selection.from() == null ? 0 : Millis.of(selection.from());
     this.to = selection.to() == null ? Long.MAX_VALUE : Millis.of(selection.to());
     this.seesUnscreened = !scope.access().hasFilter();
+    String name = action.name();
+    this.tally =
+        name == null
+            ? null
+            : new AuditTally(
+                AuditEntry.Kind.SUBSCRIPTION,
+                subscription.name(),
+                name,
+                details(selection, action));
   }
 
   /** Applies the action, unless this is a dry run, and counts what it applies to. */
   long count() {
     long count = selection.ids() == null ? byConditions() : byIds(selection.ids());
     if (!selection.dryRun()) {
-      scope.change(
-          subscription.appId(),
+      change(
           1,
           (tx, access) -> {
             action.conclude(tx.changes(subscription.id()));
-            return count;
+            return 0;
           });
     }
     return count;
@@ -130,8 +145,7 @@ final class BulkRun {
     if (chosen.isEmpty()) {
       return 0;
     }
-    return scope.change(
-        subscription.appId(),
+    return change(
         chosen.size(),
         (tx, access) -> {
           Transitions transitions = new Transitions(tx, access.again(subscription));
@@ -145,6 +159,31 @@ final class BulkRun {
           action.afterChunk(tx, cases);
           return cases.size();
         });
+  }
+
+  /** Makes a change that returns its number of deliveries, and adds that to the audit trail. */
+  private int change(int rows, BiFunction<AppTransaction, Access, Integer> change) {
+    AuditTally before = tally;
+    if (before == null) {
+      return scope.change(subscription.appId(), rows, change);
+    }
+    tally =
+        scope.change(
+            subscription.appId(),
+            rows,
+            (tx, access) -> before.plus(AuditTrail.of(tx, access), change.apply(tx, access)));
+    return (int) (tally.count() - before.count());
+  }
+
+  private static Map<String, Object> details(Selection selection, BulkAction action) {
+    Map<String, Object> details = new LinkedHashMap<>(action.options());
+    details.compute("all", (field, absent) -> selection.all() ? true : null);
+    details.compute("ids", (field, absent) -> selection.ids());
+    details.compute("from", (field, absent) -> selection.from());
+    details.compute("to", (field, absent) -> selection.to());
+    details.compute("topic", (field, absent) -> selection.topic());
+    details.compute("error", (field, absent) -> selection.error());
+    return details;
   }
 
   /** Those of the messages that are selected and that the action applies to, in the given order. */

@@ -1,5 +1,6 @@
 package dev.squirrelmq.engine.admin;
 
+import dev.squirrelmq.AuditEntry;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Keys;
 import dev.squirrelmq.Page;
@@ -7,6 +8,7 @@ import dev.squirrelmq.Paging;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Saved;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.audit.AuditTrail;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.catalog.AppView;
@@ -20,12 +22,14 @@ import dev.squirrelmq.engine.tx.AppTransaction;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An app's keys, for the admin and owners. */
 public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys {
   private static final String ACTION = "manage keys";
   private static final String READING = "read keys";
+  private static final String KEY_DELETED = "its key was deleted";
   private static final int MOST_KEYS = 10_000;
   private static final Duration DEFAULT_GRACE = Duration.ofHours(1);
 
@@ -48,12 +52,15 @@ public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys
               NamedResources.requireVersion(before == null ? null : before.version(), ifVersion);
               access.requireMayGrant(before, settings);
               if (before == null) {
-                return new Saved<>(create(tx, name, settings), true);
+                Key created = create(tx, name, settings);
+                new SettingsAudit(tx, access).key(name, null, settings);
+                return new Saved<>(created, true);
               }
               requireMayBecomeViewer(tx.app(), before, settings);
               if (!before.settings().equals(settings)) {
                 tx.reconfigure(
                     (tables, version) -> tables.keys().put(before.with(settings, version)));
+                new SettingsAudit(tx, access).key(name, before.settings(), settings);
               }
               return new Saved<>(view(find(tx.app(), name), null), false);
             });
@@ -101,9 +108,13 @@ public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys
                   tables.keys().put(key.asDeleted());
                 }
               });
+          new SettingsAudit(tx, access).key(name, key.settings(), null);
           for (SubscriptionRow subscription : dependent) {
             if (subscription.ownerId() == key.id() && !subscription.paused()) {
-              new Alerts(tx).raise(AlertRow.Kind.PAUSED, subscription.id(), "its key was deleted");
+              new Alerts(tx).raise(AlertRow.Kind.PAUSED, subscription.id(), KEY_DELETED);
+              AuditTrail.of(tx, access)
+                  .recordPaused(
+                      AuditEntry.Kind.SUBSCRIPTION, subscription.name(), true, KEY_DELETED);
             }
           }
           return key;
@@ -124,6 +135,7 @@ public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys
                   key.rotated(
                       Secret.hash(token), NamedResources.graceEnd(grace, DEFAULT_GRACE, tx.now()));
               tx.reconfigure((tables, version) -> tables.keys().put(changed));
+              AuditTrail.of(tx, access).recordRotation(AuditEntry.Kind.KEY, name, "token");
               return changed;
             });
     scope.audit("rotated the key", name);
@@ -136,6 +148,10 @@ public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys
     KeyRow key = find(app, name);
     Access.ofKey(app, key.id()).requireOwner("have broker credentials");
     String uri = connectors.credentials(app.name(), key.id());
+    scope.change(
+        (tx, access) ->
+            AuditTrail.of(tx, access)
+                .record(AuditEntry.Kind.KEY, name, "amqp-credentials", Map.of()));
     scope.audit("made broker credentials for the key", name);
     return uri;
   }

@@ -80,6 +80,16 @@ final class Replay implements BulkAction {
   }
 
   @Override
+  public String name() {
+    return "replay";
+  }
+
+  @Override
+  public Map<String, Object> options() {
+    return Map.of("again", again);
+  }
+
+  @Override
   public List<Long> candidates(Tables tables, SubscriptionRow target, IdRange range) {
     if (topicsInUse == null) {
       topicsInUse =

@@ -59,7 +59,8 @@ public record Schedules(
     }
   }
 
-  void setPaused(AppTransaction tx, Source source, boolean paused) {
+  /** Returns whether that changed anything. */
+  boolean setPaused(AppTransaction tx, Source source, boolean paused) {
     Timetable timetable = timetable(require(source));
     TickCursor old = cursor(tx, source.name());
     if (old.paused() != paused) {
@@ -68,6 +69,7 @@ public record Schedules(
       TickCursor changed = new TickCursor(source.name(), old.last(), next);
       tx.reconfigure((tables, version) -> tables.sources().setCursor(tx.app().id(), changed));
     }
+    return old.paused() != paused;
   }
 
   Published run(String app, Source source, long now) {

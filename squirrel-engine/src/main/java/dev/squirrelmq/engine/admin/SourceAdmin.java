@@ -1,5 +1,6 @@
 package dev.squirrelmq.engine.admin;
 
+import dev.squirrelmq.AuditEntry;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Published;
@@ -9,6 +10,7 @@ import dev.squirrelmq.Source;
 import dev.squirrelmq.Sources;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.audit.AuditTrail;
 import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.connector.Connectors;
@@ -48,6 +50,8 @@ public record SourceAdmin(
               if (before == null || !before.settings().equals(settings)) {
                 save(tx, name, settings, before);
                 schedules.saved(tx, name, settings, before);
+                new SettingsAudit(tx, access)
+                    .source(name, before == null ? null : before.settings(), settings);
               }
               boolean pathIsNew = updateSecretPath(tx, name, settings, newSecret);
               Source shown =
@@ -99,6 +103,7 @@ public record SourceAdmin(
               }
               long until = NamedResources.graceEnd(grace, DEFAULT_GRACE, tx.now());
               setSecretPath(tx, name, new SecretPath(Secret.hash(secret), old.hash(), until));
+              AuditTrail.of(tx, access).recordRotation(AuditEntry.Kind.SOURCE, name, "path");
               return SourceSecrets.show(app.name(), source, secret);
             });
     scope.audit("rotated the source", name);
@@ -119,6 +124,11 @@ public record SourceAdmin(
   public Published run(String name) {
     AppView app = scope.access().requireOwner(ACTION).app();
     Published published = schedules.run(app.name(), find(app, name), scope.store().now());
+    Map<String, AuditEntry.Change> message =
+        Map.of("message", new AuditEntry.Change(null, published.id()));
+    scope.change(
+        (tx, access) ->
+            AuditTrail.of(tx, access).record(AuditEntry.Kind.SOURCE, name, "run", message));
     scope.audit("ran the source", name);
     return published;
   }
@@ -136,6 +146,7 @@ public record SourceAdmin(
                 }
                 tables.sources().remove(tx.app().id(), name);
               });
+          new SettingsAudit(tx, access).source(name, source.settings(), null);
           return source;
         });
     connectors.awaitArranged(scope.caller().app());
@@ -146,7 +157,9 @@ public record SourceAdmin(
     AppView app =
         scope.change(
             (tx, access) -> {
-              schedules.setPaused(tx, find(access.requireOwner(ACTION).app(), name), paused);
+              if (schedules.setPaused(tx, find(access.requireOwner(ACTION).app(), name), paused)) {
+                AuditTrail.of(tx, access).recordPaused(AuditEntry.Kind.SOURCE, name, paused, null);
+              }
               return tx.app();
             });
     scope.audit(paused ? "paused the source" : "resumed the source", name);

@@ -26,8 +26,13 @@ final class SourceSecrets {
       return new Source(
           stored.name(), webhook, stored.version(), pathSecret == null ? null : path, null);
     }
-    Source.Webhook masked = webhook.withVerify(webhook.verify().withSecret(TargetSettings.MASK));
-    return new Source(stored.name(), masked, stored.version(), path, null);
+    return new Source(stored.name(), mask(webhook), stored.version(), path, null);
+  }
+
+  static Source.Settings mask(Source.Settings settings) {
+    return settings instanceof Source.Webhook webhook && webhook.verify().secret() != null
+        ? webhook.withVerify(webhook.verify().withSecret(TargetSettings.MASK))
+        : settings;
   }
 
   static Source.Settings restore(Source.Settings given, @Nullable Source before) {

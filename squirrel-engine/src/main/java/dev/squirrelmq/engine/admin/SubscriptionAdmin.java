@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.admin;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.squirrelmq.AuditEntry;
 import dev.squirrelmq.DeadGroup;
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.DeliverySummary;
@@ -18,6 +19,7 @@ import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.Subscriptions;
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.audit.AuditTrail;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.catalog.AppView;
@@ -87,6 +89,7 @@ public record SubscriptionAdmin(
               force, "the subscription", access.shownPending(counts), counts.dead(), 0);
           tx.reconfigure(
               (tables, version) -> tables.subscriptions().put(subscription.asDeleted(version)));
+          new SettingsAudit(tx, access).subscription(name, subscription, null);
           return subscription;
         });
     scope.audit("deleted the subscription", name);
@@ -297,10 +300,23 @@ public record SubscriptionAdmin(
               tx.reconfigure(
                   (tables, version) ->
                       tables.subscriptions().put(revision.apply(subscription, version)));
+              recordRevision(
+                  AuditTrail.of(tx, access),
+                  subscription,
+                  requireNonNull(tx.app().subscription(subscription.id())));
               return tx.app();
             });
     scope.audit(action, name);
     return view(app, requireNonNull(app.subscriptions().get(name)));
+  }
+
+  private static void recordRevision(
+      AuditTrail trail, SubscriptionRow before, SubscriptionRow after) {
+    if (before.paused() != after.paused()) {
+      trail.recordPaused(AuditEntry.Kind.SUBSCRIPTION, after.name(), after.paused(), null);
+    } else if (!before.secrets().equals(after.secrets())) {
+      trail.recordRotation(AuditEntry.Kind.SUBSCRIPTION, after.name(), "secret");
+    }
   }
 
   private long sweep(String name, Selection selection, String verb, BulkAction action) {

@@ -101,6 +101,7 @@ final class SubscriptionEdit {
                           false)));
     }
     SubscriptionRow after = requireNonNull(tx.app().subscriptions().get(name));
+    new SettingsAudit(tx, access).subscription(name, before, after);
     if (settings.expiresAfterIdle() != null) {
       tx.changes(after.id()).setPulledAt(tx.now());
     }

@@ -97,7 +97,7 @@ final class SubscriptionViews {
   /**
    * A deleted key has no name here, or putting the settings back would hand them to its namesake.
    */
-  private static @Nullable String ownerName(AppView app, long ownerId) {
+  static @Nullable String ownerName(AppView app, long ownerId) {
     Grant owner = app.grant(ownerId);
     if (owner == null) {
       return Key.ADMIN;

@@ -1,6 +1,8 @@
 package dev.squirrelmq.engine.delivery;
 
+import dev.squirrelmq.AuditEntry;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.audit.AuditTrail;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.concurrent.Async;
 import dev.squirrelmq.engine.rules.Alerts;
@@ -81,6 +83,12 @@ record OutcomeRecorder(DeliveryContext context) {
           new Alerts(tx).raise(AlertRow.Kind.PAUSED, refused, Settlement.trim(error));
           tx.reconfigure(
               (tables, version) -> tables.subscriptions().put(present.withPaused(true, version)));
+          AuditTrail.ofSquirrel(tx)
+              .recordPaused(
+                  AuditEntry.Kind.SUBSCRIPTION,
+                  present.name(),
+                  true,
+                  "its receiver said that it is gone");
           return true;
         };
     write(asked, pause, stored -> onEnd.run());

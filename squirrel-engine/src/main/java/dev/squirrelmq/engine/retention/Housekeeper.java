@@ -2,9 +2,11 @@ package dev.squirrelmq.engine.retention;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.squirrelmq.engine.audit.AuditPruner;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Catalog;
 import dev.squirrelmq.engine.concurrent.RecurringTask;
+import dev.squirrelmq.engine.history.HistoryPruner;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.tx.Writer;
 import java.time.Duration;
@@ -24,6 +26,8 @@ public final class Housekeeper implements Catalog.Listener, AutoCloseable {
   private final Purge purge;
   private final Retention retention;
   private final IdleSubscriptions idle;
+  private final AuditPruner audit;
+  private final HistoryPruner history;
   private final RecurringTask task =
       RecurringTask.every("housekeeper", SweepInterval.SHORTEST, this::work);
   private final Map<Long, KeepFor> byApp = new ConcurrentHashMap<>();
@@ -35,6 +39,7 @@ public final class Housekeeper implements Catalog.Listener, AutoCloseable {
       Catalog catalog,
       Writer writer,
       Duration nodeRetention,
+      Duration auditRetention,
       BooleanSupplier inCharge) {
     this.store = store;
     this.catalog = catalog;
@@ -44,6 +49,8 @@ public final class Housekeeper implements Catalog.Listener, AutoCloseable {
     this.purge = new Purge(store, writer);
     this.retention = new Retention(store, writer, nodeRetention);
     this.idle = new IdleSubscriptions(store, writer);
+    this.audit = new AuditPruner(store, writer, auditRetention);
+    this.history = new HistoryPruner(store, writer);
   }
 
   public void start() {
@@ -80,6 +87,8 @@ public final class Housekeeper implements Catalog.Listener, AutoCloseable {
     long now = store.now();
     boolean unfinished = stepKeepFor(now);
     unfinished |= retention.step(catalog.apps(), now);
+    unfinished |= audit.step(now);
+    unfinished |= history.step(now);
     idle.deleteIdle();
     if (purges.begin(now, nodeRetention)) {
       purgeWanted.set(true);

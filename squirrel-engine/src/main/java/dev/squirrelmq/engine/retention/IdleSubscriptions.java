@@ -1,6 +1,8 @@
 package dev.squirrelmq.engine.retention;
 
+import dev.squirrelmq.AuditEntry;
 import dev.squirrelmq.Futures;
+import dev.squirrelmq.engine.audit.AuditTrail;
 import dev.squirrelmq.engine.auth.AuditLog;
 import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.catalog.Catalog;
@@ -72,6 +74,12 @@ final class IdleSubscriptions implements Catalog.Listener {
     }
     tx.reconfigure(
         (tables, version) -> tables.subscriptions().put(subscription.asDeleted(version)));
+    AuditTrail.ofSquirrel(tx)
+        .record(
+            AuditEntry.Kind.SUBSCRIPTION,
+            subscription.name(),
+            "delete",
+            Map.of("reason", new AuditEntry.Change(null, "nobody pulled for expiresAfterIdle")));
     return new Look.Deleted(tx.app().name());
   }
 

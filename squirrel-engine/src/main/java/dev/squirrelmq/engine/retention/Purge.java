@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.retention;
 
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Futures;
+import dev.squirrelmq.engine.audit.AuditPruner;
 import dev.squirrelmq.engine.spi.store.AppRow;
 import dev.squirrelmq.engine.spi.store.CleanupTable;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
@@ -76,6 +77,9 @@ final class Purge {
   }
 
   private static void purgeApp(AppTransaction tx, Tables tables, long appId) {
+    if (AuditPruner.removeSomeOf(tables.audit(), appId) || tables.history().removeSomeOf(appId)) {
+      return;
+    }
     Map<Long, Integer> sizes = new TreeMap<>();
     tables
         .messages()

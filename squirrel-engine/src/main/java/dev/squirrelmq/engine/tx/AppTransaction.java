@@ -8,16 +8,19 @@ import dev.squirrelmq.engine.spi.store.BucketRow;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.FanOut;
 import dev.squirrelmq.engine.spi.store.Finished;
+import dev.squirrelmq.engine.spi.store.HistoryTable;
 import dev.squirrelmq.engine.spi.store.OrderKey;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +35,7 @@ public final class AppTransaction {
   private final long now;
   private final Ids ids;
   private final InFlight inFlight;
+  private final SnapshotMarks snapshots;
   private final NewMessages messages;
   private final RowCache<DeliveryKey, Pending> pending;
   private final RowCache<DeliveryKey, Finished> finished;
@@ -58,8 +62,10 @@ public final class AppTransaction {
       @Nullable AppView inCatalog,
       long now,
       Ids ids,
-      InFlight inFlight) {
+      InFlight inFlight,
+      SnapshotMarks snapshots) {
     this.tables = tables;
+    this.snapshots = snapshots;
     this.opening = state;
     this.catalogVersion = inCatalog == null ? 0 : inCatalog.configVersion();
     this.app =
@@ -218,6 +224,8 @@ public final class AppTransaction {
    * Changes the app's settings, keys, subscriptions or sources. The change gets the new version.
    */
   public void reconfigure(BiConsumer<Tables, Long> change) {
+    // Deleting a subscription changes the app's totals at once.
+    tables.history().snapshotApps(appSnapshots());
     configVersion = newId();
     change.accept(tables, configVersion);
     tables.apps().save(List.of(state()));
@@ -273,6 +281,11 @@ public final class AppTransaction {
   List<Event> finish(WriteSet changes) {
     drainTo(changes);
     List<Event> deliveries = counters.drainTo(changes.counters, app, inFlight, now);
+    List<Long> counted = counters.changedSubscriptions();
+    counted.forEach(id -> changes.subscriptionSnapshots.addAll(snapshots.take(id, now)));
+    if (published > 0 || !counted.isEmpty()) {
+      changes.appSnapshots.putAll(appSnapshots());
+    }
     if (!state().equals(opening)) {
       changes.apps.add(state());
     }
@@ -290,6 +303,11 @@ public final class AppTransaction {
     }
     events.addAll(deliveries);
     return events;
+  }
+
+  private Map<HistoryTable.Slot, Long> appSnapshots() {
+    return snapshots.take(app.id(), now).stream()
+        .collect(Collectors.toMap(slot -> slot, slot -> opening.published()));
   }
 
   private void flush() {

@@ -86,6 +86,14 @@ public final class CounterChanges {
     return bySubscription.computeIfAbsent(subscriptionId, SubscriptionChanges::new);
   }
 
+  /** The subscriptions whose figures this transaction has changed. */
+  List<Long> changedSubscriptions() {
+    return bySubscription.entrySet().stream()
+        .filter(changes -> !changes.getValue().counts().equals(Counter.Counts.ZERO))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
   /** Reads the expected counters of several apps with one statement. */
   static void readExpected(List<CounterChanges> apps) {
     Map<Long, CounterChanges> unread = new HashMap<>();

@@ -26,6 +26,7 @@ public final class SubscriptionChanges {
   private long routed;
   private long failed;
   private long unscreened;
+  private long died;
   private long dueAt = Pending.NEVER;
   private long alarmAt = Pending.NEVER;
   private boolean urged;
@@ -38,7 +39,7 @@ public final class SubscriptionChanges {
   }
 
   Counter.Counts counts() {
-    return new Counter.Counts(pending, dead, delivered, routed, failed, unscreened);
+    return new Counter.Counts(pending, dead, delivered, routed, failed, unscreened, died);
   }
 
   /** The time until which this transaction knows a consumer to be present, or 0. */
@@ -92,7 +93,10 @@ public final class SubscriptionChanges {
   public void count(DeliveryState state, long number) {
     switch (state) {
       case PENDING -> pending += number;
-      case DEAD -> dead += number;
+      case DEAD -> {
+        dead += number;
+        died += Math.max(number, 0);
+      }
       case DELIVERED, HANDED_OFF -> delivered += number;
       case DISCARDED -> {}
     }

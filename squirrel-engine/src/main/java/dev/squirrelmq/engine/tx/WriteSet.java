@@ -6,6 +6,7 @@ import dev.squirrelmq.engine.spi.store.BucketRow;
 import dev.squirrelmq.engine.spi.store.CounterTable;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Finished;
+import dev.squirrelmq.engine.spi.store.HistoryTable;
 import dev.squirrelmq.engine.spi.store.Keyed;
 import dev.squirrelmq.engine.spi.store.KeyedTable;
 import dev.squirrelmq.engine.spi.store.OrderKey;
@@ -30,6 +31,8 @@ final class WriteSet {
   final Rows<OrderKey.Name, OrderKey> orderKeys = new Rows<>();
   final Rows<Long, BucketRow> buckets = new Rows<>();
   final List<AttemptRow> attempts = new ArrayList<>();
+  final List<HistoryTable.Slot> subscriptionSnapshots = new ArrayList<>();
+  final Map<HistoryTable.Slot, Long> appSnapshots = new LinkedHashMap<>();
   final List<CounterTable.Change> counters = new ArrayList<>();
   final List<AppState> apps = new ArrayList<>();
 
@@ -41,6 +44,9 @@ final class WriteSet {
     orderKeys.writeTo(tables.orderKeys());
     buckets.writeTo(tables.allowances());
     tables.finished().addAttempts(attempts);
+    // A snapshot holds the counters as they were before this transaction.
+    tables.history().snapshotSubscriptions(subscriptionSnapshots);
+    tables.history().snapshotApps(appSnapshots);
     tables.counters().add(counters);
     tables.apps().save(apps);
   }

@@ -143,6 +143,8 @@ public final class Writer implements AutoCloseable {
     private final InFlight inFlight;
     private final Consumer<Event> listener;
     private final LockWaits lockWaits = new LockWaits(System::nanoTime);
+    private final SnapshotMarks snapshots = new SnapshotMarks();
+    private boolean uncommitted;
 
     Loop(InFlight inFlight, Consumer<Event> listener) {
       this.inFlight = inFlight;
@@ -186,7 +188,8 @@ public final class Writer implements AutoCloseable {
       }
       BatchTransaction.Result result;
       try {
-        result = store.write(tables -> new BatchTransaction(tables, this::open, rules).run(batch));
+        result = store.write(tables -> begin(tables).run(batch));
+        uncommitted = false;
       } catch (RuntimeException | Error e) {
         lockWaits.update(Set.of());
         report(List.of(new Event.CommitUncertain()), batch);
@@ -202,6 +205,18 @@ public final class Writer implements AutoCloseable {
       result.done().forEach(this::answer);
       postponed.addAll(result.postponed());
       retryOrRefuse(result.lockedOut(), postponed);
+    }
+
+    /**
+     * The transaction before may have failed, or the store may be running it again after a
+     * deadlock.
+     */
+    private BatchTransaction begin(Tables tables) {
+      if (uncommitted) {
+        snapshots.forget();
+      }
+      uncommitted = true;
+      return new BatchTransaction(tables, this::open, rules);
     }
 
     /** An app that another node has deleted looks locked, until the catalog hears of that. */
@@ -229,7 +244,8 @@ public final class Writer implements AutoCloseable {
 
     /** The lock has read the version of the app's settings, so no job sees outdated settings. */
     private AppTransaction open(Tables tables, AppState state) {
-      return new AppTransaction(tables, state, catalog.app(state.id()), store.now(), ids, inFlight);
+      return new AppTransaction(
+          tables, state, catalog.app(state.id()), store.now(), ids, inFlight, snapshots);
     }
 
     private void report(List<Event> events, List<QueuedJob<?>> batch) {

@@ -314,6 +314,22 @@ final class MySqlStatements {
               """
               ON DUPLICATE KEY UPDATE unsent = VALUES(unsent), last_error = VALUES(last_error),
                 raised_at = VALUES(raised_at), quiet_until = VALUES(quiet_until), ongoing = VALUES(ongoing)""");
+      case SNAPSHOT_SUBSCRIPTIONS ->
+          new JsonStatement(
+              "r_span INT, r_started_at BIGINT, r_id BIGINT",
+              """
+              INSERT IGNORE INTO {history} (%s) SELECT r_span, r_started_at, r_id, %s
+              FROM ROWS STRAIGHT_JOIN {counter USING PRIMARY} ON subscription_id = r_id"""
+                  .formatted(Columns.SNAPSHOT, Columns.COUNTER_TOTALS));
+      case SNAPSHOT_APPS ->
+          new JsonStatement(
+              "r_span INT, r_started_at BIGINT, r_published BIGINT, r_id BIGINT",
+              """
+              INSERT IGNORE INTO {history} (%s) SELECT r_span, r_started_at, r_id, r_published, %s
+              FROM ROWS STRAIGHT_JOIN {app} a FORCE INDEX (PRIMARY) ON a.id = r_id
+                LEFT JOIN {counter} c FORCE INDEX (counter_by_app) ON c.app_id = r_id
+              GROUP BY r_span, r_started_at, r_id, r_published"""
+                  .formatted(Columns.SNAPSHOT, Columns.APP_TOTALS));
       case ADD_ALLOWANCES -> insert("{allowance}", "empty_at, holder_id");
       case UPDATE_ALLOWANCES ->
           new JsonStatement(
@@ -340,13 +356,14 @@ final class MySqlStatements {
           new JsonStatement(
               """
               r_pending BIGINT, r_dead BIGINT, r_delivered BIGINT, r_routed BIGINT, r_failed BIGINT,
-              r_unscreened BIGINT, r_backing_off INT, r_last_error %s, r_pulled_at BIGINT,
+              r_unscreened BIGINT, r_died BIGINT, r_backing_off INT, r_last_error %s, r_pulled_at BIGINT,
               r_touched_at BIGINT, r_id BIGINT"""
                   .formatted(ERROR),
               """
               UPDATE ROWS STRAIGHT_JOIN {counter USING PRIMARY} ON subscription_id = r_id
               SET pending = pending + r_pending, dead = dead + r_dead, delivered = delivered + r_delivered,
                 routed = routed + r_routed, failed = failed + r_failed, unscreened = unscreened + r_unscreened,
+                died = died + r_died,
                 backing_off = coalesce(r_backing_off, backing_off), last_error = coalesce(r_last_error, last_error),
                 pulled_at = coalesce(r_pulled_at, pulled_at), touched_at = coalesce(r_touched_at, touched_at)""");
     };

@@ -328,6 +328,21 @@ final class PostgresStatements {
           ON CONFLICT (subscription_id, kind) DO UPDATE SET unsent = excluded.unsent, last_error = excluded.last_error,
             raised_at = excluded.raised_at, quiet_until = excluded.quiet_until, ongoing = excluded.ongoing"""
               .formatted(Columns.ALERT);
+      case SNAPSHOT_SUBSCRIPTIONS ->
+          """
+          INSERT INTO history (%s)
+          SELECT * FROM unnest(?::int4[], ?::int8[], ?::int8[]) AS r(span, started_at, id), LATERAL (
+            SELECT %s FROM counter WHERE subscription_id = r.id OFFSET 0) found
+          ON CONFLICT DO NOTHING"""
+              .formatted(Columns.SNAPSHOT, Columns.COUNTER_TOTALS);
+      case SNAPSHOT_APPS ->
+          """
+          INSERT INTO history (%s)
+          SELECT r.span, r.started_at, r.id, r.published, found.*
+          FROM unnest(?::int4[], ?::int8[], ?::int8[], ?::int8[]) AS r(span, started_at, published, id), LATERAL (
+            SELECT %s FROM app a LEFT JOIN counter c ON c.app_id = r.id WHERE a.id = r.id GROUP BY a.id) found
+          ON CONFLICT DO NOTHING"""
+              .formatted(Columns.SNAPSHOT, Columns.APP_TOTALS);
       case ADD_ALLOWANCES ->
           """
           INSERT INTO allowance (empty_at, holder_id)
@@ -360,13 +375,14 @@ final class PostgresStatements {
               UPDATE counter SET pending = counter.pending + r.pending, dead = counter.dead + r.dead,
                 delivered = counter.delivered + r.delivered, routed = counter.routed + r.routed,
                 failed = counter.failed + r.failed, unscreened = counter.unscreened + r.unscreened,
+                died = counter.died + r.died,
                 backing_off = coalesce(r.backing_off, counter.backing_off),
                 last_error = coalesce(r.last_error, counter.last_error),
                 pulled_at = coalesce(r.pulled_at, counter.pulled_at),
                 touched_at = coalesce(r.touched_at, counter.touched_at)
-              FROM unnest(?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::bool[], ?::text[],
-                ?::int8[], ?::int8[], ?::int8[])
-                AS r(pending, dead, delivered, routed, failed, unscreened, backing_off, last_error, pulled_at,
+              FROM unnest(?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::int8[], ?::bool[],
+                ?::text[], ?::int8[], ?::int8[], ?::int8[])
+                AS r(pending, dead, delivered, routed, failed, unscreened, died, backing_off, last_error, pulled_at,
                   touched_at, subscription_id), LATERAL (%s) found
               WHERE counter.ctid = found.tid"""
                   .formatted(COUNTER.find("r.subscription_id")));

@@ -115,6 +115,11 @@ public enum BulkOperation {
   /** {@link Columns#ALERT}. Replaces an earlier row. */
   PUT_ALERTS,
 
+  /** span, started_at, subscription_id. An earlier row stays. */
+  SNAPSHOT_SUBSCRIPTIONS,
+  /** span, started_at, published, app_id. An earlier row stays. */
+  SNAPSHOT_APPS,
+
   /** empty_at, holder_id. */
   ADD_ALLOWANCES,
   /** empty_at, holder_id. */
@@ -127,7 +132,7 @@ public enum BulkOperation {
   /** subscription_id → {@link Columns#COUNTER}. */
   FIND_COUNTERS,
   /**
-   * pending, dead, delivered, routed, failed and unscreened, which are added; backing_off,
+   * pending, dead, delivered, routed, failed and unscreened, died, which are added; backing_off,
    * last_error, pulled_at and touched_at, which are set unless null; subscription_id.
    */
   UPDATE_COUNTERS

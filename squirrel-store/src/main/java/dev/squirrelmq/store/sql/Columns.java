@@ -42,6 +42,23 @@ public final class Columns {
   public static final String ALERT =
       "app_id, subscription_id, kind, unsent, last_error, raised_at, quiet_until, ongoing";
 
+  static final String TOTALS = "published, delivered, failed, died, pending, unscreened";
+
+  public static final String SNAPSHOT = "span, started_at, series_id, " + TOTALS;
+
+  /** A subscription's {@link #TOTALS}, from its counter. */
+  public static final String COUNTER_TOTALS =
+      "routed, delivered, failed, died, pending, unscreened";
+
+  /**
+   * An app's {@link #TOTALS} after the first, from the app {@code a} joined to its counters {@code
+   * c}.
+   */
+  public static final String APP_TOTALS =
+      """
+      max(a.retired_delivered) + coalesce(sum(c.delivered), 0), max(a.retired_failed) + coalesce(sum(c.failed), 0),
+      max(a.retired_died) + coalesce(sum(c.died), 0), coalesce(sum(c.pending), 0), coalesce(sum(c.unscreened), 0)""";
+
   public static final String PENDING =
       """
       subscription_id, message_id, stage, wait_until, owed_since, expires_at, attempts, turn, first_turn,
@@ -67,7 +84,7 @@ public final class Columns {
       "subscription_id, message_id, turn, started_at, duration, status, error, response, skipped";
 
   public static final String COUNTER =
-      "subscription_id, pending, dead, delivered, routed, failed, unscreened, backing_off, last_error, pulled_at";
+      "subscription_id, pending, dead, delivered, routed, failed, unscreened, died, backing_off, last_error, pulled_at";
 
   private Columns() {}
 }

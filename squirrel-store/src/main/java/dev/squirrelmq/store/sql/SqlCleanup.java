@@ -70,6 +70,7 @@ record SqlCleanup(SqlSession sql) implements CleanupTable {
     Stream.of(subscriptionIds, keyIds, List.of(appId)).forEach(new SqlBuckets(sql)::remove);
     Stream.of(
             "DELETE FROM {alert} WHERE app_id = ?",
+            "DELETE FROM {history} WHERE series_id = ?",
             "DELETE FROM {subscription} WHERE app_id = ?",
             "DELETE FROM {access_key} WHERE app_id = ?",
             "DELETE FROM {source} WHERE app_id = ?",
@@ -105,6 +106,7 @@ record SqlCleanup(SqlSession sql) implements CleanupTable {
     Stream.of(
             "DELETE FROM {order_key} WHERE subscription_id = ?",
             "DELETE FROM {alert} WHERE subscription_id = ?",
+            "DELETE FROM {history} WHERE series_id = ?",
             "DELETE FROM {allowance} WHERE holder_id = ?",
             "DELETE FROM {subscription} WHERE id = ?")
         .forEach(statement -> sql.update(statement, subscriptionId));

@@ -74,6 +74,7 @@ record SqlCounters(SqlSession sql) implements CounterTable {
                 change.counts().routed(),
                 change.counts().failed(),
                 change.counts().unscreened(),
+                change.counts().died(),
                 change.backingOff(),
                 change.lastError(),
                 change.pulledAt(),
@@ -102,7 +103,13 @@ record SqlCounters(SqlSession sql) implements CounterTable {
     return new Counter(
         row.number(),
         new Counter.Counts(
-            row.number(), row.number(), row.number(), row.number(), row.number(), row.number()),
+            row.number(),
+            row.number(),
+            row.number(),
+            row.number(),
+            row.number(),
+            row.number(),
+            row.number()),
         row.flag(),
         row.textOrNull(),
         row.number());

@@ -48,6 +48,7 @@ record SqlSubscriptions(SqlSession sql) implements SubscriptionTable {
           "INSERT INTO {counter} (subscription_id, app_id) VALUES (?, ?)", row.id(), row.appId());
     }
     if (row.deleted()) {
+      new SqlHistory(sql).retire(row.appId(), row.id());
       sql.update("DELETE FROM {counter} WHERE subscription_id = ?", row.id());
     }
     sql.update(

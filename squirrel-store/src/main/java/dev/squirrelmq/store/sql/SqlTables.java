@@ -2,10 +2,12 @@ package dev.squirrelmq.store.sql;
 
 import dev.squirrelmq.engine.spi.store.AlertTable;
 import dev.squirrelmq.engine.spi.store.AppTable;
+import dev.squirrelmq.engine.spi.store.AuditTable;
 import dev.squirrelmq.engine.spi.store.BucketRow;
 import dev.squirrelmq.engine.spi.store.CleanupTable;
 import dev.squirrelmq.engine.spi.store.CounterTable;
 import dev.squirrelmq.engine.spi.store.FinishedTable;
+import dev.squirrelmq.engine.spi.store.HistoryTable;
 import dev.squirrelmq.engine.spi.store.KeyTable;
 import dev.squirrelmq.engine.spi.store.KeyedTable;
 import dev.squirrelmq.engine.spi.store.MessageTable;
@@ -76,6 +78,16 @@ record SqlTables(SqlSession sql) implements Tables {
   @Override
   public AlertTable alerts() {
     return new SqlAlerts(sql);
+  }
+
+  @Override
+  public AuditTable audit() {
+    return new SqlAudit(sql);
+  }
+
+  @Override
+  public HistoryTable history() {
+    return new SqlHistory(sql);
   }
 
   @Override

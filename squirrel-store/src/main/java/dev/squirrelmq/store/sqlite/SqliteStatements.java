@@ -318,6 +318,16 @@ final class SqliteStatements {
       case PUT_ALERTS ->
           new MultiRowStatement(
               0, 8, rows -> "REPLACE INTO alert (%s) VALUES %s".formatted(Columns.ALERT, rows));
+      case SNAPSHOT_SUBSCRIPTIONS ->
+          new SingleRowStatement(
+              "INSERT OR IGNORE INTO history (%s) SELECT ?, ?, subscription_id, %s FROM counter WHERE subscription_id = ?"
+                  .formatted(Columns.SNAPSHOT, Columns.COUNTER_TOTALS));
+      case SNAPSHOT_APPS ->
+          new SingleRowStatement(
+              """
+              INSERT OR IGNORE INTO history (%s) SELECT ?, ?, a.id, ?, %s
+              FROM app a LEFT JOIN counter c ON c.app_id = a.id WHERE a.id = ? GROUP BY a.id"""
+                  .formatted(Columns.SNAPSHOT, Columns.APP_TOTALS));
       case ADD_ALLOWANCES ->
           new SingleRowStatement(
               "INSERT OR FAIL INTO allowance (empty_at, holder_id) VALUES (?, ?)");
@@ -343,7 +353,7 @@ final class SqliteStatements {
           new SingleRowStatement(
               """
           UPDATE OR FAIL counter SET pending = pending + ?, dead = dead + ?, delivered = delivered + ?,
-            routed = routed + ?, failed = failed + ?, unscreened = unscreened + ?,
+            routed = routed + ?, failed = failed + ?, unscreened = unscreened + ?, died = died + ?,
             backing_off = coalesce(?, backing_off),
             last_error = coalesce(?, last_error), pulled_at = coalesce(?, pulled_at), touched_at = coalesce(?, touched_at)
           WHERE subscription_id = ?""");

@@ -27,6 +27,9 @@ CREATE TABLE IF NOT EXISTS squirrel_app (
   fan_out_first  BIGINT,
   fan_out_last   BIGINT,
   fan_out_after  BIGINT,
+  retired_delivered BIGINT NOT NULL DEFAULT 0,
+  retired_failed    BIGINT NOT NULL DEFAULT 0,
+  retired_died      BIGINT NOT NULL DEFAULT 0,
   INDEX app_by_name (name)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 INSERT INTO squirrel_app (id, name, settings, version, config_version, last_id)
@@ -86,6 +89,7 @@ CREATE TABLE IF NOT EXISTS squirrel_counter (
   routed          BIGINT NOT NULL DEFAULT 0,
   failed          BIGINT NOT NULL DEFAULT 0,
   unscreened      BIGINT NOT NULL DEFAULT 0,
+  died            BIGINT NOT NULL DEFAULT 0,
   backing_off     BOOLEAN NOT NULL DEFAULT FALSE,
   last_error      VARBINARY(4096),
   pulled_at       BIGINT NOT NULL DEFAULT 0,
@@ -203,6 +207,38 @@ CREATE TABLE IF NOT EXISTS squirrel_attempt (
   response        BLOB,
   skipped         BOOLEAN,
   PRIMARY KEY (message_id, subscription_id, turn)
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
+
+-- The audit trail. app_id is 0 for the changes to apps, which outlast them.
+CREATE TABLE IF NOT EXISTS squirrel_audit (
+  app_id    BIGINT NOT NULL,
+  id        BIGINT NOT NULL,
+  by_client BOOLEAN NOT NULL,
+  made_at   BIGINT NOT NULL,
+  actor     VARBINARY(1020) NOT NULL,
+  action    VARBINARY(32) NOT NULL,
+  kind      VARBINARY(16) NOT NULL,
+  name      VARBINARY(400) NOT NULL,
+  size      INTEGER NOT NULL,
+  changes   MEDIUMBLOB NOT NULL,
+  PRIMARY KEY (app_id, id),
+  INDEX audit_by_name (app_id, name, id),
+  INDEX audit_by_actor (app_id, actor, id),
+  INDEX audit_by_share (app_id, by_client, id, made_at, size)
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
+
+-- The totals of an app or a subscription before its first change in a span of 1 or 60 minutes.
+CREATE TABLE IF NOT EXISTS squirrel_history (
+  series_id  BIGINT NOT NULL,
+  span       INTEGER NOT NULL,
+  started_at BIGINT NOT NULL,
+  published  BIGINT NOT NULL,
+  delivered  BIGINT NOT NULL,
+  failed     BIGINT NOT NULL,
+  died       BIGINT NOT NULL,
+  pending    BIGINT NOT NULL,
+  unscreened BIGINT NOT NULL,
+  PRIMARY KEY (series_id, span, started_at)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 
 -- For each of Squirrel's own topics and each subscription: what the next event will say, and when it may go.

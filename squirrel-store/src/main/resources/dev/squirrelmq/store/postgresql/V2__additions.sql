@@ -8,6 +8,11 @@ ALTER TABLE app ADD COLUMN fan_out_first BIGINT;
 ALTER TABLE app ADD COLUMN fan_out_last BIGINT;
 ALTER TABLE app ADD COLUMN fan_out_after BIGINT;
 
+-- What the app's deleted subscriptions had counted, so that its history does not lose that.
+ALTER TABLE app ADD COLUMN retired_delivered BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE app ADD COLUMN retired_failed BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE app ADD COLUMN retired_died BIGINT NOT NULL DEFAULT 0;
+
 -- A node of an older format would ignore what this format adds, and so deliver or remove what it must
 -- not. A node starts every write by locking rows of app, renews its lease in node, and finds its work
 -- in delivery. So these become views that refuse older nodes, which are known by their
@@ -52,6 +57,38 @@ CREATE TABLE replay (
   PRIMARY KEY (message_id, subscription_id)
 );
 
+-- The audit trail. app_id is 0 for the changes to apps, which outlast them.
+CREATE TABLE audit (
+  app_id    BIGINT NOT NULL,
+  id        BIGINT NOT NULL,
+  by_client BOOLEAN NOT NULL,
+  made_at   BIGINT NOT NULL,
+  actor     TEXT NOT NULL,
+  action    TEXT NOT NULL,
+  kind      TEXT NOT NULL,
+  name      TEXT NOT NULL,
+  size      INTEGER NOT NULL,
+  changes   TEXT NOT NULL,
+  PRIMARY KEY (app_id, id)
+);
+CREATE INDEX audit_by_name ON audit (app_id, name, id);
+CREATE INDEX audit_by_actor ON audit (app_id, actor, id);
+CREATE INDEX audit_by_share ON audit (app_id, by_client, id, made_at, size);
+
+-- The totals of an app or a subscription before its first change in a span of 1 or 60 minutes.
+CREATE TABLE history (
+  series_id  BIGINT NOT NULL,
+  span       INTEGER NOT NULL,
+  started_at BIGINT NOT NULL,
+  published  BIGINT NOT NULL,
+  delivered  BIGINT NOT NULL,
+  failed     BIGINT NOT NULL,
+  died       BIGINT NOT NULL,
+  pending    BIGINT NOT NULL,
+  unscreened BIGINT NOT NULL,
+  PRIMARY KEY (series_id, span, started_at)
+);
+
 -- For each of Squirrel's own topics and each subscription: what the next event will say, and when it may go.
 CREATE TABLE alert (
   app_id          BIGINT NOT NULL,
@@ -76,6 +113,9 @@ ALTER TABLE message ADD COLUMN wire_form BYTEA;
 
 -- Whether the subscription's backlog must still be adapted to a change of its settings.
 ALTER TABLE counter ADD COLUMN needs_follow_up BOOLEAN;
+
+-- How many deliveries have died so far. A redrive does not lower it.
+ALTER TABLE counter ADD COLUMN died BIGINT NOT NULL DEFAULT 0;
 
 -- The pending deliveries whose expressions are still to be evaluated. Their due_at is -1.
 ALTER TABLE counter ADD COLUMN unscreened BIGINT NOT NULL DEFAULT 0;

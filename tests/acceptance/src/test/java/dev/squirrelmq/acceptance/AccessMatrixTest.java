@@ -32,6 +32,8 @@ class AccessMatrixTest extends Scenario {
       GET    /metrics                               200 403 403 403 403
       GET    /v1/me                                 200 200 200 200 200
       GET    /v1/overview                           200 200 200 200 200
+      GET    /v1/history                            200 200 200 200 200
+      GET    /v1/audit                              200 200 403 403 200
       GET    /v1/routes?topic=confidential          200 200 200 200 200
       POST   /v1/expressions/try                    200 200 200 200 200 {when: 'true', message: {body: 'x'}}
       GET    /v1/apps                               200 403 403 403 403

@@ -58,6 +58,14 @@ class DocsTest {
   }
 
   @Test
+  void theGuidesToTheAuditTrailAndTheHistoryRun() {
+    String script = DocSnippets.of("docs/audit.md").code("sh") + DocSnippets.of("docs/history.md").code("sh");
+
+    assertThat(Launch.script(folder, script, Map.of("SQUIRREL_URL", url, "SQUIRREL_TOKEN", adminToken)))
+        .contains("paused: false -> true", "\"action\":\"pause\"", "PENDING", "\"published\":1,");
+  }
+
+  @Test
   void theCommandLineGuideRuns() throws IOException {
     DocSnippets guide = DocSnippets.of("docs/cli.md");
     Files.writeString(folder.resolve("shop.yml"), guide.code("yaml"));

@@ -22,10 +22,17 @@ public record Counter(
    *
    * @param unscreened how many of the pending deliveries are {@link Pending#isUnscreened
    *     unscreened}
+   * @param died how many deliveries have died so far, while {@code dead} is how many are dead now
    */
   public record Counts(
-      long pending, long dead, long delivered, long routed, long failed, long unscreened) {
-    public static final Counts ZERO = new Counts(0, 0, 0, 0, 0, 0);
+      long pending,
+      long dead,
+      long delivered,
+      long routed,
+      long failed,
+      long unscreened,
+      long died) {
+    public static final Counts ZERO = new Counts(0, 0, 0, 0, 0, 0, 0);
 
     /** The pending deliveries, without those that a filter may still drop. */
     public long screened() {
@@ -39,7 +46,8 @@ public record Counter(
           delivered + other.delivered,
           routed + other.routed,
           failed + other.failed,
-          unscreened + other.unscreened);
+          unscreened + other.unscreened,
+          died + other.died);
     }
   }
 }

@@ -26,5 +26,9 @@ public interface Tables {
 
   AlertTable alerts();
 
+  AuditTable audit();
+
+  HistoryTable history();
+
   CleanupTable cleanup();
 }

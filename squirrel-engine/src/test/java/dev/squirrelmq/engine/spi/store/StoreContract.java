@@ -245,7 +245,7 @@ public abstract class StoreContract {
   void unscreenedDeliveriesAreNotDueAndAreFoundByTheirCounter() {
     Pending ready = pending(1).asUnscreened();
     Pending blocked = pending(2).asUnscreened().asBlocked(1);
-    Counter.Counts counts = new Counter.Counts(3, 0, 0, 1, 0, 2);
+    Counter.Counts counts = new Counter.Counts(3, 0, 0, 1, 0, 2, 4);
     write(
         tables -> {
           tables.subscriptions().put(subscription(SUBSCRIPTION));
