@@ -47,6 +47,27 @@ declare namespace Api {
     mq: string;
   }
 
+  type AuditKind = 'app' | 'key' | 'subscription' | 'source' | 'message';
+
+  interface AuditChange {
+    from: unknown;
+    to: unknown;
+  }
+
+  interface AuditEntry {
+    at: string;
+    actor: string;
+    action: string;
+    kind: AuditKind;
+    name: string;
+    changes: Record<string, AuditChange>;
+  }
+
+  interface History {
+    step: string;
+    items: ({ at: string } & Record<'published' | 'delivered' | 'failed' | 'dead' | 'pending', number>)[];
+  }
+
   interface Overview {
     at: string;
     published?: number | null;

@@ -2,6 +2,7 @@ package dev.squirrelmq.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.squirrelmq.AuditEntry;
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Durations;
 import dev.squirrelmq.Key;
@@ -55,6 +56,8 @@ final class SquirrelCommand {
           AppCommands.class,
           KeyCommands.class,
           SourceCommands.class,
+          ListAudit.class,
+          ShowHistory.class,
           Apply.class,
           Export.class,
           Backup.class,
@@ -117,6 +120,7 @@ final class SquirrelCommand {
         .registerConverter(MessageState.class, constant(MessageState.class))
         .registerConverter(DeliveryState.class, constant(DeliveryState.class))
         .registerConverter(Key.Role.class, constant(Key.Role.class))
+        .registerConverter(AuditEntry.Kind.class, constant(AuditEntry.Kind.class))
         .setParameterExceptionHandler((e, args) -> misused(terminal, e))
         .setExecutionExceptionHandler((e, command, parsed) -> failed(terminal, e));
   }

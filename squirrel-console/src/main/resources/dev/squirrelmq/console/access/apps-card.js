@@ -1,4 +1,5 @@
 import { html } from '../libraries.js';
+import { ChangesButton } from '../audit/latest-changes.js';
 import { save } from '../core/api.js';
 import { go, href } from '../core/route.js';
 import { useIdentity } from '../core/session.js';
@@ -56,6 +57,7 @@ function appTable(apps, current) {
       label: t('column.actions'),
       kind: 'actions',
       cell: (app) => html`
+        <${ChangesButton} kind="app" name=${app.name} />
         <${DialogButton} kind="small" dialog=${html`<${AppDialog} edited=${app} />`}> ${t('action.edit')} <//>
         <${Button} kind="small danger" disabled=${app.name === 'default'} onClick=${() => remove(app.name)}>
           ${t('action.delete')}

@@ -1,4 +1,5 @@
 import { html } from '../libraries.js';
+import { ChangesButton } from '../audit/latest-changes.js';
 import { useIdentity } from '../core/session.js';
 import { rate } from '../text/format.js';
 import { t } from '../text/translate.js';
@@ -56,6 +57,7 @@ function keyTable(keys) {
       label: t('column.actions'),
       kind: 'actions',
       cell: (key) => html`
+        <${ChangesButton} kind="key" name=${key.name} />
         <${DialogButton} kind="small" dialog=${html`<${EditKeyDialog} edited=${key} />`}> ${t('action.edit')} <//>
         <${DialogButton} kind="small" dialog=${html`<${RotateKeyDialog} name=${key.name} />`}>
           ${t('action.rotate')}

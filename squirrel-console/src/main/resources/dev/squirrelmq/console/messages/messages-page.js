@@ -1,10 +1,9 @@
 import { html } from '../libraries.js';
 import { go, href } from '../core/route.js';
-import { local } from '../text/format.js';
 import { t } from '../text/translate.js';
 import { Card, Empty, Heading } from '../ui/content.js';
 import { Field } from '../ui/fields.js';
-import { asInstant, asText, valuesOf } from '../ui/form-values.js';
+import { asInstant, asText, inputTime, valuesOf } from '../ui/form-values.js';
 import { Icon } from '../ui/icon.js';
 import { usePages } from '../ui/paging.js';
 import { messageTable } from './message-table.js';
@@ -53,9 +52,4 @@ export function MessagesPage({ query: { topic, state, tenant, idempotencyKey, or
       ${content}
     <//>
   `;
-}
-
-/** @param {string} [instant] from the address, where it may have been mistyped */
-function inputTime(instant = '') {
-  return Date.parse(instant) ? local(instant).slice(0, 19) : '';
 }

@@ -5,8 +5,31 @@ import { compact, local, rateFigure } from '../text/format.js';
 const HEIGHT = 116;
 const SHORTEST_SECONDS = 30;
 
+const MINUTE = 60;
+const DAY = 86_400;
+
 /** @param {number} seconds */
-const clock = (seconds) => local(new Date(seconds * 1000).toISOString()).slice(11, 19);
+const stamp = (seconds) => local(new Date(seconds * 1000).toISOString()).replace('T', ' ');
+
+/**
+ * A mark of the time axis: a day, a minute or a second, by the distance between two marks.
+ *
+ * @param {number} seconds
+ * @param {number} apart
+ */
+const mark = (seconds, apart) =>
+  apart >= DAY ? stamp(seconds).slice(5, 10) : stamp(seconds).slice(11, apart >= MINUTE ? 16 : 19);
+
+/**
+ * The time of one value, with its day if the chart has several.
+ *
+ * @param {number} seconds
+ * @param {ArrayLike<number>} times
+ */
+function moment(seconds, times) {
+  const length = (times[times.length - 1] ?? 0) - (times[0] ?? 0);
+  return stamp(seconds).slice(length > DAY / 2 ? 5 : 11, length > 10 * MINUTE ? 16 : 19);
+}
 
 /** @returns {[number, number]} */
 const timeRange = (first = 0, last = 0) => [Math.min(first, last - SHORTEST_SECONDS), last];
@@ -63,7 +86,14 @@ function options(element, readout) {
       y: { range: (_, __, most) => [0, Math.max(1, most * 1.15)] },
     },
     axes: [
-      { ...axis, size: 22, gap: 8, space: 64, grid: { show: false }, values: (_, marks) => marks.map(clock) },
+      {
+        ...axis,
+        size: 22,
+        gap: 8,
+        space: 64,
+        grid: { show: false },
+        values: (_, marks, __, ___, apart) => marks.map((each) => mark(each, apart)),
+      },
       {
         ...axis,
         size: 34,
@@ -86,7 +116,7 @@ function options(element, readout) {
         ({ cursor: { idx }, data: [times, values] }) => {
           const [time, value] = idx == null ? [] : [times[idx], values?.[idx]];
           readout.current?.replaceChildren(
-            time == null || value == null ? '' : `${clock(time)} · ${rateFigure(value)}`,
+            time == null || value == null ? '' : `${moment(time, times)} · ${rateFigure(value)}`,
           );
         },
       ],

@@ -6,6 +6,7 @@ import { ratePerSecond } from '../core/rates.js';
 import { href, route } from '../core/route.js';
 import { useIdentity } from '../core/session.js';
 import { totals } from '../core/totals.js';
+import { useHistory } from '../history/range.js';
 import { messageTable } from '../messages/message-table.js';
 import { useSubscriptions } from '../subscriptions/live.js';
 import { NoSubscriptions } from '../subscriptions/subscriptions-page.js';
@@ -35,9 +36,10 @@ export function OverviewPage() {
 
 function Figures() {
   const readings = totals.use();
+  const { live, intervals, times: starts, control } = useHistory();
   const latest = readings.at(-1);
   if (!latest) return null;
-  const times = readings.map(({ time }) => time / 1000);
+  const times = live ? readings.map(({ time }) => time / 1000) : starts;
 
   /**
    * @param {'published' | 'delivered' | 'failed'} counter
@@ -51,7 +53,8 @@ function Figures() {
       ${rateFigure(rates.at(-1) ?? null)}
       <span class="muted">${t('unit.perSecond')}</span>
     `;
-    return tile(t(`figure.${counter}`), tone, figure, t('figure.total', { count: total }), rates);
+    const values = live ? rates : intervals.map((interval) => interval[counter]);
+    return tile(t(`figure.${counter}`), tone, figure, t('figure.total', { count: total }), values);
   }
   /**
    * @param {string} label
@@ -75,6 +78,7 @@ function Figures() {
       ? t('dead.count', { count: latest.dead })
       : t('figure.scheduled', { count: latest.scheduled });
   return html`
+    ${control}
     <div class="tiles charted">
       ${rateTile('published', 'info')} ${rateTile('delivered', 'good')} ${rateTile('failed', 'bad')}
       ${tile(
@@ -82,7 +86,7 @@ function Figures() {
         'warn',
         number(latest.pending),
         besides,
-        readings.map(({ pending }) => pending),
+        (live ? readings : intervals).map(({ pending }) => pending),
       )}
     </div>
   `;

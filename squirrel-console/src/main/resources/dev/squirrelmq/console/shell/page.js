@@ -1,4 +1,5 @@
 import { html } from '../libraries.js';
+import { AuditPage } from '../audit/audit-page.js';
 import { AccessPage } from '../access/access-page.js';
 import { href } from '../core/route.js';
 import { DeadPage } from '../deliveries/dead-page.js';
@@ -33,6 +34,8 @@ export function Page({ page, name, query }) {
       return html`<${ScheduledPage} />`;
     case 'dead':
       return html`<${DeadPage} only=${name} />`;
+    case 'audit':
+      return html`<${AuditPage} query=${query} />`;
     case 'access':
       return html`<${AccessPage} />`;
     default:

@@ -62,6 +62,7 @@ export function Sidebar({ onChosen }) {
         ${link('dead', 'alert', 'dead.title', latest?.dead)}
         <hr />
         ${link('access', 'key', me.admin ? 'access.title' : me.seesWholeApp ? 'keys.title' : 'portal.title')}
+        ${me.seesWholeApp && link('audit', 'list', 'audit.title')}
       </nav>
       <footer>
         <div class="row"><${Preferences} /></div>

@@ -1,4 +1,5 @@
 import { html } from '../libraries.js';
+import { ChangesButton } from '../audit/latest-changes.js';
 import { t } from '../text/translate.js';
 import { Card, Chips, Empty, Heading } from '../ui/content.js';
 import { DeleteDialog } from '../ui/delete-dialog.js';
@@ -42,6 +43,7 @@ function origin(source) {
 function actions(source) {
   const { name } = source;
   return html`
+    <${ChangesButton} kind="source" name=${name} />
     ${source.type === 'schedule' && html`<${ScheduleActions} source=${source} />`}
     <${DialogButton} kind="small" dialog=${html`<${SourceDialog} edited=${source} />`}> ${t('action.edit')} <//>
     ${

@@ -1,4 +1,6 @@
 import { html } from '../libraries.js';
+import { ChangesCard } from '../audit/latest-changes.js';
+import { HistoryCard } from '../history/history-card.js';
 import { refusedWith } from '../core/api.js';
 import { href } from '../core/route.js';
 import { ReplayDialog } from '../deliveries/bulk-dialogs.js';
@@ -71,11 +73,13 @@ function Details({ subscription }) {
         stats.dead > 0 && html`<a href=${href(`dead/${name}`)}>${t('dead.review')}</a>`,
       )}
     </div>
+    <${HistoryCard} name=${name} />
     <div class="columns">
       <${DeliveriesCard} subscription=${subscription} />
       <div class="stack">
         <${SettingsCard} subscription=${subscription} />
         <${ReceivingCard} subscription=${subscription} />
+        <${ChangesCard} kind="subscription" name=${name} />
       </div>
     </div>
   `;

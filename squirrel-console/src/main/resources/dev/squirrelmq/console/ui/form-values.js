@@ -1,3 +1,4 @@
+import { local } from '../text/format.js';
 import { t } from '../text/translate.js';
 
 /**
@@ -50,4 +51,9 @@ export function headerLines(headers = {}) {
   return Object.entries(headers)
     .map(([name, value]) => `${name}: ${value.replace(/[\r\n]/g, ' ')}`)
     .join('\n');
+}
+
+/** @param {string} [instant] from the address, where it may have been mistyped */
+export function inputTime(instant = '') {
+  return Date.parse(instant) ? local(instant).slice(0, 19) : '';
 }

@@ -53,7 +53,15 @@ class OpenApiTest extends OnANode {
 
   @Test
   void everyOperationAnswersAsItIsDescribed() {
-    List.of("getHealth", "getReadiness", "getMetrics", "getOpenApi", "getIdentity", "getOverview", "getHistory", "listAudit")
+    List.of(
+            "getHealth",
+            "getReadiness",
+            "getMetrics",
+            "getOpenApi",
+            "getIdentity",
+            "getOverview",
+            "getHistory",
+            "listAudit")
         .forEach(id -> call(id, "", ""));
     lifeOf("App", "described", "{maxPending: 5}", () -> {});
     lifeOf(

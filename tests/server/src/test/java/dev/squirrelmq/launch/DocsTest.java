@@ -59,9 +59,12 @@ class DocsTest {
 
   @Test
   void theGuidesToTheAuditTrailAndTheHistoryRun() {
-    String script = DocSnippets.of("docs/audit.md").code("sh") + DocSnippets.of("docs/history.md").code("sh");
+    String script =
+        DocSnippets.of("docs/audit.md").code("sh") + DocSnippets.of("docs/history.md").code("sh");
 
-    assertThat(Launch.script(folder, script, Map.of("SQUIRREL_URL", url, "SQUIRREL_TOKEN", adminToken)))
+    assertThat(
+            Launch.script(
+                folder, script, Map.of("SQUIRREL_URL", url, "SQUIRREL_TOKEN", adminToken)))
         .contains("paused: false -> true", "\"action\":\"pause\"", "PENDING", "\"published\":1,");
   }
 
