@@ -4,16 +4,16 @@ import { LIVE, useLoad } from '../core/load.js';
 import { href } from '../core/route.js';
 import { useIdentity } from '../core/session.js';
 import { t } from '../text/translate.js';
+import { Button } from '../ui/button.js';
 import { Card, Empty, whenLoaded } from '../ui/content.js';
-import { Dialog, DialogButton } from '../ui/dialog.js';
+import { Dialog, openDialog } from '../ui/dialog.js';
 import { auditEntries } from './entries.js';
 
 const LATEST = 5;
 
 /** @typedef {{ kind: Api.AuditKind, name: string }} Subject */
 
-/** Whether the caller may read the audit trail. */
-export const useMayAudit = () => useIdentity().permissions.role !== 'client';
+
 
 /**
  * The latest changes of a resource that has a page.
@@ -21,7 +21,7 @@ export const useMayAudit = () => useIdentity().permissions.role !== 'client';
  * @param {Subject} subject
  */
 export function ChangesCard({ kind, name }) {
-  return useMayAudit() && html`<${Card} title=${t('audit.changes')}><${Latest} kind=${kind} name=${name} /><//>`;
+  return useIdentity().seesWholeApp && html`<${Card} title=${t('audit.changes')}><${Latest} kind=${kind} name=${name} /><//>`;
 }
 
 /**
@@ -35,7 +35,7 @@ export function ChangesButton({ kind, name }) {
       ><div class="dialog-body"><${Latest} kind=${kind} name=${name} /></div
     ><//>
   `;
-  return html`<${DialogButton} kind="small" dialog=${dialog}>${t('audit.changes')}<//>`;
+  return html`<${Button} kind="small" onClick=${() => openDialog(dialog)}>${t('audit.changes')}<//>`;
 }
 
 /** @param {Subject} subject */

@@ -5,6 +5,7 @@ import dev.squirrelmq.AuditQuery;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Rules;
+import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.rules.Millis;
 import dev.squirrelmq.engine.spi.store.AppRow;
 import dev.squirrelmq.engine.spi.store.AuditRow;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads an app's audit trail. */
 public record AuditAdmin(CallerScope scope) {
   public Page<AuditEntry> list(AuditQuery query, Paging paging) {
-    long appId = scope.access().requireOwner("read the audit trail").app().id();
+    Access access = scope.access().requireOwnerOrViewer("read the audit trail");
+    long appId = access.app().id();
     // Other apps are no business of the default app's keys.
     List<Long> trails =
         scope.caller().isAdmin() && appId == AppRow.DEFAULT_ID
@@ -41,7 +43,10 @@ public record AuditAdmin(CallerScope scope) {
                     .sorted(Comparator.comparingLong(AuditRow::id).reversed())
                     .toList());
     return new Page<>(
-        rows.stream().limit(paging.limit()).map(AuditRow::entry).toList(),
+        rows.stream()
+            .limit(paging.limit())
+            .map(row -> access.seesBodies() ? row.entry() : SourceContent.mask(row.entry()))
+            .toList(),
         rows.size() > paging.limit() ? Long.toString(rows.get(paging.limit() - 1).id()) : null);
   }
 

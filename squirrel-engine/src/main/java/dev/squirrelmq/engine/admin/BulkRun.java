@@ -4,6 +4,7 @@ import dev.squirrelmq.AuditEntry;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Selection;
+import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.audit.AuditTally;
 import dev.squirrelmq.engine.audit.AuditTrail;
 import dev.squirrelmq.engine.auth.Access;
@@ -182,7 +183,9 @@ final class BulkRun {
     details.compute("from", (field, absent) -> selection.from());
     details.compute("to", (field, absent) -> selection.to());
     details.compute("topic", (field, absent) -> selection.topic());
-    details.compute("error", (field, absent) -> selection.error());
+    // An error may quote a body or a secret.
+    details.compute(
+        "error", (field, absent) -> selection.error() == null ? null : TargetSettings.MASK);
     return details;
   }
 

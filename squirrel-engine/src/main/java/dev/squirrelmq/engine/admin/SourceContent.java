@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.admin;
 
 import static dev.squirrelmq.TargetSettings.MASK;
 
+import dev.squirrelmq.AuditEntry;
 import dev.squirrelmq.Source;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,6 +20,21 @@ final class SourceContent {
         source.lastRefusal(),
         source.paused(),
         source.next());
+  }
+
+  static AuditEntry mask(AuditEntry entry) {
+    if (entry.kind() != AuditEntry.Kind.SOURCE) {
+      return entry;
+    }
+    Map<String, AuditEntry.Change> changes = new LinkedHashMap<>(entry.changes());
+    changes.replaceAll(
+        (field, change) ->
+            field.equals("data") || field.equals("body") || field.startsWith("headers.")
+                ? new AuditEntry.Change(
+                    change.from() == null ? null : MASK, change.to() == null ? null : MASK)
+                : change);
+    return new AuditEntry(
+        entry.at(), entry.actor(), entry.action(), entry.kind(), entry.name(), changes);
   }
 
   private static Source.Settings mask(Source.Settings settings) {

@@ -16,6 +16,7 @@ import dev.squirrelmq.Body;
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Futures;
+import dev.squirrelmq.HistoryQuery;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
@@ -216,6 +217,26 @@ public abstract class AuditContract extends RiggedContract {
     rig.move(ofDays(2));
     eventually(
         () -> assertThat(lines(owner, AuditQuery.ALL)).containsExactly("admin create young"));
+  }
+
+  @Test
+  void aViewerReadsTheTrailAndTheHistoryButWithoutBodiesNotWhatASourcePublishes() {
+    Squirrel viewer = signIn("support", Key.Settings.viewer(true));
+    Squirrel blind = signIn("blind", Key.Settings.viewer(false));
+    squirrel
+        .sources()
+        .put(
+            "nightly",
+            new Source.Schedule(
+                "86400", "UTC", "t", null, "hush", null, null, Map.of("note", "hush")));
+
+    assertThat(entries(viewer, AuditQuery.ALL)).isEqualTo(entries(squirrel, AuditQuery.ALL));
+    assertThat(latest().changes()).containsEntry("body", new Change(null, "hush"));
+    assertThat(entries(blind, AuditQuery.ALL).toString())
+        .contains("headers.note")
+        .doesNotContain("hush");
+    assertThat(blind.history(HistoryQuery.LAST_HOUR))
+        .isEqualTo(squirrel.history(HistoryQuery.LAST_HOUR));
   }
 
   private void failWritesOfEntriesAfter(int successes) {
