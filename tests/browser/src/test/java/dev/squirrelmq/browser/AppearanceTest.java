@@ -84,6 +84,7 @@ class AppearanceTest extends ConsoleCase {
             "Messages",
             "Scheduled",
             "Dead letters",
+            "Audit trail",
             "Apps and keys")) {
       tab.press("Menu");
       tab.role(AriaRole.NAVIGATION, "Pages").getByText(link).click();
