@@ -13,15 +13,15 @@ const LATEST = 5;
 
 /** @typedef {{ kind: Api.AuditKind, name: string }} Subject */
 
-
-
 /**
  * The latest changes of a resource that has a page.
  *
  * @param {Subject} subject
  */
 export function ChangesCard({ kind, name }) {
-  return useIdentity().seesWholeApp && html`<${Card} title=${t('audit.changes')}><${Latest} kind=${kind} name=${name} /><//>`;
+  return (
+    useIdentity().seesWholeApp && html`<${Card} title=${t('audit.changes')}><${Latest} kind=${kind} name=${name} /><//>`
+  );
 }
 
 /**

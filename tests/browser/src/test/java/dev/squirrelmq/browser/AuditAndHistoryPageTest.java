@@ -29,15 +29,9 @@ class AuditAndHistoryPageTest extends ConsoleCase {
     expect(entries.first()).containsText("<b>mine</b>");
     tab.press("Pause");
     expect(entries.locator("strong")).hasText(new String[] {"admin", "ops", "admin"});
-    shot(tab, "1");
-    tab.visit(inApp(""));
-    expect(tab.main().locator("canvas")).hasCount(4);
-    tab.page().waitForTimeout(1500);
-    shot(tab, "0"); // SHOT
 
     tab.role(AriaRole.LINK, "Audit trail").click();
     expect(entries).hasCount(5);
-    shot(tab, "2"); // SHOT
     tab.fill("Changed by", "ops");
     tab.press("Search");
     expect(entries).hasCount(1);
@@ -45,14 +39,5 @@ class AuditAndHistoryPageTest extends ConsoleCase {
     tab.visit(inApp("access"));
     tab.press(tab.row("ops"), "Changes");
     expect(tab.dialog().getByRole(AriaRole.LISTITEM)).containsText("created");
-    shot(tab, "3");
-  }
-
-  static void shot(Tab tab, String n) {
-    tab.page()
-        .screenshot(
-            new com.microsoft.playwright.Page.ScreenshotOptions()
-                .setFullPage(true)
-                .setPath(java.nio.file.Path.of("/tmp/audit-shot" + n + ".png")));
   }
 }

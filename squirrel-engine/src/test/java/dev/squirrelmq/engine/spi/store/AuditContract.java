@@ -164,7 +164,7 @@ public abstract class AuditContract extends RiggedContract {
     assertThat(latest().changes())
         .contains(
             entry("count", new Change(null, 500)),
-            entry("from", new Change(null, "1970-01-01T00:00:00.000Z")));
+            entry("from", new Change(null, "1970-01-01T00:00:00Z")));
     squirrel.subscriptions().discard("work", DeliveryState.PENDING, Selection.everything());
     assertThat(latest().changes()).containsEntry("count", new Change(null, 600));
     assertThat(lines(squirrel, AuditQuery.ALL))
