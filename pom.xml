@@ -25,6 +25,7 @@
     <module>squirrel-cron</module>
     <module>squirrel-push</module>
     <module>squirrel-rabbitmq</module>
+    <module>squirrel-kafka</module>
     <module>squirrel-console</module>
     <module>squirrel-http</module>
     <module>squirrel-client</module>
@@ -40,6 +41,7 @@
     <module>tests/server</module>
     <module>tests/protocol</module>
     <module>tests/amqp</module>
+    <module>tests/kafka</module>
     <module>tests/browser</module>
     <module>tests/java-api</module>
     <module>tests/spring</module>
@@ -62,6 +64,7 @@
     <!-- Tags of the tests that need other programs. The profile "servers" runs those too. -->
     <excludedGroups>servers,browser</excludedGroups>
     <allTestsRun>false</allTestsRun>
+    <kafka.version>4.4.0</kafka.version>
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-boot-3.version>3.5.16</spring-boot-3.version>
@@ -110,6 +113,11 @@
       <dependency>
         <groupId>dev.squirrelmq</groupId>
         <artifactId>squirrel-rabbitmq</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.squirrelmq</groupId>
+        <artifactId>squirrel-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -204,6 +212,11 @@
         <groupId>com.rabbitmq</groupId>
         <artifactId>amqp-client</artifactId>
         <version>5.38.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>

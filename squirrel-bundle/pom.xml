@@ -13,6 +13,7 @@
 
   <properties>
     <libraries>${project.build.outputDirectory}/META-INF/squirrel/libraries</libraries>
+    <providers>META-INF/services/dev.squirrelmq.engine.spi.connector.ConnectorProvider</providers>
   </properties>
 
   <!-- Optional, because they are inside this jar: an application gets none of them as a dependency. -->
@@ -40,6 +41,11 @@
     <dependency>
       <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-rabbitmq</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.squirrelmq</groupId>
+      <artifactId>squirrel-kafka</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -119,11 +125,16 @@
                   <fileset dir="../squirrel-cel/target/classes"/>
                   <fileset dir="../squirrel-cron/target/classes"/>
                   <fileset dir="../squirrel-push/target/classes"/>
-                  <fileset dir="../squirrel-rabbitmq/target/classes"/>
+                  <fileset dir="../squirrel-rabbitmq/target/classes" excludes="${providers}"/>
+                  <fileset dir="../squirrel-kafka/target/classes" excludes="${providers}"/>
                   <fileset dir="../squirrel-http/target/classes"/>
                   <fileset dir="../squirrel-console/target/classes"/>
-                  <preserveintarget includes="META-INF/squirrel/**"/>
+                  <preserveintarget includes="META-INF/squirrel/**,${providers}"/>
                 </sync>
+                <concat destfile="${project.build.outputDirectory}/${providers}" fixlastline="true" overwrite="false">
+                  <fileset file="../squirrel-rabbitmq/target/classes/${providers}"/>
+                  <fileset file="../squirrel-kafka/target/classes/${providers}"/>
+                </concat>
                 <pathconvert property="folders" pathsep="&#10;" dirsep="/">
                   <dirset dir="${libraries}" includes="*/**/*,*"/>
                   <regexpmapper from=".*/META-INF/squirrel/libraries/(.+)" to="\1" handledirsep="true"/>

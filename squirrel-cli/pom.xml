@@ -45,6 +45,10 @@
     </dependency>
     <dependency>
       <groupId>dev.squirrelmq</groupId>
+      <artifactId>squirrel-kafka</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-http</artifactId>
     </dependency>
 
@@ -55,6 +59,11 @@
     <dependency>
       <groupId>com.rabbitmq</groupId>
       <artifactId>amqp-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

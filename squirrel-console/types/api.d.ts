@@ -18,6 +18,7 @@ declare namespace Api {
     ratePerSecond?: number | null;
     maxPending?: number | null;
     maxSubscriptions?: number | null;
+    kafkaTopics: string[];
     retention?: string | null;
   }
 
@@ -90,6 +91,20 @@ declare namespace Api {
     keys: string[];
   }
 
+  interface Refusal {
+    at: string;
+    status: number;
+    code: string;
+    detail: string;
+  }
+
+  interface KafkaSource extends SourceBase {
+    type: 'kafka';
+    topics: string[];
+    from: 'now' | 'earliest';
+    lastRefusal?: Refusal;
+  }
+
   interface Verification {
     scheme: 'path' | 'standard-webhooks' | 'github' | 'stripe' | 'hmac';
     secret?: string;
@@ -107,7 +122,7 @@ declare namespace Api {
     reply: { status: number; contentType: string; body: string };
     ratePerSecond: number;
     path?: string;
-    lastRefusal?: { at: string; status: number; code: string; detail: string };
+    lastRefusal?: Refusal;
   }
 
   interface ScheduleSource extends SourceBase {
@@ -121,7 +136,7 @@ declare namespace Api {
     next: string[];
   }
 
-  type Source = AmqpSource | ScheduleSource | WebhookSource;
+  type Source = AmqpSource | KafkaSource | ScheduleSource | WebhookSource;
 
   interface HttpTarget {
     type: 'http';
@@ -157,7 +172,7 @@ declare namespace Api {
     receipts: boolean;
   }
 
-  type Target = HttpTarget | AmqpTarget | { type: 'pull' };
+  type Target = HttpTarget | AmqpTarget | { type: 'kafka'; topic: string } | { type: 'pull' };
 
   interface Stats {
     pending: number;

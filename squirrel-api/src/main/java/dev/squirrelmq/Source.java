@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path where a webhook's sender posts, below the node's URL. A path that holds a secret is
  *     given only when it is made or rotated
- * @param lastRefusal the latest request that a webhook source has refused
+ * @param lastRefusal the latest request that a webhook source has refused, or a Kafka source's
+ *     latest trouble
  * @param paused whether a schedule is paused
  * @param next a schedule's next five ticks; none while it is paused
  */
@@ -103,6 +104,65 @@ public record Source(
     public Amqp withHeaders(Map<String, String> replacement) {
       return new Amqp(exchange, keys, topic, tenant, replacement);
     }
+  }
+
+  /**
+   * Turns the records of Kafka topics into messages.
+   *
+   * @param topic the messages' topic; the record's by default
+   * @param from where a topic is first read; {@link From#NOW} by default
+   */
+  public record Kafka(
+      List<String> topics,
+      @Nullable String topic,
+      From from,
+      @Nullable String tenant,
+      Map<String, String> headers)
+      implements Settings {
+    public Kafka(
+        List<String> topics,
+        @Nullable String topic,
+        @Nullable From from,
+        @Nullable String tenant,
+        @Nullable Map<String, String> headers) {
+      this.topics =
+          Rules.list(
+              "topics", Rules.required("topics", topics), Limits.PATTERNS, KafkaTopics::checkName);
+      if (topics.isEmpty()) {
+        throw new SquirrelException.Invalid("topics must hold a Kafka topic");
+      }
+      String field = topic == null ? "topic is not given, and the Kafka topic" : "topic";
+      for (String name : topic == null ? topics : List.of(topic)) {
+        Rules.topic(field, name);
+        Rules.notReserved(field, name);
+      }
+      Rules.label("tenant", tenant);
+      this.topic = topic;
+      this.from = from == null ? From.NOW : from;
+      this.tenant = tenant;
+      this.headers = Rules.headers("headers", headers);
+    }
+
+    public Kafka(List<String> topics) {
+      this(topics, null, null, null, null);
+    }
+
+    @Override
+    public String type() {
+      return "kafka";
+    }
+
+    @Override
+    public Kafka withHeaders(Map<String, String> replacement) {
+      return new Kafka(topics, topic, from, tenant, replacement);
+    }
+  }
+
+  /** Where a Kafka source begins to read a topic. */
+  public enum From {
+    /** With the records that are written after the source is saved. */
+    NOW,
+    EARLIEST
   }
 
   /**

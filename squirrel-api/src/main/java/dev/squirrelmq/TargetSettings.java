@@ -39,6 +39,10 @@ public sealed interface TargetSettings {
     return new Amqp(queue, null, receipts);
   }
 
+  static Kafka kafka(String topic) {
+    return new Kafka(topic);
+  }
+
   /**
    * A copy in which each secret is replaced.
    *
@@ -192,6 +196,18 @@ public sealed interface TargetSettings {
     @Override
     public String type() {
       return "amqp";
+    }
+  }
+
+  /** A Kafka topic, which must exist. The order key is the record's key. */
+  record Kafka(String topic) implements TargetSettings {
+    public Kafka {
+      KafkaTopics.checkName("target.topic", Rules.required("target.topic", topic));
+    }
+
+    @Override
+    public String type() {
+      return "kafka";
     }
   }
 

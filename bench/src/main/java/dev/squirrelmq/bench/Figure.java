@@ -28,6 +28,8 @@ enum Figure {
   IDLE_MYSQL(Trial.WAKE_MYSQL, "an idle node of a cluster on MySQL, share of a core", "%"),
   AMQP_OUT(Trial.AMQP, "HTTP in → RabbitMQ → consumer, PostgreSQL", "/s"),
   AMQP_IN(Trial.AMQP, "AMQP in → push, PostgreSQL", "/s"),
+  KAFKA_OUT(Trial.KAFKA, "HTTP in → Kafka → consumer, SQLite", "/s"),
+  KAFKA_IN(Trial.KAFKA, "Kafka in → push, SQLite", "/s"),
   PULL(Trial.PULL, "batches of 100 in → pull and ack, SQLite", "/s"),
   FAN_OUT(Trial.FAN_OUT, "fan-out to 10 push subscriptions, SQLite", "/s"),
   EXPRESSIONS(Trial.EXPRESSIONS, "push with a filter and a transform, SQLite", "/s"),

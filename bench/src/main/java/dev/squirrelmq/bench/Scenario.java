@@ -19,6 +19,7 @@ enum Scenario {
   PUSH_MYSQL,
   WAKE_MYSQL,
   AMQP,
+  KAFKA,
   PULL,
   FAN_OUT,
   EXPRESSIONS,
@@ -79,6 +80,10 @@ enum Scenario {
           List.of(
               atLeast(Figure.AMQP_OUT, 3, Figure.RECIPE),
               atLeast(Figure.AMQP_IN, 3, Figure.RECIPE));
+      case KAFKA ->
+          List.of(
+              atLeast(Figure.KAFKA_OUT, 0.7, Figure.PUSH_SQLITE),
+              atLeast(Figure.KAFKA_IN, 0.7, Figure.PUSH_SQLITE));
       case PULL ->
           List.of(
               atLeast(Figure.PULL, 30, Figure.RECIPE), atLeast(Figure.PULL, 1, Figure.RABBITMQ));

@@ -40,6 +40,7 @@ enum Trial {
   ORDER_KEYS(Field.FLOODS, Scale::orderKeys),
   PUSH_SQLITE(Field.FLOODS, Throughput::pushOnSqlite),
   EXPRESSIONS(Field.FLOODS, ExpressionCost::push),
+  KAFKA(Field.FLOODS, KafkaThroughput::inAndOut),
   RELAY_SQLITE(Field.FLOODS, Yardsticks::relayOnSqlite),
   RELAY_MEMORY(Field.FLOODS, Yardsticks::relayInMemory),
   FAN_OUT(Field.FLOODS, Throughput::fanOut),

@@ -2,6 +2,7 @@ package dev.squirrelmq.cli;
 
 import dev.squirrelmq.App;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -20,7 +21,8 @@ final class AppCommands extends ResourceCommands<App.Settings, App> {
         .column("RATE", app -> app.settings().ratePerSecond())
         .column("MAX PENDING", app -> app.settings().maxPending())
         .column("MAX SUBSCRIPTIONS", app -> app.settings().maxSubscriptions())
-        .column("RETENTION", app -> app.settings().retention());
+        .column("RETENTION", app -> app.settings().retention())
+        .column("KAFKA TOPICS", app -> app.settings().kafkaTopics());
   }
 
   @Command(
@@ -42,7 +44,13 @@ final class AppCommands extends ResourceCommands<App.Settings, App> {
               names = "--retention",
               paramLabel = "DURATION",
               description = "How long a finished message is kept; the node's time by default.")
-          @Nullable Duration retention) {
+          @Nullable Duration retention,
+      @Option(
+              names = "--kafka-topic",
+              paramLabel = "NAME",
+              description =
+                  "A Kafka topic that its owners may use, or a prefix and *; may be repeated.")
+          @Nullable List<String> kafkaTopics) {
     save(
         name,
         app -> {
@@ -50,6 +58,7 @@ final class AppCommands extends ResourceCommands<App.Settings, App> {
           app.set("maxPending", maxPending);
           app.set("maxSubscriptions", maxSubscriptions);
           app.set("retention", retention);
+          app.set("kafkaTopics", kafkaTopics);
         });
   }
 }

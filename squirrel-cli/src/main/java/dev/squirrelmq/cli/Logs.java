@@ -26,6 +26,7 @@ final class Logs {
   private static final Logger POSTGRES = Logger.getLogger("org.postgresql");
   private static final Logger MARIADB = Logger.getLogger("org.mariadb");
   private static final Logger FLYWAY = Logger.getLogger("org.flywaydb");
+  private static final Logger KAFKA = Logger.getLogger("org.apache.kafka");
 
   private Logs() {}
 
@@ -48,6 +49,8 @@ final class Logs {
     MARIADB.setLevel(Level.OFF);
     // The node reports a failed migration in one line, which Flyway's stack traces would bury.
     FLYWAY.setLevel(Level.OFF);
+    // Kafka's client logs every try to connect. The node reports an outage once.
+    KAFKA.setLevel(Level.OFF);
     SQUIRREL.setLevel(
         switch (level) {
           case "debug" -> Level.FINE;

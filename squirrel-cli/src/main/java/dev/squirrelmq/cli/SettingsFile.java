@@ -12,13 +12,19 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Reads settings from YAML or properties, such as a Spring Boot application's own file. */
 final class SettingsFile {
+  private static final Pattern LIST =
+      Pattern.compile("(?i)squirrel\\.(mq|kafka\\.bootstrap[._-]?servers)");
+
   private final Path file;
   private final Variables variables;
   private final List<GivenSetting> settings = new ArrayList<>();
@@ -89,6 +95,15 @@ final class SettingsFile {
       if (!Yaml.isNull(scalar)) {
         add(key, scalar.getValue(), place);
       }
+    } else if (LIST.matcher(key).matches()
+        && node instanceof SequenceNode list
+        && list.getValue().stream().allMatch(ScalarNode.class::isInstance)) {
+      add(
+          key,
+          list.getValue().stream()
+              .map(item -> ((ScalarNode) item).getValue())
+              .collect(Collectors.joining(",")),
+          place);
     } else if (isOurs(key)) {
       throw CommandFailure.badInput(place + ": " + key + " must be one value, not a list");
     }

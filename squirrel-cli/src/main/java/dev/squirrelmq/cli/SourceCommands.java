@@ -90,6 +90,9 @@ final class SourceCommands extends ResourceCommands<Source.Settings, Source> {
       String state = Boolean.TRUE.equals(source.paused()) ? ", paused" : "";
       return schedule.cron() + " (" + schedule.zone() + ")" + state;
     }
+    if (source.settings() instanceof Source.Kafka kafka) {
+      return DisplayText.of(kafka.topics());
+    }
     if (source.settings() instanceof Source.Amqp amqp) {
       return amqp.exchange() + " (" + DisplayText.of(amqp.keys()) + ")";
     }

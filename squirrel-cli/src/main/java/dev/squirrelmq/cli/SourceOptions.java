@@ -13,7 +13,7 @@ final class SourceOptions {
   @Option(
       names = "--type",
       paramLabel = "TYPE",
-      description = "amqp (the default), schedule or webhook.")
+      description = "amqp (the default), kafka, schedule or webhook.")
   private @Nullable String type;
 
   @Option(
@@ -39,6 +39,18 @@ final class SourceOptions {
       paramLabel = "KEY",
       description = "amqp: a binding key; may be repeated.")
   private @Nullable List<String> keys;
+
+  @Option(
+      names = "--kafka-topic",
+      paramLabel = "NAME",
+      description = "kafka: a topic to read; may be repeated.")
+  private @Nullable List<String> kafkaTopics;
+
+  @Option(
+      names = "--from",
+      paramLabel = "START",
+      description = "kafka: now (the default) or earliest.")
+  private @Nullable String from;
 
   @Option(
       names = "--cron",
@@ -125,6 +137,8 @@ final class SourceOptions {
     source.set("headers", headers);
     source.set("exchange", exchange);
     source.set("keys", keys);
+    source.set("topics", kafkaTopics);
+    source.set("from", from);
     source.set("cron", cron);
     source.set("zone", zone);
     source.set("missed", missed);

@@ -102,6 +102,9 @@ final class SubscriptionCommands extends ResourceCommands<SubscriptionSettings, 
     if (target instanceof TargetSettings.Http http) {
       return http.mapUrlSecrets((field, secret) -> TargetSettings.MASK).url();
     }
+    if (target instanceof TargetSettings.Kafka kafka) {
+      return "kafka " + kafka.topic();
+    }
     if (target instanceof TargetSettings.Amqp amqp) {
       return amqp.queue() != null ? "queue " + amqp.queue() : "exchange " + amqp.exchange();
     }

@@ -31,6 +31,9 @@ final class SubscriptionOptions {
   @Option(names = "--exchange", paramLabel = "NAME", description = "Target: a broker's exchange.")
   private @Nullable String exchange;
 
+  @Option(names = "--kafka-topic", paramLabel = "NAME", description = "Target: a Kafka topic.")
+  private @Nullable String kafkaTopic;
+
   @Option(names = "--timeout", paramLabel = "DURATION", description = "Of a push; 30s by default.")
   private @Nullable Duration timeout;
 
@@ -99,12 +102,15 @@ final class SubscriptionOptions {
   }
 
   private void layOverTarget(ResourceCommands.Fields target) {
-    long given = Stream.of(push, queue, exchange).filter(Objects::nonNull).count() + (pull ? 1 : 0);
+    long given =
+        Stream.of(push, queue, exchange, kafkaTopic).filter(Objects::nonNull).count()
+            + (pull ? 1 : 0);
     if (given > 1 || (given == 0 && target.tree().isEmpty())) {
-      throw CommandFailure.badInput("give one target: --push, --pull, --queue or --exchange");
+      throw CommandFailure.badInput(
+          "give one target: --push, --pull, --queue, --exchange or --kafka-topic");
     }
     if (given == 1) {
-      String type = push != null ? "http" : pull ? "pull" : "amqp";
+      String type = push != null ? "http" : pull ? "pull" : kafkaTopic != null ? "kafka" : "amqp";
       if (!target.tree().path("type").asText().equals(type)) {
         target.tree().removeAll();
       }
@@ -113,6 +119,7 @@ final class SubscriptionOptions {
       target.set("url", push);
       target.set("queue", queue);
       target.set("exchange", exchange);
+      target.set("topic", kafkaTopic);
     }
     target.set("timeout", timeout);
     if (successWhen != null) {

@@ -93,7 +93,8 @@ class SettingsTest {
           --audit-retention=1y     | --audit-retention "1y" must be a duration with a unit
           --max-body-size=16MiB    | must be a size from 1B to 15MiB
           --max-body-size=0        | must be a size from 1B to 15MiB
-          --mq=kafka               | --mq "kafka" must be one of: embedded, rabbitmq
+          --mq=kafka,nats          | --mq "nats" must be one of: embedded, kafka, rabbitmq
+          --mq=embedded,kafka      | must not name embedded
           --tls-cert=nowhere.pem   | is not a file that can be read
           --tls-cert=pom.xml       | squirrel.tls.cert and squirrel.tls.key go together
           --plugins=nowhere        | must be a jar or a folder of jars

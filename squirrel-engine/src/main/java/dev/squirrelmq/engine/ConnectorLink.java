@@ -6,6 +6,7 @@ import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Source;
+import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.admin.FormerSources;
 import dev.squirrelmq.engine.auth.Caller;
@@ -24,8 +25,10 @@ import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.store.KeyRow;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
+import dev.squirrelmq.engine.tx.Ids;
 import dev.squirrelmq.engine.tx.WriteJob;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,9 +51,36 @@ record ConnectorLink(DeliveryContext context, Publisher publisher, int maxBodySi
 
   @Override
   public CompletableFuture<Published> publish(String app, String publisherName, Inbound message) {
-    return publisher
-        .publish(new Caller(app, Caller.BROKER_ID, publisherName), message)
-        .thenApply(answers -> answers.get(0));
+    return publishAll(app, publisherName, List.of(message)).thenApply(answers -> answers.get(0));
+  }
+
+  @Override
+  public CompletableFuture<List<Published>> publishAll(
+      String app, String publisherName, List<Inbound> messages) {
+    return publisher.publishInbound(new Caller(app, Caller.BROKER_ID, publisherName), messages);
+  }
+
+  @Override
+  public void refused(String app, String source, SquirrelException cause) {
+    AppView view = context.catalog().app(app);
+    if (view == null) {
+      return;
+    }
+    Instant now = Instant.ofEpochMilli(context.store().now());
+    var refusal = new Source.Refusal(now, cause.status(), cause.code(), cause.detail());
+    // The connector has logged the cause, so a write that fails loses little.
+    var unused =
+        context
+            .writer()
+            .submit(
+                view.id(),
+                WriteJob.onRows(
+                    1,
+                    tx -> {
+                      tx.flushAndUpdate(
+                          tables -> tables.sources().setRefusal(view.id(), source, refusal));
+                      return refusal;
+                    }));
   }
 
   @Override
@@ -134,15 +164,20 @@ record ConnectorLink(DeliveryContext context, Publisher publisher, int maxBodySi
     }
     Predicate<Source> served = source -> connector.sourceTypes().contains(source.settings().type());
     Map<String, Source.Settings> sources = new TreeMap<>();
-    FormerSources.current(app).values().stream()
-        .filter(served)
-        .forEach(source -> sources.put(source.name(), source.settings()));
+    Map<String, Instant> savedAt = new TreeMap<>();
+    for (Source source : FormerSources.current(app).values()) {
+      if (served.test(source)) {
+        sources.put(source.name(), source.settings());
+        savedAt.put(
+            source.name(), Instant.ofEpochMilli(Ids.timeOf(Long.parseLong(source.version()))));
+      }
+    }
     List<Source> former = FormerSources.of(app).stream().filter(served).toList();
     Set<Long> owners =
         app.keys().values().stream()
             .filter(key -> key.settings().role() == Key.Role.OWNER)
             .map(KeyRow::id)
             .collect(Collectors.toSet());
-    return new Connector.AppLayout(app.name(), targets, sources, former, owners);
+    return new Connector.AppLayout(app.name(), targets, sources, savedAt, former, owners);
   }
 }

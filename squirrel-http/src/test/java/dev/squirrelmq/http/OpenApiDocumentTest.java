@@ -80,6 +80,7 @@ class OpenApiDocumentTest {
           entry("HistoryInterval", History.Interval.class),
           entry("HttpTarget", TargetSettings.Http.class),
           entry("Identity", Identity.class),
+          entry("KafkaTarget", TargetSettings.Kafka.class),
           entry("Key", Key.class),
           entry("KeyFilter", Key.Filter.class),
           entry("KeySettings", Key.Settings.class),

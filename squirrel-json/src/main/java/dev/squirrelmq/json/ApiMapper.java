@@ -95,7 +95,8 @@ final class ApiMapper {
   @JsonSubTypes({
     @JsonSubTypes.Type(name = "http", value = TargetSettings.Http.class),
     @JsonSubTypes.Type(name = "pull", value = TargetSettings.Pull.class),
-    @JsonSubTypes.Type(name = "amqp", value = TargetSettings.Amqp.class)
+    @JsonSubTypes.Type(name = "amqp", value = TargetSettings.Amqp.class),
+    @JsonSubTypes.Type(name = "kafka", value = TargetSettings.Kafka.class)
   })
   interface TargetTypes {}
 

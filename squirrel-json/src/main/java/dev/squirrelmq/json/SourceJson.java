@@ -26,6 +26,8 @@ final class SourceJson {
           Map.of(
               "amqp",
               Source.Amqp.class,
+              "kafka",
+              Source.Kafka.class,
               "schedule",
               Source.Schedule.class,
               "webhook",

@@ -42,7 +42,7 @@ class ReadingTest {
           {"concurency":1}                    | unknown field "concurency"; known: topics,
           {"retry":{"tries":1}}               | unknown field "retry.tries"
           {"target":{"type":"pull","url":""}} | unknown field "target.url"
-          {"target":{"type":"smtp"}}          | target.type "smtp" must be one of: http, pull, amqp
+          {"target":{"type":"smtp"}}          | target.type "smtp" must be one of: http, pull, amqp, kafka
           {"target":{}}                       | target.type is required
           {"concurrency":"4"}                 | concurrency must be a whole number, not the string "4"
           {"concurrency":4.5}                 | concurrency must be a whole number, not 4.5

@@ -100,6 +100,7 @@ class RoundTripTest {
     for (Source.Settings settings :
         List.of(
             new Source.Amqp("x", List.of(""), "a", "t", Map.of("h", "v")),
+            new Source.Kafka(List.of("a", "b"), "c", Source.From.EARLIEST, "t", Map.of("h", "v")),
             new Source.Webhook("a", WebhookVerification.path()),
             new Source.Webhook(
                 "a", hmac, "topic", "id", new WebhookReply(202, "a/b", "ok"), 0.5, "t", null))) {
@@ -123,7 +124,7 @@ class RoundTripTest {
     Selection selection = Selection.where(AT, null, "a.#").asDryRun();
     for (Object request :
         List.of(
-            new App.Settings(0.5, 10L, null, Duration.ofDays(3)),
+            new App.Settings(0.5, 10L, null, Duration.ofDays(3), List.of("shop.*")),
             new Key.Settings(
                 null, List.of("a.*"), null, List.of("acme"), 3.0, true, Duration.ofHours(2)),
             new Requests.Pull(5, Duration.ofMillis(1500), Duration.ofHours(12)),
@@ -196,6 +197,7 @@ class RoundTripTest {
             TargetSettings.pull(),
             TargetSettings.queue("q", true),
             new TargetSettings.Amqp(null, "x", false),
+            TargetSettings.kafka("orders"),
             new TargetSettings.Http(
                 "http://x/", Map.of("A", "é"), null, TargetSettings.Format.CLOUDEVENTS, success));
     return Combinators.combine(

@@ -15,9 +15,11 @@ public record GivenSetting(String key, String value, String origin, boolean shar
     value = value.strip();
   }
 
-  /** Whether this is the setting with that key. */
+  /** Whether this is the setting with that key, or one of those that a final {@code .*} covers. */
   public boolean is(String known) {
-    return SettingNames.plain(key).equals(SettingNames.plain(known));
+    return known.endsWith(SettingNames.ANY)
+        ? SettingNames.below(known, key).isPresent()
+        : SettingNames.plain(key).equals(SettingNames.plain(known));
   }
 
   /** The refusal of this value. */

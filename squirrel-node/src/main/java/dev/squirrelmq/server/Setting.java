@@ -13,7 +13,7 @@ public enum Setting {
       "database.url", null, "jdbc:postgresql://HOST/DATABASE or jdbc:mysql://...; else SQLite"),
   DATABASE_USERNAME("database.username", null, "database user"),
   DATABASE_PASSWORD("database.password", null, "database password"),
-  MQ("mq", "embedded", "broker: embedded (none), rabbitmq or a plug-in's name"),
+  MQ("mq", "embedded", "brokers, with commas: rabbitmq, kafka, a plug-in; embedded is none"),
   PLUGINS("plugins", null, "a broker plug-in's jar, or a folder of jars"),
   RETENTION("retention", "7d", "how long a finished message is kept"),
   AUDIT_RETENTION("audit-retention", "366d", "how long an entry of the audit trail is kept"),

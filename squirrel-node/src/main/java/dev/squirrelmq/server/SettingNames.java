@@ -4,10 +4,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Compares the names of settings as Spring Boot does, and spots typos. */
 final class SettingNames {
+  /** Ends a key that stands for all keys below it. */
+  static final String ANY = ".*";
+
   private static final Pattern PUNCTUATION = Pattern.compile("[._-]");
 
   /** A name may be off by one letter in this many, and still count as a typo. */
@@ -17,6 +21,23 @@ final class SettingNames {
 
   static String plain(String key) {
     return PUNCTUATION.matcher(key).replaceAll("").toLowerCase(Locale.ROOT);
+  }
+
+  /**
+   * The part of a key that the star of a known key stands for. A flag or a variable has no dots, so
+   * its hyphens and underscores are taken for dots.
+   */
+  static Optional<String> below(String known, String key) {
+    String start = PUNCTUATION.matcher(known.substring(0, known.length() - 1)).replaceAll("[._-]");
+    Matcher rest = Pattern.compile(start + "(.+)", Pattern.CASE_INSENSITIVE).matcher(key);
+    if (!rest.matches()) {
+      return Optional.empty();
+    }
+    String name = rest.group(1);
+    return Optional.of(
+        name.contains(".")
+            ? name
+            : PUNCTUATION.matcher(name).replaceAll(".").toLowerCase(Locale.ROOT));
   }
 
   /** The known key that was probably meant, also if the prefix was left out. */

@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a setting's text as a typed value, or refuses it, saying where it was given. */
@@ -72,6 +73,16 @@ final class SettingValues {
       throw given.broken("must be one of: " + String.join(", ", choices));
     }
     return choice;
+  }
+
+  /** A list with commas, which may be those of a Chinese input method. */
+  static List<String> someOf(GivenSetting given, List<String> choices) {
+    return Stream.of(given.value().split("[,，、]", -1))
+        .map(
+            item ->
+                oneOf(new GivenSetting(given.key(), item, given.origin(), given.shared()), choices))
+        .distinct()
+        .toList();
   }
 
   static Path path(GivenSetting given) {

@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -29,7 +30,7 @@ public final class Settings {
   private final StoreLocation database;
   private final @Nullable String adminToken;
   private final @Nullable String metricsToken;
-  private final @Nullable ConnectorProvider broker;
+  private final List<ConnectorProvider> brokers;
   private final Duration retention;
   private final Duration auditRetention;
   private final int maxBodySize;
@@ -47,11 +48,10 @@ public final class Settings {
    */
   public Settings(List<GivenSetting> given) {
     this.given = List.copyOf(given);
-    Map<String, ConnectorProvider> brokers = Plugins.brokers(find(Setting.PLUGINS.key()));
-    List<String> brokerNames = new ArrayList<>(List.of(NO_BROKER));
-    brokerNames.addAll(brokers.keySet());
-    broker = brokers.get(SettingValues.oneOf(get(Setting.MQ), brokerNames));
-    ignored = unknown(given, keys(brokers.values()));
+    Map<String, ConnectorProvider> installed = Plugins.brokers(find(Setting.PLUGINS.key()));
+    brokers = chosen(get(Setting.MQ), installed);
+    ignored = unknown(given, keys(installed.values()));
+
     host = get(Setting.HOST).value();
     port = SettingValues.port(get(Setting.PORT));
     dataFolder = new DataFolder(SettingValues.path(get(Setting.DATA_DIR)));
@@ -131,16 +131,22 @@ public final class Settings {
     return metricsToken;
   }
 
-  @Nullable ConnectorProvider broker() {
-    return broker;
+  List<ConnectorProvider> brokers() {
+    return brokers;
   }
 
   Map<String, String> settingsOf(ConnectorProvider provider) {
     Map<String, String> values = new HashMap<>();
     for (String name : provider.settings()) {
-      GivenSetting setting = find(key(provider, name));
-      if (setting != null) {
-        values.put(name, setting.value());
+      String key = key(provider, name);
+      for (GivenSetting setting : given) {
+        if (setting.is(key) && !setting.value().isEmpty()) {
+          String named =
+              name.endsWith(SettingNames.ANY)
+                  ? name.replace("*", SettingNames.below(key, setting.key()).orElseThrow())
+                  : name;
+          values.putIfAbsent(named, setting.value());
+        }
       }
     }
     return values;
@@ -172,6 +178,17 @@ public final class Settings {
 
   @Nullable String otlpEndpoint() {
     return otlpEndpoint;
+  }
+
+  private static List<ConnectorProvider> chosen(
+      GivenSetting mq, Map<String, ConnectorProvider> installed) {
+    List<String> choices = new ArrayList<>(List.of(NO_BROKER));
+    choices.addAll(installed.keySet());
+    List<String> names = SettingValues.someOf(mq, choices);
+    if (names.contains(NO_BROKER) && names.size() > 1) {
+      throw mq.broken("must not name " + NO_BROKER + ", which means no broker, beside a broker");
+    }
+    return names.stream().map(installed::get).filter(Objects::nonNull).toList();
   }
 
   private static String key(ConnectorProvider broker, String setting) {

@@ -141,8 +141,7 @@ public final class WiredNode implements Node {
             .expressions(new CelLanguage(settings.maxBodySize()))
             .meters(!options.http() && meters != null ? meters : metrics.registry(meters))
             .spans(spans);
-    ConnectorProvider broker = settings.broker();
-    if (broker != null) {
+    for (ConnectorProvider broker : settings.brokers()) {
       builder.connector(broker.name(), host -> broker.start(settings.settingsOf(broker), host));
     }
     Engine engine = builder.start();

@@ -3,6 +3,7 @@ package dev.squirrelmq.rabbitmq;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ShutdownSignalException;
+import dev.squirrelmq.engine.spi.connector.BrokerHeaders;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.NavigableMap;
@@ -42,7 +43,7 @@ final class ConfirmingChannel {
         (number, multiple) -> settle(number, multiple, confirmed),
         (number, multiple) -> settle(number, multiple, nacked));
     channel.addReturnListener(
-        message -> returned(link.inbound().properties().header(Headers.RECEIPT)));
+        message -> returned(link.inbound().properties().header(BrokerHeaders.RECEIPT)));
     channel.addShutdownListener(this::closed);
     channel.confirmSelect();
   }
@@ -63,7 +64,8 @@ final class ConfirmingChannel {
       return;
     }
     Pending pending =
-        new Pending(message.properties().header(Headers.RECEIPT), message.size(), confirmation);
+        new Pending(
+            message.properties().header(BrokerHeaders.RECEIPT), message.size(), confirmation);
     unconfirmed.put(channel.getNextPublishSeqNo(), pending);
     try {
       outbound.publish(channel, message, properties);

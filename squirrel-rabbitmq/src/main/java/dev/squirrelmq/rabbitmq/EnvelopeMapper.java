@@ -4,28 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.squirrelmq.Envelope;
-import dev.squirrelmq.Limits;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.spi.connector.BrokerHeaders;
 import dev.squirrelmq.engine.spi.connector.Inbound;
 import dev.squirrelmq.rabbitmq.RawProperties.Property;
-import java.math.BigDecimal;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what AMQP producers send. */
 final class EnvelopeMapper {
-  private static final Pattern NUMBER = Pattern.compile("-?\\d{1,20}(\\.\\d{1,20})?(E-?\\d{1,2})?");
-
   private EnvelopeMapper() {}
 
   /**
@@ -34,19 +29,19 @@ final class EnvelopeMapper {
    */
   static Inbound of(InboundMessage inbound, Source.Amqp source, int maxBodySize) {
     Map<String, String> headers = inbound.textHeaders();
-    int hops = Headers.hops(headers.get(Headers.HOPS));
+    int hops = BrokerHeaders.hops(headers.get(BrokerHeaders.HOPS));
     check(inbound, hops, maxBodySize);
     String topic = topic(inbound.routingKey(), source.topic());
     if (source.tenant() != null) {
-      headers.put(Headers.TENANT, source.tenant());
+      headers.put(BrokerHeaders.TENANT, source.tenant());
     }
     Envelope.Builder envelope =
         Envelope.builder(topic, inbound.body())
             .idempotencyKey(idempotencyKey(inbound, topic, headers))
-            .orderKey(headers.get(Headers.ORDER_KEY))
-            .tenant(headers.get(Headers.TENANT))
-            .traceparent(headers.get(Headers.TRACEPARENT))
-            .delay(delay(headers.remove(Headers.DELAY)));
+            .orderKey(headers.get(BrokerHeaders.ORDER_KEY))
+            .tenant(headers.get(BrokerHeaders.TENANT))
+            .traceparent(headers.get(BrokerHeaders.TRACEPARENT))
+            .delay(BrokerHeaders.delay(headers.remove(BrokerHeaders.DELAY)));
     return new Inbound(
         envelope.build(),
         shownHeaders(inbound, source, headers, hops),
@@ -91,7 +86,7 @@ final class EnvelopeMapper {
       InboundMessage inbound, Source.Amqp source, Map<String, String> headers, int hops) {
     Map<String, String> shown = new LinkedHashMap<>();
     if (hops > 0) {
-      shown.put(Headers.HOPS, Integer.toString(hops));
+      shown.put(BrokerHeaders.HOPS, Integer.toString(hops));
     }
     source.headers().forEach(shown::putIfAbsent);
     PropertyHeaders.of(inbound.properties()).forEach(shown::putIfAbsent);
@@ -111,12 +106,7 @@ final class EnvelopeMapper {
   }
 
   private static void check(InboundMessage inbound, int hops, int maxBodySize) {
-    if (hops >= Headers.MOST_HOPS) {
-      throw new SquirrelException.Invalid(
-          "the message has passed through Squirrel "
-              + hops
-              + " times: a target and a source form a loop");
-    }
+    BrokerHeaders.requireNoLoop(hops);
     if (inbound.exchange().equals(BrokerNames.INTAKE_EXCHANGE)
         && inbound.properties().get(Property.EXPIRATION) != null) {
       throw expirationRefusal();
@@ -128,19 +118,6 @@ final class EnvelopeMapper {
     }
   }
 
-  /** The delayed-message plugin negates the header once it has waited, so that means no delay. */
-  private static @Nullable Duration delay(@Nullable String millis) {
-    if (millis == null) {
-      return null;
-    }
-    if (!NUMBER.matcher(millis).matches()) {
-      throw Rules.broken(Headers.DELAY, millis, "must be a number of milliseconds");
-    }
-    BigDecimal number = new BigDecimal(millis);
-    Rules.range(Headers.DELAY, number.max(BigDecimal.ZERO), 0, Limits.LONGEST_DELAY.toMillis());
-    return number.signum() > 0 ? Duration.ofMillis((long) Math.ceil(number.doubleValue())) : null;
-  }
-
   /**
    * Producers reuse a {@code message_id} carelessly, so it makes a duplicate only with the rest. A
    * message that has left Squirrel is told apart by Squirrel's id too, or it would be taken for a
@@ -148,18 +125,19 @@ final class EnvelopeMapper {
    */
   private static @Nullable String idempotencyKey(
       InboundMessage inbound, String topic, Map<String, String> headers) {
-    String given = headers.get(Headers.IDEMPOTENCY_KEY);
+    String given = headers.get(BrokerHeaders.IDEMPOTENCY_KEY);
     String id =
-        headers.getOrDefault(Headers.MESSAGE_ID, "")
+        headers.getOrDefault(BrokerHeaders.MESSAGE_ID, "")
             + requireNonNullElse(inbound.properties().get(Property.MESSAGE_ID), "");
     if (given != null || id.isEmpty()) {
       return given;
     }
     MessageDigest digest = sha256();
-    String tenant = headers.getOrDefault(Headers.TENANT, "");
+    String tenant = headers.getOrDefault(BrokerHeaders.TENANT, "");
     // Many routing keys may share a source's topic.
     String route = inbound.routingKey().isEmpty() ? topic : inbound.routingKey();
-    for (String part : List.of(id, route, tenant, headers.getOrDefault(Headers.ORDER_KEY, ""))) {
+    for (String part :
+        List.of(id, route, tenant, headers.getOrDefault(BrokerHeaders.ORDER_KEY, ""))) {
       digest.update((part.length() + ":" + part).getBytes(UTF_8));
     }
     byte[] hash = Arrays.copyOf(digest.digest(inbound.body().bytes()), 18);

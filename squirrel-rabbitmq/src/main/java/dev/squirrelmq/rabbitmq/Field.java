@@ -2,6 +2,7 @@ package dev.squirrelmq.rabbitmq;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.squirrelmq.engine.spi.connector.ByteText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -40,7 +41,7 @@ record Field(String name, byte[] bytes) {
     List<Field> fields = new ArrayList<>();
     while (table.hasRemaining()) {
       int start = table.position();
-      String name = ValueText.name(take(table, Byte.toUnsignedInt(table.get())));
+      String name = ByteText.line(take(table, Byte.toUnsignedInt(table.get())));
       content(table.get(), table);
       int size = table.position() - start;
       fields.add(new Field(name, take(table.position(start), size)));
@@ -112,7 +113,7 @@ record Field(String name, byte[] bytes) {
   }
 
   private static Object string(byte[] bytes) {
-    String text = ValueText.utf8(bytes);
+    String text = ByteText.utf8(bytes);
     return text == null ? bytes : text;
   }
 
@@ -136,7 +137,7 @@ record Field(String name, byte[] bytes) {
     Map<String, @Nullable Object> table = new LinkedHashMap<>();
     while (entries.hasRemaining()) {
       table.put(
-          ValueText.name(take(entries, Byte.toUnsignedInt(entries.get()))), read(entries, depth));
+          ByteText.line(take(entries, Byte.toUnsignedInt(entries.get()))), read(entries, depth));
     }
     return table;
   }

@@ -3,6 +3,7 @@ package dev.squirrelmq.rabbitmq;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.spi.connector.BrokerHeaders;
 import dev.squirrelmq.engine.spi.connector.ConnectorHost;
 import dev.squirrelmq.engine.spi.connector.Inbound;
 import java.util.concurrent.CompletableFuture;
@@ -49,7 +50,7 @@ final class InboundHandler {
   /** For what a queue has dead-lettered. It claims no bytes, so that its reader never waits. */
   InboundJob giveBack(InboundMessage inbound) {
     DeathHeader death = DeathHeader.of(inbound);
-    if (inbound.properties().header(Headers.RECEIPT) instanceof String receipt
+    if (inbound.properties().header(BrokerHeaders.RECEIPT) instanceof String receipt
         && !BrokerNames.isReadBySquirrel(death.queue())) {
       return new InboundJob(null, 0, () -> host.returned(app, receipt, death.describe()));
     }

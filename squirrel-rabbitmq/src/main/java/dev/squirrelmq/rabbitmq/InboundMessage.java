@@ -2,6 +2,8 @@ package dev.squirrelmq.rabbitmq;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Rules;
+import dev.squirrelmq.engine.spi.connector.BrokerHeaders;
+import dev.squirrelmq.engine.spi.connector.ByteText;
 import dev.squirrelmq.rabbitmq.RawProperties.Property;
 import java.util.Map;
 import java.util.TreeMap;
@@ -41,7 +43,7 @@ record InboundMessage(
     for (Field header : properties.headers()) {
       String name = header.name();
       Object value = header.value();
-      if (!Headers.isInstruction(name)) {
+      if (!BrokerHeaders.isInstruction(name)) {
         texts.putIfAbsent(name, ValueText.text(value));
       } else if (value != null && texts.put(name, instruction(name, value)) != null) {
         throw Rules.broken("header", name, "is given twice (letter case does not count)");
@@ -51,12 +53,12 @@ record InboundMessage(
   }
 
   private static boolean isLabel(String contentType) {
-    return !contentType.isEmpty() && !contentType.startsWith(ValueText.BASE64);
+    return !contentType.isEmpty() && !contentType.startsWith(ByteText.BASE64);
   }
 
   /** A guess would change what the message means, so a value that is no text is refused. */
   private static String instruction(String name, Object value) {
-    Object text = value instanceof byte[] bytes ? ValueText.utf8(bytes) : value;
+    Object text = value instanceof byte[] bytes ? ByteText.utf8(bytes) : value;
     if (text instanceof String || text instanceof Number) {
       return text.toString();
     }

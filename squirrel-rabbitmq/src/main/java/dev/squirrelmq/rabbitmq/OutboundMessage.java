@@ -6,6 +6,7 @@ import dev.squirrelmq.Body;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.spi.connector.BrokerHeaders;
 import dev.squirrelmq.engine.spi.connector.Original;
 import dev.squirrelmq.rabbitmq.RawProperties.Property;
 import java.util.Comparator;
@@ -66,7 +67,7 @@ record OutboundMessage(
     String queue = target.queue();
     properties.removeHeaders(
         name ->
-            Headers.isSquirrels(name)
+            BrokerHeaders.isSquirrels(name)
                 || Headers.isDeliveryCount(name)
                 || PropertyHeaders.isUser(name)
                 || (queue == null && Headers.steersExchange(name))
@@ -107,9 +108,9 @@ record OutboundMessage(
             ? ""
             : " (its largest headers did not fit into frame_max, and %d were dropped)"
                 .formatted(dropped.size());
-    properties.put(Field.of(Headers.ERROR, error + note));
-    properties.put(Field.of(Headers.EXCHANGE, inbound.exchange()));
-    properties.put(Field.of(Headers.ROUTING_KEY, inbound.routingKey()));
+    properties.put(Field.of(BrokerHeaders.ERROR, error + note));
+    properties.put(Field.of(BrokerHeaders.EXCHANGE, inbound.exchange()));
+    properties.put(Field.of(BrokerHeaders.ROUTING_KEY, inbound.routingKey()));
     properties.remove(Property.EXPIRATION);
     properties.remove(Property.USER_ID);
     properties.set(Property.DELIVERY_MODE, PERSISTENT);
@@ -141,27 +142,29 @@ record OutboundMessage(
     Message message = delivery.message();
     // Squirrel's responsibility for a message ends at the confirm, so the broker must keep it.
     properties.set(Property.DELIVERY_MODE, PERSISTENT);
-    properties.put(Field.of(Headers.MESSAGE_ID, message.id()));
-    properties.put(Field.of(Headers.TOPIC, message.topic()));
-    properties.put(Field.of(Headers.SUBSCRIPTION, subscription));
-    properties.put(Field.of(Headers.ATTEMPT, delivery.attempt()));
-    properties.put(Field.of(Headers.RECEIPT, delivery.receipt()));
-    properties.put(Field.of(Headers.PUBLISHER, message.publishedBy()));
-    properties.put(Field.of(Headers.PUBLISHED_AT, message.publishedAt().toString()));
-    properties.put(Field.of(Headers.HOPS, Headers.hops(message.headers().get(Headers.HOPS)) + 1));
-    putIfSet(properties, Headers.TENANT, message.tenant());
-    putIfSet(properties, Headers.ORDER_KEY, message.orderKey());
+    properties.put(Field.of(BrokerHeaders.MESSAGE_ID, message.id()));
+    properties.put(Field.of(BrokerHeaders.TOPIC, message.topic()));
+    properties.put(Field.of(BrokerHeaders.SUBSCRIPTION, subscription));
+    properties.put(Field.of(BrokerHeaders.ATTEMPT, delivery.attempt()));
+    properties.put(Field.of(BrokerHeaders.RECEIPT, delivery.receipt()));
+    properties.put(Field.of(BrokerHeaders.PUBLISHER, message.publishedBy()));
+    properties.put(Field.of(BrokerHeaders.PUBLISHED_AT, message.publishedAt().toString()));
+    properties.put(
+        Field.of(
+            BrokerHeaders.HOPS, BrokerHeaders.hops(message.headers().get(BrokerHeaders.HOPS)) + 1));
+    putIfSet(properties, BrokerHeaders.TENANT, message.tenant());
+    putIfSet(properties, BrokerHeaders.ORDER_KEY, message.orderKey());
     // The producer's own header stays if it says the same, since it may be bytes.
     if (properties.headers().stream().noneMatch(header -> isTraceparent(header, message))) {
-      putIfSet(properties, Headers.TRACEPARENT, message.traceparent());
+      putIfSet(properties, BrokerHeaders.TRACEPARENT, message.traceparent());
     }
     if (target.receipts()) {
-      properties.put(Field.of(Headers.AWAITS_RECEIPT, true));
+      properties.put(Field.of(BrokerHeaders.AWAITS_RECEIPT, true));
     }
   }
 
   private static boolean isTraceparent(Field header, Message message) {
-    return header.name().equals(Headers.TRACEPARENT)
+    return header.name().equals(BrokerHeaders.TRACEPARENT)
         && ValueText.text(header.value()).equals(message.traceparent());
   }
 

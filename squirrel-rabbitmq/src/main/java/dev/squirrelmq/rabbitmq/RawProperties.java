@@ -2,6 +2,7 @@ package dev.squirrelmq.rabbitmq;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.squirrelmq.engine.spi.connector.ByteText;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -109,7 +110,7 @@ final class RawProperties {
     if (value == null) {
       return null;
     } else if (!property.isNumber()) {
-      return ValueText.name(value);
+      return ByteText.line(value);
     }
     return Long.toUnsignedString(
         value.length == 1 ? Byte.toUnsignedLong(value[0]) : ByteBuffer.wrap(value).getLong());

@@ -51,6 +51,20 @@ class AutoConfigurationTest {
   }
 
   @Test
+  void kafkaInAListOfBrokersNeedsItsClient(@TempDir Path folder) {
+    merged(folder)
+        .withPropertyValues(
+            "squirrel.mq[0]=kafka",
+            "squirrel.kafka.bootstrap-servers[0]=kafka.invalid:1",
+            "squirrel.kafka.properties[sasl.mechanism]=PLAIN")
+        .run(
+            context ->
+                assertThat(context)
+                    .getFailure()
+                    .hasStackTraceContaining("add the dependency org.apache.kafka:kafka-clients"));
+  }
+
+  @Test
   void aUrlMeansStandaloneAndNeedsAToken() {
     bare()
         .withPropertyValues(REMOTE)

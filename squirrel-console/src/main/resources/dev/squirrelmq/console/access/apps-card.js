@@ -10,7 +10,7 @@ import { Badge, Card } from '../ui/content.js';
 import { DeleteDialog } from '../ui/delete-dialog.js';
 import { DialogButton, FormDialog, openDialog } from '../ui/dialog.js';
 import { Field, NameField } from '../ui/fields.js';
-import { asNumber, asText } from '../ui/form-values.js';
+import { asLines, asNumber, asText } from '../ui/form-values.js';
 import { usePages } from '../ui/paging.js';
 import { table } from '../ui/table.js';
 import { toast } from '../ui/toast.js';
@@ -69,11 +69,18 @@ function appTable(apps, current) {
 
 /** @param {{ edited?: Api.App }} props */
 function AppDialog({ edited }) {
+  const { hasKafka } = useIdentity();
+
   /** @param {Values} values */
   async function submit(values) {
     const name = edited?.name ?? asText(values.name) ?? '';
     const limits = Object.fromEntries(LIMITS.map((limit) => [limit, asNumber(values[limit])]));
-    await save('apps', name, { ...limits, retention: asText(values.retention) }, edited);
+    await save(
+      'apps',
+      name,
+      { ...limits, retention: asText(values.retention), kafkaTopics: asLines(values.kafkaTopics) },
+      edited,
+    );
     toast(t('form.saved', { name }));
   }
   return html`
@@ -107,6 +114,7 @@ function AppDialog({ edited }) {
         placeholder=${t('app.nodeRetention')}
         hint=${t('form.durationHint')}
       />
+      ${(hasKafka || Boolean(edited?.kafkaTopics.length)) && html`<${Field} name="kafkaTopics" rows=${3} label=${t('kafka.topics')} hint=${t('kafka.grantsHint')} value=${edited?.kafkaTopics.join('\n')} />`}
     <//>
   `;
 }

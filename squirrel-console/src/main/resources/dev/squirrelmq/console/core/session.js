@@ -28,6 +28,7 @@ export const IdentityContext = createContext(/** @type {Api.Identity} */ ({}));
 
 export function useIdentity() {
   const identity = useContext(IdentityContext);
+  const brokers = identity.mq.split(',');
   const owner = identity.permissions.role === 'owner';
   const viewer = identity.permissions.role === 'viewer';
   return {
@@ -38,6 +39,8 @@ export function useIdentity() {
     seesBodies: identity.permissions.bodies !== false,
     mayPublish: owner || (!viewer && identity.permissions.publish.length > 0),
     maySubscribe: owner || (!viewer && identity.permissions.subscribe.length > 0),
-    hasBroker: identity.mq !== 'embedded',
+    // A plug-in's broker serves amqp targets too.
+    hasBroker: brokers.some((name) => name !== 'embedded' && name !== 'kafka'),
+    hasKafka: brokers.includes('kafka'),
   };
 }

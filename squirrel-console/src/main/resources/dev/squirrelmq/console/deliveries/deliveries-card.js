@@ -23,7 +23,7 @@ export function DeliveriesCard({ subscription: { name, target, stats } }) {
   const states = [
     'pending',
     'dead',
-    target.type === 'amqp' && !target.receipts ? 'handed-off' : 'delivered',
+    target.type === 'kafka' || (target.type === 'amqp' && !target.receipts) ? 'handed-off' : 'delivered',
     'discarded',
   ];
   const empty = html`

@@ -7,21 +7,22 @@ import { FormDialog } from '../ui/dialog.js';
 import { Choice, Field, Fold, NameField } from '../ui/fields.js';
 import { asHeaders, asLines, asText, headerLines } from '../ui/form-values.js';
 import { toast } from '../ui/toast.js';
+import { KafkaFields, kafkaFrom } from './kafka-fields.js';
 import { ScheduleFields, scheduleFrom } from './schedule-fields.js';
 import { AddressDialog } from './webhook-address.js';
 import { WebhookFields, webhookFrom } from './webhook-fields.js';
 
 /** @type {Api.Source['type'][]} */
-const TYPES = ['webhook', 'schedule', 'amqp'];
+const TYPES = ['webhook', 'schedule', 'amqp', 'kafka'];
 
 /** How the empty binding key is written, since a blank line would not be seen. */
 const EMPTY_KEY = '""';
 
 /** @param {{ edited?: Api.Source }} props */
 export function SourceDialog({ edited }) {
-  const { hasBroker } = useIdentity();
+  const { hasBroker, hasKafka } = useIdentity();
   const [type, setType] = useState(edited?.type ?? (hasBroker ? 'amqp' : 'webhook'));
-  const needsBroker = type === 'amqp' && !hasBroker;
+  const needsBroker = (type === 'amqp' && !hasBroker) || (type === 'kafka' && !hasKafka);
 
   /** @param {Values} values */
   async function submit(values) {
@@ -30,7 +31,7 @@ export function SourceDialog({ edited }) {
       type,
       tenant: asText(values.tenant),
       headers: asHeaders(values.headers, edited?.headers),
-      ...{ amqp: amqpFrom, schedule: scheduleFrom, webhook: webhookFrom }[type](values),
+      ...{ amqp: amqpFrom, kafka: kafkaFrom, schedule: scheduleFrom, webhook: webhookFrom }[type](values),
     };
     /** @type {Api.Source} */
     const saved = await save('sources', name, settings, edited);
@@ -58,8 +59,9 @@ export function SourceDialog({ edited }) {
         onChange=${setType}
         options=${TYPES.map((each) => [each, t(`source.${each}`)])}
       />
-      ${needsBroker && html`<${Notice} tone="warn">${t('source.noBroker')}<//>`}
+      ${needsBroker && html`<${Notice} tone="warn">${t(type === 'kafka' ? 'kafka.missing' : 'source.noBroker')}<//>`}
       ${type === 'amqp' && html`<${AmqpFields} source=${edited?.type === 'amqp' ? edited : undefined} />`}
+      ${type === 'kafka' && html`<${KafkaFields} source=${edited?.type === 'kafka' ? edited : undefined} />`}
       ${type === 'schedule' && html`<${ScheduleFields} source=${edited?.type === 'schedule' ? edited : undefined} />`}
       ${type === 'webhook' && html`<${WebhookFields} source=${edited?.type === 'webhook' ? edited : undefined} />`}
       <${Fold} title=${t('source.labels')}>

@@ -6,6 +6,7 @@ import { DeleteDialog } from '../ui/delete-dialog.js';
 import { DialogButton } from '../ui/dialog.js';
 import { usePages } from '../ui/paging.js';
 import { table } from '../ui/table.js';
+import { KafkaSummary } from './kafka-fields.js';
 import { ScheduleActions, ScheduleSummary } from './schedule-runs.js';
 import { SourceDialog } from './source-dialog.js';
 import { hasSecretPath, RotatePathDialog, WebhookSummary } from './webhook-address.js';
@@ -34,6 +35,7 @@ function sourceTable(sources) {
 
 /** @param {Api.Source} source */
 function origin(source) {
+  if (source.type === 'kafka') return html`<${KafkaSummary} source=${source} />`;
   if (source.type === 'schedule') return html`<${ScheduleSummary} source=${source} />`;
   if (source.type === 'webhook') return html`<${WebhookSummary} source=${source} />`;
   return html`<code>${source.exchange}</code> <${Chips} items=${source.keys} most=${5} />`;

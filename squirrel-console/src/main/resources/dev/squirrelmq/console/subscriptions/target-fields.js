@@ -8,11 +8,13 @@ import { CredentialFields, credentialsFrom } from './credential-fields.js';
 
 /** @param {{ edited?: Api.Subscription }} props */
 export function TargetFields({ edited }) {
-  const { owner, hasBroker } = useIdentity();
+  const { owner, hasBroker, hasKafka } = useIdentity();
   const target = edited?.target;
   const [type, setType] = useState(target?.type ?? 'http');
   /** @type {Api.Target['type'][]} */
-  const types = (owner && hasBroker) || target?.type === 'amqp' ? ['http', 'pull', 'amqp'] : ['http', 'pull'];
+  const types = ['http', 'pull'];
+  if ((owner && hasBroker) || target?.type === 'amqp') types.push('amqp');
+  if ((owner && hasKafka) || target?.type === 'kafka') types.push('kafka');
   return html`
     <${Choice}
       name="type"
@@ -24,6 +26,7 @@ export function TargetFields({ edited }) {
     />
     ${type === 'http' && html`<${HttpFields} target=${target?.type === 'http' ? target : undefined} />`}
     ${type === 'amqp' && html`<${AmqpFields} target=${target?.type === 'amqp' ? target : undefined} />`}
+    ${type === 'kafka' && html`<${Field} name="kafkaTopic" required label=${t('kafka.topic')} value=${target?.type === 'kafka' ? target.topic : undefined} />`}
     ${
       type === 'pull' &&
       html`
@@ -98,6 +101,7 @@ function AmqpFields({ target }) {
 export function targetFrom(values) {
   const { type, url, headers, timeout, format, pointer, oneOf, queue, exchange, receipts } = values;
   if (type === 'pull') return { type };
+  if (type === 'kafka') return { type, topic: asText(values.kafkaTopic) };
   if (type === 'amqp') return { type, queue: asText(queue), exchange: asText(exchange), receipts: Boolean(receipts) };
   if (!isJson(`[${oneOf}]`)) throw new Error(t('error.oneOf'));
   const successWhen =

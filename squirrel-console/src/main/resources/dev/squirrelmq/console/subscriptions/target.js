@@ -2,7 +2,7 @@ import { html } from '../libraries.js';
 import { t } from '../text/translate.js';
 import { Icon } from '../ui/icon.js';
 
-const ICONS = /** @type {const} */ ({ http: 'globe', pull: 'download', amqp: 'queue' });
+const ICONS = /** @type {const} */ ({ http: 'globe', pull: 'download', amqp: 'queue', kafka: 'queue' });
 
 /**
  * A target in a few words. A URL's user and query are left out, since they often hold a secret.
@@ -12,6 +12,7 @@ const ICONS = /** @type {const} */ ({ http: 'globe', pull: 'download', amqp: 'qu
 export function targetText(target) {
   if (target.type === 'http') return target.url.replace(/^https?:\/\/([^/@]*@)?|[?#].*/gi, '');
   if (target.type === 'pull') return t('target.pulled');
+  if (target.type === 'kafka') return t('kafka.topicNamed', { name: target.topic });
   return target.queue
     ? t('target.queueNamed', { name: target.queue })
     : t('target.exchangeNamed', { name: target.exchange ?? '' });

@@ -73,7 +73,7 @@ public record AppAdmin(CallerScope scope, Connectors connectors) implements Apps
               Counter.Counts total = tx.counters().total();
               NamedResources.requireEmpty(
                   force, "the app", total.pending(), total.dead(), tx.scheduled());
-              connectors.requireConnected("deleting an app");
+              connectors.requireCanForget(name);
               new SettingsAudit(tx, access).app(app.row(), app.row().settings(), null);
               tx.reconfigure((tables, version) -> tables.apps().markDeleted(app.id()));
               return app;
@@ -101,6 +101,7 @@ public record AppAdmin(CallerScope scope, Connectors connectors) implements Apps
     AppRow before = tx.app().row();
     NamedResources.requireVersion(before.version(), ifVersion);
     if (!before.settings().equals(settings)) {
+      KafkaGrants.requireUnused(tx.app(), settings);
       tx.reconfigure(
           (tables, version) ->
               tables

@@ -47,6 +47,7 @@ public record SourceAdmin(
               Source before = access.requireOwner(ACTION).app().sources().get(name);
               NamedResources.requireVersion(before == null ? null : before.version(), ifVersion);
               Source.Settings settings = SourceSecrets.restore(given, before);
+              KafkaGrants.require(access, settings, before);
               if (before == null || !before.settings().equals(settings)) {
                 save(tx, name, settings, before);
                 schedules.saved(tx, name, settings, before);
@@ -234,7 +235,7 @@ public record SourceAdmin(
     return sources.stream()
         .map(
             source ->
-                source.settings() instanceof Source.Webhook
+                source.settings() instanceof Source.Webhook || hasConnector(source.settings())
                     ? new Source(
                         source.name(),
                         source.settings(),

@@ -6,6 +6,7 @@ import dev.squirrelmq.AuditEntry;
 import dev.squirrelmq.Source;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Masks what a source puts into its messages, for a viewer that may see no body or header. */
 final class SourceContent {
@@ -17,7 +18,7 @@ final class SourceContent {
         mask(source.settings()),
         source.version(),
         source.path(),
-        source.lastRefusal(),
+        maskedRefusal(source),
         source.paused(),
         source.next());
   }
@@ -52,5 +53,13 @@ final class SourceContent {
           headers);
     }
     return settings.withHeaders(headers);
+  }
+
+  /** Why a record was refused may quote one of its headers. */
+  private static Source.@Nullable Refusal maskedRefusal(Source source) {
+    Source.Refusal refusal = source.lastRefusal();
+    return refusal != null && source.settings() instanceof Source.Kafka
+        ? new Source.Refusal(refusal.at(), refusal.status(), refusal.code(), MASK)
+        : refusal;
   }
 }

@@ -194,6 +194,7 @@ final class SubscriptionEdit {
       access.requireOwner("set a target of type " + target.type());
     }
     connectors.validate(target, Access.mayReachPrivate(access.app(), access.caller().keyId()));
+    KafkaGrants.require(access, target);
     return access.caller().keyId();
   }
 

@@ -99,7 +99,8 @@ public final class Connectors implements AutoCloseable {
   /** The same for a source. */
   public void check(String app, Source.Settings source) {
     Futures.await(arranged);
-    require(bySourceType.get(source.type()), "a source").check(app, source);
+    require(bySourceType.get(source.type()), "a source of type " + source.type())
+        .check(app, source);
   }
 
   /** A target that was saved on a node with other connectors is unavailable here. */
@@ -129,13 +130,13 @@ public final class Connectors implements AutoCloseable {
   }
 
   /**
-   * Refuses a change that must be undone on the brokers while one is away. Only running nodes
-   * remember such work, so a restart would leave it undone for good.
+   * Refuses to delete an app while a broker that must undo it is away. Only running nodes remember
+   * such work, so a restart would leave it undone for good.
    */
-  public void requireConnected(String what) {
-    if (!allConnected()) {
+  public void requireCanForget(String app) {
+    if (!byName.values().stream().allMatch(connector -> connector.canForget(app))) {
       throw new SquirrelException.Unavailable(
-          "broker-away", what + " needs the broker, which is away: try again later", null);
+          "broker-away", "deleting an app needs the broker, which is away: try again later", null);
     }
   }
 

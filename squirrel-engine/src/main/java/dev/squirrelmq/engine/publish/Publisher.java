@@ -57,9 +57,14 @@ public final class Publisher {
     return catalog.withLatest(() -> submit(catalog.known(caller.app()), caller, drafts, null));
   }
 
-  public CompletableFuture<List<Published>> publish(Caller caller, Inbound message) {
+  public CompletableFuture<List<Published>> publishInbound(Caller caller, List<Inbound> messages) {
     return catalog.withLatest(
-        () -> submit(catalog.known(caller.app()), caller, List.of(Draft.of(message)), null));
+        () ->
+            submit(
+                catalog.known(caller.app()),
+                caller,
+                messages.stream().map(Draft::of).toList(),
+                null));
   }
 
   public CompletableFuture<List<Published>> publish(Caller caller, Draft draft) {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
@@ -26,6 +27,9 @@ import org.springframework.util.StringUtils;
 /** Reads a node's settings from the application's environment. */
 final class NodeSettings {
   private static final ConfigurationPropertyName PREFIX = ConfigurationPropertyName.of("squirrel");
+  private static final String ANY = ".*";
+  private static final Set<String> LISTS =
+      Set.of("squirrel.mq", "squirrel.kafka.bootstrap-servers");
   private static final Set<String> OF_THE_STARTER =
       Stream.of(SquirrelProperties.class.getRecordComponents())
           .map(RecordComponent::getName)
@@ -37,8 +41,21 @@ final class NodeSettings {
   static Map<String, String> from(Environment environment) {
     Binder binder = binder(environment);
     Map<String, String> given = new LinkedHashMap<>();
-    Stream.concat(Node.settingKeys().stream(), writtenKeys(environment))
-        .forEach(key -> binder.bind(key, String.class).ifBound(value -> given.put(key, value)));
+    for (String key :
+        Stream.concat(Node.settingKeys().stream(), writtenKeys(environment)).toList()) {
+      if (key.endsWith(ANY)) {
+        String start = key.substring(0, key.length() - ANY.length());
+        binder
+            .bind(start, Bindable.mapOf(String.class, String.class))
+            .ifBound(below -> below.forEach((name, value) -> given.put(start + "." + name, value)));
+      } else if (LISTS.contains(key)) {
+        binder
+            .bind(key, Bindable.listOf(String.class))
+            .ifBound(items -> given.put(key, String.join(",", items)));
+      } else {
+        binder.bind(key, String.class).ifBound(value -> given.put(key, value));
+      }
+    }
     return given;
   }
 
@@ -82,8 +99,18 @@ final class NodeSettings {
         listed.forEach(names::add);
       }
     }
+    // The items of lists and maps are bound together, under their parent's key.
+    List<ConfigurationPropertyName> parents =
+        Node.settingKeys().stream()
+            .filter(key -> key.endsWith(ANY) || LISTS.contains(key))
+            .map(key -> ConfigurationPropertyName.of(key.replace(ANY, "")))
+            .toList();
     return names.stream()
         .filter(PREFIX::isAncestorOf)
+        .filter(
+            name ->
+                parents.stream()
+                    .noneMatch(parent -> parent.equals(name) || parent.isAncestorOf(name)))
         .filter(
             name ->
                 !OF_THE_STARTER.contains(

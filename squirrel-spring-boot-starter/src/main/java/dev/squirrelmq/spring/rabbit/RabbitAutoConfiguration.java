@@ -8,8 +8,8 @@ import org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
@@ -20,7 +20,7 @@ import org.springframework.util.ClassUtils;
 public final class RabbitAutoConfiguration {
   @Bean
   @Lazy // An application that only publishes needs no broker.
-  @ConditionalOnProperty(name = "squirrel.mq", havingValue = "rabbitmq")
+  @Conditional(OnRabbitMq.class)
   BrokerQueues squirrelQueues(Environment environment, NodeConnection connection) {
     if (!ClassUtils.isPresent(
         "com.rabbitmq.client.ConnectionFactory", getClass().getClassLoader())) {

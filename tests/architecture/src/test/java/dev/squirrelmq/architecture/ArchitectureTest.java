@@ -40,45 +40,57 @@ class ArchitectureTest {
 
   /** Beside the JDK, JSpecify, the API and itself. */
   private static final Map<String, List<String>> MAY_USE =
-      Map.of(
-          API,
-          List.of(),
-          JSON,
-          List.of(JACKSON),
-          ENGINE,
-          List.of(SLF4J, MICROMETER),
-          "dev.squirrelmq.store..",
-          List.of(
-              ENGINE,
-              JSON,
-              JACKSON,
-              SLF4J,
-              "com.zaxxer.hikari..",
-              "org.flywaydb..",
-              "org.mariadb.jdbc..",
-              "org.sqlite..",
-              "org.postgresql.."),
-          "dev.squirrelmq.cel..",
-          List.of(
-              "dev.squirrelmq.engine.spi.expression", JACKSON, "dev.cel..", "com.google.common.."),
-          "dev.squirrelmq.cron..",
-          List.of("dev.squirrelmq.engine.spi.cron", "org.springframework.scheduling.support"),
-          "dev.squirrelmq.push..",
-          List.of(TRANSPORT, JACKSON, SLF4J, "io.vertx.core..", "io.netty..", "com.sun.management"),
-          "dev.squirrelmq.rabbitmq..",
-          List.of(TRANSPORT, JSON, JACKSON, SLF4J, "com.rabbitmq.."),
-          "dev.squirrelmq.http..",
-          List.of(
-              "dev.squirrelmq.engine",
-              "dev.squirrelmq.engine.auth",
-              "dev.squirrelmq.engine.webhook",
-              JSON,
-              JACKSON,
-              SLF4J,
-              "io.vertx..",
-              "io.netty.."),
-          "dev.squirrelmq.client..",
-          List.of(JSON, JACKSON, SLF4J));
+      Map.ofEntries(
+          Map.entry(API, List.of()),
+          Map.entry(JSON, List.of(JACKSON)),
+          Map.entry(ENGINE, List.of(SLF4J, MICROMETER)),
+          Map.entry(
+              "dev.squirrelmq.store..",
+              List.of(
+                  ENGINE,
+                  JSON,
+                  JACKSON,
+                  SLF4J,
+                  "com.zaxxer.hikari..",
+                  "org.flywaydb..",
+                  "org.mariadb.jdbc..",
+                  "org.sqlite..",
+                  "org.postgresql..")),
+          Map.entry(
+              "dev.squirrelmq.cel..",
+              List.of(
+                  "dev.squirrelmq.engine.spi.expression",
+                  JACKSON,
+                  "dev.cel..",
+                  "com.google.common..")),
+          Map.entry(
+              "dev.squirrelmq.cron..",
+              List.of("dev.squirrelmq.engine.spi.cron", "org.springframework.scheduling.support")),
+          Map.entry(
+              "dev.squirrelmq.push..",
+              List.of(
+                  TRANSPORT,
+                  JACKSON,
+                  SLF4J,
+                  "io.vertx.core..",
+                  "io.netty..",
+                  "com.sun.management")),
+          Map.entry(
+              "dev.squirrelmq.rabbitmq..",
+              List.of(TRANSPORT, JSON, JACKSON, SLF4J, "com.rabbitmq..")),
+          Map.entry("dev.squirrelmq.kafka..", List.of(TRANSPORT, SLF4J, "org.apache.kafka..")),
+          Map.entry(
+              "dev.squirrelmq.http..",
+              List.of(
+                  "dev.squirrelmq.engine",
+                  "dev.squirrelmq.engine.auth",
+                  "dev.squirrelmq.engine.webhook",
+                  JSON,
+                  JACKSON,
+                  SLF4J,
+                  "io.vertx..",
+                  "io.netty..")),
+          Map.entry("dev.squirrelmq.client..", List.of(JSON, JACKSON, SLF4J)));
 
   static final Set<String> MODULES = MAY_USE.keySet();
 

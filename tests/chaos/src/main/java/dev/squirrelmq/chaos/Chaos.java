@@ -46,6 +46,9 @@ public final class Chaos implements Callable<Integer> {
   @Option(names = "--brokers", description = "Nodes of RabbitMQ (default: 3).")
   int brokers = 3;
 
+  @Option(names = "--no-kafka", description = "Leave Kafka out.")
+  boolean noKafka;
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -68,7 +71,9 @@ public final class Chaos implements Callable<Integer> {
     int count = messages > 0 ? messages : (int) (minutes * MESSAGES_A_MINUTE);
     System.out.println("Running on " + store + " with seed " + seed);
     Result result =
-        Run.play(new Plan(store, seed, time, faults, count, Duration.ofMillis(roundTrip), brokers));
+        Run.play(
+            new Plan(
+                store, seed, time, faults, count, Duration.ofMillis(roundTrip), brokers, !noKafka));
     System.out.println("\n" + result.report());
     return result.passed() ? 0 : 1;
   }

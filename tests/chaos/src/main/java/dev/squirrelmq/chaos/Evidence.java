@@ -35,6 +35,9 @@ final class Evidence {
     for (int i = 0; i < deployment.members().size(); i++) {
       Files.writeString(folder.resolve("node" + i + ".log"), deployment.members().get(i).log());
     }
+    if (deployment.kafka().isPresent()) {
+      Files.writeString(folder.resolve("kafka.log"), deployment.kafka().get().log());
+    }
     if (deployment.backing().isPresent()) {
       Backing backing = deployment.backing().get();
       Files.writeString(folder.resolve("database.log"), backing.database().primary().log());

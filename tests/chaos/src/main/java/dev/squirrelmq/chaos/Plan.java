@@ -11,7 +11,8 @@ record Plan(
     int faults,
     int messages,
     Duration roundTrip,
-    int brokers) {
+    int brokers,
+    boolean kafka) {
   enum Store {
     SQLITE,
     CLUSTER,

@@ -7,6 +7,7 @@ import dev.squirrelmq.chaos.history.Verdict;
 import dev.squirrelmq.chaos.system.Deployment;
 import dev.squirrelmq.chaos.system.Nemesis;
 import dev.squirrelmq.chaos.workload.Workload;
+import dev.squirrelmq.testbed.Kafka;
 import dev.squirrelmq.testbed.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -73,10 +75,11 @@ final class Run {
   }
 
   private Deployment deploy() {
+    Optional<Kafka> kafka = plan.kafka() ? Optional.of(Kafka.start(false)) : Optional.empty();
     return switch (plan.store()) {
-      case SQLITE -> Deployment.sqlite(recorder);
-      case CLUSTER -> Deployment.postgres(recorder, plan.roundTrip(), plan.brokers());
-      case MYSQL -> Deployment.mySql(recorder, plan.roundTrip(), plan.brokers());
+      case SQLITE -> Deployment.sqlite(recorder, kafka);
+      case CLUSTER -> Deployment.postgres(recorder, plan.roundTrip(), plan.brokers(), kafka);
+      case MYSQL -> Deployment.mySql(recorder, plan.roundTrip(), plan.brokers(), kafka);
     };
   }
 

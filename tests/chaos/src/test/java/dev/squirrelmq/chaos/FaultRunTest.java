@@ -14,9 +14,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Execution(ExecutionMode.CONCURRENT)
 class FaultRunTest {
   @ParameterizedTest
-  @CsvSource({"SQLITE, 0, 11", "CLUSTER, 3, 21", "MYSQL, 1, 20"})
-  void thePromisesHoldThroughAMinuteOfFaults(Plan.Store store, int brokers, int kindsOfFault)
-      throws Exception {
+  @CsvSource({"SQLITE, 0, true, 14", "CLUSTER, 3, false, 21", "MYSQL, 1, false, 20"})
+  void thePromisesHoldThroughAMinuteOfFaults(
+      Plan.Store store, int brokers, boolean kafka, int kindsOfFault) throws Exception {
     Result result =
         Run.play(
             new Plan(
@@ -26,7 +26,8 @@ class FaultRunTest {
                 0,
                 Chaos.MESSAGES_A_MINUTE,
                 Duration.ofMillis(2),
-                brokers));
+                brokers,
+                kafka));
 
     assertThat(result.passed()).withFailMessage(result::report).isTrue();
     assertThat(result.faults()).hasSize(kindsOfFault);

@@ -49,6 +49,13 @@ public final class NodeProcess implements AutoCloseable {
           .setting("squirrel.rabbitmq.management-url", broker.managementUrl());
     }
 
+    /** Adds Kafka to the brokers that are set so far. */
+    public Builder kafka(String servers) {
+      environment.merge(
+          variable("squirrel.mq"), "kafka", (earlier, added) -> earlier + "," + added);
+      return setting("squirrel.kafka.bootstrap-servers", servers);
+    }
+
     /** The largest heap, as -Xmx takes it. */
     public Builder heap(String size) {
       heap = size;

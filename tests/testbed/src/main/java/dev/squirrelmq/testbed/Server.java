@@ -7,7 +7,9 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A private server, run by bin/servers. It keeps its port and its data across restarts. */
+/**
+ * A private server, by default run by bin/servers. It keeps its port and its data across restarts.
+ */
 public abstract class Server implements AutoCloseable {
   private final String name;
   private final Path folder;
@@ -23,6 +25,12 @@ public abstract class Server implements AutoCloseable {
   }
 
   abstract boolean isReady();
+
+  ProcessBuilder command() {
+    var builder = script("run", name, folder.toString(), String.valueOf(port));
+    builder.command().addAll(options);
+    return builder;
+  }
 
   String stopSignal() {
     return "TERM";
@@ -52,9 +60,7 @@ public abstract class Server implements AutoCloseable {
   /** Starts it if it is down, and waits until it answers. */
   public final synchronized void resume() {
     if (process == null || !process.isAlive()) {
-      var builder = script("run", name, folder.toString(), String.valueOf(port));
-      builder.command().addAll(options);
-      process = new ChildProcess(builder, folder.resolve("log"), lastSignal());
+      process = new ChildProcess(command(), folder.resolve("log"), lastSignal());
       process.await(name + " was ready", this::isReady);
     }
   }

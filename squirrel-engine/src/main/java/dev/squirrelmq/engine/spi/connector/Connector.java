@@ -3,11 +3,13 @@ package dev.squirrelmq.engine.spi.connector;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.TargetSettings;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * A way out for deliveries, a way in for messages, or both. A connector is only given targets and
@@ -86,6 +88,11 @@ public interface Connector extends AutoCloseable {
     return true;
   }
 
+  /** Whether it could now remove what it has set up for an app; by default, while connected. */
+  default boolean canForget(String app) {
+    return connected();
+  }
+
   /** Stops taking messages in, and settles with the server what has been taken. */
   default void stopIntake() {}
 
@@ -97,6 +104,7 @@ public interface Connector extends AutoCloseable {
    *
    * @param targets by subscription name
    * @param sources by name
+   * @param savedAt when each source was last changed
    * @param formerSources what sources were before they were changed or deleted, the latest first;
    *     each stays until it is passed to {@link ConnectorHost#undone}
    * @param ownerKeyIds the keys that may have a user on the server; ids are never used twice
@@ -105,8 +113,25 @@ public interface Connector extends AutoCloseable {
       String app,
       Map<String, ? extends TargetSettings> targets,
       Map<String, Source.Settings> sources,
+      Map<String, Instant> savedAt,
       List<Source> formerSources,
       Set<Long> ownerKeyIds) {
+    /** With sources that were saved just now. */
+    public AppLayout(
+        String app,
+        Map<String, ? extends TargetSettings> targets,
+        Map<String, Source.Settings> sources,
+        List<Source> formerSources,
+        Set<Long> ownerKeyIds) {
+      this(
+          app,
+          targets,
+          sources,
+          sources.keySet().stream().collect(Collectors.toMap(name -> name, name -> Instant.now())),
+          formerSources,
+          ownerKeyIds);
+    }
+
     /** The targets, for a connector that serves one type. */
     public <T extends TargetSettings> Map<String, T> targets(Class<T> type) {
       Map<String, T> typed = new TreeMap<>();

@@ -3,7 +3,9 @@ package dev.squirrelmq.engine.spi.connector;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Source;
+import dev.squirrelmq.SquirrelException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -22,6 +24,13 @@ public interface ConnectorHost {
 
   /** The same, and keeps the form that the message came in for {@link Original}. */
   CompletableFuture<Published> publish(String app, String publisher, Inbound message);
+
+  /** The same for several messages, of which all are stored or none. */
+  CompletableFuture<List<Published>> publishAll(
+      String app, String publisher, List<Inbound> messages);
+
+  /** Shows a source's latest trouble as its {@code lastRefusal}. Each call is a write. */
+  void refused(String app, String source, SquirrelException cause);
 
   /**
    * Records that a consumer gave a delivery back, as a failed attempt, and completes once that is

@@ -10,7 +10,10 @@ public interface ConnectorProvider {
   /** The value of {@code squirrel.mq} that chooses it, in lower case. */
   String name();
 
-  /** The settings that it reads, each without the prefix {@code squirrel.NAME.}. */
+  /**
+   * The settings that it reads, each without the prefix {@code squirrel.NAME.}. A name such as
+   * {@code properties.*} stands for every setting below {@code properties}.
+   */
   Set<String> settings();
 
   /**

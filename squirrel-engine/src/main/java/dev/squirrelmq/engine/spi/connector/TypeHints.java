@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
 public final class TypeHints {
   private static final Pattern NAME =
       Pattern.compile(
-          "(json)?__\\w*TypeId__|json_resolvableType|amqp-(type|reply-to|priority|app-id|user-id)",
+          "(json)?__\\w*TypeId__|json_resolvableType|amqp-(type|reply-to|priority|app-id|user-id)"
+              + "|spring_json_header_types|kafka_reply(Topic|Partition)",
           Pattern.CASE_INSENSITIVE);
 
   private TypeHints() {}

@@ -4,6 +4,7 @@ import dev.squirrelmq.Envelope;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Source;
+import dev.squirrelmq.SquirrelException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -63,9 +64,21 @@ public final class RecordingHost implements ConnectorHost {
 
   @Override
   public CompletableFuture<Published> publish(String app, String publisher, Inbound message) {
-    return publish(
-        app, publisher, message.envelope().toBuilder().headers(message.headers()).build());
+    return publish(app, publisher, withHeaders(message));
   }
+
+  @Override
+  public CompletableFuture<List<Published>> publishAll(
+      String app, String publisher, List<Inbound> messages) {
+    List<Envelope> envelopes = messages.stream().map(RecordingHost::withHeaders).toList();
+    return CompletableFuture.allOf(
+            envelopes.stream().map(store).toArray(CompletableFuture<?>[]::new))
+        .thenApply(durable -> envelopes.stream().map(this::keep).toList());
+  }
+
+  /** Refusals are for people to read, and no rule of a connector depends on them. */
+  @Override
+  public void refused(String app, String source, SquirrelException cause) {}
 
   @Override
   public CompletableFuture<Void> returned(String app, String receipt, String error) {
@@ -93,6 +106,10 @@ public final class RecordingHost implements ConnectorHost {
   @Override
   public int maxBodySize() {
     return MAX_BODY_SIZE;
+  }
+
+  private static Envelope withHeaders(Inbound message) {
+    return message.envelope().toBuilder().headers(message.headers()).build();
   }
 
   private synchronized Published keep(Envelope envelope) {

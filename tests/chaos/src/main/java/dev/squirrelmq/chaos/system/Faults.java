@@ -2,6 +2,7 @@ package dev.squirrelmq.chaos.system;
 
 import com.rabbitmq.client.Connection;
 import dev.squirrelmq.testbed.ChildProcess;
+import dev.squirrelmq.testbed.Kafka;
 import dev.squirrelmq.testbed.Postgres;
 import dev.squirrelmq.testbed.RabbitMq;
 import dev.squirrelmq.testbed.Server;
@@ -39,6 +40,7 @@ final class Faults {
     deployment
         .backing()
         .ifPresent(on -> lanes.addAll(List.of(ofDatabase(on.database()), ofRabbitMq(on))));
+    deployment.kafka().ifPresent(kafka -> lanes.add(ofKafka(kafka)));
     return lanes;
   }
 
@@ -118,6 +120,13 @@ final class Faults {
             }),
         new Fault("broker connections cut", random -> on.toRabbitMq().forEach(TcpProxy::cut)),
         new Fault("broker connections stalled", random -> stall(on.toRabbitMq(), random)));
+  }
+
+  private static List<Fault> ofKafka(Kafka kafka) {
+    return List.of(
+        new Fault("Kafka killed", random -> crash(kafka)),
+        new Fault("Kafka connections cut", random -> kafka.proxy().cut()),
+        new Fault("Kafka connections stalled", random -> stall(List.of(kafka.proxy()), random)));
   }
 
   private Fault onNode(String name, BiConsumer<Member, Random> action) {

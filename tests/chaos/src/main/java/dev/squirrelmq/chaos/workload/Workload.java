@@ -16,9 +16,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -44,6 +46,7 @@ public final class Workload implements AutoCloseable {
   private final List<ScheduledJob> jobs = new ArrayList<>();
   private final AtomicLong redriven = new AtomicLong();
   private final Transactions transactions;
+  private final Optional<KafkaTraffic> kafka;
 
   /** Sets everything up, and starts the traffic. */
   public Workload(Deployment deployment, Recorder recorder, long seed, double perSecond)
@@ -65,6 +68,8 @@ public final class Workload implements AutoCloseable {
     }
 
     var pace = new Pace(perSecond, recorder);
+    kafka = deployment.kafka().map(broker -> new KafkaTraffic(broker, random(), recorder));
+    kafka.ifPresent(traffic -> main.add(openKafka(traffic, main, pace)));
     for (int i = 0; i < 6; i++) {
       String name = "publisher" + i;
       Caller caller = caller(i < 4 ? MAIN : OTHER);
@@ -111,6 +116,7 @@ public final class Workload implements AutoCloseable {
     publishers.dismiss();
     consumers.dismiss();
     transactions.close();
+    kafka.ifPresent(KafkaTraffic::close);
     pushes.close();
   }
 
@@ -146,6 +152,23 @@ public final class Workload implements AutoCloseable {
       routes.add(route);
     }
     return routes;
+  }
+
+  /** What comes in goes to the push and the pull. Gives the route that leads out to Kafka. */
+  private Route openKafka(KafkaTraffic traffic, List<Route> routes, Pace pace) {
+    Route in =
+        routes.stream().max(Comparator.comparingInt(route -> route.sinks().size())).orElseThrow();
+    admin(MAIN)
+        .put(
+            "/v1/sources/kafka",
+            Map.of("type", "kafka", "topics", List.of(KafkaTraffic.IN), "topic", in.topic()))
+        .ok();
+    publishers.hire("kafka producer", () -> traffic.produce(in, pace));
+    var sink = new Sink(MAIN, "kafka", false);
+    var out = new Route("to.kafka", List.of(sink), true);
+    subscribe(sink, List.of(out.topic()), Map.of("type", "kafka", "topic", KafkaTraffic.OUT));
+    consumers.hire(sink.toString(), () -> traffic.consume(sink));
+    return out;
   }
 
   private void stickNeighbour() {
