@@ -7,6 +7,7 @@ declare namespace Api {
   interface Page<T> {
     items: T[];
     next: string | null;
+    searchedTo?: string;
   }
 
   interface Resource {
@@ -250,7 +251,7 @@ declare namespace Api {
     subscription: string;
     state: DeliveryState;
     deadReason?: DeadReason | null;
-    discardReason?: 'keepFor' | 'filter' | null;
+    discardReason?: 'keepFor' | 'filter' | 'erased' | null;
     nextAttemptAt?: string | null;
     attempts: Attempt[];
   }
@@ -269,6 +270,7 @@ declare namespace Api {
     idempotencyKey?: string | null;
     headers: Record<string, string>;
     deliveries: Delivery[];
+    erased: boolean;
   }
 
   interface Published {

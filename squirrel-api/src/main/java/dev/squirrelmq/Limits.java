@@ -20,6 +20,7 @@ public final class Limits {
   public static final int PATTERNS = 1000;
 
   public static final int SELECTED_IDS = 10_000;
+  public static final int SEARCH_TEXT_BYTES = 1024;
   public static final int CONCURRENCY = 10_000;
   public static final int CLIENT_SUBSCRIPTIONS = 100;
 

@@ -39,6 +39,14 @@ public interface Messages {
     return reschedule(MessageRef.of(id), new Due(null, deliverAt));
   }
 
+  /**
+   * Erases the bodies, headers, receivers' replies and dead-letter copies of messages, and ends
+   * their deliveries. It cannot be undone, and is safe to repeat. For the admin and owners.
+   *
+   * @return how many of the selected messages were not erased before
+   */
+  long erase(Erasure erasure);
+
   /** When a message falls due: after a delay or at an instant. */
   record Due(@Nullable Duration delay, @Nullable Instant deliverAt) {
     public Due {

@@ -72,6 +72,17 @@ public final class Rules {
     }
   }
 
+  /** Text to search for. It may be personal data, so no refusal quotes it. */
+  static void searchText(String field, @Nullable String text) {
+    if (text != null && (text.isBlank() || utf8Length(field, text) > Limits.SEARCH_TEXT_BYTES)) {
+      throw new SquirrelException.Invalid(
+          field
+              + " must have 1 to "
+              + Limits.SEARCH_TEXT_BYTES
+              + " UTF-8 bytes, and more than white space");
+    }
+  }
+
   public static void duration(
       String field, @Nullable Duration value, Duration least, Duration most) {
     if (value != null && (value.compareTo(least) < 0 || value.compareTo(most) > 0)) {

@@ -5,7 +5,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A message's life: what was published, by whom, and every attempt to deliver it. */
+/**
+ * A message's life: what was published, by whom, and every attempt to deliver it.
+ *
+ * @param erased whether its body, headers, replies and error texts have been erased
+ */
 public record Trace(
     String id,
     String topic,
@@ -19,7 +23,8 @@ public record Trace(
     @Nullable String orderKey,
     @Nullable String idempotencyKey,
     Map<String, String> headers,
-    List<Leg> deliveries) {
+    List<Leg> deliveries,
+    boolean erased) {
 
   /**
    * The message's way to one subscription.
@@ -38,6 +43,9 @@ public record Trace(
 
     /** The reason of a delivery that a changed filter no longer lets through. */
     public static final String FILTER = "filter";
+
+    /** The reason of a delivery that was pending or dead when its message was erased. */
+    public static final String ERASED = "erased";
   }
 
   /**

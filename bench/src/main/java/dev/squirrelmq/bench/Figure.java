@@ -88,6 +88,10 @@ enum Figure {
   MILLION_DUE_LATENESS(
       Trial.MILLION_DUE, "the app's latest other delay beside a million due", " ms"),
   REPLAY_TIME(Trial.REPLAY, "a replay of a rare topic among a million", " ms"),
+  SEARCH_TIME(
+      Trial.SEARCH, "a search for text in a million messages, beside 500 publishes/s", " ms"),
+  PUBLISH_NOT_SEARCHING(Trial.SEARCH, "publishing with no search", "/s"),
+  PUBLISH_SEARCHING(Trial.SEARCH, "publishing beside a search for text", "/s"),
   CLIENT_BLOCKING(Trial.CLIENT, "one blocking caller", "/s"),
   CLIENT_ASYNC(Trial.CLIENT, "the Java client, asynchronous", "/s"),
   OUTBOX_ADDS(Trial.OUTBOX, "what the outbox adds at the median", " ms"),

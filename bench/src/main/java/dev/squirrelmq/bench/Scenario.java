@@ -43,6 +43,7 @@ enum Scenario {
   REDECLARE,
   MILLION_DUE,
   REPLAY,
+  SEARCH,
   CLIENT,
   OUTBOX,
   ROUND_TRIPS,
@@ -141,6 +142,10 @@ enum Scenario {
               Figure.MILLION_DUE_REFUSALS,
               under(Figure.MILLION_DUE_LATENESS, 1000));
       case REPLAY -> undisturbed(Figure.REPLAY_STALL, Figure.REPLAY_REFUSALS);
+      case SEARCH ->
+          List.of(
+              under(Figure.SEARCH_TIME, 5000),
+              atLeast(Figure.PUBLISH_SEARCHING, 0.9, Figure.PUBLISH_NOT_SEARCHING));
       case CLIENT -> List.of(atLeast(Figure.CLIENT_ASYNC, 5, Figure.CLIENT_BLOCKING));
       case OUTBOX -> List.of(under(Figure.OUTBOX_ADDS, 20));
       case ROUND_TRIPS -> List.of(under(Figure.ROUND_TRIPS, 2));

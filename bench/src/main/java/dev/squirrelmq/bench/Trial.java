@@ -23,6 +23,7 @@ enum Trial {
   REDECLARE(Field.ALONE, NoisyApps::redeclare),
   MILLION_DUE(Field.ALONE, NoisyApps::millionDue),
   REPLAY(Field.ALONE, NoisyApps::replay),
+  SEARCH(Field.ALONE, TextSearch::measure),
   CLIENT(Field.ALONE, JavaClient::publishing),
   ROUND_TRIPS(Field.ALONE, Distance::roundTrips),
   THOUSAND_APPS(Field.ALONE, Distance::thousandApps),

@@ -1,5 +1,6 @@
 package dev.squirrelmq.cli;
 
+import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Trace;
 import java.util.List;
@@ -16,6 +17,12 @@ final class ListMessages extends ClientCommand {
       description = "routed, scheduled, unrouted or cancelled.")
   private @Nullable MessageState state;
 
+  @Option(
+      names = "--delivery",
+      paramLabel = "STATE",
+      description = "With a delivery that is pending, delivered, dead, discarded or handed-off.")
+  private @Nullable DeliveryState delivery;
+
   @Mixin private MessageFilter filter = new MessageFilter();
 
   @Override
@@ -23,6 +30,7 @@ final class ListMessages extends ClientCommand {
     filter.list(
         this,
         state,
+        delivery,
         new TextTable<Trace>()
             .column("ID", Trace::id)
             .column("PUBLISHED", Trace::publishedAt)

@@ -1,5 +1,6 @@
 package dev.squirrelmq.cli;
 
+import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Paging;
@@ -25,6 +26,13 @@ final class MessageFilter {
   @Option(names = "--order-key", paramLabel = "KEY", description = "With this order key.")
   private @Nullable String orderKey;
 
+  @Option(
+      names = "--contains",
+      paramLabel = "TEXT",
+      description =
+          "With this text in the body, a header, a key or the tenant, in any letter case.")
+  private @Nullable String contains;
+
   @Option(names = "--from", paramLabel = "TIME", description = "Published at or after.")
   private @Nullable Instant from;
 
@@ -34,8 +42,18 @@ final class MessageFilter {
   @Option(names = "--limit", paramLabel = "N", description = "At most this many; 100 by default.")
   private int limit = Paging.FIRST.limit();
 
-  void list(ClientCommand task, @Nullable MessageState state, TextTable<Trace> table) {
-    MessageQuery query = new MessageQuery(topic, state, tenant, idempotencyKey, orderKey, from, to);
-    task.show(paging -> task.squirrel().messages().list(query, paging), limit, table);
+  void list(
+      ClientCommand task,
+      @Nullable MessageState state,
+      @Nullable DeliveryState delivery,
+      TextTable<Trace> table) {
+    MessageQuery query =
+        new MessageQuery(
+            topic, state, tenant, idempotencyKey, orderKey, from, to, contains, delivery);
+    if (contains == null && delivery == null) {
+      task.show(paging -> task.squirrel().messages().list(query, paging), limit, table);
+    } else {
+      new RunningSearch(task, table).show(query, limit);
+    }
   }
 }

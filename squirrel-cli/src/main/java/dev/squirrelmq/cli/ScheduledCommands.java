@@ -22,6 +22,7 @@ final class ScheduledCommands extends ClientCommand {
     filter.list(
         this,
         MessageState.SCHEDULED,
+        null,
         new TextTable<Trace>()
             .column("ID", Trace::id)
             .column("DUE", Trace::deliverAt)

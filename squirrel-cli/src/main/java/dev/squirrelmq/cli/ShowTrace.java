@@ -34,7 +34,7 @@ final class ShowTrace extends ClientCommand {
     Messages messages = squirrel().messages();
     Trace trace = messages.trace(message.ref());
     show(trace, () -> TraceView.lines(trace));
-    if (body) {
+    if (body && !trace.erased()) {
       terminal().print("");
       Bodies.forPeople(messages.body(trace.id())).lines().forEach(terminal()::print);
     }

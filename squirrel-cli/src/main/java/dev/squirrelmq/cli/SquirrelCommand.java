@@ -49,6 +49,7 @@ final class SquirrelCommand {
           Tail.class,
           ShowTrace.class,
           ListMessages.class,
+          Erase.class,
           TryExpression.class,
           SubscriptionCommands.class,
           DeadLetterCommands.class,

@@ -20,7 +20,8 @@ final class TraceView {
     facts.put("State", trace.state());
     facts.put("Published", DisplayText.of(trace.publishedAt()) + " by " + trace.publishedBy());
     facts.put("Due", trace.deliverAt().equals(trace.publishedAt()) ? null : trace.deliverAt());
-    facts.put("Body", trace.size() + " bytes of " + trace.contentType());
+    facts.put(
+        "Body", trace.erased() ? "erased" : trace.size() + " bytes of " + trace.contentType());
     facts.put("Tenant", trace.tenant());
     facts.put("Order key", trace.orderKey());
     facts.put("Idempotency key", trace.idempotencyKey());
@@ -38,7 +39,7 @@ final class TraceView {
               + ": "
               + DisplayText.of(leg.state())
               + (leg.deadReason() == null ? "" : ", " + DisplayText.of(leg.deadReason()))
-              + (leg.discardReason() == null ? "" : " by " + leg.discardReason())
+              + discardReason(leg.discardReason())
               + (leg.nextAttemptAt() == null
                   ? ""
                   : ", next at " + DisplayText.of(leg.nextAttemptAt())));
@@ -58,5 +59,9 @@ final class TraceView {
           .forEach(line -> lines.add("  " + line));
     }
     return lines;
+  }
+
+  private static String discardReason(@Nullable String reason) {
+    return reason == null ? "" : " by " + (reason.equals(Trace.Leg.ERASED) ? "erasure" : reason);
   }
 }

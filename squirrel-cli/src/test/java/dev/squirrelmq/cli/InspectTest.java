@@ -108,6 +108,31 @@ class InspectTest extends OnANode {
   }
 
   @Test
+  void aMessageIsFoundByItsTextAndErasedAfterAQuestion() {
+    subscribe("worker", "#");
+    String id = squirrel.publish("t", "order 4711").id();
+    String other = squirrel.publish("t", "order 4712").id();
+
+    assertThat(shell.ok("messages", "--contains", "ORDER 4711")).contains(id).doesNotContain(other);
+    assertThat(shell.json("messages", "--delivery", "pending", "--contains", "order")).hasSize(2);
+    assertThat(shell.ok("messages", "--delivery", "handed-off")).isEmpty();
+    Shell.Run limited = shell.start("messages", "--contains", "order", "--limit", "1");
+    assertThat(limited.exitCode()).isZero();
+    assertThat(limited.err()).containsPattern("back to 20.*--limit");
+
+    assertThat(shell.fails(2, "erase", "--topic", "#")).contains("--tenant");
+    assertThat(shell.ok("erase", "--contains", "order", "--dry-run")).contains("2 would be erased");
+    Shell.Run declined = shell.piping("n\n").start("erase", "--contains", "4711");
+    assertThat(declined.exitCode()).isNotZero();
+    assertThat(declined.err()).contains("Erase 1 message?");
+    assertThat(shell.piping("y\n").ok("erase", "--contains", "4711")).contains("1 erased");
+    assertThat(shell.json("erase", id, other, "--yes").get("count").asInt()).isOne();
+    assertThat(shell.ok("trace", id, "--body"))
+        .containsPattern("Body +erased")
+        .contains("discarded by erasure");
+  }
+
+  @Test
   void aTraceShowsThatTheReceiverSkippedTheMessage() {
     subscribe("worker", "#");
     String id = squirrel.publish("t", "x").id();

@@ -1,12 +1,14 @@
 package dev.squirrelmq.client;
 
 import dev.squirrelmq.Body;
+import dev.squirrelmq.Erasure;
 import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.MessageRef;
 import dev.squirrelmq.Messages;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Trace;
+import dev.squirrelmq.json.Replies;
 
 record RemoteMessages(ApiTransport endpoint) implements Messages {
   @Override
@@ -30,6 +32,8 @@ record RemoteMessages(ApiTransport endpoint) implements Messages {
             .query("orderKey", query.orderKey())
             .query("from", query.from())
             .query("to", query.to())
+            .query("contains", query.contains())
+            .query("delivery", query.delivery())
             .paging(paging);
     return endpoint.send(call).pageOf(Trace.class);
   }
@@ -42,6 +46,13 @@ record RemoteMessages(ApiTransport endpoint) implements Messages {
   @Override
   public Trace reschedule(MessageRef message, Due due) {
     return endpoint.send(call("POST", message, "reschedule").json(due)).as(Trace.class);
+  }
+
+  @Override
+  public long erase(Erasure erasure) {
+    ApiRequest call =
+        ApiRequest.post("erase").json(erasure).taking(RemoteSubscriptions.LONGEST_SELECTION);
+    return endpoint.send(call).as(Replies.Count.class).count();
   }
 
   private static ApiRequest call(String method, MessageRef message, String... action) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class RemoteSubscriptions extends RemoteResources<SubscriptionSettings, Subscription>
     implements Subscriptions {
   /** The node answers only when it has processed the whole selection. */
-  private static final Duration LONGEST_SELECTION = Duration.ofHours(1);
+  static final Duration LONGEST_SELECTION = Duration.ofHours(1);
 
   RemoteSubscriptions(ApiTransport endpoint) {
     super(endpoint, "subscriptions", Subscription.class);

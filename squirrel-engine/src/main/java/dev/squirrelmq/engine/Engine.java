@@ -108,6 +108,10 @@ public final class Engine implements Gateway, AutoCloseable {
     Scheduler scheduler = new Scheduler(store, catalog, writer, alarms, threads);
     Ticker ticker = new Ticker(store, catalog, writer, alarms, threads.readers(), settings.cron);
     connectorLink = new ConnectorLink(delivery, publisher, settings.maxBodySize);
+    dispatcher = new Dispatcher(delivery, connectors);
+    events =
+        new EventRouter(
+            store, catalog, writer, ids, threads, scheduler, dispatcher, pulls, screener, metrics);
     services =
         new Session.Services(
             publisher,
@@ -115,13 +119,10 @@ public final class Engine implements Gateway, AutoCloseable {
             new Requeuer(store, writer, threads.readers()),
             connectors,
             webhooks,
+            events::awaitErasure,
             new Schedules(settings.cron, publisher, settings.codec, settings.maxBodySize),
             settings.codec,
             settings.retention);
-    dispatcher = new Dispatcher(delivery, connectors);
-    events =
-        new EventRouter(
-            store, catalog, writer, ids, threads, scheduler, dispatcher, pulls, screener, metrics);
     housekeeper =
         new Housekeeper(
             store, catalog, writer, settings.retention, settings.auditRetention, events::leads);

@@ -10,7 +10,6 @@ import dev.squirrelmq.HistoryQuery;
 import dev.squirrelmq.Identity;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Keys;
-import dev.squirrelmq.Messages;
 import dev.squirrelmq.Overview;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
@@ -43,6 +42,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,8 +58,8 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
   }
 
   @Override
-  public Messages messages() {
-    return new MessageAdmin(scope);
+  public MessageAdmin messages() {
+    return new MessageAdmin(scope, services.erasureBarrier());
   }
 
   @Override
@@ -95,7 +95,7 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
 
   @Override
   public Expressions expressions() {
-    return new ExpressionAdmin(scope);
+    return new ExpressionAdmin(scope, messages());
   }
 
   @Override
@@ -165,6 +165,7 @@ record Session(Services services, CallerScope scope, @Nullable Executor completi
       Requeuer requeuer,
       Connectors connectors,
       Webhooks webhooks,
+      LongConsumer erasureBarrier,
       Schedules schedules,
       PayloadCodec codec,
       Duration nodeRetention) {}

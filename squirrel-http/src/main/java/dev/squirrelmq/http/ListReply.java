@@ -6,6 +6,7 @@ import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.json.Json;
 import java.io.ByteArrayOutputStream;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -36,15 +37,21 @@ final class ListReply {
     append("{\"items\":[".getBytes(UTF_8));
     String next = wanted.cursor();
     boolean more;
+    Instant searchedTo;
     do {
       int asked = Math.min(PART, wanted.limit() - items);
       Page<?> part = list.apply(new Paging(asked, next));
       part.items().forEach(this::add);
       next = part.next();
+      searchedTo = part.searchedTo();
       more = next != null && part.items().size() == asked;
     } while (more && items < wanted.limit() && bytes < ENOUGH_BYTES);
     append("],\"next\":".getBytes(UTF_8));
     append(next == null ? "null".getBytes(UTF_8) : Json.write(next));
+    if (searchedTo != null) {
+      append(",\"searchedTo\":".getBytes(UTF_8));
+      append(Json.write(searchedTo));
+    }
     piece.write('}');
     pieces.add(piece.toByteArray());
     return ApiReply.streamed(pieces.iterator(), () -> {});

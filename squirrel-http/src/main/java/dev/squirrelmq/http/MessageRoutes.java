@@ -4,12 +4,15 @@ import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 
 import dev.squirrelmq.Body;
+import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.Erasure;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.MessageRef;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Messages;
 import dev.squirrelmq.Trace;
+import dev.squirrelmq.json.Replies;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -24,6 +27,8 @@ final class MessageRoutes {
   private static final String ORDER_KEY = "orderKey";
   private static final String FROM = "from";
   private static final String TO = "to";
+  private static final String CONTAINS = "contains";
+  private static final String DELIVERY = "delivery";
 
   /** Types that a browser could run, and any that is not plain ASCII. */
   private static final Pattern UNSAFE_TYPE =
@@ -34,9 +39,13 @@ final class MessageRoutes {
   static List<ApiRoute> all() {
     return List.of(
         new ApiRoute(GET, "/v1/messages")
-            .query(TOPIC, STATE, TENANT, IDEMPOTENCY_KEY, ORDER_KEY, FROM, TO)
+            .query(TOPIC, STATE, TENANT, IDEMPOTENCY_KEY, ORDER_KEY, FROM, TO, CONTAINS, DELIVERY)
             .paged()
             .blocking(MessageRoutes::list),
+        new ApiRoute(POST, "/v1/erase")
+            .bulk(
+                call ->
+                    ApiReply.ok(new Replies.Count(messages(call).erase(call.json(Erasure.class))))),
         new ApiRoute(GET, "/v1/messages/{id}")
             .variableAlsoAs(REF)
             .query(PUBLISHER)
@@ -68,7 +77,9 @@ final class MessageRoutes {
             query.text(IDEMPOTENCY_KEY),
             query.text(ORDER_KEY),
             query.instant(FROM),
-            query.instant(TO));
+            query.instant(TO),
+            query.text(CONTAINS),
+            query.constant(DELIVERY, DeliveryState.class));
     return ListReply.reply(call, paging -> messages(call).list(wanted, paging));
   }
 

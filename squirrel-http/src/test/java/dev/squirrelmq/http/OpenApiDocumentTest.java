@@ -12,6 +12,7 @@ import dev.squirrelmq.DeadGroup;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.DeliverySummary;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Erasure;
 import dev.squirrelmq.Expressions;
 import dev.squirrelmq.History;
 import dev.squirrelmq.Identity;
@@ -72,6 +73,7 @@ class OpenApiDocumentTest {
           entry("DiscardRequest", Requests.Discard.class),
           entry("Due", Messages.Due.class),
           entry("Envelope", Envelope.class),
+          entry("Erasure", Erasure.class),
           entry("ExpressionResult", Expressions.Result.class),
           entry("ExpressionTrial", Expressions.Trial.class),
           entry("ExtendRequest", Requests.Extend.class),

@@ -21,6 +21,7 @@ import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Expressions;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
+import dev.squirrelmq.Page;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
@@ -50,6 +51,7 @@ final class ApiMapper {
                 ScalarModule.create(), RecordModule.create(), SourceJson.module(), messages())
             .addMixIn(TargetSettings.class, TargetTypes.class)
             .addMixIn(TargetAuth.class, AuthTypes.class)
+            .addMixIn(Page.class, SearchProgress.class)
             .addMixIn(TargetSettings.SuccessWhen.class, NullsInList.class)
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_VALUES)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -162,6 +164,12 @@ final class ApiMapper {
 
     @JsonInclude(NON_NULL)
     Object prefix();
+  }
+
+  /** Only the page of a search has this field. */
+  interface SearchProgress {
+    @JsonInclude(NON_NULL)
+    Object searchedTo();
   }
 
   /** The one list in which null is a value. Jackson 2.13 reads this only from a constructor. */

@@ -76,7 +76,7 @@ public final class Json {
     JavaType type = ApiMapper.SHARED.getTypeFactory().constructParametricType(Page.class, itemType);
     Page<?> page = (Page<?>) readReply(json, type);
     List<?> items = Requests.required("items", page.items());
-    return new Page<>(items.stream().map(itemType::cast).toList(), page.next());
+    return new Page<>(items.stream().map(itemType::cast).toList(), page.next(), page.searchedTo());
   }
 
   /**

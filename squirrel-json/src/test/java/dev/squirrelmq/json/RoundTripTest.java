@@ -156,8 +156,9 @@ class RoundTripTest {
             null,
             null,
             Map.of(),
-            List.of(leg));
-    Page<Trace> page = new Page<>(List.of(trace), "more");
+            List.of(leg),
+            true);
+    Page<Trace> page = new Page<>(List.of(trace), "more", AT);
     String json = new String(Json.write(page), UTF_8).replace("\"size\"", "\"new\":[{}],\"size\"");
 
     assertThat(json).contains("\"state\":\"handed-off\",\"deadReason\":null");

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Erasure;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.MessageRef;
@@ -139,6 +140,11 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
     }
 
     @Override
+    public long erase(Erasure erasure) {
+      return direct.erase(erasure);
+    }
+
+    @Override
     public Trace cancel(MessageRef message) {
       return divert(OutboxAction.CANCEL, message, null)
           ? promise(message, MessageState.CANCELLED, clock.instant())
@@ -186,7 +192,8 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
           null,
           null,
           Map.of(),
-          List.of());
+          List.of(),
+          false);
     }
   }
 }

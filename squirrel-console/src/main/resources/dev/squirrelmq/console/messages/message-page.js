@@ -9,6 +9,7 @@ import { Card, Empty, Facts, Heading, Notice, whenLoaded } from '../ui/content.j
 import { Copyable } from '../ui/copyable.js';
 import { Exact, Relative } from '../ui/time.js';
 import { BodyCard } from './body-card.js';
+import { EraseButton } from './erase-dialogs.js';
 import { fateOf, STATE_TONES } from './message-table.js';
 import { ScheduleButtons } from './scheduled-page.js';
 import { Timeline } from './timeline.js';
@@ -19,7 +20,6 @@ export function MessagePage({ id }) {
   const ref = new URLSearchParams(`ref=${id}`).get('ref') ?? '';
   /** @type {import('../core/load.js').Loading<Api.Trace>} */
   const loading = useLoad((signal) => get('messages/-', { query: { ref }, signal }), id, LIVE);
-  const { seesBodies } = useIdentity();
   if (refusedWith(loading.error, 400, 404)) {
     return html`
       <${Empty} icon="search" title=${t('message.missing')} text=${t('search.nothingText')}>
@@ -30,12 +30,14 @@ export function MessagePage({ id }) {
   return whenLoaded(
     loading,
     (message) => html`
-      <${Heading} title=${message.topic} back=${[href('messages'), t('messages.title')]} />
+      <${Heading} title=${message.topic} back=${[href('messages'), t('messages.title')]}>
+        ${!message.erased && html`<${EraseButton} id=${message.id} />`}<//
+      >
       <${Verdict} message=${message} />
       <div class="columns">
         <${Card} title=${t('timeline.title')} padded><${Timeline} message=${message} /><//>
         <div class="stack">
-          ${seesBodies ? html`<${BodyCard} message=${message} />` : html`<${Notice} tone="quiet" icon="key">${t('body.withheld')}<//>`}
+          <${Content} message=${message} />
           <${Details} message=${message} />
         </div>
       </div>
@@ -77,6 +79,13 @@ function Verdict({ message }) {
       ${arrived > 0 && alike.length < total && t('verdict.arrived', { arrived, total })}
     <//>
   `;
+}
+
+/** @param {{ message: Api.Trace }} props */
+function Content({ message }) {
+  const { seesBodies } = useIdentity();
+  if (seesBodies && !message.erased) return html`<${BodyCard} message=${message} />`;
+  return html`<${Notice} tone="quiet" icon="key">${t(message.erased ? 'body.erased' : 'body.withheld')}<//>`;
 }
 
 /** @param {{ message: Api.Trace }} props */

@@ -5,6 +5,7 @@ import { useIdentity } from '../core/session.js';
 import { t } from '../text/translate.js';
 import { Card, Empty, Heading, Notice, whenLoaded } from '../ui/content.js';
 import { messageTable } from './message-table.js';
+import { RunningSearch } from './running-search.js';
 import { appThatHas, search } from './search.js';
 
 /**
@@ -13,18 +14,13 @@ import { appThatHas, search } from './search.js';
  * @param {{ text: string }} props
  */
 export function SearchPage({ text }) {
-  const { admin } = useIdentity();
+  const { admin, seesBodies } = useIdentity();
   const loading = useLoad((signal) => search(text, { signal }), text);
   const only = loading.data?.only;
   useEffect(() => {
     if (only) location.replace(href(`messages/${only}`));
   }, [only]);
 
-  const nothing = html`
-    <${Card}>
-      <${Empty} icon="search" title=${t('search.nothing')} text=${t('search.nothingText')} />
-    <//>
-  `;
   return html`
     <${Heading} title=${t('search.title', { text })} />
     ${whenLoaded(
@@ -33,7 +29,8 @@ export function SearchPage({ text }) {
         !only &&
         html`
           ${admin && !findings[0]?.items.length && html`<${Elsewhere} text=${text} />`}
-          ${findings.length ? findings.map((finding) => findingCard(finding, text)) : nothing}
+          ${findings.map((finding) => findingCard(finding, text))}
+          ${seesBodies ? contentCard(findings, text) : !findings.length && html`<${Card}>${nothing()}<//>`}
         `,
     )}
   `;
@@ -66,4 +63,24 @@ function findingCard({ field, items, next }, text) {
       ${items.length ? messageTable(items) : html`<p class="muted">${t('list.nothingYetText')}</p>`}
     <//>
   `;
+}
+
+/**
+ * The messages that hold the text anywhere, without those that the other cards show.
+ *
+ * @param {import('./search.js').Finding[]} findings
+ * @param {string} text
+ */
+function contentCard(findings, text) {
+  const shown = findings.flatMap(({ items }) => items.map(({ id }) => id));
+  const empty = shown.length ? html`<p class="padded muted">${t('search.noOthers')}</p>` : nothing();
+  return html`
+    <${Card} title=${t('search.contains')}>
+      <${RunningSearch} query=${{ contains: text }} except=${shown} empty=${empty} />
+    <//>
+  `;
+}
+
+function nothing() {
+  return html`<${Empty} icon="search" title=${t('search.nothing')} text=${t('search.nothingText')} />`;
 }

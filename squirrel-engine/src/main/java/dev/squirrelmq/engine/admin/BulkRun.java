@@ -80,12 +80,15 @@ final class BulkRun {
     return count;
   }
 
+  /** One of the {@code ids} of a request. */
+  static long messageId(String id) {
+    return Ids.parse(id).orElseThrow(() -> Rules.broken("ids", id, "is not a message id"));
+  }
+
   private long byIds(List<String> given) {
     List<Long> ids =
         given.stream()
-            .map(
-                id ->
-                    Ids.parse(id).orElseThrow(() -> Rules.broken("ids", id, "is not a message id")))
+            .map(BulkRun::messageId)
             .distinct()
             .sorted(action.newestFirst() ? Comparator.reverseOrder() : Comparator.naturalOrder())
             .toList();

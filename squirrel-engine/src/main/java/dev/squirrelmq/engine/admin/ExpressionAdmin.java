@@ -16,7 +16,7 @@ import dev.squirrelmq.engine.spi.store.WholeMessage;
 import java.util.List;
 
 /** Tries an expression out, as a subscription of the caller would apply it. */
-public record ExpressionAdmin(CallerScope scope) implements Expressions {
+public record ExpressionAdmin(CallerScope scope, MessageAdmin messages) implements Expressions {
   @Override
   public Result evaluate(Trial trial) {
     Access access = scope.access();
@@ -27,8 +27,8 @@ public record ExpressionAdmin(CallerScope scope) implements Expressions {
     WholeMessage message =
         trial.message() != null
             ? sample(access, trial.message())
-            : new MessageAdmin(scope)
-                .untransformed(access, new MessageRef(requireNonNull(trial.messageId()), null));
+            : messages.untransformed(
+                access, new MessageRef(requireNonNull(trial.messageId()), null));
     if (scope.evaluator().applyKey(ofKey, message) instanceof Verdict.Filtered) {
       return new Result(null, "the key's filter.when hides this message");
     }

@@ -7,6 +7,7 @@ import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.expression.Evaluator;
 import dev.squirrelmq.engine.expression.Pipeline;
 import dev.squirrelmq.engine.expression.Verdict;
+import dev.squirrelmq.engine.spi.store.MessageText;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
@@ -36,6 +37,10 @@ final class KeyView {
     if (!pipeline.keyAppliesTo(message)) {
       return message;
     }
+    if (message.erased()) {
+      // The filter has nothing left to judge by, and might have hidden the message.
+      return pipeline.ofKey().when() == null ? message : null;
+    }
     long began = System.nanoTime();
     WholeMessage stored =
         requireNonNull(tables.messages().load(List.of(message.id())).get(message.id()));
@@ -45,6 +50,28 @@ final class KeyView {
       return passed.message().head();
     }
     return verdict.hides() ? null : message.withBody(Body.JSON, 0);
+  }
+
+  /** What the caller can read of a message, or null if the key hides it. */
+  @Nullable MessageText text(WholeMessage stored) {
+    StoredMessage head = stored.head();
+    Body body = stored.body();
+    if (pipeline.keyAppliesTo(head) && !head.erased()) {
+      Verdict verdict = evaluator.applyKey(pipeline, stored);
+      if (verdict.hides()) {
+        return null;
+      }
+      body = verdict instanceof Verdict.Passed passed ? passed.message().body() : Body.json("");
+      if (pipeline.ofKey().transform() != null) {
+        head = head.withBody(body.contentType(), body.size());
+      }
+    }
+    return new MessageText(
+        body,
+        Access.shownHeaders(head, pipeline.forClient()),
+        head.tenant(),
+        head.orderKey(),
+        head.idempotencyKey());
   }
 
   boolean shows(StoredMessage message) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.squirrelmq.Body;
+import dev.squirrelmq.Erasure;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.MessageRef;
@@ -29,11 +30,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The messages that a caller may see. */
-public record MessageAdmin(CallerScope scope) implements Messages {
+/**
+ * The messages that a caller may see.
+ *
+ * @param erasureBarrier waits until no other node can send an erased message of an app
+ */
+public record MessageAdmin(CallerScope scope, LongConsumer erasureBarrier) implements Messages {
   @Override
   public Trace trace(MessageRef ref) {
     Access access = scope.access();
@@ -61,9 +67,12 @@ public record MessageAdmin(CallerScope scope) implements Messages {
 
   @Override
   public Page<Trace> list(MessageQuery query, Paging paging) {
-    Access access = scope.access();
-    return scope.read(
-        tables -> new MessageSearch(tables, access, view(tables, access), query).page(paging));
+    return new MessageSearch(scope, query, paging).page();
+  }
+
+  @Override
+  public long erase(Erasure erasure) {
+    return new ErasureRun(scope, erasure, erasureBarrier).count();
   }
 
   /** A message that the caller may see, but not yet as its key's transform leaves it. */
@@ -79,6 +88,11 @@ public record MessageAdmin(CallerScope scope) implements Messages {
         tables -> {
           StoredMessage message = find(tables, access, ref);
           visible(tables, access, message, ref);
+          if (message.erased()) {
+            throw view(tables, access).shows(message)
+                ? new SquirrelException.Invalid(410, "erased", "the message has been erased")
+                : notFound(ref);
+          }
           return requireNonNull(tables.messages().load(List.of(message.id())).get(message.id()));
         });
   }

@@ -1,99 +1,135 @@
 package dev.squirrelmq.engine.admin;
 
+import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.MessageQuery;
-import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.engine.auth.Access;
-import dev.squirrelmq.engine.catalog.Catalog;
-import dev.squirrelmq.engine.catalog.TopicTrie;
-import dev.squirrelmq.engine.rules.Millis;
-import dev.squirrelmq.engine.spi.store.AppState;
-import dev.squirrelmq.engine.spi.store.IdRange;
-import dev.squirrelmq.engine.spi.store.MessageTable;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
-import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.tx.Ids;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists messages, newest first. The index that narrows most gives candidates, and the rest of the
- * query is checked on each. A page ends early, with a cursor, once it has cost enough.
+ * One page of a list of messages, newest first. It ends early, with a cursor, once it has cost
+ * enough.
  */
 final class MessageSearch {
   private static final int MOST_EXAMINED = 5000;
+
+  // A search by text or by delivery may have to pass over most messages, so its page goes further.
+  private static final int MOST_EXAMINED_IN_DEPTH = 100_000;
+  private static final long LONGEST_NANOS = Duration.ofSeconds(5).toNanos();
+
   private static final int MOST_LEGS_AND_ATTEMPTS = 10_000;
   private static final int TEXT_PER_ATTEMPT = 100;
-  private static final int MOST_TOPICS_MERGED = 50;
+  private static final int LEAST_STEP = 200;
   private static final int TRACED_AT_ONCE = 25;
 
-  private final Tables tables;
+  private final CallerScope scope;
   private final Access access;
-  private final KeyView view;
   private final MessageQuery query;
-  private final @Nullable TopicTrie<String> topic;
-  private final long from;
-  private final long to;
+  private final Paging paging;
+  private final boolean inDepth;
+  private final long began = System.nanoTime();
+  private final List<Trace> items = new ArrayList<>();
+  private int bulk;
 
-  MessageSearch(Tables tables, Access access, KeyView view, MessageQuery query) {
-    this.tables = tables;
-    this.access = access;
-    this.view = view;
+  MessageSearch(CallerScope scope, MessageQuery query, Paging paging) {
+    this.scope = scope;
+    this.access = scope.access();
     this.query = query;
-    this.topic = query.topic() == null ? null : TopicTrie.of(List.of(query.topic()));
-    this.from = query.from() == null ? 0 : Millis.of(query.from());
-    this.to = query.to() == null ? Long.MAX_VALUE : Millis.of(query.to());
+    this.paging = paging;
+    if (query.contains() != null) {
+      access.requireBodies("search in bodies");
+    }
+    this.inDepth = query.contains() != null || query.delivery() != null;
   }
 
-  Page<Trace> page(Paging paging) {
-    AppState app =
-        tables
-            .apps()
-            .state(access.app().name())
-            .orElseThrow(() -> Catalog.noSuchApp(access.app().name()));
-    IdRange range = Ids.publishedBetween(app, from, to, Math.max(paging.limit() + 1, 200), true);
-    range = range.past(Math.min(range.before(), Deliveries.cursor(paging, Long.MAX_VALUE)));
-    Function<IdRange, List<Long>> candidates = candidates();
-    List<Trace> items = new ArrayList<>();
-    int bulk = 0;
-    for (int examined = 0; examined < MOST_EXAMINED; examined += range.limit()) {
-      List<Long> ids = candidates.apply(range);
-      Map<Long, StoredMessage> messages = tables.messages().byId(ids);
-      List<StoredMessage> matches =
-          ids.stream().map(messages::get).filter(Objects::nonNull).filter(this::matches).toList();
-      for (int start = 0; start < matches.size(); start += TRACED_AT_ONCE) {
-        List<StoredMessage> some =
-            matches.subList(start, Math.min(matches.size(), start + TRACED_AT_ONCE));
-        Traces traces = new Traces(tables, access, some.stream().map(StoredMessage::id).toList());
-        for (StoredMessage message : some.stream().filter(traces::shows).toList()) {
-          StoredMessage shown = view.head(message);
-          if (shown != null) {
-            if (items.size() == paging.limit() || bulk > MOST_LEGS_AND_ATTEMPTS) {
-              return new Page<>(items, items.get(items.size() - 1).id());
-            }
-            Trace trace = traces.trace(shown);
-            items.add(trace);
-            bulk += bulk(trace);
+  Page<Trace> page() {
+    MessageScan scan = scope.read(this::begin);
+    while (true) {
+      Optional<Page<Trace>> page = scope.read(tables -> advance(scan, tables));
+      if (page.isPresent()) {
+        return page.get();
+      }
+    }
+  }
+
+  private MessageScan begin(Tables tables) {
+    MessageIndex index = MessageIndex.choose(tables, access, query);
+    int stepSize = Math.max(paging.limit() + 1, LEAST_STEP);
+    MessageScan scan = new MessageScan(tables, access, scope.evaluator(), query, index, stepSize);
+    scan.skipTo(Deliveries.cursor(paging, Long.MAX_VALUE));
+    return scan;
+  }
+
+  /**
+   * Goes on within one read. A search in depth takes one step in each, and other lists take all.
+   */
+  private Optional<Page<Trace>> advance(MessageScan scan, Tables tables) {
+    KeyView view = new KeyView(tables, access, scope.evaluator());
+    do {
+      OptionalLong fullAt = add(scan.step(tables), tables, view);
+      if (fullAt.isPresent()) {
+        return Optional.of(upTo(fullAt.getAsLong()));
+      }
+      if (scan.hasEnded()) {
+        return Optional.of(new Page<>(items, null));
+      }
+      if (scan.examined() >= (inDepth ? MOST_EXAMINED_IN_DEPTH : MOST_EXAMINED)
+          || System.nanoTime() - began > LONGEST_NANOS) {
+        return Optional.of(upTo(scan.position()));
+      }
+    } while (!inDepth);
+    return Optional.empty();
+  }
+
+  /** Adds what the caller may see. If that fills the page, it returns where the next one begins. */
+  private OptionalLong add(List<StoredMessage> matches, Tables tables, KeyView view) {
+    DeliveryState delivery = query.delivery();
+    for (int start = 0; start < matches.size(); start += TRACED_AT_ONCE) {
+      List<StoredMessage> some =
+          matches.subList(start, Math.min(matches.size(), start + TRACED_AT_ONCE));
+      Traces traces = new Traces(tables, access, some.stream().map(StoredMessage::id).toList());
+      for (StoredMessage message : some) {
+        if (!traces.shows(message) || (delivery != null && !traces.has(message, delivery))) {
+          continue;
+        }
+        StoredMessage shown = view.head(message);
+        if (shown != null) {
+          if (items.size() == paging.limit() || bulk > MOST_LEGS_AND_ATTEMPTS) {
+            return Ids.parse(items.get(items.size() - 1).id());
           }
-          if (view.isPageFull()) {
-            return new Page<>(items, Long.toString(message.id()));
-          }
+          Trace trace = traces.trace(shown);
+          items.add(trace);
+          bulk += bulk(trace);
+        }
+        if (view.isPageFull()) {
+          return OptionalLong.of(message.id());
         }
       }
-      if (ids.size() < range.limit()) {
-        return new Page<>(items, null);
-      }
-      range = range.past(ids.get(ids.size() - 1));
     }
-    return new Page<>(items, Long.toString(range.before()));
+    return OptionalLong.empty();
+  }
+
+  private Page<Trace> upTo(long id) {
+    return new Page<>(items, Long.toString(id), inDepth ? reach(id) : null);
+  }
+
+  /** A client key must not learn when a message that it cannot see was published. */
+  private @Nullable Instant reach(long id) {
+    if (!access.isClient()) {
+      return Instant.ofEpochMilli(Ids.timeOf(id));
+    }
+    return items.isEmpty() ? null : items.get(items.size() - 1).publishedAt();
   }
 
   /** In deliveries and attempts, of which one with much text counts as several. */
@@ -103,56 +139,5 @@ final class MessageSearch {
             .flatMap(leg -> leg.attempts().stream())
             .mapToInt(it -> 1 + Histories.textLength(it.error(), it.response()) / TEXT_PER_ATTEMPT)
             .sum();
-  }
-
-  private Function<IdRange, List<Long>> candidates() {
-    if (query.idempotencyKey() != null) {
-      return by(MessageTable.Field.IDEMPOTENCY_KEY, query.idempotencyKey());
-    }
-    if (query.orderKey() != null) {
-      return by(MessageTable.Field.ORDER_KEY, query.orderKey());
-    }
-    if (query.state() != null && query.state() != MessageState.ROUTED) {
-      return by(MessageTable.Field.STATE, query.state());
-    }
-    if (query.tenant() != null) {
-      return by(MessageTable.Field.TENANT, query.tenant());
-    }
-    if (access.isClient()) {
-      List<SubscriptionRow> own = access.subscriptions();
-      return range ->
-          range.merge(
-              Stream.concat(
-                  Stream.of(by(MessageTable.Field.PUBLISHER, access.caller().keyId()).apply(range)),
-                  own.stream()
-                      .map(
-                          subscription -> Deliveries.ids(tables, subscription.id(), null, range))));
-    }
-    long appId = access.app().id();
-    TopicsInUse topics =
-        query.topic() == null
-            ? TopicsInUse.all(appId)
-            : TopicsInUse.matching(
-                tables.messages(), appId, List.of(query.topic()), MOST_TOPICS_MERGED);
-    return range -> topics.messageIds(tables.messages(), range);
-  }
-
-  private Function<IdRange, List<Long>> by(MessageTable.Field field, Object value) {
-    return range ->
-        tables.messages().ids(access.app().id(), new MessageTable.Lookup(field, value), range);
-  }
-
-  private boolean matches(StoredMessage message) {
-    return message.publishedAt() >= from
-        && message.publishedAt() < to
-        && (topic == null || topic.matches(message.topic()))
-        && isAsked(query.state(), message.state())
-        && isAsked(query.tenant(), message.tenant())
-        && isAsked(query.orderKey(), message.orderKey())
-        && isAsked(query.idempotencyKey(), message.idempotencyKey());
-  }
-
-  private static boolean isAsked(@Nullable Object wanted, @Nullable Object value) {
-    return wanted == null || wanted.equals(value);
   }
 }

@@ -11,6 +11,7 @@ import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.engine.auth.Access;
+import dev.squirrelmq.engine.spi.store.AttemptRow;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -48,6 +49,7 @@ final class Redaction {
                   "the connection closed without a reply",
                   "the reply is not HTTP",
                   "the lease ran out",
+                  AttemptRow.ERASED + "$",
                   "the consumer (?:failed|rejected it)")
               + ")");
 

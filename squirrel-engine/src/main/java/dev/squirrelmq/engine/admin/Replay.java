@@ -186,6 +186,7 @@ final class Replay implements BulkAction {
 
   private boolean matches(StoredMessage message) {
     return message.appId() == subscription.appId()
+        && !message.erased()
         && message.id() > caller.replaysAfterId()
         && Math.max(message.publishedAt(), message.deliverAt()) > dueAfter
         && (message.state() == MessageState.ROUTED || message.state() == MessageState.UNROUTED)

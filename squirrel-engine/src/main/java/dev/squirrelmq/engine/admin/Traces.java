@@ -49,6 +49,14 @@ final class Traces {
     return access.sees(message, routedTo(message.id()));
   }
 
+  /** Whether the message's trace has a delivery in this state. */
+  boolean has(StoredMessage message, DeliveryState state) {
+    return pending.getOrDefault(message.id(), List.of()).stream()
+            .anyMatch(delivery -> shownState(delivery.key(), DeliveryState.PENDING) == state)
+        || finished.getOrDefault(message.id(), List.of()).stream()
+            .anyMatch(delivery -> shownState(delivery.key(), delivery.state()) == state);
+  }
+
   Trace trace(StoredMessage message) {
     List<Pending> open = pending.getOrDefault(message.id(), List.of());
     List<Finished> closed = finished.getOrDefault(message.id(), List.of());
@@ -95,7 +103,8 @@ final class Traces {
         message.orderKey(),
         message.idempotencyKey(),
         access.seesBodies() ? Access.shownHeaders(message, access.isClient()) : Map.of(),
-        legs);
+        legs,
+        message.erased());
   }
 
   private Trace.Leg leg(
@@ -111,15 +120,21 @@ final class Traces {
       return new Trace.Leg(
           subscription.name(), state, reason, discardReason, nextAttemptAt, attempts);
     }
-    // A deleted subscription's backlog is discarded in the background.
-    boolean open = state == DeliveryState.PENDING || state == DeliveryState.DEAD;
     return new Trace.Leg(
         deletedNames.getOrDefault(key.subscriptionId(), ""),
-        open ? DeliveryState.DISCARDED : state,
+        shownState(key, state),
         null,
         discardReason,
         null,
         attempts);
+  }
+
+  /** A deleted subscription's backlog is discarded in the background. */
+  private DeliveryState shownState(DeliveryKey key, DeliveryState stored) {
+    boolean open = stored == DeliveryState.PENDING || stored == DeliveryState.DEAD;
+    return open && access.app().subscription(key.subscriptionId()) == null
+        ? DeliveryState.DISCARDED
+        : stored;
   }
 
   private List<Long> routedTo(long messageId) {

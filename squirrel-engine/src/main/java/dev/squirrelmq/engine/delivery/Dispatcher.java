@@ -133,6 +133,13 @@ public final class Dispatcher implements Catalog.Listener, InFlight {
     tell(subscriptionId, new DispatchEvent.Invalidated(probeNow));
   }
 
+  /** Drops the deliveries in memory of all subscriptions of an app. */
+  public void invalidateApp(long appId) {
+    owned.values().stream()
+        .filter(dispatcher -> dispatcher.appId() == appId)
+        .forEach(dispatcher -> dispatcher.on(new DispatchEvent.Invalidated(false)));
+  }
+
   @Override
   public OptionalInt count(SubscriptionRow subscription) {
     SubscriptionDispatcher dispatcher = owned.get(subscription.id());

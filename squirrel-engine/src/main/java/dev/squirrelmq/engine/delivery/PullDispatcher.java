@@ -221,6 +221,8 @@ final class PullDispatcher {
 
   private CompletableFuture<TransformedOffers> load(List<Pending> share) {
     Map<Long, WholeMessage> messages = recent.takeOrRead(share, context.store());
+    // A message may have been erased since its lease.
+    messages.values().removeIf(message -> message.head().erased());
     Pipeline pipeline = pipeline();
     if (pipeline == null) {
       return CompletableFuture.completedFuture(

@@ -72,7 +72,7 @@ final class Announcer implements AutoCloseable {
     task.close();
   }
 
-  private synchronized void add(Signal.Kind kind, long id, long time) {
+  synchronized void add(Signal.Kind kind, long id, long time) {
     if (time != Pending.NEVER) {
       unsent.merge(new Subject(kind, id), time, Math::min);
       task.request();

@@ -109,6 +109,13 @@ public final class EventRouter implements AutoCloseable {
     return peers == null || peers.membership().leads();
   }
 
+  /** Returns once no other node can send a message of the app that has been erased by now. */
+  public void awaitErasure(long appId) {
+    if (peers != null) {
+      peers.erasures().await(appId);
+    }
+  }
+
   /** Hands each subscription over to another node as soon as it is quiet. */
   public void beginLeaving() {
     if (peers != null) {
@@ -140,9 +147,19 @@ public final class EventRouter implements AutoCloseable {
       case ALARM -> dispatcher.alarmAt(signal.id(), signal.time());
       case OUTDATED -> dispatcher.invalidate(signal.id(), false);
       case URGED -> dispatcher.invalidate(signal.id(), true);
+      case ERASED -> {
+        dispatcher.invalidateApp(signal.time());
+        requireNonNull(peers).erasures().confirm(signal.id());
+      }
+      case ERASURE_SEEN -> requireNonNull(peers).erasures().onConfirmed(signal.id(), signal.time());
       case NODES -> requireNonNull(peers).membership().lookAgain();
     }
   }
 
-  private record Peers(Cluster cluster, Membership membership, Announcer announcer) {}
+  private record Peers(
+      Cluster cluster, Membership membership, Announcer announcer, ErasureBarrier erasures) {
+    Peers(Cluster cluster, Membership membership, Announcer announcer) {
+      this(cluster, membership, announcer, new ErasureBarrier(membership, announcer));
+    }
+  }
 }

@@ -86,6 +86,15 @@ final class Membership implements Catalog.Listener, AutoCloseable {
     return members.size() > 1;
   }
 
+  long nodeId() {
+    return nodeId;
+  }
+
+  /** The other live nodes. */
+  List<Long> peerIds() {
+    return members.stream().map(Cluster.Member::id).filter(id -> id != nodeId).toList();
+  }
+
   /** Whether this node does the work that only one node should do. */
   boolean leads() {
     return members.stream().noneMatch(member -> !member.leaving() && member.id() < nodeId);

@@ -53,7 +53,9 @@ final class AlertMessages {
             null,
             null,
             null,
-            Map.of(),
+            alert.quotedId() == 0
+                ? Map.of()
+                : Map.of(StoredMessage.DEAD_ID, Long.toString(alert.quotedId())),
             null,
             0);
     WholeMessage message = new WholeMessage(head, body, null);

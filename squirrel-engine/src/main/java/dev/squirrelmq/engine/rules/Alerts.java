@@ -4,6 +4,7 @@ import dev.squirrelmq.engine.spi.store.AlertRow;
 import dev.squirrelmq.engine.spi.store.AlertRow.Kind;
 import dev.squirrelmq.engine.spi.store.Counter;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
+import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.AppTransaction;
@@ -27,15 +28,22 @@ import org.jspecify.annotations.Nullable;
 public record Alerts(AppTransaction tx) {
   /** Notes an incident that a delivery has caused. It is ignored if the message is an event. */
   public void raise(Kind kind, DeliveryKey cause, @Nullable String error) {
-    raise(new Incident(cause.subscriptionId(), kind, 1, error, cause.messageId()));
+    raise(new Incident(cause.subscriptionId(), kind, 1, error, cause.messageId(), 0));
+  }
+
+  /** A receiver's error may quote the message, so the event is erased along with the message. */
+  void died(Pending delivery, @Nullable String error) {
+    long messageId = delivery.key().messageId();
+    long quotedId = error != null && error.equals(delivery.lastError()) ? messageId : 0;
+    raise(new Incident(delivery.key().subscriptionId(), Kind.DEAD, 1, error, messageId, quotedId));
   }
 
   public void raise(Kind kind, long subscriptionId, @Nullable String error) {
-    raise(new Incident(subscriptionId, kind, 1, error, null));
+    raise(new Incident(subscriptionId, kind, 1, error, null, 0));
   }
 
   public void fellBehind(long subscriptionId, long pending) {
-    raise(new Incident(subscriptionId, Kind.BEHIND, pending, null, null));
+    raise(new Incident(subscriptionId, Kind.BEHIND, pending, null, null, 0));
   }
 
   /** Lets the subscriptions cause an event again when they next fall behind. */

@@ -179,8 +179,9 @@ public final class PublishJob implements WriteJob<List<Published>> {
       differs = "tenant";
     } else if (!Objects.equals(repeat.orderKey(), first.orderKey())) {
       differs = "order key";
-    } else if (repeat.body().size() != first.size()
-        || !Arrays.equals(repeat.body().bytes(), firstBody.get().bytes())) {
+    } else if (!first.erased()
+        && (repeat.body().size() != first.size()
+            || !Arrays.equals(repeat.body().bytes(), firstBody.get().bytes()))) {
       differs = "body";
     } else {
       return;

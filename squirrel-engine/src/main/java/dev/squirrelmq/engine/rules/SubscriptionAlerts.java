@@ -100,7 +100,7 @@ final class SubscriptionAlerts {
   }
 
   private AlertRow plus(Incident incident) {
-    return row(incident.kind()).plus(incident.count(), incident.error(), now);
+    return row(incident.kind()).plus(incident.count(), incident.error(), incident.quotedId(), now);
   }
 
   private AlertRow row(Kind kind) {

@@ -8,7 +8,6 @@ import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.engine.expression.Pipeline;
 import dev.squirrelmq.engine.spi.connector.Outcome;
-import dev.squirrelmq.engine.spi.store.AlertRow;
 import dev.squirrelmq.engine.spi.store.AttemptRow;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Finished;
@@ -178,7 +177,7 @@ public record Transitions(AppTransaction tx, SubscriptionRow subscription) {
   }
 
   private void kill(Pending delivery, DeadReason reason, @Nullable String errorInEvent) {
-    new Alerts(tx).raise(AlertRow.Kind.DEAD, delivery.key(), errorInEvent);
+    new Alerts(tx).died(delivery, errorInEvent);
     Finished dead = Finished.dead(delivery, reason, tx.now());
     finish(dead);
     if (!holdsKey(dead)) {

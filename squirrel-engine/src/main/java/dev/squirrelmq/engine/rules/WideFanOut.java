@@ -51,7 +51,7 @@ final class WideFanOut {
     for (StoredMessage message : nextMessages(tx, fanOut)) {
       groupEnd = message.id();
       List<SubscriptionRow> matches =
-          message.state() == MessageState.ROUTED
+          message.state() == MessageState.ROUTED && !message.erased()
               ? tx.app().router().match(message.topic())
               : List.of();
       new Cursor(message, matches, indexAfter(matches, fanOut.afterSubscriptionId()))

@@ -89,13 +89,15 @@ public final class DeferredWork {
    * Something that has happened to a subscription.
    *
    * @param messageId the message whose delivery caused it, if one did
+   * @param quotedId the message whose receiver gave the error, or 0
    */
   public record Incident(
       long subscriptionId,
       AlertRow.Kind kind,
       long count,
       @Nullable String error,
-      @Nullable Long messageId) {}
+      @Nullable Long messageId,
+      long quotedId) {}
 
   /** A delivery that has died, and whether it still blocks its order key. */
   public record Death(SubscriptionRow subscription, Finished dead, boolean holdsKey) {}

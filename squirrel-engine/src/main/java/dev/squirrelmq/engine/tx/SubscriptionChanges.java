@@ -1,6 +1,7 @@
 package dev.squirrelmq.engine.tx;
 
 import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.engine.spi.store.AttemptRow;
 import dev.squirrelmq.engine.spi.store.Counter;
 import dev.squirrelmq.engine.spi.store.CounterTable;
 import dev.squirrelmq.engine.spi.store.Pending;
@@ -74,6 +75,13 @@ public final class SubscriptionChanges {
 
   public void setLastError(String error) {
     lastError = error;
+  }
+
+  /** Keeps an error of an erased message from being stored as the subscription's latest. */
+  public void eraseError(String error) {
+    if (error.equals(lastError)) {
+      lastError = AttemptRow.ERASED;
+    }
   }
 
   public void setPulledAt(long time) {

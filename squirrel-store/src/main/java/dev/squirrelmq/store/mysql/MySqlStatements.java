@@ -313,7 +313,8 @@ final class MySqlStatements {
               Columns.ALERT,
               """
               ON DUPLICATE KEY UPDATE unsent = VALUES(unsent), last_error = VALUES(last_error),
-                raised_at = VALUES(raised_at), quiet_until = VALUES(quiet_until), ongoing = VALUES(ongoing)""");
+                quoted_id = VALUES(quoted_id), raised_at = VALUES(raised_at),
+                quiet_until = VALUES(quiet_until), ongoing = VALUES(ongoing)""");
       case SNAPSHOT_SUBSCRIPTIONS ->
           new JsonStatement(
               "r_span INT, r_started_at BIGINT, r_id BIGINT",

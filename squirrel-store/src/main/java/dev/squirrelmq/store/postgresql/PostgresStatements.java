@@ -324,9 +324,11 @@ final class PostgresStatements {
       case PUT_ALERTS ->
           """
           INSERT INTO alert (%s)
-          SELECT * FROM unnest(?::int8[], ?::int8[], ?::text[], ?::int8[], ?::text[], ?::int8[], ?::int8[], ?::bool[])
+          SELECT * FROM unnest(?::int8[], ?::int8[], ?::text[], ?::int8[], ?::text[], ?::int8[], ?::int8[],
+                               ?::int8[], ?::bool[])
           ON CONFLICT (subscription_id, kind) DO UPDATE SET unsent = excluded.unsent, last_error = excluded.last_error,
-            raised_at = excluded.raised_at, quiet_until = excluded.quiet_until, ongoing = excluded.ongoing"""
+            quoted_id = excluded.quoted_id, raised_at = excluded.raised_at,
+            quiet_until = excluded.quiet_until, ongoing = excluded.ongoing"""
               .formatted(Columns.ALERT);
       case SNAPSHOT_SUBSCRIPTIONS ->
           """

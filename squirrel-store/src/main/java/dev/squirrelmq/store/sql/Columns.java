@@ -32,7 +32,7 @@ public final class Columns {
           + MESSAGE_STATE
           + """
           , origin, published_at, deliver_at, publisher_id, publisher, from_client, content_type, size,
-          tenant, order_key, idempotency_key, ttl, headers, traceparent, length(wire_form) AS wire_size""";
+          tenant, order_key, idempotency_key, ttl, headers, traceparent, length(wire_form) AS wire_size, erased""";
 
   public static final String NEW_MESSAGE =
       """
@@ -40,7 +40,7 @@ public final class Columns {
       id, topic, size, tenant, order_key, idempotency_key, headers, traceparent""";
 
   public static final String ALERT =
-      "app_id, subscription_id, kind, unsent, last_error, raised_at, quiet_until, ongoing";
+      "app_id, subscription_id, kind, unsent, last_error, quoted_id, raised_at, quiet_until, ongoing";
 
   static final String TOTALS = "published, delivered, failed, died, pending, unscreened";
 

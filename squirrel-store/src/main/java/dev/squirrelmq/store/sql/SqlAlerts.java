@@ -44,6 +44,7 @@ record SqlAlerts(SqlSession sql) implements AlertTable {
                 KIND.write(row.kind()),
                 row.count(),
                 row.error(),
+                row.quotedId(),
                 row.raisedAt(),
                 row.quietUntil(),
                 row.ongoing()));
@@ -56,6 +57,7 @@ record SqlAlerts(SqlSession sql) implements AlertTable {
         KIND.read(row.text()),
         row.number(),
         row.textOrNull(),
+        row.number(),
         row.number(),
         row.number(),
         row.flag());

@@ -55,6 +55,11 @@ record SqlCleanup(SqlSession sql) implements CleanupTable {
   }
 
   @Override
+  public void erase(long appId, List<Long> messageIds) {
+    new SqlErasure(sql, appId).erase(messageIds);
+  }
+
+  @Override
   public List<Long> deletedApps() {
     return sql.query("SELECT id FROM {app} WHERE deleted", ResultRow::number);
   }

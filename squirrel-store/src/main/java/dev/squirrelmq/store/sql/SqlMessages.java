@@ -8,6 +8,7 @@ import dev.squirrelmq.engine.spi.connector.WireForm;
 import dev.squirrelmq.engine.spi.store.IdRange;
 import dev.squirrelmq.engine.spi.store.MessageTable;
 import dev.squirrelmq.engine.spi.store.MessageTable.Field;
+import dev.squirrelmq.engine.spi.store.MessageText;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
 import java.nio.ByteBuffer;
@@ -30,6 +31,14 @@ record SqlMessages(SqlSession sql) implements MessageTable {
   private static final EnumColumn<MessageState> STATES = new EnumColumn<>(MessageState.class);
   private static final EnumColumn<StoredMessage.Origin> ORIGINS =
       new EnumColumn<>(StoredMessage.Origin.class);
+
+  /** A message with over 8 KiB of body and headers gets NULL for those, and for its type. */
+  private static final String SCAN =
+      """
+      SELECT id, CASE WHEN %1$s THEN content_type END, CASE WHEN %1$s THEN body END,
+        CASE WHEN %1$s THEN headers END, tenant, order_key, idempotency_key
+      FROM {message USING message_by_app} WHERE app_id = ?"""
+          .formatted("size + coalesce(length(headers), 0) <= 8192");
 
   @Override
   public void add(List<WholeMessage> messages) {
@@ -148,6 +157,31 @@ record SqlMessages(SqlSession sql) implements MessageTable {
   }
 
   @Override
+  public List<Scanned> scan(long appId, IdRange range) {
+    return sql.query(
+        SCAN + sql.within("id", range),
+        SqlMessages::readScanned,
+        appId,
+        range.after(),
+        range.before(),
+        range.limit());
+  }
+
+  @Override
+  public List<Long> derivedIds(long appId, IdRange range) {
+    return sql.query(
+        "SELECT id FROM {message USING message_by_app} WHERE app_id = ? AND origin IN (?, ?)"
+            + sql.within("id", range),
+        ResultRow::number,
+        appId,
+        ORIGINS.write(StoredMessage.Origin.DEAD_LETTER),
+        ORIGINS.write(StoredMessage.Origin.EVENT),
+        range.after(),
+        range.before(),
+        range.limit());
+  }
+
+  @Override
   public Map<Long, List<Long>> firstIds(Map<Long, IdRange> ranges) {
     return sql.groupEach(
         BulkOperation.FIND_FIRST_MESSAGES,
@@ -214,7 +248,24 @@ record SqlMessages(SqlSession sql) implements MessageTable {
         row.numberOrNull(),
         readHeaders(row.bytes()),
         row.textOrNull(),
-        row.integer());
+        row.integer(),
+        row.flag());
+  }
+
+  private static Scanned readScanned(ResultRow row) throws SQLException {
+    long id = row.number();
+    String contentType = row.textOrNull();
+    if (contentType == null) {
+      return new Scanned(id, null);
+    }
+    return new Scanned(
+        id,
+        new MessageText(
+            Body.of(row.bytes(), contentType),
+            readHeaders(row.bytes()),
+            row.textOrNull(),
+            row.textOrNull(),
+            row.textOrNull()));
   }
 
   private static WholeMessage readWhole(ResultRow row) throws SQLException {

@@ -317,7 +317,7 @@ final class SqliteStatements {
                       .formatted(Columns.ALERT, rows));
       case PUT_ALERTS ->
           new MultiRowStatement(
-              0, 8, rows -> "REPLACE INTO alert (%s) VALUES %s".formatted(Columns.ALERT, rows));
+              0, 9, rows -> "REPLACE INTO alert (%s) VALUES %s".formatted(Columns.ALERT, rows));
       case SNAPSHOT_SUBSCRIPTIONS ->
           new SingleRowStatement(
               "INSERT OR IGNORE INTO history (%s) SELECT ?, ?, subscription_id, %s FROM counter WHERE subscription_id = ?"

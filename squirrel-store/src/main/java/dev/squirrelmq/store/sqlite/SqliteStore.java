@@ -19,6 +19,8 @@ import java.time.InstantSource;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
@@ -44,6 +46,8 @@ public final class SqliteStore implements Store {
   private final RecurringTask upkeepTask =
       RecurringTask.every("checkpoint", Duration.ofMillis(200), this::keepUp);
   private final AtomicBoolean written = new AtomicBoolean();
+  private final Lock writing = new ReentrantLock(true);
+  private final SqliteWipe wipe;
   private final DiskMonitor disk;
   private long reusable;
 
@@ -71,6 +75,7 @@ public final class SqliteStore implements Store {
     disk = new DiskMonitor(file.path(), LoggerFactory.getLogger(DiskMonitor.class));
     reusable = reusableBytes();
     keepUp();
+    wipe = new SqliteWipe(file.path(), writable(), writing);
     upkeepTask.start();
   }
 
@@ -86,9 +91,11 @@ public final class SqliteStore implements Store {
 
   @Override
   public <T> T write(Function<Tables, T> work) {
+    writing.lock();
     try {
       return watched(() -> transactions.write(work));
     } finally {
+      writing.unlock();
       written.set(true);
     }
   }
@@ -124,6 +131,11 @@ public final class SqliteStore implements Store {
   }
 
   @Override
+  public void wipeFiles() {
+    wipe.run();
+  }
+
+  @Override
   public Installation installation() {
     return installation;
   }
@@ -133,6 +145,7 @@ public final class SqliteStore implements Store {
     upkeepTask.close();
     transactions.close();
     upkeep.close();
+    wipe.close();
     file.close();
   }
 
@@ -174,6 +187,8 @@ public final class SqliteStore implements Store {
     config.setJournalSizeLimit(64 * 1024 * 1024);
     config.setCacheSize(-WRITER_CACHE_KIB);
     config.setTempStore(SQLiteConfig.TempStore.MEMORY);
+    // Always on, or the earlier versions of a row would outlast its erasure in free space.
+    config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
     return SqliteFile.source(file.path(), config);
   }
 }

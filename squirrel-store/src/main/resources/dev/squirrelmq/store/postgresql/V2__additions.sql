@@ -96,6 +96,7 @@ CREATE TABLE alert (
   kind            TEXT NOT NULL,
   unsent          BIGINT NOT NULL,
   last_error      TEXT,
+  quoted_id       BIGINT NOT NULL,
   raised_at       BIGINT NOT NULL,
   quiet_until     BIGINT NOT NULL,
   ongoing         BOOLEAN NOT NULL,
@@ -107,6 +108,9 @@ CREATE INDEX alert_held ON alert (quiet_until) WHERE unsent > 0;
 -- Whether the receiver had handled the message before, and so did nothing.
 ALTER TABLE finished ADD COLUMN success_skipped BOOLEAN;
 ALTER TABLE attempt ADD COLUMN skipped BOOLEAN;
+
+-- Whether the message has lost its body and headers to an erasure.
+ALTER TABLE message ADD COLUMN erased BOOLEAN;
 
 -- What a broker delivered beside the body: a format's name, a NUL, and bytes that its connector reads.
 ALTER TABLE message ADD COLUMN wire_form BYTEA;

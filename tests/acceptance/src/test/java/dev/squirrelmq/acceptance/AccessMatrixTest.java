@@ -68,6 +68,7 @@ class AccessMatrixTest extends Scenario {
       GET    /v1/messages/{id}/body                 200 200 200 404 404
       POST   /v1/messages/{id}/cancel               200 200 200 404 404
       POST   /v1/messages/{id}/reschedule           200 200 200 404 404 {delay: '2h'}
+      POST   /v1/erase                              200 200 403 403 200 {contains: 'confidential'}
       GET    /v1/subscriptions                      200 200 200 200 200
       GET    /v1/subscriptions/{name}               200 200 200 404 404
       PUT    /v1/subscriptions/{name}               200 200 200 404 201 {topics: ['a'], target: {type: 'pull'}}

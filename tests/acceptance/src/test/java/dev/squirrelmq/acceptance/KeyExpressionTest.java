@@ -72,6 +72,27 @@ class KeyExpressionTest extends Scenario {
   }
 
   @Test
+  void aSearchFindsOnlyWhatTheKeyLeavesAndAnErasureUncoversNothing() {
+    Subscriber work = partner.subscribe("work");
+    order(70, "orderKey: 'small'");
+    String big = order(150);
+    work.awaitField("/stats/routed", 1);
+    app.subscribe("owners");
+    app.publish("order", "{\"amount\": 1}");
+
+    assertThat(app.messages("contains=" + PHONE)).hasSize(2);
+    assertThat(partner.messages("contains=AMOUNT")).containsExactly(big);
+    assertThat(partner.messages("contains=" + PHONE)).isEmpty();
+    assertThat(partner.messages("contains=small&orderKey=small")).isEmpty();
+    assertThat(partner.messages("delivery=pending")).containsExactly(big);
+
+    app.patch("/v1/keys/partner", "filter: {when: 'data.amount > 200'}").expect(200);
+    app.post("/v1/erase", "ids: ['" + big + "']").expect(200);
+    assertHidden(big);
+    app.get("/v1/messages/" + big + "/body").expect(410);
+  }
+
+  @Test
   void aHiddenMessageIsNotSeenEvenWhileItWaitsForItsExpressions() {
     Subscriber work = partner.subscribe("work", "filter: {when: '" + SLOW + "'}");
     List<?> ahead = Collections.nCopies(1000, Caller.envelope("order", "{\"amount\": 150}"));

@@ -34,6 +34,64 @@ class SearchTest extends ConsoleCase {
   }
 
   @Test
+  void aSearchInBodiesShowsHowFarItHasLookedAndCanBeStoppedAndResumed() {
+    publish("{topic: 'order.add', data: {order: 'No-4711'}}");
+    publish("{topic: 'order.paid', data: {order: 'no-4711'}}");
+    String firstPage = api.get("/v1/messages?contains=4711&limit=1").text();
+    Tab tab = open("");
+    // A node answers in parts like this once it has read very many messages.
+    tab.page()
+        .route(
+            url -> url.contains("contains="),
+            route -> {
+              if (!route.request().url().contains("cursor=")) {
+                route.fulfill(new Route.FulfillOptions().setBody(firstPage));
+              }
+            });
+
+    tab.search("NO-4711");
+    expect(tab.row("order.paid")).isVisible();
+    expect(tab.main()).containsText("Searching… Looked back to 20");
+    tab.press("Stop");
+    expect(tab.main()).containsText("Stopped.");
+    tab.page().unrouteAll();
+    tab.press("Keep searching");
+
+    expect(tab.rows()).hasCount(2);
+    expect(tab.main()).containsText("All kept messages were searched.");
+  }
+
+  @Test
+  void deadMessagesAreFoundAndAnErasureTakesOnlyWhatItCounted() {
+    pullSubscription("worker", "job");
+    String dead = deadLetter("worker", "job", "no user ada");
+    String counted = publish("{topic: 'job', data: 'ada', tenant: 'north'}");
+    Tab tab = open("messages");
+    tab.field("Has a delivery that is").selectOption("dead");
+    tab.press("Search");
+    expect(tab.rows()).hasCount(1);
+    expect(tab.row(dead)).isVisible();
+
+    tab.press("Erase…");
+    tab.press("Count");
+    expect(tab.dialog()).containsText("Give a text, a tenant or an order key.");
+    tab.fill("Tenant", "north");
+    tab.press("Count");
+    expect(tab.dialog()).containsText("1 message will lose its body");
+    String later = publish("{topic: 'job', data: 'ada', tenant: 'north'}");
+    tab.confirm("Erase 1");
+    assertThat(trace(counted).path("erased").asBoolean()).isTrue();
+    assertThat(trace(later).path("erased").asBoolean()).isFalse();
+
+    tab.visit(inApp("messages/" + dead));
+    expect(tab.main()).containsText("no user ada");
+    tab.press("Erase…");
+    tab.confirm("Erase 1");
+    expect(tab.main()).containsText("This message has been erased.");
+    expect(tab.main()).not().containsText("no user ada");
+  }
+
+  @Test
   void theAdminIsLedToTheAppThatHasTheMessage() {
     NODE.admin().put("/v1/apps/a-depot", "{}").expect(201);
     String id =

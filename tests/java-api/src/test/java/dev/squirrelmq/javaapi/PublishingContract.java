@@ -11,7 +11,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.squirrelmq.Body;
+import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Erasure;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Limits;
@@ -213,6 +215,31 @@ abstract class PublishingContract {
     assertThat(first.items()).extracting(Trace::id).isEqualTo(ids.subList(0, 2));
     assertThat(rest.items()).extracting(Trace::id).isEqualTo(ids.subList(2, 3));
     assertThat(rest.next()).isNull();
+  }
+
+  @Test
+  void aMessageIsFoundByItsTextAndErased() {
+    String id = squirrel.publish("order.add", "for 张三 & co").id();
+    squirrel.publish("order.add", "for 李四 & co");
+    MessageQuery query = MessageQuery.ALL.containing("张三 & CO");
+
+    assertThat(squirrel.messages().list(query, Paging.FIRST).items())
+        .extracting(Trace::id)
+        .containsExactly(id);
+    assertThat(
+            squirrel
+                .messages()
+                .list(query.withDelivery(DeliveryState.HANDED_OFF), Paging.FIRST)
+                .items())
+        .isEmpty();
+    assertThat(squirrel.messages().list(query.containing("co"), new Paging(1, null)).searchedTo())
+        .isNotNull();
+    assertThat(squirrel.messages().erase(Erasure.containing("张三"))).isOne();
+
+    assertThat(squirrel.messages().trace(id).erased()).isTrue();
+    assertRefused(410, () -> squirrel.messages().body(id));
+    assertRefused(400, () -> squirrel.messages().erase(Erasure.of("no id")));
+    assertRefused(400, () -> Erasure.containing(" "));
   }
 
   static void assertRefused(int status, Runnable call) {

@@ -185,6 +185,7 @@ class OpenApiTest extends OnANode {
     call("reschedule", later, "{delay: '2h'}");
     call("cancel", later, "");
     call("listMessages", "", "");
+    call("erase", "", "{ids: ['" + later + "']}");
   }
 
   private void operate() {

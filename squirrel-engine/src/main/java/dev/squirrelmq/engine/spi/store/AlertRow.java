@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param count what has happened since the last event
  * @param error the last error among that
+ * @param quotedId the message whose receiver gave that error, or 0
  * @param raisedAt when the last of that happened
  * @param quietUntil no event is published before this time
  * @param ongoing whether the subscription is still down or behind
@@ -20,6 +21,7 @@ public record AlertRow(
     Kind kind,
     long count,
     @Nullable String error,
+    long quotedId,
     long raisedAt,
     long quietUntil,
     boolean ongoing) {
@@ -41,25 +43,42 @@ public record AlertRow(
   }
 
   public static AlertRow blank(SubscriptionRow subscription, Kind kind) {
-    return new AlertRow(subscription.appId(), subscription.id(), kind, 0, null, 0, 0, false);
+    return new AlertRow(subscription.appId(), subscription.id(), kind, 0, null, 0, 0, 0, false);
   }
 
-  public AlertRow plus(long more, @Nullable String lastError, long now) {
+  public AlertRow plus(long more, @Nullable String lastError, long lastQuotedId, long now) {
     return new AlertRow(
-        appId, subscriptionId, kind, count + more, lastError, now, quietUntil, ongoing);
+        appId,
+        subscriptionId,
+        kind,
+        count + more,
+        lastError,
+        lastQuotedId,
+        now,
+        quietUntil,
+        ongoing);
   }
 
   public AlertRow asOngoing(boolean still) {
-    return new AlertRow(appId, subscriptionId, kind, count, error, raisedAt, quietUntil, still);
+    return new AlertRow(
+        appId, subscriptionId, kind, count, error, quotedId, raisedAt, quietUntil, still);
   }
 
   public AlertRow quietAtLeastUntil(long time) {
     return new AlertRow(
-        appId, subscriptionId, kind, count, error, raisedAt, Math.max(quietUntil, time), ongoing);
+        appId,
+        subscriptionId,
+        kind,
+        count,
+        error,
+        quotedId,
+        raisedAt,
+        Math.max(quietUntil, time),
+        ongoing);
   }
 
   /** With nothing left to say. */
   public AlertRow cleared(long newQuietUntil) {
-    return new AlertRow(appId, subscriptionId, kind, 0, null, raisedAt, newQuietUntil, ongoing);
+    return new AlertRow(appId, subscriptionId, kind, 0, null, 0, raisedAt, newQuietUntil, ongoing);
   }
 }

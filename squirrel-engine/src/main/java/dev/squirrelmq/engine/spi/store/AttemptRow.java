@@ -16,4 +16,7 @@ public record AttemptRow(
     @Nullable Integer status,
     @Nullable String error,
     @Nullable String response,
-    boolean skipped) {}
+    boolean skipped) {
+  /** Stands in for an error of an erased message, which might have quoted it. */
+  public static final String ERASED = "erased";
+}

@@ -28,6 +28,12 @@ public interface CleanupTable {
   /** Notes a replay for {@link #owedSince}. */
   void noteReplay(long subscriptionId, Collection<Long> messageIds, long now);
 
+  /**
+   * Erases messages' bodies and headers, and the replies and errors of their attempts. It also
+   * erases those errors where a counter or an unsent event of the app repeats them.
+   */
+  void erase(long appId, List<Long> messageIds);
+
   List<Long> deletedApps();
 
   /** Removes a deleted app that has no messages left, with all that was set up in it. */

@@ -86,6 +86,26 @@ public record Finished(
         reason);
   }
 
+  /**
+   * Without its error's text. Unless it is delivered, its turn ends too, so that no late outcome or
+   * receipt can store a reply or make it pending again.
+   */
+  public Finished asErased() {
+    int nextTurn = tries.turn() + 1;
+    return new Finished(
+        key,
+        state,
+        deadReason,
+        finishedAt,
+        state == DeliveryState.DELIVERED ? tries : new Tries(tries.attempts(), nextTurn, nextTurn),
+        success,
+        orderKey,
+        weight,
+        lastError == null ? null : AttemptRow.ERASED,
+        pinned,
+        discardReason);
+  }
+
   public Finished unpinned() {
     return new Finished(
         key,

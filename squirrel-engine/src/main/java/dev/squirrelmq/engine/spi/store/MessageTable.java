@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Messages. A body is written once, however many subscriptions get it. */
 public interface MessageTable {
@@ -30,6 +31,15 @@ public interface MessageTable {
 
   List<Long> ids(long appId, Lookup lookup, IdRange range);
 
+  /**
+   * The texts of an app's messages, in the range's order. A large message comes without its text,
+   * so that the result fits into memory.
+   */
+  List<Scanned> scan(long appId, IdRange range);
+
+  /** The dead-letter copies and Squirrel's own events among an app's messages. */
+  List<Long> derivedIds(long appId, IdRange range);
+
   /** The lowest ids in each app's range, in any order. Both maps go by the app's id. */
   Map<Long, List<Long>> firstIds(Map<Long, IdRange> ranges);
 
@@ -38,6 +48,9 @@ public interface MessageTable {
 
   /** An idempotency key, which each publisher has for itself. */
   record IdempotencyKey(long appId, long publisherId, String key) {}
+
+  /** A message that a scan has passed. */
+  record Scanned(long id, @Nullable MessageText text) {}
 
   /** A message's new state and due time. */
   record Move(long id, MessageState state, long deliverAt) {}

@@ -16,6 +16,13 @@ public record Signal(Kind kind, long id, long time) {
     OUTDATED,
     /** An operator wants a subscription to try now. */
     URGED,
+    /** Messages are erased. {@code id} is a ticket, and {@code time} is their app's id. */
+    ERASED,
+    /**
+     * A node has dropped what it had read ahead. {@code id} is the ticket, and {@code time} the
+     * node.
+     */
+    ERASURE_SEEN,
     /** A node came or went, or let go of subscriptions. */
     NODES
   }

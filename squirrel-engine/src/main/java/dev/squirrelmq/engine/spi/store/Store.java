@@ -35,6 +35,12 @@ public interface Store extends AutoCloseable {
   /** The bytes that the store can still take in; empty if it cannot see its disk. */
   OptionalLong room();
 
+  /**
+   * Removes erased bytes from the store's own files. It blocks, and must not run on the writer. A
+   * database server's files are out of reach, so there it does nothing.
+   */
+  default void wipeFiles() {}
+
   Installation installation();
 
   @Override

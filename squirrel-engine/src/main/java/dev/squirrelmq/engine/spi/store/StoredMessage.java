@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param fromClient whether its content is a third party's
  * @param ttl in milliseconds
  * @param wireSize the size of its wire form, which is loaded with the body; 0 without one
+ * @param erased whether it has lost its body and headers, and must never be delivered
  */
 public record StoredMessage(
     long id,
@@ -33,7 +34,8 @@ public record StoredMessage(
     @Nullable Long ttl,
     Map<String, String> headers,
     @Nullable String traceparent,
-    int wireSize) {
+    int wireSize,
+    boolean erased) {
 
   // The headers that a dead-letter copy gets.
   public static final String DEAD_REASON = "dead-reason";
@@ -46,6 +48,50 @@ public record StoredMessage(
       Pattern.compile(
           "(json)?__\\w*TypeId__|json_resolvableType|amqp-content-encoding",
           Pattern.CASE_INSENSITIVE);
+
+  /** A new message. */
+  public StoredMessage(
+      long id,
+      long appId,
+      String topic,
+      MessageState state,
+      Origin origin,
+      long publishedAt,
+      long deliverAt,
+      long publisherId,
+      String publisher,
+      boolean fromClient,
+      String contentType,
+      int size,
+      @Nullable String tenant,
+      @Nullable String orderKey,
+      @Nullable String idempotencyKey,
+      @Nullable Long ttl,
+      Map<String, String> headers,
+      @Nullable String traceparent,
+      int wireSize) {
+    this(
+        id,
+        appId,
+        topic,
+        state,
+        origin,
+        publishedAt,
+        deliverAt,
+        publisherId,
+        publisher,
+        fromClient,
+        contentType,
+        size,
+        tenant,
+        orderKey,
+        idempotencyKey,
+        ttl,
+        headers,
+        traceparent,
+        wireSize,
+        false);
+  }
 
   /** How a message came to be. */
   public enum Origin {
@@ -97,7 +143,8 @@ public record StoredMessage(
         ttl,
         kept,
         traceparent,
-        0);
+        0,
+        erased);
   }
 
   /** About how much memory it takes with its body. */

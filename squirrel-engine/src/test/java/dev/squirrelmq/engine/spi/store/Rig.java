@@ -269,6 +269,11 @@ public final class Rig implements AutoCloseable {
     }
 
     @Override
+    public void wipeFiles() {
+      real.wipeFiles();
+    }
+
+    @Override
     public Installation installation() {
       return real.installation();
     }

@@ -1,0 +1,151 @@
+package dev.squirrelmq.engine.spi.store;
+
+import static dev.squirrelmq.engine.spi.store.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.squirrelmq.AuditEntry;
+import dev.squirrelmq.AuditQuery;
+import dev.squirrelmq.Erasure;
+import dev.squirrelmq.MessageQuery;
+import dev.squirrelmq.MessageState;
+import dev.squirrelmq.Paging;
+import dev.squirrelmq.Selection;
+import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.SubscriptionSettings;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.Trace;
+import dev.squirrelmq.engine.spi.connector.Outcome;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Erasure, on any store. It selects messages as a search does. */
+public abstract class ErasureContract extends SearchContract {
+  private static final String SECRET = "ada@example.com";
+
+  @Test
+  void anErasedMessageKeepsItsTraceAndItsKeyButIsNeverDelivered() {
+    subscribe("worker", "t");
+    String leased =
+        publish(
+            "t",
+            SECRET,
+            message ->
+                message.tenant("ada").orderKey("k").header("mail", SECRET).idempotencyKey("once"));
+    List<String> lease = receipts("worker");
+    publish("t", SECRET, message -> message.tenant("ada").orderKey("k"));
+    String scheduled =
+        publish("t", SECRET, message -> message.tenant("ada").delay(Duration.ofHours(1)));
+    publish("unheard", SECRET, message -> message.tenant("ada"));
+    String behind = publish("t", "another's", message -> message.orderKey("k"));
+    Squirrel elsewhere = rig.engine().admin(rig.newApp());
+    assertThat(elsewhere.messages().erase(Erasure.of(leased))).isZero();
+
+    Erasure erasure = Erasure.ofTenant("ada");
+    assertThat(erase(erasure.withTopic("unheard").asDryRun())).isOne();
+    assertThat(erase(erasure.between(null, Instant.EPOCH).asDryRun())).isZero();
+    assertThat(erase(erasure.withAsOf(Instant.EPOCH))).isZero();
+    assertThatThrownBy(() -> erase(erasure.withAtMost(3))).hasMessageContaining("now has 4");
+    assertThat(erase(erasure.asDryRun())).isEqualTo(4);
+    assertThat(erase(erasure.withAtMost(4))).isEqualTo(4);
+    assertThat(erase(erasure)).isZero();
+
+    assertThat(squirrel.inlet("worker").nack(lease, null, SECRET).join()).isEqualTo(lease);
+    Trace trace = squirrel.messages().trace(leased);
+    assertThat(trace.erased()).isTrue();
+    assertThat(trace.toString()).doesNotContain(SECRET);
+    assertThat(trace.deliveries().get(0).discardReason()).isEqualTo(Trace.Leg.ERASED);
+    assertThatThrownBy(() -> squirrel.messages().body(leased))
+        .isInstanceOfSatisfying(
+            SquirrelException.class, e -> assertThat(e.status()).isEqualTo(410));
+    assertThat(squirrel.messages().trace(scheduled).state()).isEqualTo(MessageState.CANCELLED);
+    assertThat(squirrel.overview().scheduled()).isZero();
+    assertThat(
+            publish(
+                "t", SECRET, message -> message.tenant("ada").orderKey("k").idempotencyKey("once")))
+        .isEqualTo(leased);
+    assertThat(ids(MessageQuery.ALL.containing(SECRET))).isEmpty();
+
+    subscribe("late", "#");
+    assertThat(squirrel.subscriptions().replay("late", Selection.everything(), true)).isOne();
+    assertThat(squirrel.subscriptions().replay("worker", Selection.everything(), true)).isZero();
+    assertThat(squirrel.subscriptions().get("worker").stats().pending()).isOne();
+    assertThat(pull("worker")).extracting(it -> it.message().id()).containsExactly(behind);
+  }
+
+  @Test
+  void errorsCopiesAndEventsThatQuoteTheMessageGoWithIt() {
+    squirrel
+        .subscriptions()
+        .put(
+            "worker",
+            SubscriptionSettings.builder(TargetSettings.pull(), "t")
+                .deadLetterTopic("dlq")
+                .onDead(SubscriptionSettings.OnDead.BLOCK)
+                .build());
+    subscribe("copies", "dlq");
+    subscribe("alerts", "_squirrel.dead");
+    // The first death is published as an event at once, and the second is held back.
+    for (String key : List.of("a", "b")) {
+      publish("t", SECRET, message -> message.orderKey(key));
+      reject(receipts("worker"), "no user " + SECRET);
+    }
+    String behind = publish("t", "another's", message -> message.orderKey("a"));
+    assertThat(ids(MessageQuery.ALL.containing(SECRET))).hasSize(5);
+
+    assertThat(erase(Erasure.containing(SECRET).withTopic("t"))).isEqualTo(2);
+
+    AuditEntry entry = squirrel.audit(AuditQuery.ALL, Paging.FIRST).items().get(0);
+    assertThat(entry.action()).isEqualTo("erase");
+    assertThat(entry.changes().get("count").to()).hasToString("2");
+    assertThat(entry.changes()).containsKeys("contains", "topic");
+    assertThat(entry.toString()).doesNotContain(SECRET);
+    rig.move(Duration.ofMinutes(2));
+    eventually(() -> assertThat(ids(MessageQuery.ALL.withTopic("_squirrel.dead"))).hasSize(2));
+    assertThat(ids(MessageQuery.ALL.containing(SECRET))).isEmpty();
+    assertThat(squirrel.messages().list(MessageQuery.ALL, Paging.FIRST).toString())
+        .doesNotContain(SECRET);
+    assertThat(squirrel.subscriptions().get("worker").toString()).doesNotContain(SECRET);
+    assertThat(squirrel.subscriptions().deliveries("worker", null, Paging.FIRST).toString())
+        .doesNotContain(SECRET);
+    assertThat(squirrel.subscriptions().redrive("worker", Selection.everything())).isZero();
+    assertThat(squirrel.overview().dead()).isZero();
+    assertThat(pull("copies")).isEmpty();
+    assertThat(pull("worker")).extracting(it -> it.message().id()).containsExactly(behind);
+  }
+
+  @Test
+  void aPushInMemoryIsDroppedAndALateReplyIsNotKept() {
+    subscribePush("hook");
+    String inFlight = publish("t", SECRET, message -> {});
+    Rig.Push open = rig.nextPush();
+    publish("t", SECRET, message -> {});
+    publish("t", "another's", message -> {});
+
+    assertThat(erase(Erasure.containing(SECRET))).isEqualTo(2);
+    open.answer(new Outcome.Failed(Outcome.Kind.REJECTED, "HTTP 400", 400, SECRET, null));
+
+    Rig.Push next = rig.nextPush();
+    assertThat(next.text()).isEqualTo("another's");
+    next.succeed();
+    eventually(() -> assertThat(squirrel.overview().delivered()).isOne());
+    assertThat(squirrel.messages().trace(inFlight).toString()).doesNotContain(SECRET);
+  }
+
+  final void subscribePush(String name) {
+    squirrel
+        .subscriptions()
+        .put(
+            name,
+            SubscriptionSettings.builder(TargetSettings.http("http://receiver.example/"), "t")
+                .concurrency(1)
+                .build());
+  }
+
+  protected final long erase(Erasure erasure) {
+    return squirrel.messages().erase(erasure);
+  }
+}

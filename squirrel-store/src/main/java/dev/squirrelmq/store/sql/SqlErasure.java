@@ -1,0 +1,53 @@
+package dev.squirrelmq.store.sql;
+
+import dev.squirrelmq.engine.spi.store.AttemptRow;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Overwrites what the tables hold of the content of an app's messages. */
+record SqlErasure(SqlSession sql, long appId) {
+  /** Every statement takes this many ids, so that each is prepared only once. */
+  private static final int IDS = 100;
+
+  private static final String AMONG = " IN (" + "?, ".repeat(IDS - 1) + "?)";
+  private static final String ERASED = "'" + AttemptRow.ERASED + "'";
+
+  void erase(List<Long> messageIds) {
+    for (int start = 0; start < messageIds.size(); start += IDS) {
+      Object[] ids = new Object[IDS];
+      int first = start;
+      Arrays.setAll(ids, i -> messageIds.get(Math.min(first + i, messageIds.size() - 1)));
+      eraseErrors(ids);
+      sql.update(
+          "UPDATE {message USING PRIMARY} SET body = '', size = 0, headers = NULL, traceparent = NULL,"
+              + " wire_form = NULL, erased = TRUE WHERE id"
+              + AMONG,
+          ids);
+    }
+  }
+
+  /** An attempt without an error is a success, so a failure keeps a word in its place. */
+  private void eraseErrors(Object[] ids) {
+    Object[] appAndIds = Stream.concat(Stream.of(appId), Stream.of(ids)).toArray();
+    sql.update(
+        "UPDATE {counter USING counter_by_app} SET last_error = "
+            + ERASED
+            + " WHERE app_id = ? AND last_error IN (SELECT error FROM {attempt USING PRIMARY} WHERE message_id"
+            + AMONG
+            + ")",
+        appAndIds);
+    sql.update(
+        "UPDATE {alert USING alert_by_app} SET last_error = "
+            + ERASED
+            + ", quoted_id = 0 WHERE app_id = ? AND quoted_id"
+            + AMONG,
+        appAndIds);
+    sql.update(
+        "UPDATE {attempt USING PRIMARY} SET response = NULL, error = "
+            + ERASED
+            + " WHERE error IS NOT NULL AND message_id"
+            + AMONG,
+        ids);
+  }
+}
