@@ -23,11 +23,11 @@ export function AuditPage({ query: { kind, name, actor, from, to } }) {
     event.preventDefault();
     const values = valuesOf(event);
     // The list shows Squirrel's own changes under this name.
-    const actor = asText(values.actor)?.replace(/^Squirrel$/, '_squirrel');
+    const typedActor = asText(values.actor)?.replace(/^Squirrel$/, '_squirrel');
     go('audit', {
       kind: values.kind,
       name: asText(values.name),
-      actor,
+      actor: typedActor,
       from: asInstant(values.from),
       to: asInstant(values.to),
     });
