@@ -203,7 +203,7 @@ declare namespace Api {
     description?: string | null;
     paused: boolean;
     secret?: string | null;
-    health: 'ok' | 'backing-off';
+    health: 'ok' | 'backing-off' | 'bound-twice';
     rejections?: 'returned' | 'not-returned' | 'unknown';
     lastError?: string | null;
     stats: Stats;

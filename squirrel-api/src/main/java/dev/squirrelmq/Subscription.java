@@ -36,11 +36,16 @@ public record Subscription(
         + "]";
   }
 
-  /** Whether the receiver answers. */
+  /** Whether its messages reach the receiver as they should. */
   public enum Health {
     OK,
     /** It seems down, and gets one probe at a time. */
-    BACKING_OFF
+    BACKING_OFF,
+    /**
+     * Its queue is also bound to an exchange that a source taps, and so gets messages twice. {@code
+     * lastError} names the binding.
+     */
+    BOUND_TWICE
   }
 
   /** What the target's queue does with a message that a consumer rejects. */

@@ -61,6 +61,7 @@ final class SquirrelCommand {
           ShowHistory.class,
           Apply.class,
           Export.class,
+          Adopt.class,
           Backup.class,
           Restore.class,
           Copy.class,

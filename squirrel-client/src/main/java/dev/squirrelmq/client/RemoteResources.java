@@ -25,7 +25,10 @@ abstract class RemoteResources<S, R extends Resource<S>> implements Resources<S,
   @Override
   public Saved<R> put(String name, S settings, @Nullable String ifVersion) {
     ApiRequest call = ApiRequest.put(collection, checked(name)).json(requireNonNull(settings));
-    return saved(call.header("If-Match", entityTag(ifVersion)));
+    return saved(
+        "none".equals(ifVersion)
+            ? call.header("If-None-Match", "*")
+            : call.header("If-Match", entityTag(ifVersion)));
   }
 
   @Override

@@ -51,6 +51,7 @@ final class ChannelConsumer extends DefaultConsumer {
   private final Consumer<String> onLoss;
   private final Acknowledgements acknowledgements;
   private final Map<String, CompletableFuture<Boolean>> lastByOrderKey = new ConcurrentHashMap<>();
+  private final Map<Long, CompletableFuture<Boolean>> openByTag = new ConcurrentHashMap<>();
 
   /** The open jobs, plus one for as long as more may come. */
   private final AtomicInteger unfinished = new AtomicInteger(1);
@@ -134,7 +135,7 @@ final class ChannelConsumer extends DefaultConsumer {
       return;
     }
     var unused =
-        inTurn(job)
+        inTurn(tag, job)
             .thenAccept(
                 done -> {
                   Spool.discard(spool);
@@ -180,20 +181,28 @@ final class ChannelConsumer extends DefaultConsumer {
   }
 
   /** Completes with whether the job was done; if not, the broker will deliver it again. */
-  private CompletableFuture<Boolean> inTurn(InboundJob job) {
+  private CompletableFuture<Boolean> inTurn(long tag, InboundJob job) {
     CompletableFuture<Boolean> done = new CompletableFuture<>();
     long takenAt = System.nanoTime();
     String key = job.orderKey();
-    CompletableFuture<Boolean> before = key == null ? null : lastByOrderKey.put(key, done);
+    CompletableFuture<?> before = key == null ? null : lastByOrderKey.put(key, done);
+    if (job.barrier()) {
+      before = CompletableFuture.allOf(openByTag.values().toArray(CompletableFuture<?>[]::new));
+    }
+    openByTag.put(tag, done);
     if (before == null) {
       attempt(job, takenAt, done);
     } else {
       // Asynchronously, or a long chain of jobs that end at once would overflow the stack.
       var unused = before.thenRunAsync(() -> attempt(job, takenAt, done), background);
     }
-    return key == null
-        ? done
-        : done.whenComplete((result, none) -> lastByOrderKey.remove(key, done));
+    return done.whenComplete(
+        (result, none) -> {
+          openByTag.remove(tag);
+          if (key != null) {
+            lastByOrderKey.remove(key, done);
+          }
+        });
   }
 
   private void attempt(InboundJob job, long takenAt, CompletableFuture<Boolean> done) {

@@ -44,7 +44,7 @@ final class EnvelopeMapper {
             .delay(BrokerHeaders.delay(headers.remove(BrokerHeaders.DELAY)));
     return new Inbound(
         envelope.build(),
-        shownHeaders(inbound, source, headers, hops),
+        shownHeaders(inbound, source, topic, headers, hops),
         new OriginalForm(inbound.routingKey(), withHeaders(inbound.properties(), source.headers()))
             .write());
   }
@@ -83,12 +83,19 @@ final class EnvelopeMapper {
    * many.
    */
   private static Map<String, String> shownHeaders(
-      InboundMessage inbound, Source.Amqp source, Map<String, String> headers, int hops) {
+      InboundMessage inbound,
+      Source.Amqp source,
+      String topic,
+      Map<String, String> headers,
+      int hops) {
     Map<String, String> shown = new LinkedHashMap<>();
     if (hops > 0) {
       shown.put(BrokerHeaders.HOPS, Integer.toString(hops));
     }
     source.headers().forEach(shown::putIfAbsent);
+    if (!topic.equals(inbound.routingKey())) {
+      shown.put(RoutingKeys.HEADER, ValueText.text(inbound.routingKey()));
+    }
     PropertyHeaders.of(inbound.properties()).forEach(shown::putIfAbsent);
     headers.forEach(
         (name, value) -> {

@@ -5,6 +5,9 @@ import java.util.regex.Pattern;
 
 /** The AMQP headers that mean something to RabbitMQ. */
 final class Headers {
+  /** A message with this header is stored only after all that were before it in the queue. */
+  static final String BARRIER = "squirrel-barrier";
+
   private static final Pattern BROKERS =
       Pattern.compile(
           "b?cc|x-death|x-(first|last)-death-.*|x-(delivery|acquired)-count",

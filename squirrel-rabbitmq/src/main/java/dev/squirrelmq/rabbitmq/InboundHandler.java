@@ -41,9 +41,12 @@ final class InboundHandler {
     try {
       Inbound message = EnvelopeMapper.of(inbound, source, host.maxBodySize());
       return new InboundJob(
-          message.envelope().orderKey(), bytes, () -> store(inbound, publishedBy, message));
+          message.envelope().orderKey(),
+          inbound.properties().header(Headers.BARRIER) != null,
+          bytes,
+          () -> store(inbound, publishedBy, message));
     } catch (SquirrelException refusal) {
-      return new InboundJob(null, bytes, () -> setAside(inbound, refusal.detail()));
+      return new InboundJob(bytes, () -> setAside(inbound, refusal.detail()));
     }
   }
 
@@ -52,14 +55,14 @@ final class InboundHandler {
     DeathHeader death = DeathHeader.of(inbound);
     if (inbound.properties().header(BrokerHeaders.RECEIPT) instanceof String receipt
         && !BrokerNames.isReadBySquirrel(death.queue())) {
-      return new InboundJob(null, 0, () -> host.returned(app, receipt, death.describe()));
+      return new InboundJob(0, () -> host.returned(app, receipt, death.describe()));
     }
     InboundMessage original = death.original(inbound);
     String error =
         original.exchange().equals(BrokerNames.INTAKE_EXCHANGE) && death.reason().equals("expired")
             ? EnvelopeMapper.expirationRefusal().detail()
             : "it is no delivery of Squirrel's, and " + death.describe();
-    return new InboundJob(null, 0, () -> setAside(original, error));
+    return new InboundJob(0, () -> setAside(original, error));
   }
 
   /** If this report is lost, the source stays in the layout, and a later round reports it again. */

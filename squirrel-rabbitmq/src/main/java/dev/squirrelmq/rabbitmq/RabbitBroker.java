@@ -6,6 +6,7 @@ import dev.squirrelmq.Rules;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Subscription;
+import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.spi.connector.Connector;
 import dev.squirrelmq.engine.spi.connector.ConnectorHost;
@@ -26,7 +27,6 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** RabbitMQ behind the plug-in point: one {@link VirtualHost} for each app. */
@@ -34,9 +34,6 @@ final class RabbitBroker implements Connector {
   private static final Set<String> TYPES = Set.of("amqp");
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final int PASSWORD_BYTES = 24;
-
-  /** The most that the newest brokers take in one binding key. */
-  private static final int MOST_HASH_WORDS = 2;
 
   private final BrokerClient brokerClient;
   private final BrokerNames names;
@@ -117,11 +114,7 @@ final class RabbitBroker implements Connector {
     if (BrokerNames.isExchangeOfQueue(source.exchange())) {
       throw Rules.broken("exchange", source.exchange(), "carries Squirrel's own deliveries");
     }
-    for (String key : source.keys()) {
-      if (Stream.of(key.split("\\.", -1)).filter("#"::equals).count() > MOST_HASH_WORDS) {
-        throw Rules.broken("keys", key, "has more than two '#', which RabbitMQ refuses");
-      }
-    }
+    source.keys().forEach(RoutingKeys::checkBindable);
     requireVirtualHost(app);
     VirtualHost virtualHost = virtualHosts.get(app);
     if (virtualHost != null && virtualHost.lacksExchange(source.exchange())) {
@@ -147,6 +140,15 @@ final class RabbitBroker implements Connector {
         virtualHost == null || !virtualHost.isConnected()
             ? Subscription.Rejections.UNKNOWN
             : virtualHost.rejections(queue));
+  }
+
+  @Override
+  public Optional<String> leftoverBinding(String app, SubscriptionSettings subscription) {
+    String queue = ((TargetSettings.Amqp) subscription.target()).queue();
+    VirtualHost virtualHost = virtualHosts.get(app);
+    return queue == null || virtualHost == null || !virtualHost.isConnected()
+        ? Optional.empty()
+        : virtualHost.leftoverBinding(queue, subscription);
   }
 
   @Override

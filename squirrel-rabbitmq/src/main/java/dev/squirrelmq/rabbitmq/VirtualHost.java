@@ -7,6 +7,7 @@ import com.rabbitmq.client.ShutdownSignalException;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Subscription;
+import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.spi.connector.Connector;
 import dev.squirrelmq.engine.spi.connector.ConnectorHost;
@@ -17,6 +18,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -49,6 +51,7 @@ final class VirtualHost {
   private final InboundQueues inboundQueues;
   private final ReturnRoutes returnRoutes;
   private final AlternateExchanges alternates;
+  private final @Nullable LeftoverBindings leftovers;
   private final Set<Source.Amqp> examinedSources = ConcurrentHashMap.newKeySet();
   private volatile Map<String, Source.Amqp> sources = Map.of();
   private volatile Map<String, TargetSettings.Amqp> targets = Map.of();
@@ -72,6 +75,10 @@ final class VirtualHost {
     this.publisher = new ConfirmingPublisher(brokerClient, name);
     this.returnRoutes = new ReturnRoutes(name, management, brokerClient::runInBackground);
     this.alternates = new AlternateExchanges(name, management);
+    this.leftovers =
+        management == null
+            ? null
+            : new LeftoverBindings(name, management, brokerClient::runInBackground);
     this.queues = new TargetQueues(app, host, returnRoutes);
     this.inboundQueues =
         new InboundQueues(
@@ -134,6 +141,12 @@ final class VirtualHost {
 
   Subscription.Rejections rejections(String queue) {
     return returnRoutes.of(queue);
+  }
+
+  Optional<String> leftoverBinding(String queue, SubscriptionSettings subscription) {
+    return leftovers == null
+        ? Optional.empty()
+        : leftovers.find(queue, subscription, sources.values());
   }
 
   CompletionStage<Outcome> send(OutboundMessage message) {

@@ -8,6 +8,7 @@ const BEHIND_MILLIS = 60_000;
 /** From the gravest to the best. */
 export const STATUS_TONES = /** @type {const} */ ({
   'backing-off': 'bad',
+  'bound-twice': 'bad',
   dead: 'bad',
   paused: 'warn',
   behind: 'warn',
@@ -18,14 +19,14 @@ export const STATUS_TONES = /** @type {const} */ ({
 /** @typedef {keyof typeof STATUS_TONES} Status */
 
 /**
- * Why a subscription's messages are held up, if they are; else whether it has lost any.
+ * Why a subscription's messages are held up or doubled, if they are; else whether it has lost any.
  *
  * @param {import('./live.js').Live} subscription
  * @returns {Status}
  */
 export function statusOf({ paused, health, stats, rates }) {
   if (paused) return 'paused';
-  if (health === 'backing-off') return 'backing-off';
+  if (health !== 'ok') return health;
   if (stats.dead > 0) return 'dead';
   if (stats.oldestPendingAt && Date.now() - Date.parse(stats.oldestPendingAt) > BEHIND_MILLIS) return 'behind';
   return rates.failed ? 'failing' : 'ok';

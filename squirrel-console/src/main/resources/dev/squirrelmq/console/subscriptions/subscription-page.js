@@ -33,7 +33,7 @@ export function SubscriptionPage({ name }) {
 /** @param {{ subscription: import('./live.js').Live }} props */
 function Details({ subscription }) {
   const { name, description, paused, health, lastError, rejections, stats, rates } = subscription;
-  const held = paused ? 'paused' : health === 'backing-off' && health;
+  const held = paused ? 'paused' : health !== 'ok' && health;
   const oldest =
     stats.oldestPendingAt &&
     html`

@@ -206,6 +206,7 @@ export const en = {
 
   'status.backing-off': 'Backing off',
   'status.behind': 'Behind',
+  'status.bound-twice': 'Bound twice',
   'status.dead': 'Dead letters',
   'status.failing': 'Retrying',
   'status.ok': 'Healthy',
@@ -221,6 +222,8 @@ export const en = {
   'subscriptions.title': 'Subscriptions',
   'subscription.backing-off':
     'The receiver seems to be down. Squirrel probes it at no attempt’s cost, and sends the backlog as soon as it is back.',
+  'subscription.bound-twice':
+    'The queue gets messages twice: from Squirrel, and straight from the exchange. Remove the binding from the consumer’s code, and then from RabbitMQ.',
   'subscription.caughtUp': 'nothing is waiting',
   'subscription.howToPull': 'Pull from it',
   'subscription.missing': 'There is no subscription {name}',

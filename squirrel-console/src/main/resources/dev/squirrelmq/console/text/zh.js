@@ -203,6 +203,7 @@ export const zh = {
 
   'status.backing-off': '退避中',
   'status.behind': '滞后',
+  'status.bound-twice': '重复绑定',
   'status.dead': '有死信',
   'status.failing': '重试中',
   'status.ok': '正常',
@@ -216,6 +217,8 @@ export const zh = {
   'subscriptions.notAllowed': '你的密钥无权订阅任何主题。如需开通，请联系应用所有者。',
   'subscriptions.title': '订阅',
   'subscription.backing-off': '接收方似乎已宕机。Squirrel 会持续探测且不消耗尝试次数，恢复后立即投递积压的消息。',
+  'subscription.bound-twice':
+    '该队列会收到两份消息：一份来自 Squirrel，一份直接来自交换机。请先从消费者代码中删除该绑定，再在 RabbitMQ 中解绑。',
   'subscription.caughtUp': '没有等待中的消息',
   'subscription.howToPull': '拉取消息',
   'subscription.missing': '订阅 {name} 不存在',

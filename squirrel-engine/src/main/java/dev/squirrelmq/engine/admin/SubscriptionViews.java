@@ -1,5 +1,7 @@
 package dev.squirrelmq.engine.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
@@ -19,24 +21,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Subscriptions as callers see them: with their figures, and with secret headers masked. */
 final class SubscriptionViews {
+  /** What the broker says about a target's queue. */
+  private record QueueState(
+      Subscription.@Nullable Rejections rejections, @Nullable String leftoverBinding) {}
+
   private SubscriptionViews() {}
 
   /** The broker is asked first, so that no read of the store waits for it. */
   static List<Subscription> read(
       CallerScope scope, Connectors connectors, AppView app, List<SubscriptionRow> rows) {
-    Map<Long, Subscription.@Nullable Rejections> rejections = new HashMap<>();
-    rows.forEach(
-        row ->
-            rejections.put(row.id(), connectors.rejections(app.name(), row.settings().target())));
+    Map<Long, QueueState> queues = new HashMap<>();
+    for (SubscriptionRow row : rows) {
+      queues.put(
+          row.id(),
+          new QueueState(
+              connectors.rejections(app.name(), row.settings().target()),
+              connectors.leftoverBinding(app.name(), row.settings())));
+    }
     Access access = Access.ofKey(app, scope.caller().keyId());
-    return scope.read(tables -> read(tables, access, rows, rejections));
+    return scope.read(tables -> read(tables, access, rows, queues));
   }
 
   private static List<Subscription> read(
-      Tables tables,
-      Access access,
-      List<SubscriptionRow> rows,
-      Map<Long, Subscription.@Nullable Rejections> rejections) {
+      Tables tables, Access access, List<SubscriptionRow> rows, Map<Long, QueueState> queues) {
     Map<Long, Counter> counters = new HashMap<>();
     tables
         .counters()
@@ -59,7 +66,7 @@ final class SubscriptionViews {
                     counters.getOrDefault(
                         row.id(), new Counter(row.id(), Counter.Counts.ZERO, false, null, 0)),
                     oldest.get(row.id()),
-                    rejections.get(row.id())))
+                    requireNonNull(queues.get(row.id()))))
         .toList();
   }
 
@@ -68,7 +75,7 @@ final class SubscriptionViews {
       SubscriptionRow row,
       Counter counter,
       @Nullable Long oldest,
-      Subscription.@Nullable Rejections rejections) {
+      QueueState queue) {
     Counter.Counts counts = counter.counts();
     long pending = access.shownPending(counts);
     SubscriptionSettings.Builder settings =
@@ -76,15 +83,23 @@ final class SubscriptionViews {
     TargetSettings target = row.settings().target();
     settings.target(access.isViewer() ? target.withoutSecrets() : TargetSecrets.mask(target));
     String secret = target.signed() && !access.isViewer() ? row.secrets().current() : null;
+    Subscription.Health health = Subscription.Health.OK;
+    String error = new Redaction(access, row).error(counter.lastError());
+    if (counter.backingOff()) {
+      health = Subscription.Health.BACKING_OFF;
+    } else if (queue.leftoverBinding() != null) {
+      health = Subscription.Health.BOUND_TWICE;
+      error = queue.leftoverBinding();
+    }
     return new Subscription(
         row.name(),
         settings.build(),
         Long.toString(row.version()),
         row.paused(),
         secret,
-        counter.backingOff() ? Subscription.Health.BACKING_OFF : Subscription.Health.OK,
-        new Redaction(access, row).error(counter.lastError()),
-        rejections,
+        health,
+        error,
+        queue.rejections(),
         new Subscription.Stats(
             pending,
             counts.dead(),

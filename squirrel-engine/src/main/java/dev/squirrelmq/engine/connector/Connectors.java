@@ -4,6 +4,7 @@ import dev.squirrelmq.Futures;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Subscription;
+import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.concurrent.Async;
 import dev.squirrelmq.engine.concurrent.FairExecutor;
@@ -114,6 +115,11 @@ public final class Connectors implements AutoCloseable {
   public Subscription.@Nullable Rejections rejections(String app, TargetSettings target) {
     Connector connector = byTargetType.get(target.type());
     return connector == null ? null : connector.rejections(app, target).orElse(null);
+  }
+
+  public @Nullable String leftoverBinding(String app, SubscriptionSettings subscription) {
+    Connector connector = byTargetType.get(subscription.target().type());
+    return connector == null ? null : connector.leftoverBinding(app, subscription).orElse(null);
   }
 
   /** Makes or renews an owner key's user on the first broker that has users, and gives its URI. */

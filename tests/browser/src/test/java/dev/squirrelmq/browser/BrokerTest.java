@@ -46,6 +46,14 @@ class BrokerTest extends ConsoleCase {
           () -> node.admin().get("/v1/messages").ok().path("items"), items -> !items.isEmpty());
       tab.search("legacy.order");
       expect(tab.main()).containsText("Handed to the broker for warehouse.");
+
+      broker.management().post("/api/bindings/%2F/e/amq.fanout/q/parcels", json("{}")).expect(201);
+      Wait.until(
+          () -> node.admin().get("/v1/subscriptions/warehouse").ok().path("health").asText(),
+          "bound-twice"::equals);
+      tab.visit("subscriptions/warehouse");
+      expect(tab.main()).containsText("Bound twice");
+      expect(tab.main()).containsText("also bound to the exchange \"amq.fanout\"");
     }
   }
 

@@ -122,9 +122,10 @@ abstract class AdministeringContract {
   @Test
   void anOutdatedVersionChangesNothing() {
     Subscriptions subscriptions = admin.subscriptions();
-    Subscription first = subscriptions.put("s", pulling("a").build());
+    Subscription first = subscriptions.put("s", pulling("a").build(), "none").resource();
     Subscription second = subscriptions.update("s", s -> s.toBuilder().concurrency(2).build());
 
+    assertRefused(412, () -> subscriptions.put("s", first.settings(), "none"));
     assertRefused(412, () -> subscriptions.put("s", first.settings(), first.version()));
     assertRefused(412, () -> subscriptions.delete("s", false, first.version()));
     assertThat(subscriptions.get("s").settings().concurrency()).isEqualTo(2);

@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.spi.connector;
 
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Subscription;
+import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
 import java.time.Instant;
 import java.util.List;
@@ -72,6 +73,14 @@ public interface Connector extends AutoCloseable {
    * may block briefly.
    */
   default Optional<Subscription.Rejections> rejections(String app, TargetSettings target) {
+    return Optional.empty();
+  }
+
+  /**
+   * Describes a route in the broker by which a subscription's queue gets the same messages again;
+   * empty if none is known. It may block briefly.
+   */
+  default Optional<String> leftoverBinding(String app, SubscriptionSettings subscription) {
     return Optional.empty();
   }
 
