@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.squirrelmq.json.Json;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -64,6 +66,14 @@ class AdoptPlanTest extends OnANode {
 
     assertThat(Shell.BARE.piping(export.toString()).ok("adopt", "-"))
         .isEqualTo(Shell.BARE.ok("adopt", FILE, "--vhost", "/"));
+  }
+
+  @Test
+  void aBindingOfAnUnknownKindIsNotSkipped() throws IOException {
+    String export = Files.readString(Path.of(FILE)).replace("\"queue\"", "\"Queue\"");
+
+    assertThat(Shell.BARE.piping(export).fails(2, "adopt", "-", "--vhost", "/"))
+        .contains("must be queue or exchange");
   }
 
   @Test

@@ -88,9 +88,13 @@ public final class DefinitionsReader {
     for (JsonNode item :
         items("bindings", "source", "destination", "destination_type", "routing_key")) {
       Binding binding = binding(item);
+      String kind = item.path("destination_type").asText();
+      if (!kind.equals("queue") && !kind.equals("exchange")) {
+        throw Rules.broken(origin + ": destination_type", kind, "must be queue or exchange");
+      }
       // A running broker also lists the binding that each queue has to the default exchange.
       if (!binding.exchange().isEmpty()) {
-        (item.path("destination_type").asText().equals("queue") ? ofQueues : ofExchanges)
+        (kind.equals("queue") ? ofQueues : ofExchanges)
             .computeIfAbsent(binding.destination(), name -> new ArrayList<>())
             .add(binding);
       }
