@@ -53,7 +53,7 @@ public final class Databases {
               GLOBAL auto_increment_increment = 7, GLOBAL completion_type = 'CHAIN',
               GLOBAL max_allowed_packet = 16777216""",
             "SET GLOBAL TRANSACTION ISOLATION LEVEL SERIALIZABLE",
-            "ALTER DATABASE " + name + " CHARACTER SET gbk",
+            "ALTER DATABASE " + name + " CHARACTER SET utf16",
             "CREATE USER " + name + "@'127.0.0.1' IDENTIFIED BY 'secret'",
             "GRANT ALL ON " + name + ".* TO " + name + "@'127.0.0.1'")
         .forEach(root::execute);

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.squirrelmq.json.Json;
 import dev.squirrelmq.store.sql.SqlSession;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -30,7 +29,7 @@ final class JsonStatement implements TextStatement {
     String[] each = columns.split(",", -1);
     String table =
         IntStream.range(0, each.length)
-            .mapToObj(i -> each[i].strip() + " PATH '$[" + i + "]'")
+            .mapToObj(i -> withCharacterSet(each[i].strip()) + " PATH '$[" + i + "]'")
             .collect(Collectors.joining(", ", "JSON_TABLE(?, '$[*]' COLUMNS (", ")) AS r"));
     String[] around = sql.split(ROWS, -1);
     this.sql = String.join(table, around);
@@ -41,7 +40,8 @@ final class JsonStatement implements TextStatement {
   public List<BoundSql> bind(SqlSession session, List<@Nullable Object[]> rows) {
     List<BoundSql> parts = new ArrayList<>();
     for (List<@Nullable Object[]> group : Packets.split(rows, Integer.MAX_VALUE)) {
-      String json = new String(Json.write(group.stream().map(Arrays::asList).toList()), UTF_8);
+      String json =
+          new String(Json.write(group.stream().map(JsonStatement::wellFormed).toList()), UTF_8);
       parts.add(
           new BoundSql(
               session.withTables(sql),
@@ -50,5 +50,19 @@ final class JsonStatement implements TextStatement {
               false));
     }
     return parts;
+  }
+
+  /** Otherwise MariaDB gives a text the database's character set. */
+  private static String withCharacterSet(String column) {
+    return column.contains("VARCHAR") ? column + " CHARACTER SET utf8mb4" : column;
+  }
+
+  /** The server refuses JSON with half a surrogate pair. Drivers store that as a question mark. */
+  private static List<@Nullable Object> wellFormed(@Nullable Object[] row) {
+    List<@Nullable Object> values = new ArrayList<>(row.length);
+    for (Object value : row) {
+      values.add(value instanceof String text ? new String(text.getBytes(UTF_8), UTF_8) : value);
+    }
+    return values;
   }
 }

@@ -18,8 +18,8 @@ import dev.squirrelmq.store.sql.Columns;
  * </ul>
  */
 final class MySqlStatements {
-  private static final String KEY = "VARCHAR(255) CHARACTER SET utf8mb4";
-  private static final String ERROR = "VARCHAR(1024) CHARACTER SET utf8mb4";
+  private static final String KEY = "VARCHAR(255)";
+  private static final String ERROR = "VARCHAR(1024)";
 
   private static final String ID = "r_id BIGINT";
   private static final String DELIVERY = "r_subscription BIGINT, r_message BIGINT";
