@@ -32,7 +32,6 @@ import dev.squirrelmq.client.listener.Acknowledgement;
 import dev.squirrelmq.client.listener.Handler;
 import dev.squirrelmq.client.listener.Listener;
 import dev.squirrelmq.testbed.TcpProxy;
-import dev.squirrelmq.testbed.Wait;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -207,7 +206,12 @@ class ListenerTest {
     start(listener.lease(lease).concurrency(2, 2), (delivery, ack) -> gate.pass());
     gate.awaitArrivals(1);
 
-    Wait.sleep(lease.plusSeconds(2));
+    // Nobody renews this later lease, so its end shows that the handler's first one is over too.
+    engine.subscriptions().put("witness", pulling("witness").build());
+    engine.publish("witness", "x");
+    Inlet witness = engine.inlet("witness");
+    assertThat(Futures.await(witness.pull(new Inlet.Request(1, PATIENCE, lease)))).hasSize(1);
+    assertThat(pullOne(witness).attempt()).isEqualTo(2);
     gate.open();
 
     assertThat(awaitLeg(engine, id, DeliveryState.DELIVERED).attempts()).hasSize(1);
