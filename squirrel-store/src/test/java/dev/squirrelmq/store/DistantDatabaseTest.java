@@ -5,13 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.squirrelmq.App;
 import dev.squirrelmq.Body;
+import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Envelope;
+import dev.squirrelmq.Inlet;
 import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Published;
+import dev.squirrelmq.Source;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.WebhookVerification;
 import dev.squirrelmq.engine.spi.store.AppRow;
 import dev.squirrelmq.engine.spi.store.AppState;
 import dev.squirrelmq.engine.spi.store.Counter;
@@ -35,6 +39,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -56,16 +61,55 @@ class DistantDatabaseTest {
     Database database = kind.newDatabase();
     try (TcpProxy proxy = TcpProxy.to(port(database)).countingAfter(LOCK);
         Rig rig = new Rig(Databases.server(database.through(proxy)))) {
-      List<Squirrel> apps = newApps(rig);
+      List<Squirrel> apps = newApps(rig, APPS);
       // The driver prepares a statement on the server after a few uses.
       for (int round = 0; round < 7; round++) {
         Envelope plain = Envelope.builder("t", Body.text("x")).build();
         Envelope keyed = Envelope.builder("t", Body.text("x")).idempotencyKey("k" + round).build();
 
-        assertThat(roundTripsOfOneBatch(rig, proxy, apps, plain)).isEqualTo(2);
-        assertThat(roundTripsOfOneBatch(rig, proxy, apps, keyed)).isEqualTo(3);
+        assertThat(roundTripsOfOneBatch(rig, proxy, apps, app -> app.publishAsync(plain)))
+            .isEqualTo(2);
+        assertThat(roundTripsOfOneBatch(rig, proxy, apps, app -> app.publishAsync(keyed)))
+            .isEqualTo(3);
       }
       assertThat(apps).allSatisfy(app -> assertThat(messages(app)).hasSizeGreaterThanOrEqualTo(14));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theAppsOfABatchShareTheRoundTripsOfTheirPullsAndOrderKeys(ServerKind kind) {
+    Database database = kind.newDatabase();
+    try (TcpProxy proxy = TcpProxy.to(port(database)).countingAfter(LOCK);
+        Rig rig = new Rig(Databases.server(database.through(proxy)))) {
+      List<Squirrel> apps = newApps(rig, 5);
+      List<String> texts = List.of("first", "second", "third");
+      List<Envelope> ordered =
+          texts.stream()
+              .map(text -> Envelope.builder("t", Body.text(text)).orderKey("k").build())
+              .toList();
+      apps.stream()
+          .map(app -> app.publishAllAsync(ordered))
+          .toList()
+          .forEach(CompletableFuture::join);
+      var request = new Inlet.Request(10, Duration.ZERO, Duration.ofHours(1));
+      Map<Squirrel, List<Delivery>> pulled = new ConcurrentHashMap<>();
+      Function<Squirrel, CompletableFuture<?>> pull =
+          app -> app.inlet("one").pull(request).thenAccept(got -> pulled.put(app, got));
+      Function<Squirrel, CompletableFuture<?>> ack =
+          app -> app.inlet("one").ack(List.of(pulled.get(app).get(0).receipt()));
+
+      for (String text : texts) {
+        assertThat(roundTripsOfOneBatch(rig, proxy, apps, pull)).isEqualTo(3);
+        assertThat(pulled.values())
+            .hasSameSizeAs(apps)
+            .allSatisfy(
+                got ->
+                    assertThat(got)
+                        .extracting(one -> one.message().body().asText())
+                        .containsExactly(text));
+        assertThat(roundTripsOfOneBatch(rig, proxy, apps, ack)).isEqualTo(6);
+      }
     }
   }
 
@@ -160,9 +204,9 @@ class DistantDatabaseTest {
     assertThat(database.number("SELECT pending FROM counter")).isEqualTo(100);
   }
 
-  /** Holds the writer until every app has a publish in its queue. */
+  /** Holds the writer until every app has a call in its queue. */
   private static int roundTripsOfOneBatch(
-      Rig rig, TcpProxy proxy, List<Squirrel> apps, Envelope message) {
+      Rig rig, TcpProxy proxy, List<Squirrel> apps, Function<Squirrel, CompletableFuture<?>> call) {
     var held = new CompletableFuture<Void>();
     var released = new CompletableFuture<Void>();
     List<Integer> counts = new CopyOnWriteArrayList<>();
@@ -181,10 +225,9 @@ class DistantDatabaseTest {
           return result;
         };
     CompletableFuture<Published> first =
-        apps.get(0).publishAsync(Envelope.builder("t", Body.text("x")).build());
+        apps.get(0).publishAsync(Envelope.builder("unheard", Body.text("x")).build());
     held.join();
-    List<CompletableFuture<Published>> answers =
-        apps.stream().map(app -> app.publishAsync(message)).toList();
+    List<CompletableFuture<?>> answers = apps.stream().map(call).toList();
     released.complete(null);
     first.join();
     answers.forEach(CompletableFuture::join);
@@ -192,14 +235,19 @@ class DistantDatabaseTest {
     return counts.get(1);
   }
 
-  private static List<Squirrel> newApps(Rig rig) {
+  /** Each app also has alerts, a schedule and a webhook, which must cost a publish nothing. */
+  private static List<Squirrel> newApps(Rig rig, int count) {
     List<Squirrel> apps =
-        Stream.generate(rig::newApp).limit(APPS).map(rig.engine()::admin).toList();
+        Stream.generate(rig::newApp).limit(count).map(rig.engine()::admin).toList();
     for (Squirrel app : apps) {
       app.subscriptions()
           .put("one", SubscriptionSettings.builder(TargetSettings.pull(), "t").build());
       app.subscriptions()
-          .put("other", SubscriptionSettings.builder(TargetSettings.pull(), "t").build());
+          .put(
+              "other",
+              SubscriptionSettings.builder(TargetSettings.pull(), "t", "_squirrel.#").build());
+      app.sources().put("never", new Source.Schedule("99999999999", "UTC", "t"));
+      app.sources().put("hook", new Source.Webhook("t", WebhookVerification.path()));
     }
     return apps;
   }

@@ -9,17 +9,18 @@ import dev.squirrelmq.engine.rules.Transitions;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.tx.AppTransaction;
+import dev.squirrelmq.engine.tx.Leases;
 import dev.squirrelmq.engine.tx.WriteJob;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Leases due deliveries to the consumers that wait, first come first served. */
 record LeaseJob(long subscriptionId, List<OpenPull> pulls) {
@@ -33,6 +34,21 @@ record LeaseJob(long subscriptionId, List<OpenPull> pulls) {
 
   long cost() {
     return WriteJob.ROW * wanted(pulls) / 4;
+  }
+
+  /** Names the rows that a job needs for the pulls that are open when those rows are read. */
+  static void prepare(AppTransaction tx, long subscriptionId, Supplier<List<OpenPull>> open) {
+    SubscriptionRow subscription = tx.app().subscription(subscriptionId);
+    if (subscription == null || subscription.paused()) {
+      return;
+    }
+    if (subscription.settings().ratePerSecond() != null) {
+      tx.buckets().expect(subscriptionId);
+    }
+    tx.leases()
+        .expect(
+            subscriptionId,
+            () -> limit(open.get(), bucket(tx, subscription)) + pushes(tx, subscription));
   }
 
   Result run(AppTransaction tx) {
@@ -64,26 +80,22 @@ record LeaseJob(long subscriptionId, List<OpenPull> pulls) {
       Map<OpenPull, SquirrelException> refusals,
       long returnAt) {
     long now = tx.now();
-    Double rate = subscription.settings().ratePerSecond();
-    TokenBucket bucket = rate == null ? null : new TokenBucket(tx, subscriptionId, rate);
+    TokenBucket bucket = bucket(tx, subscription);
     if (bucket != null && bucket.available() == 0) {
       return new Result(
           Map.of(), refusals, true, Math.min(returnAt, now + bucket.waitFor(1).toMillis()));
     }
-    int limit =
-        Math.min(
-            wanted(allowed), bucket == null ? MOST : Math.min(bucket.available(), Limits.BATCH));
-    // Just after its target was changed to pull, a subscription may still have pushes under way.
-    int pushes = tx.inFlight().count(subscription).orElse(0);
+    int limit = limit(allowed, bucket);
+    int pushes = pushes(tx, subscription);
+    Leases.Due stored = tx.leases().due(subscriptionId, limit + pushes);
     List<Pending> found =
-        tx.leases().due(subscriptionId, limit + pushes).stream()
+        stored.deliveries().stream()
             .filter(delivery -> pushes == 0 || tx.inFlight().holdBack(delivery.key()))
             .limit(limit)
             .toList();
+    boolean sawAll = stored.isAll() && found.size() < limit;
     long nextDueAt =
-        Math.min(
-            found.size() < limit ? tx.leases().nextDue(subscriptionId) : Pending.NEVER,
-            pushes == 0 ? Pending.NEVER : now + PUSH_RECHECK_MILLIS);
+        Math.min(stored.nextRetryAt(), pushes == 0 ? Pending.NEVER : now + PUSH_RECHECK_MILLIS);
     Deque<Pending> due = new ArrayDeque<>();
     Transitions transitions = new Transitions(tx, subscription);
     for (Pending delivery : found) {
@@ -98,8 +110,7 @@ record LeaseJob(long subscriptionId, List<OpenPull> pulls) {
     if (bucket != null && !shares.isEmpty()) {
       bucket.take(shares.values().stream().mapToInt(List::size).sum());
     }
-    return new Result(
-        shares, refusals, found.size() < limit && due.isEmpty(), Math.min(returnAt, nextDueAt));
+    return new Result(shares, refusals, sawAll && due.isEmpty(), Math.min(returnAt, nextDueAt));
   }
 
   /** Takes deliveries from {@code due}, up to one reply's worth of bytes in all. */
@@ -118,20 +129,10 @@ record LeaseJob(long subscriptionId, List<OpenPull> pulls) {
     return shares;
   }
 
-  /**
-   * Leases the deliveries, with one statement for each lease duration. Updates the shares in place.
-   */
+  /** Leases the deliveries, and updates the shares in place. */
   private static void grant(AppTransaction tx, Map<OpenPull, List<Pending>> shares) {
-    shares.entrySet().stream()
-        .collect(Collectors.groupingBy(share -> share.getKey().request().lease()))
-        .forEach(
-            (duration, alike) -> {
-              List<Pending> due =
-                  alike.stream().flatMap(share -> share.getValue().stream()).toList();
-              Iterator<Pending> leased =
-                  tx.leases().lease(due, tx.now() + duration.toMillis()).iterator();
-              alike.forEach(share -> share.getValue().replaceAll(before -> leased.next()));
-            });
+    shares.replaceAll(
+        (pull, share) -> tx.leases().lease(share, tx.now() + pull.request().lease().toMillis()));
   }
 
   /**
@@ -149,6 +150,21 @@ record LeaseJob(long subscriptionId, List<OpenPull> pulls) {
         allowed.stream().mapToLong(pull -> pull.request().maxWait().toMillis()).max().orElse(0);
     tx.changes(subscriptionId).setPulledAt(tx.now() + Math.min(step, longestWait));
     return tx.now() + step;
+  }
+
+  private static @Nullable TokenBucket bucket(AppTransaction tx, SubscriptionRow subscription) {
+    Double rate = subscription.settings().ratePerSecond();
+    return rate == null ? null : new TokenBucket(tx, subscription.id(), rate);
+  }
+
+  private static int limit(List<OpenPull> pulls, @Nullable TokenBucket bucket) {
+    return Math.min(
+        wanted(pulls), bucket == null ? MOST : Math.min(bucket.available(), Limits.BATCH));
+  }
+
+  /** Just after its target was changed to pull, a subscription may still have pushes under way. */
+  private static int pushes(AppTransaction tx, SubscriptionRow subscription) {
+    return tx.inFlight().count(subscription).orElse(0);
   }
 
   private static int wanted(List<OpenPull> pulls) {

@@ -169,6 +169,10 @@ final class PullDispatcher {
     }
   }
 
+  private synchronized List<OpenPull> openPulls() {
+    return List.copyOf(pulls);
+  }
+
   private synchronized LeaseJob begin(QueuedLease lease) {
     forget(lease);
     serving = lease;
@@ -286,6 +290,11 @@ final class PullDispatcher {
     @Override
     public long cost() {
       return new LeaseJob(subscriptionId, served).cost();
+    }
+
+    @Override
+    public void prepare(AppTransaction tx) {
+      LeaseJob.prepare(tx, subscriptionId, PullDispatcher.this::openPulls);
     }
 
     @Override

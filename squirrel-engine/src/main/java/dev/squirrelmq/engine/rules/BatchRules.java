@@ -2,6 +2,7 @@ package dev.squirrelmq.engine.rules;
 
 import dev.squirrelmq.engine.tx.AppTransaction;
 import dev.squirrelmq.engine.tx.PhaseRules;
+import java.util.List;
 
 /** The rules that a transaction runs around its jobs. */
 public final class BatchRules implements PhaseRules {
@@ -10,13 +11,10 @@ public final class BatchRules implements PhaseRules {
     WideFanOut.step(tx);
   }
 
-  /**
-   * One rule can give another more to do: an overflow frees an order key and makes a dead letter.
-   */
   @Override
-  public void finishDeferred(AppTransaction tx) {
-    while (!tx.deferred().isEmpty()) {
-      new OrderKeyQueues(tx).update();
+  public void doDeferred(List<AppTransaction> apps) {
+    OrderKeyQueues.update(apps);
+    for (AppTransaction tx : apps) {
       new Overflow(tx).trimGrownBacklogs();
       new DeadLetters(tx).publishCopies();
       new Alerts(tx).update();

@@ -8,6 +8,7 @@ import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
 import dev.squirrelmq.engine.tx.AppTransaction;
 import dev.squirrelmq.engine.tx.DeferredWork;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +19,7 @@ record OrderKeyQueues(AppTransaction tx) {
 
   /** Adds a delivery as blocked, until {@link #update} finds its place. */
   void join(Pending delivery, @Nullable WholeMessage message) {
-    OrderKey.Name name =
-        new OrderKey.Name(delivery.key().subscriptionId(), requireNonNull(delivery.orderKey()));
+    OrderKey.Name name = nameOf(delivery);
     tx.setPending(delivery.asBlocked(0));
     tx.orderKeys().expect(name);
     tx.deferred().departures().remove(delivery.key());
@@ -35,13 +35,31 @@ record OrderKeyQueues(AppTransaction tx) {
   /**
    * Places the deliveries that have joined, and then lets the next one go where the first has left.
    */
-  void update() {
+  static void update(List<AppTransaction> apps) {
+    Map<OrderKey.Name, OrderKeyQueues> withQueue = new HashMap<>();
+    for (AppTransaction tx : apps) {
+      OrderKeyQueues queues = new OrderKeyQueues(tx);
+      queues.placeArrivals();
+      queues.vacate().forEach(name -> withQueue.put(name, queues));
+    }
+    if (withQueue.isEmpty()) {
+      return;
+    }
+    List<AppTransaction> asking =
+        withQueue.values().stream().map(OrderKeyQueues::tx).distinct().toList();
+    for (Pending next :
+        AppTransaction.flushAndQuery(
+            asking, tables -> tables.pending().nextInLine(withQueue.keySet()))) {
+      requireNonNull(withQueue.remove(nameOf(next))).letGo(next);
+    }
+    withQueue.forEach((name, queues) -> queues.tx.orderKeys().set(name, null));
+  }
+
+  private void placeArrivals() {
     List<DeferredWork.Arrival> arrivals = tx.deferred().arrivals();
     arrivals.forEach(arrival -> tx.pending().expect(arrival.delivery()));
     arrivals.forEach(this::place);
     arrivals.clear();
-    advance();
-    tx.deferred().departures().clear();
   }
 
   private void place(DeferredWork.Arrival arrival) {
@@ -64,33 +82,33 @@ record OrderKeyQueues(AppTransaction tx) {
     }
   }
 
-  private void advance() {
-    Map<OrderKey.Name, OrderKey> vacated = new HashMap<>();
-    tx.deferred()
-        .departures()
-        .forEach(
-            (delivery, name) -> {
-              OrderKey line = tx.orderKeys().get(name);
-              if (line != null && line.holderId() == delivery.messageId()) {
-                vacated.put(name, line);
-              }
-            });
-    List<OrderKey.Name> withQueue =
-        vacated.values().stream()
-            .filter(line -> line.lastSequence() > 0)
-            .map(OrderKey::key)
-            .toList();
-    for (Pending next :
-        withQueue.isEmpty()
-            ? List.<Pending>of()
-            : tx.pending()
-                .found(tx.flushAndQuery(tables -> tables.pending().nextInLine(withQueue)))) {
-      OrderKey.Name name =
-          new OrderKey.Name(next.key().subscriptionId(), requireNonNull(next.orderKey()));
-      OrderKey line = requireNonNull(vacated.remove(name));
-      tx.orderKeys().set(name, new OrderKey(name, next.key().messageId(), line.lastSequence()));
-      tx.setPending(next.asReady());
+  /** Frees the keys whose first delivery has left, but returns those for which others may wait. */
+  private List<OrderKey.Name> vacate() {
+    List<OrderKey.Name> withQueue = new ArrayList<>();
+    for (Map.Entry<DeliveryKey, OrderKey.Name> departure : tx.deferred().departures().entrySet()) {
+      OrderKey line = tx.orderKeys().get(departure.getValue());
+      if (line == null || line.holderId() != departure.getKey().messageId()) {
+        continue;
+      }
+      if (line.lastSequence() > 0) {
+        withQueue.add(line.key());
+      } else {
+        tx.orderKeys().set(line.key(), null);
+      }
     }
-    vacated.keySet().forEach(name -> tx.orderKeys().set(name, null));
+    tx.deferred().departures().clear();
+    return withQueue;
+  }
+
+  private void letGo(Pending next) {
+    OrderKey line = requireNonNull(tx.orderKeys().get(nameOf(next)));
+    tx.pending().found(List.of(next));
+    tx.orderKeys()
+        .set(line.key(), new OrderKey(line.key(), next.key().messageId(), line.lastSequence()));
+    tx.setPending(next.asReady());
+  }
+
+  private static OrderKey.Name nameOf(Pending delivery) {
+    return new OrderKey.Name(delivery.key().subscriptionId(), requireNonNull(delivery.orderKey()));
   }
 }

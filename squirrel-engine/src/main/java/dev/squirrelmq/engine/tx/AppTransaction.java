@@ -199,8 +199,13 @@ public final class AppTransaction {
 
   /** Writes the changes so far, and then runs a query that sees them. */
   public <T> T flushAndQuery(Function<Tables, T> query) {
-    flush();
-    return query.apply(tables);
+    return flushAndQuery(List.of(this), query);
+  }
+
+  /** The same for one or more apps of a batch, which share the statements. */
+  public static <T> T flushAndQuery(List<AppTransaction> apps, Function<Tables, T> query) {
+    flush(apps);
+    return query.apply(apps.get(0).tables);
   }
 
   /**
@@ -208,7 +213,7 @@ public final class AppTransaction {
    * deliveries are read anew afterwards.
    */
   public void flushAndUpdate(Consumer<Tables> update) {
-    flush();
+    flush(List.of(this));
     update.accept(tables);
     messages.forget();
     finished.forget();
@@ -216,7 +221,7 @@ public final class AppTransaction {
 
   /** Writes the changes so far, and frees the memory of the pending deliveries. */
   public void flushAndForget() {
-    flush();
+    flush(List.of(this));
     pending.forget();
   }
 
@@ -269,6 +274,7 @@ public final class AppTransaction {
   /** Hands over the rows that have changed so far. */
   void drainTo(WriteSet changes) {
     messages.drainTo(changes);
+    leases.drainTo(changes);
     pending.drainTo(changes.pending);
     finished.drainTo(changes.finished);
     orderKeys.drainTo(changes.orderKeys);
@@ -310,10 +316,10 @@ public final class AppTransaction {
         .collect(Collectors.toMap(slot -> slot, slot -> opening.published()));
   }
 
-  private void flush() {
+  private static void flush(List<AppTransaction> apps) {
     WriteSet changes = new WriteSet();
-    drainTo(changes);
-    changes.writeTo(tables);
+    apps.forEach(tx -> tx.drainTo(changes));
+    changes.writeTo(apps.get(0).tables);
   }
 
   private static <T> List<T> each(List<AppTransaction> apps, Function<AppTransaction, T> part) {

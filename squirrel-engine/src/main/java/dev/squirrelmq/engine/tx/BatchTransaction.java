@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Runs one batch of jobs in one database transaction, in four phases: lock, read, apply and write.
@@ -81,12 +82,32 @@ final class BatchTransaction {
   private void apply(List<AppJobs> apps) {
     List<AppTransaction> all = transactions(apps);
     all.stream().filter(tx -> tx.fanOut() != null).forEach(rules::continueFanOut);
-    for (boolean last : List.of(false, true)) {
-      apps.forEach(app -> runJobs(app.tx(), app.jobs(last)));
-      AppTransaction.readForDeferredWork(all);
-      all.stream().filter(tx -> !tx.appDeleted()).forEach(rules::finishDeferred);
-    }
+    apps.forEach(app -> runJobs(app.tx(), app.jobs(false)));
+    finishDeferred(all);
+    Leases.readExpected(living(all).map(AppTransaction::leases).toList());
+    apps.forEach(app -> runJobs(app.tx(), app.jobs(true)));
+    finishDeferred(all);
     removeOldMessages(all);
+  }
+
+  /**
+   * One rule can give another more to do: an overflow frees an order key and makes a dead letter.
+   */
+  private void finishDeferred(List<AppTransaction> apps) {
+    List<AppTransaction> busy = withDeferredWork(apps);
+    while (!busy.isEmpty()) {
+      AppTransaction.readForDeferredWork(busy);
+      rules.doDeferred(busy);
+      busy = withDeferredWork(busy);
+    }
+  }
+
+  private static List<AppTransaction> withDeferredWork(List<AppTransaction> apps) {
+    return living(apps).filter(tx -> !tx.deferred().isEmpty()).toList();
+  }
+
+  private static Stream<AppTransaction> living(List<AppTransaction> apps) {
+    return apps.stream().filter(tx -> !tx.appDeleted());
   }
 
   /** Checks the messages again under the lock, because a replay may have come first. */
@@ -96,10 +117,12 @@ final class BatchTransaction {
     if (cutoffs.isEmpty()) {
       return;
     }
-    WriteSet changes = new WriteSet();
-    apps.forEach(tx -> tx.drainTo(changes));
-    changes.writeTo(tables);
-    List<Long> atRest = tables.cleanup().atRest(cutoffs).keySet().stream().sorted().toList();
+    List<Long> atRest =
+        AppTransaction.flushAndQuery(apps, written -> written.cleanup().atRest(cutoffs))
+            .keySet()
+            .stream()
+            .sorted()
+            .toList();
     tables
         .cleanup()
         .removeMessages(atRest)

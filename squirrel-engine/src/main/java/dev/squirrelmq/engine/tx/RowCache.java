@@ -67,7 +67,7 @@ public final class RowCache<K, R extends Keyed<K>> {
     return before;
   }
 
-  /** Takes note of a change that has been made in the table itself. */
+  /** Takes note of a change that the caller writes by other means. */
   void written(R row) {
     changeCount++;
     slots.put(row.key(), new Slot<>(row.key(), row));
@@ -79,14 +79,12 @@ public final class RowCache<K, R extends Keyed<K>> {
     return slot != null && !slot.stored;
   }
 
-  /** Writes all changes but the new rows that are picked, and returns those. */
-  List<R> flushExcept(Predicate<R> picked) {
+  /** Hands over all changes but the new rows that are picked, and returns those. */
+  List<R> drainExcept(WriteSet.Rows<K, R> changes, Predicate<R> picked) {
     List<Slot<K, R>> held = new ArrayList<>();
     dirty.removeIf(
         slot -> !slot.stored && slot.row != null && picked.test(slot.row) && held.add(slot));
-    WriteSet.Rows<K, R> changes = new WriteSet.Rows<>();
     drainTo(changes);
-    changes.writeTo(table);
     dirty.addAll(held);
     return held.stream().map(slot -> requireNonNull(slot.row)).toList();
   }

@@ -11,6 +11,7 @@ import dev.squirrelmq.engine.spi.store.Keyed;
 import dev.squirrelmq.engine.spi.store.KeyedTable;
 import dev.squirrelmq.engine.spi.store.OrderKey;
 import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.PendingTable;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
@@ -26,6 +27,7 @@ import java.util.Map;
 final class WriteSet {
   final List<WholeMessage> messages = new ArrayList<>();
   final Map<StoredMessage, Long> copies = new LinkedHashMap<>();
+  final List<Pending> leases = new ArrayList<>();
   final Rows<DeliveryKey, Pending> pending = new Rows<>();
   final Rows<DeliveryKey, Finished> finished = new Rows<>();
   final Rows<OrderKey.Name, OrderKey> orderKeys = new Rows<>();
@@ -39,7 +41,7 @@ final class WriteSet {
   void writeTo(Tables tables) {
     tables.messages().add(messages);
     tables.messages().copy(copies);
-    pending.writeTo(tables.pending());
+    writePendingTo(tables.pending());
     finished.writeTo(tables.finished());
     orderKeys.writeTo(tables.orderKeys());
     buckets.writeTo(tables.allowances());
@@ -49,6 +51,12 @@ final class WriteSet {
     tables.history().snapshotApps(appSnapshots);
     tables.counters().add(counters);
     tables.apps().save(apps);
+  }
+
+  /** The leases go first, because a delivery may have changed again after its lease. */
+  void writePendingTo(PendingTable table) {
+    table.lease(leases);
+    pending.writeTo(table);
   }
 
   /** The changes to one table. No key occurs twice. */

@@ -200,6 +200,14 @@ final class MySqlStatements {
                WHERE subscription_id = ? AND order_key = ? AND stage = 'blocked' ORDER BY place LIMIT 1)"""
                   .formatted(Columns.PENDING),
               1);
+      case FIND_FIRST_DUE_PENDING ->
+          union(
+              "",
+              """
+              (SELECT %s FROM {delivery USING delivery_due}
+               WHERE subscription_id = ? AND due_at >= ? AND due_at <= ? ORDER BY due_at, message_id LIMIT ?)"""
+                  .formatted(Columns.PENDING),
+              1);
       case FIND_OLDEST_PENDING ->
           union(
               "",

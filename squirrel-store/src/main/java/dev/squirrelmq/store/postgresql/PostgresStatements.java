@@ -202,6 +202,12 @@ final class PostgresStatements {
             WHERE subscription_id = r.subscription_id AND order_key = r.order_key AND stage = 'blocked'
             ORDER BY place LIMIT 1 OFFSET 0) found"""
               .formatted(Columns.PENDING);
+      case FIND_FIRST_DUE_PENDING ->
+          """
+          SELECT found.* FROM unnest(?::int8[], ?::int8[], ?::int8[], ?::int4[]) AS r(id, low, high, most), LATERAL (
+            SELECT %s FROM delivery WHERE subscription_id = r.id AND due_at >= r.low AND due_at <= r.high
+            ORDER BY due_at, message_id LIMIT r.most) found"""
+              .formatted(Columns.PENDING);
       case FIND_OLDEST_PENDING ->
           """
           SELECT found.* FROM unnest(?::int8[]) AS r(subscription_id), LATERAL (

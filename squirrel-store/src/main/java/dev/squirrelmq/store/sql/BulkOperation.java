@@ -67,6 +67,8 @@ public enum BulkOperation {
   FIND_PENDING_OF_MESSAGES,
   /** subscription_id, order_key → {@link Columns#PENDING} of the first blocked delivery. */
   FIND_NEXT_IN_LINE,
+  /** subscription_id, lowest due_at, highest due_at, limit → {@link Columns#PENDING}. */
+  FIND_FIRST_DUE_PENDING,
   /** subscription_id → subscription_id, owed_since of the delivery with the lowest message id. */
   FIND_OLDEST_PENDING,
   /** subscription_id → subscription_id, the least due_at, the least alarm_at. */

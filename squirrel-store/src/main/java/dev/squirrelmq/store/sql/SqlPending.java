@@ -41,11 +41,13 @@ record SqlPending(SqlSession sql) implements PendingTable {
   }
 
   @Override
-  public void lease(List<Pending> rows, long since, long until) {
+  public void lease(List<Pending> leased) {
     sql.updateEach(
         BulkOperation.LEASE_PENDING,
-        rows,
-        row -> SqlSession.row(since, until, row.key().subscriptionId(), row.key().messageId()));
+        leased,
+        row ->
+            SqlSession.row(
+                row.startedAt(), row.until(), row.key().subscriptionId(), row.key().messageId()));
   }
 
   @Override
@@ -60,6 +62,15 @@ record SqlPending(SqlSession sql) implements PendingTable {
       due.addAll(sql.query(between, SqlPending::read, subscriptionId, 0L, 0L, limit - due.size()));
     }
     return due;
+  }
+
+  @Override
+  public List<Pending> firstDue(Collection<DueRange> ranges) {
+    return sql.queryEach(
+        BulkOperation.FIND_FIRST_DUE_PENDING,
+        SqlPending::read,
+        ranges,
+        range -> SqlSession.row(range.subscriptionId(), range.from(), range.to(), range.limit()));
   }
 
   @Override

@@ -192,6 +192,12 @@ final class SqliteStatements {
           SELECT %s FROM delivery
           WHERE subscription_id = ? AND order_key = ? AND stage = 'blocked' ORDER BY place LIMIT 1"""
                   .formatted(Columns.PENDING));
+      case FIND_FIRST_DUE_PENDING ->
+          new SingleRowStatement(
+              """
+          SELECT %s FROM delivery WHERE subscription_id = ? AND due_at >= ? AND due_at <= ?
+          ORDER BY due_at, message_id LIMIT ? + 0"""
+                  .formatted(Columns.PENDING));
       case FIND_OLDEST_PENDING ->
           new SingleRowStatement(
               """

@@ -13,6 +13,7 @@ import dev.squirrelmq.engine.spi.store.MessageTable;
 import dev.squirrelmq.engine.spi.store.MessageTable.Field;
 import dev.squirrelmq.engine.spi.store.OrderKey;
 import dev.squirrelmq.engine.spi.store.Pending;
+import dev.squirrelmq.engine.spi.store.PendingTable;
 import dev.squirrelmq.engine.spi.store.Signal;
 import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoreException;
@@ -279,6 +280,12 @@ class MySqlServerTest {
         tables -> {
           tables.pending().due(1, 10, 5);
           tables.pending().nextDue(1, 10);
+          tables
+              .pending()
+              .firstDue(
+                  List.of(
+                      new PendingTable.DueRange(1, 0, 0, 5),
+                      new PendingTable.DueRange(1, 11, Pending.NEVER, 1)));
           tables.pending().alarmed(1, 10, 5);
           tables.pending().nextAlarm(1, 10);
           tables.pending().nextWork(List.of(1L, 2L));
@@ -287,7 +294,7 @@ class MySqlServerTest {
         "deliveries",
         tables -> {
           tables.pending().update(tables.pending().find(keys));
-          tables.pending().lease(tables.pending().ofMessages(ids), 1, 2);
+          tables.pending().lease(tables.pending().ofMessages(ids));
           tables.pending().remove(keys);
           tables.finished().update(tables.finished().find(keys));
         },

@@ -6,11 +6,14 @@ import java.util.Set;
 
 /** Pending deliveries: a small, hot table, kept apart from the finished ones. */
 public interface PendingTable extends KeyedTable<DeliveryKey, Pending> {
-  /** Makes stored rows leased, and leaves the rest of them as it is. */
-  void lease(List<Pending> rows, long since, long until);
+  /** Stores the leases of these deliveries, and leaves the rest of their rows as it is. */
+  void lease(List<Pending> leased);
 
   /** What may be handed out now: retries that are due, and then ready ones, oldest first. */
   List<Pending> due(long subscriptionId, long now, int limit);
+
+  /** The first deliveries of each range, all together and in any order. */
+  List<Pending> firstDue(Collection<DueRange> ranges);
 
   /** Those that are {@link Pending#isUnscreened unscreened}, oldest first. */
   List<Pending> unscreened(long subscriptionId, int limit);
@@ -36,6 +39,9 @@ public interface PendingTable extends KeyedTable<DeliveryKey, Pending> {
   List<Long> ids(long subscriptionId, IdRange range);
 
   List<Pending> ofMessages(Collection<Long> messageIds);
+
+  /** A subscription's deliveries by {@link Pending#dueAt} and then by age. Both ends count. */
+  record DueRange(long subscriptionId, long from, long to, int limit) {}
 
   /**
    * The least {@link Pending#dueAt} and the least {@link Pending#alarmAt} among a subscription's

@@ -234,6 +234,13 @@ public abstract class StoreContract {
         .containsExactly(retry, pending(1), pending(2));
     assertThat(read(tables -> tables.pending().nextDue(SUBSCRIPTION, 100)).longValue())
         .isEqualTo(200);
+    List<PendingTable.DueRange> ranges =
+        List.of(
+            new PendingTable.DueRange(SUBSCRIPTION, 0, 0, 1),
+            new PendingTable.DueRange(SUBSCRIPTION, 1, Pending.NEVER, 1),
+            new PendingTable.DueRange(SUBSCRIPTION + 1, 0, 0, 1));
+    assertThat(list(tables -> tables.pending().firstDue(ranges)))
+        .containsExactlyInAnyOrder(pending(1), retry);
     assertThat(list(tables -> tables.pending().alarmed(SUBSCRIPTION, 100, 10)))
         .extracting(delivery -> delivery.key().messageId())
         .containsExactly(6L);
@@ -323,6 +330,18 @@ public abstract class StoreContract {
   }
 
   @Test
+  void anErrorWithHalfASurrogatePairIsStored() {
+    write(tables -> tables.pending().add(List.of(pending(1))));
+
+    Pending failed = pending(1).afterFailure(Pending.Stage.RETRY, 50, "😀 cut at \ud83d");
+    write(tables -> tables.pending().update(List.of(failed)));
+
+    assertThat(list(tables -> tables.pending().find(List.of(failed.key()))))
+        .singleElement()
+        .satisfies(stored -> assertThat(stored.lastError()).startsWith("😀 cut at "));
+  }
+
+  @Test
   void leasingManyDeliveriesSparesThoseBetweenThem() {
     List<Pending> all = IntStream.rangeClosed(1, 1000).mapToObj(id -> pending(id)).toList();
     Predicate<Pending> chosen =
@@ -331,16 +350,16 @@ public abstract class StoreContract {
                 && (row.key().messageId() < 200 || row.key().messageId() > 950);
     write(tables -> tables.pending().add(all));
 
-    write(tables -> tables.pending().lease(all.stream().filter(chosen).toList(), 10, 50));
+    List<Pending> leased =
+        all.stream()
+            .filter(chosen)
+            .map(row -> row.asHandedOut(Pending.Stage.LEASED, 10, 50))
+            .toList();
 
-    List<Pending> leased = list(tables -> tables.pending().alarmed(SUBSCRIPTION, 50, 1000));
-    assertThat(leased)
-        .containsExactlyInAnyOrderElementsOf(
-            all.stream()
-                .filter(chosen)
-                .map(row -> row.asHandedOut(Pending.Stage.LEASED, 10, 50))
-                .toList());
+    write(tables -> tables.pending().lease(leased));
 
+    assertThat(list(tables -> tables.pending().alarmed(SUBSCRIPTION, 50, 1000)))
+        .containsExactlyInAnyOrderElementsOf(leased);
     assertThat(list(tables -> tables.pending().due(SUBSCRIPTION, 100, 1000)))
         .containsExactlyInAnyOrderElementsOf(all.stream().filter(chosen.negate()).toList());
   }

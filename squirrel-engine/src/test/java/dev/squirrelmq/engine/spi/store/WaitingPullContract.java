@@ -175,7 +175,7 @@ public abstract class WaitingPullContract extends RiggedContract {
         PendingTable.class.getClassLoader(),
         new Class<?>[] {PendingTable.class},
         (proxy, method, arguments) -> {
-          if (method.getName().equals("due") && !failed.getAndSet(true)) {
+          if (method.getName().equals("firstDue") && !failed.getAndSet(true)) {
             throw failure;
           }
           return method.invoke(table, arguments);
