@@ -13,6 +13,13 @@ declare namespace Api {
   interface Resource {
     name: string;
     version: string;
+    graceUntil?: string;
+  }
+
+  interface Problem {
+    code: string;
+    detail: string;
+    violation?: { field: string | null; rule: string | null; values: Record<string, string> };
   }
 
   interface App extends Resource {
@@ -203,6 +210,8 @@ declare namespace Api {
     description?: string | null;
     paused: boolean;
     secret?: string | null;
+    pauseReason?: 'key-deleted' | 'gone';
+    nextRetryAt?: string;
     health: 'ok' | 'backing-off' | 'bound-twice';
     rejections?: 'returned' | 'not-returned' | 'unknown';
     lastError?: string | null;
@@ -215,6 +224,7 @@ declare namespace Api {
     state: DeliveryState;
     deadReason?: DeadReason | null;
     attemptCount: number;
+    lastResponse?: string;
     lastError?: string | null;
     nextAttemptAt?: string | null;
   }
@@ -222,6 +232,7 @@ declare namespace Api {
   interface DeadGroup {
     deadReason: DeadReason;
     error: string;
+    response: string | null;
     count: number;
   }
 
@@ -232,6 +243,9 @@ declare namespace Api {
     to?: string;
     topic?: string;
     error?: string;
+    response?: string;
+    asOf?: string;
+    atMost?: number;
     state?: 'dead' | 'pending';
     again?: boolean;
     dryRun?: boolean;
@@ -253,6 +267,7 @@ declare namespace Api {
     deadReason?: DeadReason | null;
     discardReason?: 'keepFor' | 'filter' | 'erased' | null;
     nextAttemptAt?: string | null;
+    blockedBy?: string;
     attempts: Attempt[];
   }
 
@@ -269,6 +284,8 @@ declare namespace Api {
     orderKey?: string | null;
     idempotencyKey?: string | null;
     headers: Record<string, string>;
+    ttl?: string | null;
+    cancelledBy?: string;
     deliveries: Delivery[];
     erased: boolean;
   }

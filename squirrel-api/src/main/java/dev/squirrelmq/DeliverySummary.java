@@ -3,7 +3,11 @@ package dev.squirrelmq;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** One line in a subscription's list of deliveries. */
+/**
+ * One line in a subscription's list of deliveries.
+ *
+ * @param lastResponse the start of the reply to a dead letter's last attempt
+ */
 public record DeliverySummary(
     String messageId,
     String topic,
@@ -11,4 +15,5 @@ public record DeliverySummary(
     @Nullable DeadReason deadReason,
     int attemptCount,
     @Nullable String lastError,
-    @Nullable Instant nextAttemptAt) {}
+    @Nullable Instant nextAttemptAt,
+    @Nullable String lastResponse) {}

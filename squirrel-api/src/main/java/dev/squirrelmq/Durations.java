@@ -32,7 +32,10 @@ public final class Durations {
       duration = !text.isEmpty() && parts.matches() ? sum(parts) : Duration.parse(text);
     } catch (DateTimeParseException e) {
       throw Rules.broken(
-          field, text, "must be a duration with a unit, such as 500ms, 10s, 1h30m, 7d or PT30M");
+          field,
+          text,
+          "duration",
+          "must be a duration with a unit, such as 500ms, 10s, 1h30m, 7d or PT30M");
     } catch (ArithmeticException | NumberFormatException e) {
       throw Rules.broken(field, text, "is too long a duration");
     }

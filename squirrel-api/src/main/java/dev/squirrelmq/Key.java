@@ -9,9 +9,15 @@ import org.jspecify.annotations.Nullable;
  * A named credential in an app.
  *
  * @param token given only when the key is made or rotated
+ * @param graceUntil until when the token from before the last rotation also works
  */
 public record Key(
-    String name, Key.Settings settings, String version, Instant createdAt, @Nullable String token)
+    String name,
+    Key.Settings settings,
+    String version,
+    Instant createdAt,
+    @Nullable String token,
+    @Nullable Instant graceUntil)
     implements Resource<Key.Settings> {
   /** The key name under which the admin token acts. */
   public static final String ADMIN = "admin";

@@ -19,6 +19,7 @@ public final class Limits {
   /** Topic patterns of a subscription or a key, tenants of a key, and binding keys of a source. */
   public static final int PATTERNS = 1000;
 
+  public static final int DEAD_GROUPS = 100;
   public static final int SELECTED_IDS = 10_000;
   public static final int SEARCH_TEXT_BYTES = 1024;
   public static final int CONCURRENCY = 10_000;

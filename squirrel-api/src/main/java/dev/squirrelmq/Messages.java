@@ -21,6 +21,9 @@ public interface Messages {
   /** Newest first. */
   Page<Trace> list(MessageQuery query, Paging paging);
 
+  /** The scheduled messages that match, those that are due next first. */
+  Page<Trace> listByDueTime(MessageQuery query, Paging paging);
+
   /** Makes sure that a message is never delivered; a conflict if it has been routed. */
   Trace cancel(MessageRef message);
 
@@ -47,13 +50,21 @@ public interface Messages {
    */
   long erase(Erasure erasure);
 
-  /** When a message falls due: after a delay or at an instant. */
-  record Due(@Nullable Duration delay, @Nullable Instant deliverAt) {
+  /**
+   * When a message falls due: after a delay or at an instant.
+   *
+   * @param ifDeliverAt the due time that it must still have, so that nobody else's move is undone
+   */
+  record Due(@Nullable Duration delay, @Nullable Instant deliverAt, @Nullable Instant ifDeliverAt) {
     public Due {
       if ((delay == null) == (deliverAt == null)) {
         throw new SquirrelException.Invalid("give either delay or deliverAt");
       }
       Rules.duration("delay", delay, Duration.ZERO, Limits.LONGEST_DELAY);
+    }
+
+    public Due(@Nullable Duration delay, @Nullable Instant deliverAt) {
+      this(delay, deliverAt, null);
     }
   }
 }

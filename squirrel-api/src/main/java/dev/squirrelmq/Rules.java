@@ -34,6 +34,7 @@ public final class Rules {
       throw broken(
           field,
           name,
+          "name",
           "must be 1 to 100 letters, digits, '.', '_' or '-', starting with a letter or digit");
     }
   }
@@ -51,7 +52,10 @@ public final class Rules {
   public static void notReserved(String field, @Nullable String topic) {
     if (topic != null && isReserved(topic)) {
       throw broken(
-          field, topic, "must not begin with _squirrel, which is kept for Squirrel's own events");
+          field,
+          topic,
+          "reserved",
+          "must not begin with _squirrel, which is kept for Squirrel's own events");
     }
   }
 
@@ -67,7 +71,7 @@ public final class Rules {
     length(field, label, Limits.LABEL_BYTES);
     for (int i = 0; i < label.length(); i++) {
       if (Character.isISOControl(label.charAt(i))) {
-        throw broken(field, label, "must hold no control characters");
+        throw broken(field, label, "control-character", "must hold no control characters");
       }
     }
   }
@@ -86,16 +90,14 @@ public final class Rules {
   public static void duration(
       String field, @Nullable Duration value, Duration least, Duration most) {
     if (value != null && (value.compareTo(least) < 0 || value.compareTo(most) > 0)) {
-      throw broken(
-          field,
-          Durations.format(value),
-          "must be from " + Durations.format(least) + " to " + Durations.format(most));
+      throw outOfRange(
+          field, Durations.format(value), Durations.format(least), Durations.format(most));
     }
   }
 
   public static void range(String field, @Nullable Number value, long least, long most) {
     if (value != null && !(value.doubleValue() >= least && value.doubleValue() <= most)) {
-      throw broken(field, value.toString(), "must be from " + least + " to " + most);
+      throw outOfRange(field, value.toString(), Long.toString(least), Long.toString(most));
     }
   }
 
@@ -125,7 +127,31 @@ public final class Rules {
 
   /** The refusal of a value that breaks a rule. */
   public static SquirrelException.Invalid broken(String field, String value, String rule) {
-    return new SquirrelException.Invalid(field + " " + quote(value) + " " + rule);
+    return broken(field, value, null, rule);
+  }
+
+  /** The same, with the rule's {@link Violation#rule stable name}. */
+  public static SquirrelException.Invalid broken(
+      String field, String value, @Nullable String ruleName, String rule) {
+    return new SquirrelException.Invalid(field + " " + quote(value) + " " + rule)
+        .because(Violation.of(field, ruleName, value));
+  }
+
+  /** The refusal of a value that is not quoted, since it is long or may hold a secret. */
+  public static SquirrelException.Invalid refused(
+      String field, @Nullable String ruleName, String rule) {
+    return new SquirrelException.Invalid(field + " " + rule)
+        .because(new Violation(field, ruleName, Map.of()));
+  }
+
+  private static SquirrelException outOfRange(
+      String field, String value, String least, String most) {
+    return broken(field, value, "must be from " + least + " to " + most)
+        .because(new Violation(field, "range", Map.of("least", least, "most", most)));
+  }
+
+  private static Violation atMost(String field, String ruleName, int most) {
+    return new Violation(field, ruleName, Map.of("most", Integer.toString(most)));
   }
 
   /** A user's text, shortened and without control characters, for an error or a log. */
@@ -162,7 +188,7 @@ public final class Rules {
 
   static void rate(@Nullable Double perSecond) {
     if (perSecond != null && !(perSecond >= 0.001 && perSecond <= 1e9)) {
-      throw broken("ratePerSecond", perSecond.toString(), "must be from 0.001 to 1000000000");
+      throw outOfRange("ratePerSecond", perSecond.toString(), "0.001", "1000000000");
     }
   }
 
@@ -171,7 +197,8 @@ public final class Rules {
       String field, List<String> items, int most, BiConsumer<String, String> check) {
     if (items.size() > most) {
       throw new SquirrelException.Invalid(
-          field + " has " + items.size() + " items; at most " + most + " are allowed");
+              field + " has " + items.size() + " items; at most " + most + " are allowed")
+          .because(atMost(field, "too-many", most));
     }
     for (int i = 0; i < items.size(); i++) {
       String place = field + "[" + i + "]";
@@ -182,7 +209,7 @@ public final class Rules {
 
   static <T> T required(String field, @Nullable T value) {
     if (value == null) {
-      throw new SquirrelException.Invalid(field + " is required");
+      throw refused(field, "required", "is required");
     }
     return value;
   }
@@ -205,10 +232,15 @@ public final class Rules {
     for (Map.Entry<String, String> header : headers.entrySet()) {
       String name = header.getKey();
       if (!HEADER_NAME.matcher(name).matches()) {
-        throw broken(field + " name", name, "must be 1 to 255 letters, digits, '_', '.' or '-'");
+        throw broken(
+            field + " name",
+            name,
+            "header-name",
+            "must be 1 to 255 letters, digits, '_', '.' or '-'");
       }
       if (!seen.add(name)) {
-        throw broken(field + " name", name, "is given twice (letter case does not count)");
+        throw broken(
+            field + " name", name, "repeated", "is given twice (letter case does not count)");
       }
       String place = field + "." + name;
       String value = required(place, header.getValue());
@@ -232,7 +264,8 @@ public final class Rules {
     int bytes = utf8Length(field, value);
     if (bytes == 0 || bytes > most) {
       throw broken(
-          field, value, "has " + bytes + " bytes; it must have 1 to " + most + " UTF-8 bytes");
+              field, value, "has " + bytes + " bytes; it must have 1 to " + most + " UTF-8 bytes")
+          .because(atMost(field, "length", most));
     }
   }
 
@@ -250,7 +283,8 @@ public final class Rules {
     int bytes = utf8Length(field, value);
     if (bytes == 0 || bytes > most) {
       throw new SquirrelException.Invalid(
-          field + " has " + bytes + " bytes; it must have 1 to " + most + " UTF-8 bytes");
+              field + " has " + bytes + " bytes; it must have 1 to " + most + " UTF-8 bytes")
+          .because(atMost(field, "length", most));
     }
   }
 
@@ -261,18 +295,23 @@ public final class Rules {
       char c = i == text.length() ? '.' : text.charAt(i);
       if (c == '.') {
         if (i == start) {
-          throw broken(field, text, "must be non-empty words joined by dots");
+          throw broken(field, text, "empty-word", "must be non-empty words joined by dots");
         }
         start = i + 1;
       } else if (c == '*' || c == '#') {
         if (!wildcards) {
-          throw broken(field, text, "must hold no '*' or '#': wildcards belong in patterns");
+          throw broken(
+              field,
+              text,
+              "wildcard-in-topic",
+              "must hold no '*' or '#': wildcards belong in patterns");
         }
         if (i != start || (i + 1 < text.length() && text.charAt(i + 1) != '.')) {
-          throw broken(field, text, "may use '*' and '#' only as whole words");
+          throw broken(field, text, "wildcard-in-word", "may use '*' and '#' only as whole words");
         }
       } else if (c == '/' || Character.isISOControl(c) || Character.isSpaceChar(c)) {
-        throw broken(field, text, "must hold no white space, control characters or '/'");
+        throw broken(
+            field, text, "white-space", "must hold no white space, control characters or '/'");
       }
     }
   }

@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param topic a pattern
  * @param error the delivery's last error, as {@link Subscriptions#deadGroups} gives it
  * @param dryRun only count
+ * @param response narrows {@code error} to dead letters whose last attempt got this reply; empty
+ *     for those that got none
+ * @param asOf leaves out what became pending, died or fell due after this time on the node's clock
+ * @param atMost refuses the action, with nothing changed, if it applies to more than this many
+ * @param mustFit refuses a redrive or a replay that would take the backlog past {@code maxBacklog}
  */
 public record Selection(
     @Nullable List<String> ids,
@@ -21,7 +26,11 @@ public record Selection(
     @Nullable Instant to,
     @Nullable String topic,
     @Nullable String error,
-    boolean dryRun) {
+    boolean dryRun,
+    @Nullable String response,
+    @Nullable Instant asOf,
+    @Nullable Long atMost,
+    boolean mustFit) {
 
   public Selection {
     boolean conditions = from != null || to != null || topic != null || error != null;
@@ -35,6 +44,21 @@ public record Selection(
     if (topic != null) {
       Rules.pattern("topic", topic);
     }
+    if (response != null && error == null) {
+      throw new SquirrelException.Invalid("response narrows error, so give error too");
+    }
+    Rules.range("atMost", atMost, 0, Long.MAX_VALUE);
+  }
+
+  public Selection(
+      @Nullable List<String> ids,
+      boolean all,
+      @Nullable Instant from,
+      @Nullable Instant to,
+      @Nullable String topic,
+      @Nullable String error,
+      boolean dryRun) {
+    this(ids, all, from, to, topic, error, dryRun, null, null, null, false);
   }
 
   public static Selection everything() {
@@ -51,6 +75,20 @@ public record Selection(
   }
 
   public Selection asDryRun() {
-    return new Selection(ids, all, from, to, topic, error, true);
+    return new Selection(ids, all, from, to, topic, error, true, response, asOf, atMost, mustFit);
+  }
+
+  /** Without what comes after a time, such as {@link Overview#at}. */
+  public Selection withAsOf(Instant time) {
+    return new Selection(ids, all, from, to, topic, error, dryRun, response, time, atMost, mustFit);
+  }
+
+  /** Bound to the count of a dry run. */
+  public Selection withAtMost(long count) {
+    return new Selection(ids, all, from, to, topic, error, dryRun, response, asOf, count, mustFit);
+  }
+
+  public Selection withMustFit() {
+    return new Selection(ids, all, from, to, topic, error, dryRun, response, asOf, atMost, true);
   }
 }

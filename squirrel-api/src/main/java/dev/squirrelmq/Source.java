@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *     latest trouble
  * @param paused whether a schedule is paused
  * @param next a schedule's next five ticks; none while it is paused
+ * @param graceUntil until when the secret path from before the last rotation also works
  */
 public record Source(
     String name,
@@ -22,7 +23,8 @@ public record Source(
     @Nullable String path,
     @Nullable Refusal lastRefusal,
     @Nullable Boolean paused,
-    @Nullable List<Instant> next)
+    @Nullable List<Instant> next,
+    @Nullable Instant graceUntil)
     implements Resource<Source.Settings> {
   public Source(
       String name,
@@ -30,7 +32,7 @@ public record Source(
       String version,
       @Nullable String path,
       @Nullable Refusal lastRefusal) {
-    this(name, settings, version, path, lastRefusal, null, null);
+    this(name, settings, version, path, lastRefusal, null, null, null);
   }
 
   public Source(String name, Source.Settings settings, String version) {

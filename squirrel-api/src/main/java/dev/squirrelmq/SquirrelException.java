@@ -12,6 +12,7 @@ public abstract sealed class SquirrelException extends RuntimeException {
 
   private final int status;
   private final String code;
+  private transient @Nullable Violation violation;
 
   private SquirrelException(int status, String code, String detail, @Nullable Throwable cause) {
     super(detail, cause);
@@ -49,6 +50,17 @@ public abstract sealed class SquirrelException extends RuntimeException {
     return String.valueOf(getMessage());
   }
 
+  /** The field and the rule, if the refusal names them. */
+  public @Nullable Violation violation() {
+    return violation;
+  }
+
+  /** Names the field and the rule of a new refusal. */
+  public SquirrelException because(@Nullable Violation broken) {
+    violation = broken;
+    return this;
+  }
+
   /** How long to wait before the same call may succeed; null if repeating it will not help. */
   public @Nullable Duration retryAfter() {
     return null;
@@ -56,7 +68,7 @@ public abstract sealed class SquirrelException extends RuntimeException {
 
   /** The same refusal, saying where it applies, such as {@code "message 3"}. */
   public SquirrelException at(String place) {
-    return of(status, code, place + ": " + detail(), retryAfter());
+    return of(status, code, place + ": " + detail(), retryAfter()).because(violation);
   }
 
   /** The input is wrong (400), too large (413), or cannot be acted on (415, 422). */
@@ -69,6 +81,12 @@ public abstract sealed class SquirrelException extends RuntimeException {
 
     public Invalid(int status, String code, String detail) {
       super(status, code, detail, null);
+    }
+
+    @Override
+    public Invalid because(@Nullable Violation broken) {
+      super.because(broken);
+      return this;
     }
 
     public static Invalid tooLarge(String detail) {

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param secret what signs its pushes
  * @param rejections null unless its target is a queue
+ * @param pauseReason why Squirrel paused it; null if it is not paused, or a caller paused it
+ * @param graceUntil until when the secret from before the last rotation also signs
+ * @param nextRetryAt when the first of the deliveries that have failed is tried again
  */
 public record Subscription(
     String name,
@@ -18,7 +21,10 @@ public record Subscription(
     Health health,
     @Nullable String lastError,
     @Nullable Rejections rejections,
-    Stats stats)
+    Stats stats,
+    @Nullable PauseReason pauseReason,
+    @Nullable Instant graceUntil,
+    @Nullable Instant nextRetryAt)
     implements Resource<SubscriptionSettings> {
 
   @Override
@@ -34,6 +40,14 @@ public record Subscription(
         + ", "
         + stats
         + "]";
+  }
+
+  /** Why Squirrel paused a subscription. */
+  public enum PauseReason {
+    /** The key that owns it was deleted. Resuming it delivers to that key's former holder. */
+    KEY_DELETED,
+    /** Its receiver answered that it is gone. */
+    GONE
   }
 
   /** Whether its messages reach the receiver as they should. */

@@ -47,9 +47,15 @@ public interface Subscriptions extends Resources<SubscriptionSettings, Subscript
   /** The 100 largest groups of dead letters, largest first. */
   List<DeadGroup> deadGroups(String name);
 
+  /** The same, but dead letters whose receiver gave different replies are in different groups. */
+  List<DeadGroup> deadGroupsByResponse(String name);
+
   /** Publishes a message to this subscription alone, whatever its topics and filter. */
   Published test(String name, Envelope envelope);
 
   /** The names of the subscriptions that would get a message with this topic and tenant now. */
   List<String> matching(String topic, @Nullable String tenant);
+
+  /** The same, with those that would get it only if it had the headers that their filter names. */
+  List<String> matchingWithAnyHeaders(String topic, @Nullable String tenant);
 }

@@ -1,5 +1,6 @@
 package dev.squirrelmq;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,12 +25,15 @@ public record Trace(
     @Nullable String idempotencyKey,
     Map<String, String> headers,
     List<Leg> deliveries,
-    boolean erased) {
+    boolean erased,
+    @Nullable Duration ttl,
+    @Nullable String cancelledBy) {
 
   /**
    * The message's way to one subscription.
    *
    * @param discardReason the name of the setting that discarded it; null if a call did
+   * @param blockedBy the id of the message that holds its order key, while it waits for that key
    */
   public record Leg(
       String subscription,
@@ -37,7 +41,8 @@ public record Trace(
       @Nullable DeadReason deadReason,
       @Nullable String discardReason,
       @Nullable Instant nextAttemptAt,
-      List<Attempt> attempts) {
+      List<Attempt> attempts,
+      @Nullable String blockedBy) {
     /** The reason of a delivery that was pending or dead for its client key's whole keepFor. */
     public static final String KEEP_FOR = "keepFor";
 

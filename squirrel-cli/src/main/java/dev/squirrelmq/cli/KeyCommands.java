@@ -102,7 +102,9 @@ final class KeyCommands extends ResourceCommands<Key.Settings, Key> {
               names = "--grace",
               paramLabel = "DURATION",
               description = "How long the old one works; 1h by default.")
-          @Nullable Duration grace) {
+          @Nullable Duration grace,
+      @Mixin RotationOptions rotation) {
+    rotation.check(squirrel().keys().get(name).graceUntil(), grace);
     Key key = squirrel().keys().rotate(name, grace);
     show(key, "The new token, shown only this once: " + key.token());
   }

@@ -3,6 +3,7 @@ package dev.squirrelmq.cli;
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.MessageState;
+import dev.squirrelmq.Messages;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Trace;
 import java.time.Instant;
@@ -51,7 +52,14 @@ final class MessageFilter {
         new MessageQuery(
             topic, state, tenant, idempotencyKey, orderKey, from, to, contains, delivery);
     if (contains == null && delivery == null) {
-      task.show(paging -> task.squirrel().messages().list(query, paging), limit, table);
+      Messages messages = task.squirrel().messages();
+      task.show(
+          paging ->
+              state == MessageState.SCHEDULED
+                  ? messages.listByDueTime(query, paging)
+                  : messages.list(query, paging),
+          limit,
+          table);
     } else {
       new RunningSearch(task, table).show(query, limit);
     }

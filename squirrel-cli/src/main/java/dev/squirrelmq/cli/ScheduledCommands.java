@@ -3,6 +3,7 @@ package dev.squirrelmq.cli;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Messages;
 import dev.squirrelmq.Trace;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ final class ScheduledCommands extends ClientCommand {
     list(new MessageFilter());
   }
 
-  @Command(name = "list", description = "List scheduled messages, the last published first.")
+  @Command(name = "list", description = "List scheduled messages, those due next first.")
   void list(@Mixin MessageFilter filter) {
     filter.list(
         this,
@@ -43,12 +44,23 @@ final class ScheduledCommands extends ClientCommand {
       @Option(names = "--delay", paramLabel = "DURATION", description = "This long from now.")
           @Nullable Duration delay,
       @Option(names = "--deliver-at", paramLabel = "TIME", description = "At an RFC 3339 time.")
-          @Nullable Instant deliverAt) {
+          @Nullable Instant deliverAt,
+      @Option(
+              names = "--if-deliver-at",
+              paramLabel = "TIME",
+              description = "Only if it is still due at this time.")
+          @Nullable Instant ifDeliverAt)
+      throws IOException {
     if ((delay == null) == (deliverAt == null)) {
       throw CommandFailure.badInput("give either --delay or --deliver-at");
     }
+    if (deliverAt != null && deliverAt.isBefore(Instant.now()) && terminal().interactive()) {
+      terminal().confirm("That time has passed, so the message would go at once. Go on?");
+    }
     Trace trace =
-        squirrel().messages().reschedule(message.ref(), new Messages.Due(delay, deliverAt));
+        squirrel()
+            .messages()
+            .reschedule(message.ref(), new Messages.Due(delay, deliverAt, ifDeliverAt));
     show(trace, trace.id() + " is due at " + DisplayText.of(trace.deliverAt()) + ".");
   }
 }

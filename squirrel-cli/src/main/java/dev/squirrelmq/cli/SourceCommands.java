@@ -64,7 +64,9 @@ final class SourceCommands extends ResourceCommands<Source.Settings, Source> {
               names = "--grace",
               paramLabel = "DURATION",
               description = "How long the old path works; 1h by default.")
-          @Nullable Duration grace) {
+          @Nullable Duration grace,
+      @Mixin RotationOptions rotation) {
+    rotation.check(squirrel().sources().get(name).graceUntil(), grace);
     Source source = squirrel().sources().rotate(name, grace);
     show(source, "The new path, shown only this once: " + source.path());
   }

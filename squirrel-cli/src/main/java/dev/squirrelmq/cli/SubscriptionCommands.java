@@ -5,6 +5,7 @@ import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.Subscriptions;
 import dev.squirrelmq.TargetSettings;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ final class SubscriptionCommands extends ResourceCommands<SubscriptionSettings, 
   TextTable<Subscription> table() {
     return new TextTable<Subscription>()
         .column("NAME", Subscription::name)
-        .column("STATE", it -> it.paused() ? "paused" : it.health())
+        .column("STATE", SubscriptionCommands::state)
         .column("PENDING", it -> it.stats().pending())
         .column("DEAD", it -> it.stats().dead())
         .column("DELIVERED", it -> it.stats().delivered())
@@ -63,12 +64,12 @@ final class SubscriptionCommands extends ResourceCommands<SubscriptionSettings, 
   }
 
   @Command(name = "retry-now", description = "Send at once what waits for a retry.")
-  void retryNow(@Mixin SelectionOptions selection) {
+  void retryNow(@Mixin SelectionOptions selection) throws IOException {
     selection.act(this, "retried", (name, which) -> subscriptions().retryNow(name, which));
   }
 
   @Command(name = "discard", description = "Give pending deliveries up.")
-  void discard(@Mixin SelectionOptions selection) {
+  void discard(@Mixin SelectionOptions selection) throws IOException {
     selection.act(
         this,
         "discarded",
@@ -78,7 +79,8 @@ final class SubscriptionCommands extends ResourceCommands<SubscriptionSettings, 
   @Command(name = "replay", description = "Deliver kept messages that match and never came here.")
   void replay(
       @Mixin SelectionOptions selection,
-      @Option(names = "--again", description = "Also those that it is done with.") boolean again) {
+      @Option(names = "--again", description = "Also those that it is done with.") boolean again)
+      throws IOException {
     selection.act(this, "replayed", (name, which) -> subscriptions().replay(name, which, again));
   }
 
@@ -89,13 +91,22 @@ final class SubscriptionCommands extends ResourceCommands<SubscriptionSettings, 
               names = "--grace",
               paramLabel = "DURATION",
               description = "How long both sign; 24h by default.")
-          @Nullable Duration grace) {
+          @Nullable Duration grace,
+      @Mixin RotationOptions rotation) {
+    rotation.check(subscriptions().get(name).graceUntil(), grace);
     Subscription subscription = subscriptions().rotateSecret(name, grace);
     show(subscription, "The new secret: " + subscription.secret());
   }
 
   private Subscriptions subscriptions() {
     return squirrel().subscriptions();
+  }
+
+  private static Object state(Subscription subscription) {
+    if (subscription.pauseReason() != null) {
+      return "paused (" + DisplayText.of(subscription.pauseReason()) + ")";
+    }
+    return subscription.paused() ? "paused" : subscription.health();
   }
 
   private static String target(TargetSettings target) {

@@ -20,6 +20,8 @@ final class TraceView {
     facts.put("State", trace.state());
     facts.put("Published", DisplayText.of(trace.publishedAt()) + " by " + trace.publishedBy());
     facts.put("Due", trace.deliverAt().equals(trace.publishedAt()) ? null : trace.deliverAt());
+    facts.put("Time to live", trace.ttl());
+    facts.put("Cancelled by", trace.cancelledBy());
     facts.put(
         "Body", trace.erased() ? "erased" : trace.size() + " bytes of " + trace.contentType());
     facts.put("Tenant", trace.tenant());
@@ -40,6 +42,7 @@ final class TraceView {
               + DisplayText.of(leg.state())
               + (leg.deadReason() == null ? "" : ", " + DisplayText.of(leg.deadReason()))
               + discardReason(leg.discardReason())
+              + (leg.blockedBy() == null ? "" : ", behind " + leg.blockedBy())
               + (leg.nextAttemptAt() == null
                   ? ""
                   : ", next at " + DisplayText.of(leg.nextAttemptAt())));

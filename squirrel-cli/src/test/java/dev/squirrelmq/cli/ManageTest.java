@@ -96,6 +96,32 @@ class ManageTest extends OnANode {
   }
 
   @Test
+  void anActionIsHeldToItsCountAndToMaxBacklog() {
+    squirrel.publish("early", "x");
+    squirrel.publish("early", "y");
+    squirrel
+        .subscriptions()
+        .put("s", SubscriptionSettings.builder(TargetSettings.pull(), "#").maxBacklog(1L).build());
+
+    assertThat(shell.fails(5, "subscriptions", "replay", "s", "--all"))
+        .contains("room for 1 of these 2");
+    assertThat(
+            shell.fails(5, "subscriptions", "replay", "s", "--all", "--overflow", "--at-most", "1"))
+        .contains("nothing was changed");
+    assertThat(shell.ok("subscriptions", "replay", "s", "--all", "--overflow"))
+        .contains("2 replayed");
+  }
+
+  @Test
+  void aSecondRotationWithinTheGraceNeedsForce() {
+    shell.ok("keys", "put", "acme");
+    shell.ok("keys", "rotate", "acme");
+
+    assertThat(shell.fails(1, "keys", "rotate", "acme")).contains("--force");
+    assertThat(shell.ok("keys", "rotate", "acme", "--force")).contains("The new token");
+  }
+
+  @Test
   void aPartnerIsOnboardedAndItsTokenRotated() {
     String name = app + "-partners";
     ADMIN.ok("apps", "create", name, "--max-pending", "10");

@@ -55,7 +55,8 @@ record ApiResponse(HttpResponse<byte[]> response) {
     if (header("Content-Type").orElse("").startsWith("application/problem+json")) {
       Replies.Problem problem = as(Replies.Problem.class);
       if (problem.code() != null && problem.detail() != null) {
-        return SquirrelException.of(status, problem.code(), problem.detail(), retryAfter);
+        return SquirrelException.of(status, problem.code(), problem.detail(), retryAfter)
+            .because(problem.violation());
       }
     }
     String detail =

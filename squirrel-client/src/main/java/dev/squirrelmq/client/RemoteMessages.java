@@ -23,8 +23,17 @@ record RemoteMessages(ApiTransport endpoint) implements Messages {
 
   @Override
   public Page<Trace> list(MessageQuery query, Paging paging) {
+    return list(ApiRequest.get("messages"), query, paging);
+  }
+
+  @Override
+  public Page<Trace> listByDueTime(MessageQuery query, Paging paging) {
+    return list(ApiRequest.get("messages").query("order", "due"), query, paging);
+  }
+
+  private Page<Trace> list(ApiRequest messages, MessageQuery query, Paging paging) {
     ApiRequest call =
-        ApiRequest.get("messages")
+        messages
             .query("topic", query.topic())
             .query("state", query.state())
             .query("tenant", query.tenant())

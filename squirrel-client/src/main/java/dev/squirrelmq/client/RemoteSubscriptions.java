@@ -91,13 +91,28 @@ final class RemoteSubscriptions extends RemoteResources<SubscriptionSettings, Su
   }
 
   @Override
+  public List<DeadGroup> deadGroupsByResponse(String name) {
+    ApiRequest call = ApiRequest.get("subscriptions", checked(name), "dead-groups");
+    return endpoint.send(call.query("by", "response")).pageOf(DeadGroup.class).items();
+  }
+
+  @Override
   public Published test(String name, Envelope envelope) {
     return endpoint.send(action(name, "test").json(envelope)).as(Published.class);
   }
 
   @Override
   public List<String> matching(String topic, @Nullable String tenant) {
-    ApiRequest call = ApiRequest.get("routes").query("topic", topic).query("tenant", tenant);
+    return matching(ApiRequest.get("routes"), topic, tenant);
+  }
+
+  @Override
+  public List<String> matchingWithAnyHeaders(String topic, @Nullable String tenant) {
+    return matching(ApiRequest.get("routes").query("headers", "any"), topic, tenant);
+  }
+
+  private List<String> matching(ApiRequest routes, String topic, @Nullable String tenant) {
+    ApiRequest call = routes.query("topic", topic).query("tenant", tenant);
     return endpoint.send(call).as(Replies.Routes.class).subscriptions();
   }
 

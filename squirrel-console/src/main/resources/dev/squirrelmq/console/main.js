@@ -2,6 +2,7 @@ import { html, render } from './libraries.js';
 import { route } from './core/route.js';
 import { token } from './core/session.js';
 import { language } from './text/translate.js';
+import { keepFocus } from './shell/focus.js';
 import { Shell } from './shell/shell.js';
 import { SignIn } from './shell/sign-in.js';
 
@@ -12,4 +13,5 @@ function Console() {
   return token.use() ? html`<${Shell} key=${app ?? ''} />` : html`<${SignIn} />`;
 }
 
+keepFocus();
 render(html`<${Console} />`, document.body);

@@ -21,7 +21,10 @@ public final class SpringCron implements CronLanguage {
     String[] fields = cron.strip().split("(?U)\\s+", -1);
     if (fields.length != 5 && fields.length != 6 && !fields[0].startsWith("@")) {
       throw Rules.broken(
-          "cron", cron, "must have 5 fields, or 6 with seconds first, but has " + fields.length);
+          "cron",
+          cron,
+          "cron",
+          "must have 5 fields, or 6 with seconds first, but has " + fields.length);
     }
     try {
       CronExpression expression =
@@ -31,7 +34,8 @@ public final class SpringCron implements CronLanguage {
       return expression;
     } catch (IllegalArgumentException | DateTimeException e) {
       String reason = String.valueOf(e.getMessage()).replaceFirst(" in cron expression .*", "");
-      throw Rules.broken("cron", cron, "is not valid: " + reason.replaceAll("\\p{Cc}", " "));
+      throw Rules.broken(
+          "cron", cron, "cron", "is not valid: " + reason.replaceAll("\\p{Cc}", " "));
     }
   }
 
@@ -39,7 +43,8 @@ public final class SpringCron implements CronLanguage {
     try {
       return ZoneId.of(zone);
     } catch (DateTimeException e) {
-      throw Rules.broken("zone", zone, "must be a time zone such as Asia/Shanghai, UTC or +08:00");
+      throw Rules.broken(
+          "zone", zone, "zone", "must be a time zone such as Asia/Shanghai, UTC or +08:00");
     }
   }
 }

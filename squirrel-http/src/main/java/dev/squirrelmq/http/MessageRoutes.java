@@ -29,6 +29,7 @@ final class MessageRoutes {
   private static final String TO = "to";
   private static final String CONTAINS = "contains";
   private static final String DELIVERY = "delivery";
+  private static final String ORDER = "order";
 
   /** Types that a browser could run, and any that is not plain ASCII. */
   private static final Pattern UNSAFE_TYPE =
@@ -39,7 +40,17 @@ final class MessageRoutes {
   static List<ApiRoute> all() {
     return List.of(
         new ApiRoute(GET, "/v1/messages")
-            .query(TOPIC, STATE, TENANT, IDEMPOTENCY_KEY, ORDER_KEY, FROM, TO, CONTAINS, DELIVERY)
+            .query(
+                TOPIC,
+                STATE,
+                TENANT,
+                IDEMPOTENCY_KEY,
+                ORDER_KEY,
+                FROM,
+                TO,
+                CONTAINS,
+                DELIVERY,
+                ORDER)
             .paged()
             .blocking(MessageRoutes::list),
         new ApiRoute(POST, "/v1/erase")
@@ -80,6 +91,9 @@ final class MessageRoutes {
             query.instant(TO),
             query.text(CONTAINS),
             query.constant(DELIVERY, DeliveryState.class));
+    if (query.says(ORDER, "due")) {
+      return ListReply.reply(call, paging -> messages(call).listByDueTime(wanted, paging));
+    }
     return ListReply.reply(call, paging -> messages(call).list(wanted, paging));
   }
 

@@ -3,12 +3,14 @@ package dev.squirrelmq.http;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Violation;
 import dev.squirrelmq.json.Json;
 import dev.squirrelmq.json.Replies;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +34,7 @@ final class Problems {
     if (refusal.code().equals("store-unavailable") && refusal.getCause() != null) {
       logOnce(String.valueOf(refusal.getCause().getMessage()));
     }
-    ApiReply reply = reply(refusal.status(), refusal.code(), refusal.detail());
+    ApiReply reply = reply(refusal.status(), refusal.code(), refusal.detail(), refusal.violation());
     Duration wait = refusal.retryAfter();
     if (wait != null) {
       reply.header("Retry-After", Long.toString(Math.max(1, wait.plusMillis(999).toSeconds())));
@@ -41,9 +43,14 @@ final class Problems {
   }
 
   static ApiReply reply(int status, String code, String detail) {
+    return reply(status, code, detail, null);
+  }
+
+  private static ApiReply reply(
+      int status, String code, String detail, @Nullable Violation violation) {
     String title = HttpResponseStatus.valueOf(status).reasonPhrase();
     return ApiReply.bytes(
-        status, TYPE, Json.write(new Replies.Problem(title, status, code, detail)));
+        status, TYPE, Json.write(new Replies.Problem(title, status, code, detail, violation)));
   }
 
   static void log(Throwable unexpected) {

@@ -81,6 +81,15 @@ final class QueryString {
         : Scalars.instant(parameter, LOST_PLUS.matcher(text).replaceFirst("$1+"));
   }
 
+  /** Whether a parameter is given, which can have only this one word as its value. */
+  boolean says(String name, String word) {
+    String given = text(name);
+    if (given != null && !given.equalsIgnoreCase(word)) {
+      throw Rules.broken(name, given, "must be " + word + ", or be left out");
+    }
+    return given != null;
+  }
+
   Paging paging() {
     String limit = text(LIMIT);
     String cursor = text(CURSOR);

@@ -3,6 +3,7 @@ package dev.squirrelmq.http;
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 
+import dev.squirrelmq.DeadGroup;
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Page;
@@ -23,6 +24,8 @@ final class SubscriptionRoutes {
   private static final String STATE = "state";
   private static final String TOPIC = "topic";
   private static final String TENANT = "tenant";
+  private static final String HEADERS = "headers";
+  private static final String BY = "by";
 
   private SubscriptionRoutes() {}
 
@@ -96,10 +99,9 @@ final class SubscriptionRoutes {
             .query(STATE)
             .paged()
             .blocking(SubscriptionRoutes::deliveries),
-        new ApiRoute(GET, ONE + "dead-groups")
-            .bulk(call -> ApiReply.ok(new Page<>(of(call).deadGroups(call.subject()), null))),
+        new ApiRoute(GET, ONE + "dead-groups").query(BY).bulk(SubscriptionRoutes::deadGroups),
         new ApiRoute(GET, "/v1/routes")
-            .query(TOPIC, TENANT)
+            .query(TOPIC, TENANT, HEADERS)
             .blocking(SubscriptionRoutes::matching));
   }
 
@@ -114,12 +116,25 @@ final class SubscriptionRoutes {
     return ListReply.reply(call, paging -> of(call).deliveries(call.subject(), state, paging));
   }
 
+  private static ApiReply deadGroups(ApiCall call) {
+    List<DeadGroup> groups =
+        call.query().says(BY, "response")
+            ? of(call).deadGroupsByResponse(call.subject())
+            : of(call).deadGroups(call.subject());
+    return ApiReply.ok(new Page<>(groups, null));
+  }
+
   private static ApiReply matching(ApiCall call) {
     String topic = call.query().text(TOPIC);
     if (topic == null) {
       throw new SquirrelException.Invalid("the query parameter topic is required");
     }
-    return ApiReply.ok(new Replies.Routes(of(call).matching(topic, call.query().text(TENANT))));
+    String tenant = call.query().text(TENANT);
+    return ApiReply.ok(
+        new Replies.Routes(
+            call.query().says(HEADERS, "any")
+                ? of(call).matchingWithAnyHeaders(topic, tenant)
+                : of(call).matching(topic, tenant)));
   }
 
   private static Subscriptions of(ApiCall call) {

@@ -30,6 +30,7 @@ import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.TargetTls;
 import dev.squirrelmq.Trace;
+import dev.squirrelmq.Violation;
 import dev.squirrelmq.WebhookReply;
 import dev.squirrelmq.WebhookVerification;
 import dev.squirrelmq.engine.Gateway;
@@ -105,6 +106,7 @@ class OpenApiDocumentTest {
           entry("Source", Source.class),
           entry("SourceRefusal", Source.Refusal.class),
           entry("SourceSettings", Source.Settings.class),
+          entry("Violation", Violation.class),
           entry("WebhookReply", WebhookReply.class),
           entry("WebhookVerification", WebhookVerification.class),
           entry("Stale", Replies.Stale.class),

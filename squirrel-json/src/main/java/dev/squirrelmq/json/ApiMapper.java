@@ -17,11 +17,14 @@ import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.type.LogicalType;
+import dev.squirrelmq.DeliverySummary;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Expressions;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
+import dev.squirrelmq.Messages;
 import dev.squirrelmq.Page;
+import dev.squirrelmq.Selection;
 import dev.squirrelmq.Source;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
@@ -69,6 +72,12 @@ final class ApiMapper {
             SubscriptionSettings.class,
             TargetSettings.Amqp.class,
             TargetSettings.Http.class,
+            DeliverySummary.class,
+            Replies.Problem.class,
+            Selection.class,
+            Messages.Due.class,
+            Trace.class,
+            Trace.Leg.class,
             Trace.Attempt.class)
         .forEach(record -> mapper.addMixIn(record, OmittedWhenNull.class));
     refuseCoercion(mapper);
@@ -140,6 +149,36 @@ final class ApiMapper {
 
     @JsonInclude(NON_NULL)
     Object skipped();
+
+    @JsonInclude(NON_NULL)
+    Object violation();
+
+    @JsonInclude(NON_NULL)
+    Object graceUntil();
+
+    @JsonInclude(NON_NULL)
+    Object pauseReason();
+
+    @JsonInclude(NON_NULL)
+    Object nextRetryAt();
+
+    @JsonInclude(NON_NULL)
+    Object blockedBy();
+
+    @JsonInclude(NON_NULL)
+    Object cancelledBy();
+
+    @JsonInclude(NON_NULL)
+    Object ifDeliverAt();
+
+    @JsonInclude(NON_NULL)
+    Object asOf();
+
+    @JsonInclude(NON_NULL)
+    Object atMost();
+
+    @JsonInclude(NON_NULL)
+    Object lastResponse();
 
     @JsonInclude(NON_NULL)
     Object path();

@@ -1,7 +1,9 @@
 package dev.squirrelmq.json;
 
 import dev.squirrelmq.Delivery;
+import dev.squirrelmq.Violation;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reply bodies that have no record of their own in the API. */
 public final class Replies {
@@ -25,5 +27,6 @@ public final class Replies {
   }
 
   /** A refusal, as RFC 9457 has it. */
-  public record Problem(String title, int status, String code, String detail) {}
+  public record Problem(
+      String title, int status, String code, String detail, @Nullable Violation violation) {}
 }

@@ -15,6 +15,7 @@ import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.squirrelmq.Durations;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Violation;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,8 +41,17 @@ final class ScalarModule {
   static final class BrokenRule extends JsonMappingException {
     private static final long serialVersionUID = 1L;
 
+    private final SquirrelException refusal;
+
     BrokenRule(JsonParser parser, SquirrelException refusal) {
       super(parser, refusal.detail());
+      this.refusal = refusal;
+    }
+
+    SquirrelException at(String field) {
+      Violation broken = refusal.violation();
+      return new SquirrelException.Invalid(field + refusal.detail())
+          .because(broken == null ? null : new Violation(field, broken.rule(), broken.values()));
     }
   }
 

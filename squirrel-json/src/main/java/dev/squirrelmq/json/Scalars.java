@@ -51,7 +51,10 @@ public final class Scalars {
     Matcher parts = INSTANT.matcher(text);
     if (!parts.matches()) {
       throw Rules.broken(
-          field, text, "must be an RFC 3339 instant with an offset, such as 2030-01-31T09:00:00Z");
+          field,
+          text,
+          "instant",
+          "must be an RFC 3339 instant with an offset, such as 2030-01-31T09:00:00Z");
     }
     String seconds = requireNonNullElse(parts.group("seconds"), "00");
     String fraction = parts.group("fraction") == null ? "" : "." + parts.group("fraction");

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Violation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.invoke.MethodType;
@@ -74,7 +75,10 @@ final class StrictBinding {
           case ARRAY -> "an array";
           default -> value.asText();
         };
-    return new SquirrelException.Invalid(field + " must be " + wanted + ", not " + found);
+    return new SquirrelException.Invalid(field + " must be " + wanted + ", not " + found)
+        .because(
+            new Violation(
+                field, wanted.equals(KINDS.get(Long.class)) ? "whole-number" : null, Map.of()));
   }
 
   private static RuntimeException refusal(JsonMappingException failure, JsonNode request) {
@@ -82,8 +86,8 @@ final class StrictBinding {
       return fromConstructor;
     }
     Field field = Field.at(failure.getPath(), request);
-    if (failure instanceof ScalarModule.BrokenRule) {
-      return new SquirrelException.Invalid(field.path() + failure.getOriginalMessage());
+    if (failure instanceof ScalarModule.BrokenRule broken) {
+      return broken.at(field.path());
     }
     if (failure instanceof UnrecognizedPropertyException unknown) {
       return unknownField(field.path(), RecordFields.names(unknown.getReferringClass()));

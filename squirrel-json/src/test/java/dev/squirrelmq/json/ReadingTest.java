@@ -104,7 +104,7 @@ class ReadingTest {
       delimiter = '|',
       textBlock =
           """
-          {"idz":[],"state":"dead"}       | unknown field "idz"; known: ids, all, from, to, topic, error, dryRun, state
+          {"idz":[],"state":"dead"}       | unknown field "idz"; known: ids, all, from, to, topic, error, dryRun, response, asOf, atMost, mustFit, state
           {"selection":{},"state":"dead"} | unknown field "selection"
           {"from":1,"state":"dead"}       | from must be an RFC 3339 instant, not 1
           {"all":"yes","state":"dead"}    | all must be true or false, not the string "yes"
@@ -141,7 +141,7 @@ class ReadingTest {
 
   @Test
   void aResourceCanBeReadAsItsSettings() {
-    Key key = new Key("k", Key.Settings.owner(), "3", Instant.EPOCH, null);
+    Key key = new Key("k", Key.Settings.owner(), "3", Instant.EPOCH, null, null);
     assertThat(write(key)).startsWith("{\"name\":\"k\",\"role\":\"owner\"").doesNotContain("token");
     assertThat(Json.read(Json.write(key), Key.Settings.class)).isEqualTo(key.settings());
   }

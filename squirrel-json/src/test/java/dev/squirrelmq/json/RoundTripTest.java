@@ -53,7 +53,10 @@ class RoundTripTest {
             Subscription.Health.BACKING_OFF,
             null,
             Subscription.Rejections.NOT_RETURNED,
-            stats);
+            stats,
+            Subscription.PauseReason.KEY_DELETED,
+            AT,
+            AT);
     byte[] json = Json.write(subscription);
 
     assertThat(Json.readReply(json, Subscription.class)).isEqualTo(subscription);
@@ -141,7 +144,7 @@ class RoundTripTest {
   void aPageOfTracesIsReadBackWhateverANewerNodeAdds() {
     Trace.Attempt attempt = new Trace.Attempt(AT, 3, Trace.Outcome.FAILURE, 500, "no", "\0", null);
     Trace.Leg leg =
-        new Trace.Leg("s", DeliveryState.HANDED_OFF, null, null, null, List.of(attempt));
+        new Trace.Leg("s", DeliveryState.HANDED_OFF, null, null, null, List.of(attempt), "7");
     Trace trace =
         new Trace(
             "1",
@@ -157,7 +160,9 @@ class RoundTripTest {
             null,
             Map.of(),
             List.of(leg),
-            true);
+            true,
+            Duration.ofHours(1),
+            "k");
     Page<Trace> page = new Page<>(List.of(trace), "more", AT);
     String json = new String(Json.write(page), UTF_8).replace("\"size\"", "\"new\":[{}],\"size\"");
 

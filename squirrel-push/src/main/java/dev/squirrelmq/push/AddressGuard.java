@@ -1,8 +1,10 @@
 package dev.squirrelmq.push;
 
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Violation;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Keeps pushes away from the networks behind the firewall. */
@@ -67,8 +69,9 @@ final class AddressGuard {
   static void check(String field, InetAddress address, boolean privateAddresses) {
     if (!allows(address, privateAddresses)) {
       throw new SquirrelException.Forbidden(
-          "address-not-allowed",
-          field + "'s host " + AddressLiteral.format(address) + " is " + objection(address));
+              "address-not-allowed",
+              field + "'s host " + AddressLiteral.format(address) + " is " + objection(address))
+          .because(new Violation(field, "address-not-allowed", Map.of()));
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.squirrelmq.push;
 
-import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Rules;
 import dev.squirrelmq.TargetTls;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -50,8 +50,8 @@ final class ClientTls {
     try {
       certificates(pem).loadKeyStore(vertx);
     } catch (Exception e) {
-      throw new SquirrelException.Invalid(
-          field + " must be the text of PEM certificates, from -----BEGIN CERTIFICATE----- on");
+      throw Rules.refused(
+          field, null, "must be the text of PEM certificates, from -----BEGIN CERTIFICATE----- on");
     }
   }
 
@@ -64,17 +64,18 @@ final class ClientTls {
       key = keys.getPrivateKey(alias);
       certified = keys.getCertificateChain(alias)[0].getPublicKey();
     } catch (Exception e) {
-      throw new SquirrelException.Invalid(
-          "target.tls.key must be the PEM text of the certificate's RSA or EC key, without a"
+      throw Rules.refused(
+          "target.tls.key",
+          null,
+          "must be the PEM text of the certificate's RSA or EC key, without a"
               + " password; `openssl pkey -in FILE` prints it in that form");
     }
     if (key instanceof RSAKey rsa && rsa.getModulus().bitLength() > MOST_RSA_BITS) {
-      throw new SquirrelException.Invalid(
-          "target.tls.key may have at most " + MOST_RSA_BITS + " bits");
+      throw Rules.refused("target.tls.key", null, "may have at most " + MOST_RSA_BITS + " bits");
     }
     if (!belongTogether(key, certified)) {
-      throw new SquirrelException.Invalid(
-          "target.tls.key is not the key of the first certificate in target.tls.cert");
+      throw Rules.refused(
+          "target.tls.key", null, "is not the key of the first certificate in target.tls.cert");
     }
   }
 

@@ -41,8 +41,8 @@ record PushUrl(
     boolean secure = isSecure(field, uri);
     Matcher authority = AUTHORITY.matcher(requireNonNullElse(uri.getRawAuthority(), ""));
     if (!authority.matches()) {
-      throw new SquirrelException.Invalid(
-          field + " must name a host and at most a port, as in https://example.com:8443/hook");
+      throw Rules.refused(
+          field, "url", "must name a host and at most a port, as in https://example.com:8443/hook");
     }
     String host = ascii(field, authority.group("host"));
     InetAddress literal = AddressLiteral.parse(field, host);
@@ -69,15 +69,15 @@ record PushUrl(
   }
 
   static SquirrelException badHost(String field, String host) {
-    return Rules.broken(field + "'s host", host, "is neither a host name nor an IP address");
+    return Rules.broken(field + "'s host", host, "url", "is neither a host name nor an IP address");
   }
 
   private static URI uri(String field, String text) {
     try {
       return new URI(text);
     } catch (URISyntaxException e) {
-      throw new SquirrelException.Invalid(
-          field + " is not a URL: " + e.getReason() + " at index " + e.getIndex());
+      throw Rules.refused(
+          field, "url", "is not a URL: " + e.getReason() + " at index " + e.getIndex());
     }
   }
 
@@ -87,11 +87,12 @@ record PushUrl(
       case "http" -> false;
       case "https" -> true;
       case "lb" ->
-          throw new SquirrelException.Invalid(
-              field
-                  + " must start with http:// or https://; lb:// works only in target.url, in merged"
+          throw Rules.refused(
+              field,
+              "url",
+              "must start with http:// or https://; lb:// works only in target.url, in merged"
                   + " mode, with Spring Cloud LoadBalancer on the class path");
-      default -> throw Rules.broken(field + "'s scheme", scheme, "must be http or https");
+      default -> throw Rules.broken(field + "'s scheme", scheme, "url", "must be http or https");
     };
   }
 

@@ -1,5 +1,6 @@
 package dev.squirrelmq.push;
 
+import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
@@ -28,9 +29,10 @@ final class TargetCheck {
       AddressGuard.check(field, url.literal(), privateAddresses);
     }
     if (url.hasCredentials()) {
-      throw new SquirrelException.Invalid(
-          field
-              + " must hold no user name or password: target.auth sets the Authorization header,"
+      throw Rules.refused(
+          field,
+          "url-credentials",
+          "must hold no user name or password: target.auth sets the Authorization header,"
               + " and its secret is masked");
     }
     return url;

@@ -15,6 +15,7 @@ import dev.squirrelmq.Paging;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.client.ForwardingSquirrel;
 import java.time.Duration;
@@ -145,6 +146,11 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
     }
 
     @Override
+    public Page<Trace> listByDueTime(MessageQuery query, Paging paging) {
+      return direct.listByDueTime(query, paging);
+    }
+
+    @Override
     public Trace cancel(MessageRef message) {
       return divert(OutboxAction.CANCEL, message, null)
           ? promise(message, MessageState.CANCELLED, clock.instant())
@@ -153,6 +159,10 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
 
     @Override
     public Trace reschedule(MessageRef message, Due due) {
+      if (due.ifDeliverAt() != null) {
+        throw new SquirrelException.Invalid(
+            "ifDeliverAt cannot be checked through the outbox; use the client itself");
+      }
       Instant at =
           due.delay() == null ? requireNonNull(due.deliverAt()) : clock.instant().plus(due.delay());
       return divert(OutboxAction.RESCHEDULE, message, at)
@@ -193,7 +203,9 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
           null,
           Map.of(),
           List.of(),
-          false);
+          false,
+          null,
+          null);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { html } from '../libraries.js';
 import { ChangesButton } from '../audit/latest-changes.js';
 import { save } from '../core/api.js';
+import { SLOW } from '../core/load.js';
 import { go, href } from '../core/route.js';
 import { useIdentity } from '../core/session.js';
 import { number } from '../text/format.js';
@@ -19,7 +20,9 @@ const LIMITS = /** @type {const} */ (['ratePerSecond', 'maxPending', 'maxSubscri
 
 export function AppsCard() {
   const { app } = useIdentity();
-  const { content } = usePages({ path: 'apps', empty: null }, (/** @type {Api.App[]} */ apps) => appTable(apps, app));
+  const { content } = usePages({ path: 'apps', every: SLOW, empty: null }, (/** @type {Api.App[]} */ apps) =>
+    appTable(apps, app),
+  );
   const create = html`
     <${DialogButton} kind="small" icon="plus" dialog=${html`<${AppDialog} />`}> ${t('app.new')} <//>
   `;

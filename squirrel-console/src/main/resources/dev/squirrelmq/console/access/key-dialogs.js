@@ -1,7 +1,7 @@
 import { html, useState } from '../libraries.js';
-import { change, save } from '../core/api.js';
+import { change, isOutage, save } from '../core/api.js';
 import { firstCall, nodeUrl } from '../core/curl.js';
-import { useIdentity } from '../core/session.js';
+import { renewToken, useIdentity } from '../core/session.js';
 import { t } from '../text/translate.js';
 import { Button } from '../ui/button.js';
 import { Notice } from '../ui/content.js';
@@ -9,7 +9,8 @@ import { Copyable } from '../ui/copyable.js';
 import { closeDialog, Dialog, FormDialog } from '../ui/dialog.js';
 import { ExpressionFields } from '../ui/expression-fields.js';
 import { Check, Choice, Field, Fold, NameField } from '../ui/fields.js';
-import { asLines, asNumber, asPatterns, asText, typedIn } from '../ui/form-values.js';
+import { asList, asNumber, asPatterns, asText, typedIn } from '../ui/form-values.js';
+import { RotateDialog } from '../ui/rotate-dialog.js';
 import { toast } from '../ui/toast.js';
 
 /** Makes a key and, if the partner has an endpoint, a subscription of theirs that pushes to it. */
@@ -21,13 +22,22 @@ export function OnboardDialog() {
     const key = await save('keys', asText(values.name) ?? '', permissionsFrom(values));
     const url = asText(values.url);
     if (!url) return html`<${TokenDialog} issued=${key} />`;
-    // Whatever becomes of the subscription, the token must be shown: there is no second chance.
     const settings = { topics: key.subscribe, target: { type: 'http', url }, owner: key.name };
-    const outcome = await save('subscriptions', key.name, settings).then(
-      (made) => ({ secret: /** @type {Api.Subscription} */ (made).secret }),
-      (/** @type {Error} */ error) => ({ problem: error.message }),
-    );
-    return html`<${TokenDialog} issued=${key} ...${outcome} />`;
+    try {
+      /** @type {Api.Subscription} */
+      const { secret } = await save('subscriptions', key.name, settings);
+      return html`<${TokenDialog} issued=${key} secret=${secret} />`;
+    } catch (error) {
+      // Nobody has seen the token yet, so the key can be taken back while the user corrects the form.
+      const undone =
+        !isOutage(error) &&
+        (await change('DELETE', `keys/${key.name}`).then(
+          () => true,
+          () => false,
+        ));
+      if (undone) throw error;
+      return html`<${TokenDialog} issued=${key} problem=${/** @type {Error} */ (error).message} />`;
+    }
   }
   return html`
     <${FormDialog}
@@ -35,7 +45,7 @@ export function OnboardDialog() {
       title=${t('onboard.title')}
       action=${t('onboard.submit')}
       onSubmit=${onboard}
-      onChange=${(/** @type {Values} */ values) => setSubscribes(asPatterns(values.subscribe).length > 0)}
+      onChange=${(/** @type {Values} */ values) => setSubscribes(values.role === 'client' && asPatterns(values.subscribe).length > 0)}
     >
       <${NameField} placeholder="acme" />
       <${PermissionFields} />
@@ -71,15 +81,22 @@ export function EditKeyDialog({ edited }) {
 
 /** @param {{ name: string }} props */
 export function RotateKeyDialog({ name }) {
-  /** @param {Values} values */
-  async function rotate({ grace }) {
-    const key = await change('POST', `keys/${name}/rotate`, { body: { grace: asText(grace) } });
-    return html`<${TokenDialog} issued=${key} />`;
+  const me = useIdentity();
+  /** @param {object} body */
+  async function rotate(body) {
+    /** @type {Promise<Api.Key>} */
+    const rotation = change('POST', `keys/${name}/rotate`, { body });
+    if (name === me.key) renewToken(rotation);
+    return html`<${TokenDialog} issued=${await rotation} />`;
   }
   return html`
-    <${FormDialog} title=${t('key.rotate', { name })} action=${t('action.rotate')} onSubmit=${rotate}>
-      <${Field} name="grace" label=${t('key.grace')} value="1h" hint=${t('key.graceHint')} />
-    <//>
+    <${RotateDialog}
+      path="keys/${name}"
+      title=${t('key.rotate', { name })}
+      grace="1h"
+      hint=${t('key.graceHint')}
+      onRotate=${rotate}
+    />
   `;
 }
 
@@ -185,11 +202,11 @@ function PermissionFields({ edited }) {
  */
 function permissionsFrom(values, edited) {
   const { role, publish, subscribe, tenants, ratePerSecond, privateTargets, keepFor, when, transform } = values;
-  const named = asLines(tenants);
+  const named = asList(tenants, edited?.tenants);
   return {
     role,
-    publish: asPatterns(publish),
-    subscribe: asPatterns(subscribe),
+    publish: asPatterns(publish, edited?.publish),
+    subscribe: asPatterns(subscribe, edited?.subscribe),
     // An empty list allows no tenant. It looks like a blank field, and must not be widened to all by an edit.
     tenants: named.length || (role === 'client' && edited?.tenants?.length === 0) ? named : undefined,
     ratePerSecond: asNumber(ratePerSecond),

@@ -1,20 +1,36 @@
 import { html } from '../libraries.js';
 import { ChangesButton } from '../audit/latest-changes.js';
+import { everything } from '../core/lists.js';
+import { SLOW, useLoad } from '../core/load.js';
+import { useParameter } from '../core/route.js';
 import { useIdentity } from '../core/session.js';
 import { rate } from '../text/format.js';
 import { t } from '../text/translate.js';
-import { Card, Chips, Empty } from '../ui/content.js';
+import { Card, Chips, Empty, whenLoaded } from '../ui/content.js';
 import { DeleteDialog } from '../ui/delete-dialog.js';
 import { DialogButton } from '../ui/dialog.js';
-import { usePages } from '../ui/paging.js';
+import { FilterBox } from '../ui/filter-box.js';
+import { useFirst } from '../ui/paging.js';
 import { table } from '../ui/table.js';
 import { EditKeyDialog, RotateKeyDialog } from './key-dialogs.js';
 
 export function KeysCard() {
   const { app } = useIdentity();
   const empty = html`<${Empty} icon="key" title=${t('keys.none')} text=${t('keys.noneText')} />`;
-  const { content } = usePages({ path: 'keys', empty }, keyTable);
-  return html`<${Card} title=${t('keys.inApp', { app })}>${content}<//>`;
+  /** @type {import('../core/load.js').Loading<Api.Key[]>} */
+  const keys = useLoad((signal) => everything('keys', signal), 'keys', SLOW);
+  const wanted = useParameter('key')[0].trim().toLowerCase();
+  const found = (keys.data ?? []).filter(({ name, publish, subscribe, tenants }) =>
+    [name, ...publish, ...subscribe, ...(tenants ?? [])].some((part) => part.toLowerCase().includes(wanted)),
+  );
+  const [shown, more] = useFirst(found);
+  const list = () => html`
+    <div class="toolbar"><${FilterBox} parameter="key" label=${t('keys.filter')} /></div>
+    ${shown.length ? keyTable(shown) : html`<${Empty} icon="search" title=${t('keys.noMatch')} />`} ${more}
+  `;
+  return html`<${Card} title=${t('keys.inApp', { app })}
+    >${whenLoaded(keys, (all) => (all.length ? list() : empty))}<//
+  >`;
 }
 
 /**

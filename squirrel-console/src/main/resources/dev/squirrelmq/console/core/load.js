@@ -1,11 +1,15 @@
 import { useEffect, useState } from '../libraries.js';
-import { changes } from './api.js';
+import { changes, isOutage } from './api.js';
 
 /** How often live figures are read. The node refreshes them no faster. */
 export const LIVE = 2000;
 
+/** How often lists are read that seldom change, or that cost the node more. */
+export const SLOW = 3 * LIVE;
+
 /** A slow load is repeated less often, so that an open console stays a small part of a node's work. */
 const REST_PER_WORK = 5;
+const LONGEST_REST = 30_000;
 
 /**
  * @template T
@@ -14,6 +18,7 @@ const REST_PER_WORK = 5;
 
 /**
  * Loads data, and again after each change by the user. The last data stays while newer is on its way or fails.
+ * A load that meets an outage is repeated until the node is back.
  *
  * @template T
  * @param {(signal: AbortSignal) => Promise<T>} load
@@ -37,7 +42,9 @@ export function useLoad(load, subject, every) {
       );
       if (abort.signal.aborted) return;
       setState((before) => ({ ...(before.key === key && before), ...outcome, key }));
-      if (every) runAfter(Math.max(every, REST_PER_WORK * (performance.now() - started)));
+      const rest = Math.min(LONGEST_REST, REST_PER_WORK * (performance.now() - started));
+      if (isOutage(outcome.error)) runAfter(LIVE);
+      else if (every) runAfter(Math.max(every, rest));
     }
     /** @param {number} millis */
     function runAfter(millis) {

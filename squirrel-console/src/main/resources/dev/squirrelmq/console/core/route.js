@@ -36,3 +36,24 @@ export function href(path, query) {
 export function go(path, query) {
   location.hash = href(path, query);
 }
+
+/**
+ * Changes parameters of the present address, without a new step for the Back button.
+ *
+ * @param {Query} changed
+ */
+export function amend(changed) {
+  const [path = ''] = location.hash.slice(2).split('?');
+  history.replaceState(null, '', href(path, { ...route.get().query, ...changed }));
+  route.set(parse());
+}
+
+/**
+ * A state that is kept in the address, so that a link and the Back button bring it back.
+ *
+ * @param {string} name
+ * @returns {[string, (value: string) => void]}
+ */
+export function useParameter(name) {
+  return [route.use().query[name] ?? '', (value) => amend({ [name]: value })];
+}

@@ -18,10 +18,57 @@ export function signIn(given, remember) {
   token.set(given);
 }
 
+/** Tells the other tabs of a token that has ended, and of the token that follows it, if any. */
+const otherTabs = new BroadcastChannel(STORED);
+otherTabs.onmessage = (/** @type {MessageEvent} */ { data }) => replaceToken(data.ended, data.next);
+
+/** A rotation of the session's own token that is under way. */
+let renewal = Promise.resolve();
+
+/**
+ * @param {string | null} ended
+ * @param {string | null} next
+ */
+function replaceToken(ended, next) {
+  for (const storage of [sessionStorage, localStorage].filter((each) => each.getItem(STORED) === ended)) {
+    if (next) storage.setItem(STORED, next);
+    else storage.removeItem(STORED);
+  }
+  if (token.get() === ended) token.set(next);
+}
+
+/** @param {string | null} next */
+function replaceInEveryTab(next) {
+  otherTabs.postMessage({ ended: token.get(), next });
+  replaceToken(token.get(), next);
+}
+
 export function signOut() {
-  sessionStorage.removeItem(STORED);
-  localStorage.removeItem(STORED);
-  token.set(null);
+  replaceInEveryTab(null);
+}
+
+/**
+ * Goes on under the token that a rotation gives.
+ *
+ * @param {Promise<Api.Key>} rotation
+ */
+export function renewToken(rotation) {
+  renewal = rotation.then(
+    (key) => replaceInEveryTab(key.token ?? null),
+    () => undefined,
+  );
+}
+
+/**
+ * Ends the session if the refused token is still its own. The refusal may overtake the reply to a rotation.
+ *
+ * @param {string | null} refused
+ */
+export async function noteRefused(refused) {
+  await renewal;
+  if (refused !== token.get()) return;
+  tokenRefused.set(true);
+  replaceToken(refused, null);
 }
 
 export const IdentityContext = createContext(/** @type {Api.Identity} */ ({}));

@@ -1,7 +1,6 @@
 import { html, useState } from '../libraries.js';
-import { change, request } from '../core/api.js';
+import { change, get, request } from '../core/api.js';
 import { useLoad } from '../core/load.js';
-import { local } from '../text/format.js';
 import { t } from '../text/translate.js';
 import { ChangeButton } from '../ui/change-button.js';
 import { whenLoaded } from '../ui/content.js';
@@ -9,8 +8,6 @@ import { FormDialog, openDialog } from '../ui/dialog.js';
 import { Check, Field } from '../ui/fields.js';
 import { asInstant, asText } from '../ui/form-values.js';
 import { toast } from '../ui/toast.js';
-
-const HOUR_MILLIS = 3_600_000;
 
 /**
  * @typedef {object} Bulk
@@ -22,8 +19,25 @@ const HOUR_MILLIS = 3_600_000;
 /** @param {Bulk} bulk */
 async function perform({ name, action, selection }) {
   /** @type {{ count: number }} */
-  const { count } = await change('POST', `subscriptions/${name}/${action}`, { body: selection });
+  const { count } = await change('POST', `subscriptions/${name}/${action}`, {
+    body: { ...selection, mustFit: true },
+    patience: Infinity,
+  });
   toast(count ? t(`bulk.${action}.done`, { count }) : t('bulk.nothing'), count ? 'good' : 'warn');
+}
+
+/**
+ * Counts what an action applies to. With `asOf` and `atMost`, the action then takes nothing that came later.
+ *
+ * @param {Bulk} bulk
+ * @param {AbortSignal} signal
+ */
+async function dryRun({ name, action, selection }, signal) {
+  /** @type {Api.Overview} */
+  const { at: asOf } = await get('overview', { signal });
+  const body = { ...selection, asOf, mustFit: true, dryRun: true };
+  const reply = await request('POST', `subscriptions/${name}/${action}`, { body, signal, patience: Infinity });
+  return { asOf, atMost: /** @type {number} */ ((await reply.json()).count) };
 }
 
 /**
@@ -48,30 +62,25 @@ export function BulkButton({ kind = '', children, ...bulk }) {
 /** @param {Bulk & { onChange?: (values: Values) => void, children?: Html }} props */
 function BulkDialog({ onChange, children, ...bulk }) {
   const { name, action, selection } = bulk;
-  const counted = useLoad(async (signal) => {
-    const reply = await request('POST', `subscriptions/${name}/${action}`, {
-      body: { ...selection, dryRun: true },
-      signal,
-    });
-    return /** @type {number} */ ((await reply.json()).count);
-  }, bulk);
+  const counted = useLoad((signal) => dryRun(bulk, signal), bulk);
+  const total = counted.error ? 0 : counted.data?.atMost;
   const verb = t(`action.${action}`);
   return html`
     <${FormDialog}
       title=${t('bulk.title', { verb, name })}
       danger=${action === 'discard'}
-      action=${counted.data ? t('bulk.confirm', { verb, count: counted.data }) : verb}
-      disabled=${!counted.data}
+      action=${total ? t('bulk.confirm', { verb, count: total }) : verb}
+      disabled=${!total}
       onChange=${onChange}
-      onSubmit=${() => perform(bulk)}
+      onSubmit=${() => perform({ ...bulk, selection: { ...selection, ...counted.data } })}
     >
       ${children}
       <div class="stack" aria-live="polite">
         ${whenLoaded(
           counted,
-          (count) => html`<p>${count ? t(`bulk.${action}.ask`, { count }) : t('bulk.nothing')}</p>`,
+          ({ atMost: count }) => html`<p>${count ? t(`bulk.${action}.ask`, { count }) : t('bulk.nothing')}</p>`,
         )}
-        ${selection.error && html`<code class="error">${selection.error}</code>`}
+        ${selection.error && html`<code class="error">${[selection.error, selection.response].join('\n').trim()}</code>`}
       </div>
     <//>
   `;
@@ -79,18 +88,19 @@ function BulkDialog({ onChange, children, ...bulk }) {
 
 /** @param {{ name: string }} props */
 export function ReplayDialog({ name }) {
-  const [hourAgo] = useState(() => local(new Date(Date.now() - HOUR_MILLIS).toISOString()).slice(0, 16));
-  const [values, setValues] = useState(/** @type {Values} */ ({ from: hourAgo }));
+  const [values, setValues] = useState(/** @type {Values} */ ({}));
   const conditions = { from: asInstant(values.from), to: asInstant(values.to), topic: asText(values.topic) };
   const selection = {
     ...(Object.values(conditions).some(Boolean) ? conditions : { all: true }),
     again: Boolean(values.again),
   };
+
   return html`
     <${BulkDialog} name=${name} action="replay" selection=${selection} onChange=${setValues}>
       <p class="muted">${t('replay.text')}</p>
+
       <div class="fields">
-        <${Field} name="from" type="datetime-local" label=${t('message.from')} value=${hourAgo} />
+        <${Field} name="from" type="datetime-local" label=${t('message.from')} />
         <${Field} name="to" type="datetime-local" label=${t('message.to')} />
       </div>
       <${Field} name="topic" label=${t('message.topicOrPattern')} placeholder="#" />

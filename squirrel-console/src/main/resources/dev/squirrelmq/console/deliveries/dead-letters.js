@@ -1,4 +1,5 @@
 import { html, useState } from '../libraries.js';
+import { SLOW } from '../core/load.js';
 import { useIdentity } from '../core/session.js';
 import { MessageLink } from '../messages/message-table.js';
 import { number } from '../text/format.js';
@@ -9,16 +10,19 @@ import { table } from '../ui/table.js';
 import { BulkButton } from './bulk-dialogs.js';
 
 /**
- * The dead letters of a subscription that ended in one error, to be picked one by one.
+ * The dead letters of a subscription that ended in one error and one reply, to be picked one by one.
  *
- * @param {{ name: string, error: string }} props
+ * @param {{ name: string, error: string, response: string }} props
  */
-export function DeadLetters({ name, error }) {
+export function DeadLetters({ name, error, response }) {
   const { content } = usePages(
     {
       path: `subscriptions/${name}/deliveries`,
       query: { state: 'dead' },
-      keep: (/** @type {Api.DeliverySummary} */ letter) => (letter.lastError ?? '') === error,
+      keep: (/** @type {Api.DeliverySummary} */ letter) =>
+        (letter.lastError ?? '') === error && (letter.lastResponse ?? '') === response,
+      part: error + response,
+      every: SLOW,
       empty: html`<${Empty} icon="check" title=${t('dead.none')} />`,
     },
     (letters) => html`<${Picker} name=${name} letters=${letters} />`,

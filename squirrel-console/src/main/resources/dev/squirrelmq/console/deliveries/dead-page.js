@@ -1,11 +1,11 @@
 import { html, useState } from '../libraries.js';
 import { get } from '../core/api.js';
-import { useLoad } from '../core/load.js';
+import { SLOW, useLoad } from '../core/load.js';
 import { href } from '../core/route.js';
 import { useSubscriptions } from '../subscriptions/live.js';
 import { number } from '../text/format.js';
 import { t } from '../text/translate.js';
-import { Card, Empty, Heading, whenLoaded } from '../ui/content.js';
+import { Card, Empty, Heading, Notice, whenLoaded } from '../ui/content.js';
 import { Icon } from '../ui/icon.js';
 import { useFirst } from '../ui/paging.js';
 import { BulkButton } from './bulk-dialogs.js';
@@ -14,10 +14,10 @@ import { DeadLetters } from './dead-letters.js';
 const SUBSCRIPTIONS_AT_A_TIME = 10;
 const GROUPS_AT_A_TIME = 8;
 
-/** Grouping reads every dead letter of a subscription, so it is not done as often as counters are read. */
-const REGROUP_MILLIS = 5000;
+/** The node names only this many groups, the largest. */
+const MOST_GROUPS = 100;
 
-/** @typedef {{ error: string, count: number, reasons: Api.DeadReason[] }} Group */
+/** @typedef {{ error: string, response: string, count: number, reasons: Api.DeadReason[] }} Group */
 
 /** @param {{ only: string }} props the name of a subscription, or empty for all */
 export function DeadPage({ only }) {
@@ -39,11 +39,17 @@ export function DeadPage({ only }) {
 /** @param {Api.Subscription} props */
 function Groups({ name, stats }) {
   const loading = useLoad(
-    async (signal) => byError(await get(`subscriptions/${name}/dead-groups`, { signal })),
+    async (signal) =>
+      byError(
+        await get(`subscriptions/${name}/dead-groups`, { query: { by: 'response' }, signal, patience: Infinity }),
+      ),
     name,
-    REGROUP_MILLIS,
+    SLOW,
   );
-  const [shown, more] = useFirst(loading.data ?? [], GROUPS_AT_A_TIME);
+  const groups = loading.data ?? [];
+  const [shown, more] = useFirst(groups, GROUPS_AT_A_TIME);
+  const cut = groups.flatMap(({ reasons }) => reasons).length >= MOST_GROUPS;
+  const ungrouped = stats.dead - groups.reduce((sum, { count }) => sum + count, 0);
   const title = html`
     <a href=${href(`subscriptions/${name}`)}>${name}</a>
     <span class="muted">${t('dead.count', { count: stats.dead })}</span>
@@ -55,48 +61,52 @@ function Groups({ name, stats }) {
   return html`
     <${Card} title=${title} actions=${actions}>
       ${whenLoaded(loading, () =>
-        shown.map((group) => html`<${GroupRow} key=${group.error} name=${name} ...${group} />`),
+        shown.map((group) => html`<${GroupRow} key=${group.error + group.response} name=${name} ...${group} />`),
       )}
-      ${more}
+      ${more} ${cut && ungrouped > 0 && html`<${Notice} tone="info">${t('dead.ungrouped', { count: ungrouped })}<//>`}
     <//>
   `;
 }
 
 /**
- * A selection names an error but no reason, so groups that differ only in their reason are shown as one.
+ * A selection names an error and a reply but no reason, so groups that differ only in their reason are shown as one.
  *
  * @param {Api.Page<Api.DeadGroup>} page
  */
 function byError({ items }) {
   /** @type {Map<string, Group>} */
   const groups = new Map();
-  for (const { error, count, deadReason } of items) {
-    const known = groups.get(error) ?? { count: 0, reasons: [] };
-    groups.set(error, { error, count: known.count + count, reasons: [...known.reasons, deadReason] });
+  for (const { error, response: reply, count, deadReason } of items) {
+    // A viewer without bodies gets no reply.
+    const response = reply ?? '';
+    const key = JSON.stringify([error, response]);
+    const known = groups.get(key) ?? { count: 0, reasons: [] };
+    groups.set(key, { error, response, count: known.count + count, reasons: [...known.reasons, deadReason] });
   }
   return [...groups.values()];
 }
 
 /** @param {Group & { name: string }} props */
-function GroupRow({ name, error, count, reasons }) {
+function GroupRow({ name, error, response, count, reasons }) {
   const [open, setOpen] = useState(false);
   return html`
-    <div class="group" role="group" aria-label=${error || t('dead.noError')}>
+    <div class="group" role="group" aria-label=${`${error} ${response}`.trim() || t('dead.noError')}>
       <div class="line">
         <button class="disclosure" aria-expanded=${open} onClick=${() => setOpen(!open)}>
           <${Icon} name="forward" />
           <span class="count bad">${number(count)}</span>
           <span>
             ${error ? html`<code>${error}</code>` : t('dead.noError')}
+            ${response && html`<code class="clipped reply-line" title=${response}>${response}</code>`}
             <small>${reasons.map((reason) => t(`reason.${reason}`)).join(' · ')}</small>
           </span>
         </button>
         <div class="row">
-          <${BulkButton} name=${name} action="redrive" selection=${{ error }} />
-          <${BulkButton} name=${name} action="discard" selection=${{ error, state: 'dead' }} />
+          <${BulkButton} name=${name} action="redrive" selection=${{ error, response }} />
+          <${BulkButton} name=${name} action="discard" selection=${{ error, response, state: 'dead' }} />
         </div>
       </div>
-      ${open && html`<${DeadLetters} name=${name} error=${error} />`}
+      ${open && html`<${DeadLetters} name=${name} error=${error} response=${response} />`}
     </div>
   `;
 }

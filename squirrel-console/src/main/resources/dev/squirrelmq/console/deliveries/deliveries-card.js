@@ -1,5 +1,6 @@
 import { html, useState } from '../libraries.js';
 import { LIVE } from '../core/load.js';
+import { useParameter } from '../core/route.js';
 import { MessageLink, StateBadge } from '../messages/message-table.js';
 import { number } from '../text/format.js';
 import { t } from '../text/translate.js';
@@ -16,9 +17,8 @@ import { BulkButton } from './bulk-dialogs.js';
  * @param {{ subscription: Api.Subscription }} props
  */
 export function DeliveriesCard({ subscription: { name, target, stats } }) {
-  const [state, setState] = useState(
-    /** @type {Api.DeliveryState} */ (stats.dead && !stats.pending ? 'dead' : 'pending'),
-  );
+  const [first] = useState(/** @type {Api.DeliveryState} */ (stats.dead && !stats.pending ? 'dead' : 'pending'));
+  const [chosen, setState] = useParameter('state');
   /** @type {Api.DeliveryState[]} */
   const states = [
     'pending',
@@ -26,6 +26,7 @@ export function DeliveriesCard({ subscription: { name, target, stats } }) {
     target.type === 'kafka' || (target.type === 'amqp' && !target.receipts) ? 'handed-off' : 'delivered',
     'discarded',
   ];
+  const state = states.find((each) => each === chosen) ?? first;
   const empty = html`
     <${Empty} icon="inbox" title=${t(state === 'pending' ? 'deliveries.nonePending' : 'deliveries.none')} />
   `;

@@ -56,12 +56,12 @@ function Confirmation({ erasure }) {
   const counted = useLoad(async (signal) => {
     /** @type {Api.Overview} */
     const { at: asOf } = await get('overview', { signal });
-    const reply = await request('POST', 'erase', { body: { ...erasure, asOf, dryRun: true }, signal });
+    const reply = await request('POST', 'erase', { body: { ...erasure, asOf, dryRun: true }, signal, patience: Infinity });
     return { asOf, atMost: /** @type {number} */ ((await reply.json()).count) };
   }, erasure);
   async function erase() {
     /** @type {{ count: number }} */
-    const { count } = await change('POST', 'erase', { body: { ...erasure, ...counted.data } });
+    const { count } = await change('POST', 'erase', { body: { ...erasure, ...counted.data }, patience: Infinity });
     toast(t('erase.done', { count }), 'good');
   }
   const count = counted.data?.atMost;

@@ -1,8 +1,9 @@
 import { html } from '../libraries.js';
 import { get, refusedWith } from '../core/api.js';
-import { LIVE, useLoad } from '../core/load.js';
+import { LIVE, SLOW, useLoad } from '../core/load.js';
 import { href } from '../core/route.js';
 import { useIdentity } from '../core/session.js';
+import { BulkButton } from '../deliveries/bulk-dialogs.js';
 import { NewSubscriptionButton } from '../subscriptions/subscription-dialog.js';
 import { t } from '../text/translate.js';
 import { Card, Empty, Facts, Heading, Notice, whenLoaded } from '../ui/content.js';
@@ -13,6 +14,8 @@ import { EraseButton } from './erase-dialogs.js';
 import { fateOf, STATE_TONES } from './message-table.js';
 import { ScheduleButtons } from './scheduled-page.js';
 import { Timeline } from './timeline.js';
+
+const OFFERED_REPLAYS = 5;
 
 /** @param {{ id: string }} props */
 export function MessagePage({ id }) {
@@ -61,7 +64,7 @@ function Verdict({ message }) {
   const action = html`
     <div class="row">
       ${fate === 'scheduled' && html`<${ScheduleButtons} message=${message} />`}
-      ${fate === 'unrouted' && html`<${NewSubscriptionButton} kind="small" topic=${message.topic} />`}
+      ${fate === 'unrouted' && html`<${Rescue} message=${message} />`}
     </div>
   `;
   return html`
@@ -78,6 +81,28 @@ function Verdict({ message }) {
       ${fate === 'unrouted' && t('verdict.unroutedText')}
       ${arrived > 0 && alike.length < total && t('verdict.arrived', { arrived, total })}
     <//>
+  `;
+}
+
+/**
+ * The way to get an unrouted message delivered: a subscription, and then a replay to it.
+ *
+ * @param {{ message: Api.Trace }} props
+ */
+function Rescue({ message: { id, topic, tenant } }) {
+  /** @type {import('../core/load.js').Loading<{ subscriptions: string[] }>} */
+  const { data } = useLoad((signal) => get('routes', { query: { topic, tenant, headers: 'any' }, signal }), id, SLOW);
+  return html`
+    ${data?.subscriptions
+      .slice(0, OFFERED_REPLAYS)
+      .map(
+        (name) => html`
+          <${BulkButton} key=${name} name=${name} action="replay" kind="primary" selection=${{ ids: [id] }}
+            >${t('replay.to', { name })}<//
+          >
+        `,
+      )}
+    <${NewSubscriptionButton} kind="small" topic=${topic} />
   `;
 }
 
@@ -102,6 +127,7 @@ function Details({ message }) {
     searchable('idempotencyKey'),
     searchable('tenant'),
     searchable('orderKey'),
+    [t('settings.ttl'), message.ttl],
     [t('message.contentType'), message.contentType],
   ];
   const headers = Object.entries(message.headers);

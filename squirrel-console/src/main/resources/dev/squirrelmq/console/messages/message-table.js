@@ -1,12 +1,11 @@
 import { html } from '../libraries.js';
 import { href } from '../core/route.js';
 import { t } from '../text/translate.js';
-import { Badge } from '../ui/content.js';
+import { Badge, Shortened } from '../ui/content.js';
 import { table } from '../ui/table.js';
 import { Relative } from '../ui/time.js';
 
 const NAMED_DELIVERIES = 3;
-const KEPT_TAIL = 8;
 
 /** @type {Record<Api.MessageState | Api.DeliveryState, Tone>} */
 export const STATE_TONES = {
@@ -67,7 +66,7 @@ export function namingColumns(messages) {
     },
     messages.some(({ idempotencyKey }) => idempotencyKey) && {
       label: t('message.idempotencyKey'),
-      cell: ({ idempotencyKey: key }) => key && shortened(key),
+      cell: ({ idempotencyKey: key }) => key && html`<${Shortened} text=${key} />`,
     },
     messages.some(({ tenant }) => tenant) && { label: t('message.tenant'), cell: ({ tenant }) => tenant },
   ];
@@ -105,15 +104,4 @@ function recipients(deliveries) {
       ${deliveries.length > named.length && html`<span class="muted">+${deliveries.length - named.length}</span>`}
     </span>
   `;
-}
-
-/**
- * Cuts a long key in the middle, since keys often differ only at their end.
- *
- * @param {string} key
- */
-function shortened(key) {
-  const characters = [...key];
-  const tail = characters.splice(-KEPT_TAIL).join('');
-  return html`<code class="shortened" title=${key}><span class="clipped">${characters.join('')}</span>${tail}</code>`;
 }

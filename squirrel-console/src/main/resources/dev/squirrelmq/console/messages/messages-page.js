@@ -12,7 +12,7 @@ import { messageTable } from './message-table.js';
 import { RunningSearch } from './running-search.js';
 
 /** @type {Api.MessageState[]} */
-const STATES = ['routed', 'scheduled', 'unrouted', 'cancelled'];
+const STATES = ['scheduled', 'unrouted', 'cancelled'];
 
 /** @type {Api.DeliveryState[]} */
 const DELIVERY_STATES = ['pending', 'delivered', 'dead', 'discarded', 'handed-off'];
@@ -35,7 +35,9 @@ export function MessagesPage({
     const values = valuesOf(event);
     const texts = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, asText(value)]));
     const before = location.hash;
-    go('messages', { ...texts, from: asInstant(values.from), to: asInstant(values.to) });
+    // The State column speaks of a message's deliveries once it has any, and so does this filter.
+    const fate = DELIVERY_STATES.some((each) => each === texts.state) && { state: null, delivery: texts.state };
+    go('messages', { ...texts, ...fate, from: asInstant(values.from), to: asInstant(values.to) });
     if (location.hash === before) setRepeats(repeats + 1);
   }
   /** @param {(Api.MessageState | Api.DeliveryState)[]} states */
@@ -49,12 +51,11 @@ export function MessagesPage({
         <${Field} name="idempotencyKey" label=${t('message.idempotencyKey')} value=${idempotencyKey} />
         <${Field} name="tenant" label=${t('message.tenant')} value=${tenant} />
         <${Field} name="orderKey" label=${t('message.orderKey')} value=${orderKey} />
-        <${Field} name="state" label=${t('column.state')} value=${state} options=${choices(STATES)} />
         <${Field}
-          name="delivery"
-          label=${t('message.delivery')}
-          value=${delivery}
-          options=${choices(DELIVERY_STATES)}
+          name="state"
+          label=${t('column.state')}
+          value=${delivery ?? state}
+          options=${choices([...DELIVERY_STATES, ...STATES])}
         />
         <${Field} name="from" type="datetime-local" label=${t('message.from')} value=${inputTime(from)} />
         <${Field} name="to" type="datetime-local" label=${t('message.to')} value=${inputTime(to)} />

@@ -1,6 +1,7 @@
-import { html } from '../libraries.js';
+import { html, useState } from '../libraries.js';
 import { change } from '../core/api.js';
 import { sampleTopic } from '../core/curl.js';
+import { FieldError } from '../core/refusals.js';
 import { go } from '../core/route.js';
 import { useIdentity } from '../core/session.js';
 import { isJson } from '../text/pretty-json.js';
@@ -25,13 +26,18 @@ export function PublishDialog({ only }) {
   const pattern = only?.topics[0] ?? (owner ? undefined : permissions.publish[0]);
   const tenants = owner ? undefined : permissions.tenants?.map((tenant) => [tenant, tenant]);
 
+  // The same key goes with each try, so that publishing again after a lost reply stores one message.
+  const [ownKey] = useState(() => `console-${crypto.getRandomValues(new BigUint64Array(1)).join()}`);
+
   /** @param {Values} values */
   async function publish(values) {
+    const envelope = envelopeFrom(values);
     /** @type {Api.Published} */
     const { id, duplicate } = await change('POST', only ? `subscriptions/${only.name}/test` : 'messages', {
-      body: envelopeFrom(values),
+      body: { ...envelope, idempotencyKey: envelope.idempotencyKey ?? ownKey },
     });
-    toast(t(duplicate ? 'publish.duplicate' : 'publish.done'), duplicate ? 'warn' : 'good');
+    const repeat = envelope.idempotencyKey ? 'publish.duplicate' : 'publish.repeated';
+    toast(t(duplicate ? repeat : 'publish.done'), duplicate ? 'warn' : 'good');
     go(`messages/${id}`);
   }
   return html`
@@ -80,7 +86,7 @@ export function PublishDialog({ only }) {
 
 /** @param {Values} values */
 function envelopeFrom({ topic, contentType = '', body = '', tenant, orderKey, idempotencyKey, delay, ttl, headers }) {
-  if (/[/+]json\s*(;|$)/i.test(contentType) && !isJson(body)) throw new Error(t('error.notJson'));
+  if (/[/+]json\s*(;|$)/i.test(contentType) && !isJson(body)) throw new FieldError('body', t('error.notJson'));
   return {
     topic: asText(topic),
     // As text, not as data: parsing it here would round its long numbers.

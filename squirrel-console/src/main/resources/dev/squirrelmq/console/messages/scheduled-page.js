@@ -1,11 +1,14 @@
 import { html, useState } from '../libraries.js';
 import { change } from '../core/api.js';
-import { LIVE } from '../core/load.js';
+import { SLOW } from '../core/load.js';
+import { FieldError } from '../core/refusals.js';
+import { route } from '../core/route.js';
 import { local, timestamp } from '../text/format.js';
 import { t } from '../text/translate.js';
 import { Card, Empty, Heading } from '../ui/content.js';
 import { DialogButton, FormDialog } from '../ui/dialog.js';
 import { Choice, Field } from '../ui/fields.js';
+import { FilterBox } from '../ui/filter-box.js';
 import { asInstant, asText } from '../ui/form-values.js';
 import { usePages } from '../ui/paging.js';
 import { table } from '../ui/table.js';
@@ -13,15 +16,26 @@ import { Relative } from '../ui/time.js';
 import { toast } from '../ui/toast.js';
 import { namingColumns } from './message-table.js';
 
+const FILTERS = /** @type {const} */ (['topic', 'idempotencyKey', 'tenant']);
+
 export function ScheduledPage() {
-  const empty = html`<${Empty} icon="clock" title=${t('scheduled.none')} text=${t('scheduled.noneText')} />`;
+  const { query: address } = route.use();
+  const filters = Object.fromEntries(FILTERS.map((name) => [name, asText(address[name])]));
+  const empty = Object.values(filters).some(Boolean)
+    ? html`<${Empty} icon="search" title=${t('messages.noMatch')} text=${t('messages.noMatchText')} />`
+    : html`<${Empty} icon="clock" title=${t('scheduled.none')} text=${t('scheduled.noneText')} />`;
   const { content } = usePages(
-    { path: 'messages', query: { state: 'scheduled' }, every: 3 * LIVE, empty },
+    { path: 'messages', query: { ...filters, order: 'due' }, every: SLOW, empty },
     scheduledTable,
   );
   return html`
     <${Heading} title=${t('scheduled.title')} lead=${t('scheduled.lead')} />
-    <${Card}>${content}<//>
+    <${Card}>
+      <div class="filters three">
+        ${FILTERS.map((name) => html`<${FilterBox} labelled parameter=${name} label=${t(name === 'topic' ? 'message.topicOrPattern' : `message.${name}`)} />`)}
+      </div>
+      ${content}
+    <//>
   `;
 }
 
@@ -76,8 +90,9 @@ function RescheduleDialog({ id, deliverAt }) {
   const [way, setWay] = useState('delay');
   /** @param {Values} values */
   async function reschedule({ delay, at }) {
-    const body = way === 'now' ? { delay: '0s' } : { delay: asText(delay), deliverAt: asInstant(at) };
-    await change('POST', `messages/${id}/reschedule`, { body });
+    if (at && Date.parse(at) < Date.now()) throw new FieldError('at', t('scheduled.past'));
+    const due = way === 'now' ? { delay: '0s' } : { delay: asText(delay), deliverAt: asInstant(at) };
+    await change('POST', `messages/${id}/reschedule`, { body: { ...due, ifDeliverAt: deliverAt } });
     toast(t('scheduled.moved'));
   }
   const ways = /** @type {const} */ (['delay', 'at', 'now']).map((each) => [each, t(`scheduled.${each}`)]);

@@ -14,7 +14,7 @@ const LATEST_ATTEMPTS = 4;
 
 /** @param {{ message: Api.Trace }} props */
 export function Timeline({ message }) {
-  const { state, publishedAt, publishedBy, deliverAt } = message;
+  const { state, publishedAt, publishedBy, deliverAt, cancelledBy } = message;
   const [shown, more] = useFirst(gravestFirst(message.deliveries), DELIVERIES_AT_A_TIME);
   const delay = Date.parse(deliverAt) - Date.parse(publishedAt);
   const waits = state === 'scheduled';
@@ -23,7 +23,7 @@ export function Timeline({ message }) {
     <ol class="timeline">
       ${step('quiet', t('timeline.published', { publisher: publishedBy }), publishedAt)}
       ${delay > 0 && state !== 'cancelled' && step(waits ? 'info' : 'quiet', due, deliverAt)}
-      ${(state === 'cancelled' || state === 'unrouted') && step(STATE_TONES[state], t(`verdict.${state}`))}
+      ${(state === 'cancelled' || state === 'unrouted') && step(STATE_TONES[state], cancelledBy ? t('timeline.cancelled', { name: cancelledBy }) : t(`verdict.${state}`))}
       ${shown.map(
         (delivery) => html`<${Branch} key=${delivery.subscription} message=${message} delivery=${delivery} />`,
       )}
@@ -94,7 +94,7 @@ function Branch({ message, delivery }) {
         }
         ${attempts.slice(folded).map((attempt, index) => attemptLine(attempt, folded + index + 1))}
         ${discardReason && html`<li class="muted">${t(`timeline.${discardReason}`)}</li>`}
-        ${state === 'pending' && html`<${Waiting} message=${message} delivery=${delivery} />`}
+        ${state === 'pending' && html`<${Waiting} delivery=${delivery} />`}
       </ol>
     </li>
   `;

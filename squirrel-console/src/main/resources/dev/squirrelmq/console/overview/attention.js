@@ -1,11 +1,12 @@
 import { html } from '../libraries.js';
-import { LIVE, useLoad } from '../core/load.js';
+import { SLOW, useLoad } from '../core/load.js';
 import { href } from '../core/route.js';
+import { live } from '../core/totals.js';
 import { BulkButton } from '../deliveries/bulk-dialogs.js';
 import { PauseButton } from '../subscriptions/pause-button.js';
 import { gravestFirst, StatusBadge, statusOf } from '../subscriptions/status.js';
 import { span } from '../text/format.js';
-import { t } from '../text/translate.js';
+import { isPhrase, t } from '../text/translate.js';
 import { Card, Notice } from '../ui/content.js';
 import { useFirst } from '../ui/paging.js';
 
@@ -17,10 +18,11 @@ const AT_A_TIME = 5;
  * @param {{ subscriptions: import('../subscriptions/live.js').Live[] }} props
  */
 export function Attention({ subscriptions }) {
-  // A few failed attempts are what retries are for, and would make the list flicker.
-  const troubled = gravestFirst(subscriptions.filter((each) => !['ok', 'failing'].includes(statusOf(each))));
+  const isLive = live.use();
+  const troubled = gravestFirst(subscriptions.filter((each) => statusOf(each) !== 'ok'));
   const [shown, more] = useFirst(troubled, AT_A_TIME);
   if (!troubled.length) {
+    if (!isLive) return html`<${Notice} tone="warn">${t('attention.unknown')}<//>`;
     return html`<${Notice} tone="good" icon="check">${t('attention.none', { count: subscriptions.length })}<//>`;
   }
   return html`
@@ -40,8 +42,10 @@ export function Attention({ subscriptions }) {
 
 /** @param {import('../subscriptions/live.js').Live} subscription */
 function concern(subscription) {
-  const { name, stats, lastError, paused } = subscription;
+  const { name, stats, paused, pauseReason } = subscription;
   const age = stats.oldestPendingAt && span(Date.now() - Date.parse(stats.oldestPendingAt));
+  // An error from before a pause is not the reason for it.
+  const lastError = !paused && subscription.lastError;
   const facts = [
     stats.dead > 0 && t('dead.count', { count: stats.dead }),
     age && t('attention.waiting', { count: stats.pending, age }),
@@ -52,10 +56,11 @@ function concern(subscription) {
       <div>
         <a href=${href(`subscriptions/${name}`)}><strong>${name}</strong></a>
         <span class="muted">${facts.filter(Boolean).join(' · ')}</span>
+        ${pauseReason && html`<small>${t(`subscription.${pauseReason}`)}</small>`}
         ${lastError && html`<small class="clipped" title=${lastError}><code>${lastError}</code></small>`}
       </div>
       <div class="row">
-        ${paused && html`<${PauseButton} kind="small" subscription=${subscription} />`}
+        ${paused && !pauseReason && html`<${PauseButton} kind="small" subscription=${subscription} />`}
         ${
           stats.dead > 0 &&
           html`
@@ -72,15 +77,20 @@ function concern(subscription) {
 export function Readiness() {
   const { data } = useLoad(
     async (signal) => {
-      const reply = await fetch('readyz', { signal, cache: 'no-store' });
+      const reply = await fetch('readyz', {
+        signal: AbortSignal.any([signal, AbortSignal.timeout(SLOW)]),
+        cache: 'no-store',
+      });
       /** @type {{ store?: string, broker?: string }} */
       const parts = await reply.json();
       return { ready: reply.ok, ...parts };
     },
     'readiness',
-    3 * LIVE,
+    SLOW,
   );
-  if (data && !data.ready)
-    return html`<${Notice} tone="bad">${t('attention.notReady', { store: data.store ?? '' })}<//>`;
+  if (data && !data.ready) {
+    const phrase = `attention.store-${data.store}`;
+    return html`<${Notice} tone="bad">${t(isPhrase(phrase) ? phrase : 'attention.store-down')}<//>`;
+  }
   return data?.broker === 'down' && html`<${Notice} tone="warn">${t('attention.brokerDown')}<//>`;
 }

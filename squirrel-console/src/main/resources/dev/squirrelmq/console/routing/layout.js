@@ -1,6 +1,6 @@
 import { matches } from './patterns.js';
 
-const ROW_HEIGHT = 72;
+const ROW_HEIGHT = 84;
 const PATTERN_HEIGHT = 40;
 const PATTERNS_PER_SUBSCRIPTION = 6;
 

@@ -5,7 +5,8 @@ import { STATUS_TONES, StatusBadge, statusOf } from '../subscriptions/status.js'
 import { Target } from '../subscriptions/target.js';
 import { rate, rateFigure } from '../text/format.js';
 import { t } from '../text/translate.js';
-import { Chips } from '../ui/content.js';
+import { Chips, Shortened } from '../ui/content.js';
+import { filterText } from './conditions.js';
 import { arrange } from './layout.js';
 
 /** @typedef {ReturnType<typeof arrange>['rows'][number]} Row */
@@ -48,7 +49,7 @@ export function RoutingMap({ subscriptions, topic, receivers, onPick }) {
               class=${light(users.some((row) => carries(pattern, row)))}
               onClick=${() => onPick(sampleTopic(pattern))}
             >
-              ${pattern}
+              <${Shortened} text=${pattern} kept=${12} />
             </button>
           `,
         )}
@@ -75,6 +76,7 @@ function subscriptionRow({ subscription, drawn, leftOut }, light) {
   const { name, target, stats, rates } = subscription;
   const status = statusOf(subscription);
   const stopped = status === 'paused' || status === 'backing-off';
+  const filter = filterText(subscription);
   const facts = [
     t('routing.in', { rate: rateFigure(rates.routed) }),
     stats.pending > 0 && t('routing.pending', { count: stats.pending }),
@@ -90,6 +92,7 @@ function subscriptionRow({ subscription, drawn, leftOut }, light) {
           <${StatusBadge} subscription=${subscription} />
         </span>
         <small class="clipped">${facts.filter(Boolean).join(' · ')}</small>
+        ${filter && html`<small class="clipped map-filter" title=${filter}>${filter}</small>`}
       </a>
       <div class="map-flow ${stopped ? 'stopped' : rates.delivered ? 'moving' : ''}">
         <small>${rate(rates.delivered)}</small>

@@ -1,15 +1,16 @@
-import { html, useState } from '../libraries.js';
+import { html } from '../libraries.js';
 import { get } from '../core/api.js';
-import { useLoad } from '../core/load.js';
+import { LIVE, useLoad } from '../core/load.js';
+import { useParameter } from '../core/route.js';
 import { useSubscriptions } from '../subscriptions/live.js';
 import { NewSubscriptionButton } from '../subscriptions/subscription-dialog.js';
 import { NoSubscriptions } from '../subscriptions/subscriptions-page.js';
 import { mentioning } from '../subscriptions/target.js';
 import { t } from '../text/translate.js';
 import { Card, Empty, Heading, whenLoaded } from '../ui/content.js';
-import { Field } from '../ui/fields.js';
-import { typedIn } from '../ui/form-values.js';
+import { FilterBox } from '../ui/filter-box.js';
 import { useFirst } from '../ui/paging.js';
+import { allOf, contentConditions } from './conditions.js';
 import { RoutingMap } from './map.js';
 
 const ROWS_AT_A_TIME = 25;
@@ -26,18 +27,22 @@ export function RoutingPage() {
 
 /** @param {{ all: import('../subscriptions/live.js').Live[] }} props */
 function Explorer({ all }) {
-  const [typed, setTyped] = useState('');
-  const [tenant, setTenant] = useState('');
-  const [text, setText] = useState('');
+  const [typed, setTyped] = useParameter('topic');
+  const [tenant] = useParameter('tenant');
+  const [text] = useParameter('filter');
   const topic = typed.trim();
   const { data: receivers, error } = useLoad(
     async (signal) => {
       if (!topic) return undefined;
       /** @type {{ subscriptions: string[] }} */
-      const { subscriptions } = await get('routes', { query: { topic, tenant: tenant.trim() }, signal });
+      const { subscriptions } = await get('routes', {
+        query: { topic, tenant: tenant.trim(), headers: 'any' },
+        signal,
+      });
       return new Set(subscriptions);
     },
     [topic, tenant],
+    LIVE,
   );
 
   // Neighbours by topic keep the lines from crossing. Where not all fit, those that the topic reaches go first.
@@ -49,26 +54,15 @@ function Explorer({ all }) {
   }
   const [shown, more] = useFirst(found, ROWS_AT_A_TIME);
 
-  /** @param {(value: string) => void} set */
-  const into = (set) => (/** @type {Event} */ event) => set(typedIn(event));
   return html`
     <${Card}>
       <div class="filters three">
-        <div class="field">
-          <label class="label" for="probe">${t('routing.probe')}</label>
-          <input
-            id="probe"
-            value=${typed}
-            onInput=${into(setTyped)}
-            placeholder=${t('routing.probeHint')}
-            autocomplete="off"
-            autocapitalize="off"
-            spellcheck=${false}
-          />
-        </div>
-        <${Field} name="tenant" label=${t('routing.tenant')} onInput=${into(setTenant)} />
-        <${Field} name="text" type="search" label=${t('subscriptions.filter')} onInput=${into(setText)} />
-        <p class="answer" role="status">${error?.message ?? (receivers && answer([...receivers]))}</p>
+        <${FilterBox} labelled parameter="topic" label=${t('routing.probe')} placeholder=${t('routing.probeHint')} />
+        <${FilterBox} labelled parameter="tenant" label=${t('routing.tenant')} />
+        <${FilterBox} labelled parameter="filter" label=${t('subscriptions.filter')} />
+        <p class="answer" role="status">
+          ${error?.message ?? (receivers && answer(all.filter(({ name }) => receivers.has(name))))}
+        </p>
       </div>
       ${
         shown.length
@@ -80,9 +74,15 @@ function Explorer({ all }) {
   `;
 }
 
-/** @param {string[]} receivers */
+/** @param {Api.Subscription[]} receivers */
 function answer(receivers) {
   if (!receivers.length) return t('routing.nobody');
-  const names = receivers.slice(0, NAMED_RECEIVERS).join(', ') + (receivers.length > NAMED_RECEIVERS ? ', …' : '');
+  const named = receivers.slice(0, NAMED_RECEIVERS).map((subscription) => {
+    const { name } = subscription;
+    const conditions = allOf(contentConditions(subscription));
+    return conditions ? t('routing.if', { name, conditions }) : name;
+  });
+  const separator = receivers.some((each) => contentConditions(each).length) ? '; ' : ', ';
+  const names = [...named, ...(receivers.length > named.length ? ['…'] : [])].join(separator);
   return t('routing.receivers', { count: receivers.length, names });
 }

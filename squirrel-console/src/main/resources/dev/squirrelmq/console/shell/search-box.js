@@ -1,4 +1,5 @@
 import { html, useEffect, useRef } from '../libraries.js';
+import { reloadAll } from '../core/api.js';
 import { go } from '../core/route.js';
 import { t } from '../text/translate.js';
 import { asText, valuesOf } from '../ui/form-values.js';
@@ -25,7 +26,9 @@ export function SearchBox() {
   function search(event) {
     event.preventDefault();
     const q = asText(valuesOf(event).q);
+    const before = location.hash;
     go(q ? 'search' : 'messages', { q });
+    if (location.hash === before) reloadAll();
   }
   return html`
     <form class="search" role="search" onSubmit=${search}>

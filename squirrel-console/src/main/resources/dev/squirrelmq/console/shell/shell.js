@@ -1,7 +1,7 @@
 import { html, useLayoutEffect, useRef, useState } from '../libraries.js';
 import { get } from '../core/api.js';
-import { useLoad } from '../core/load.js';
-import { route } from '../core/route.js';
+import { LIVE, useLoad } from '../core/load.js';
+import { amend, route } from '../core/route.js';
 import { IdentityContext, signOut } from '../core/session.js';
 import { useTotalsReader } from '../core/totals.js';
 import { PublishButton } from '../messages/publish-dialog.js';
@@ -18,7 +18,13 @@ import { Sidebar } from './sidebar.js';
 /** Everything behind the sign-in. It first asks who the caller is, since that decides what is offered. */
 export function Shell() {
   /** @type {import('../core/load.js').Loading<Api.Identity>} */
-  const me = useLoad((signal) => get('me', { signal }), 'me');
+  const me = useLoad((signal) => get('me', { signal }), 'me', 2 * LIVE);
+  // A key's address names its app too, so that the admin can follow a link from it.
+  const unnamed = me.data && !me.data.admin && !route.get().query.app ? me.data.app : undefined;
+  useLayoutEffect(() => {
+    if (unnamed) amend({ app: unnamed });
+  }, [unnamed]);
+  if (unnamed) return null;
   if (me.data) return html`<${IdentityContext.Provider} value=${me.data}><${Frame} /><//>`;
   return html`
     <main class="sign-in">

@@ -1,6 +1,6 @@
 import { html } from '../libraries.js';
 import { everything } from '../core/lists.js';
-import { useLoad } from '../core/load.js';
+import { SLOW, useLoad } from '../core/load.js';
 import { go, href, route } from '../core/route.js';
 import { signOut, useIdentity } from '../core/session.js';
 import { totals } from '../core/totals.js';
@@ -81,7 +81,7 @@ export function Sidebar({ onChosen }) {
 function AppSwitcher() {
   const { app } = useIdentity();
   /** @type {import('../core/load.js').Loading<Api.App[]>} */
-  const apps = useLoad((signal) => everything('apps', signal), 'apps');
+  const apps = useLoad((signal) => everything('apps', signal), 'apps', SLOW);
   const { page } = route.get();
   return html`
     <div class="app">

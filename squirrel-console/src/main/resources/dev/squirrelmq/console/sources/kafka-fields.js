@@ -2,7 +2,7 @@ import { html } from '../libraries.js';
 import { t } from '../text/translate.js';
 import { Badge, Chips } from '../ui/content.js';
 import { Field } from '../ui/fields.js';
-import { asLines, asText } from '../ui/form-values.js';
+import { asPatterns, asText } from '../ui/form-values.js';
 import { Relative } from '../ui/time.js';
 
 /** @param {{ source?: Api.KafkaSource }} props */
@@ -34,7 +34,7 @@ export function KafkaFields({ source }) {
 
 /** @param {Values} values */
 export function kafkaFrom({ topics, from, topic }) {
-  return { topics: asLines(topics), from, topic: asText(topic) };
+  return { topics: asPatterns(topics), from, topic: asText(topic) };
 }
 
 /** @param {{ source: Api.KafkaSource }} props */

@@ -5,7 +5,7 @@ import { t } from '../text/translate.js';
 import { Notice } from '../ui/content.js';
 import { FormDialog } from '../ui/dialog.js';
 import { Choice, Field, Fold, NameField } from '../ui/fields.js';
-import { asHeaders, asLines, asText, headerLines } from '../ui/form-values.js';
+import { asHeaders, asList, asText, headerLines } from '../ui/form-values.js';
 import { toast } from '../ui/toast.js';
 import { KafkaFields, kafkaFrom } from './kafka-fields.js';
 import { ScheduleFields, scheduleFrom } from './schedule-fields.js';
@@ -31,7 +31,7 @@ export function SourceDialog({ edited }) {
       type,
       tenant: asText(values.tenant),
       headers: asHeaders(values.headers, edited?.headers),
-      ...{ amqp: amqpFrom, kafka: kafkaFrom, schedule: scheduleFrom, webhook: webhookFrom }[type](values),
+      ...{ amqp: amqpFrom, kafka: kafkaFrom, schedule: scheduleFrom, webhook: webhookFrom }[type](values, edited),
     };
     /** @type {Api.Source} */
     const saved = await save('sources', name, settings, edited);
@@ -94,11 +94,14 @@ function AmqpFields({ source }) {
   `;
 }
 
-/** @param {Values} values */
-function amqpFrom({ exchange, keys, topic }) {
+/**
+ * @param {Values} values
+ * @param {Api.Source} [edited]
+ */
+function amqpFrom({ exchange, keys, topic }, edited) {
   return {
     exchange: asText(exchange),
-    keys: asLines(keys).map((key) => (key === EMPTY_KEY ? '' : key)),
+    keys: asList(keys, edited?.type === 'amqp' ? edited.keys : []).map((key) => (key === EMPTY_KEY ? '' : key)),
     topic: asText(topic),
   };
 }

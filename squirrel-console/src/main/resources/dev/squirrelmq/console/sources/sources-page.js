@@ -1,5 +1,6 @@
 import { html } from '../libraries.js';
 import { ChangesButton } from '../audit/latest-changes.js';
+import { SLOW } from '../core/load.js';
 import { t } from '../text/translate.js';
 import { Card, Chips, Empty, Heading } from '../ui/content.js';
 import { DeleteDialog } from '../ui/delete-dialog.js';
@@ -13,7 +14,7 @@ import { hasSecretPath, RotatePathDialog, WebhookSummary } from './webhook-addre
 
 export function SourcesPage() {
   const empty = html`<${Empty} icon="plug" title=${t('sources.none')} text=${t('sources.noneText')} />`;
-  const { content } = usePages({ path: 'sources', empty }, sourceTable);
+  const { content } = usePages({ path: 'sources', every: SLOW, empty }, sourceTable);
   return html`
     <${Heading} title=${t('sources.title')} lead=${t('sources.lead')}>
       <${DialogButton} kind="primary" icon="plus" dialog=${html`<${SourceDialog} />`}> ${t('source.new')} <//>

@@ -5,9 +5,8 @@ import { t } from '../text/translate.js';
 import { Button } from '../ui/button.js';
 import { Badge, Notice } from '../ui/content.js';
 import { Copyable } from '../ui/copyable.js';
-import { closeDialog, Dialog, FormDialog } from '../ui/dialog.js';
-import { Field } from '../ui/fields.js';
-import { asText } from '../ui/form-values.js';
+import { closeDialog, Dialog } from '../ui/dialog.js';
+import { RotateDialog } from '../ui/rotate-dialog.js';
 import { Relative } from '../ui/time.js';
 
 /** @param {Api.Source} source */
@@ -54,14 +53,18 @@ export function AddressDialog({ source }) {
 
 /** @param {{ name: string }} props */
 export function RotatePathDialog({ name }) {
-  /** @param {Values} values */
-  async function rotate({ grace }) {
-    const source = await change('POST', `sources/${name}/rotate`, { body: { grace: asText(grace) } });
+  /** @param {object} body */
+  async function rotate(body) {
+    const source = await change('POST', `sources/${name}/rotate`, { body });
     return html`<${AddressDialog} source=${source} />`;
   }
   return html`
-    <${FormDialog} title=${t('webhook.rotate', { name })} action=${t('action.rotate')} onSubmit=${rotate}>
-      <${Field} name="grace" label=${t('key.grace')} value="1h" hint=${t('webhook.graceHint')} />
-    <//>
+    <${RotateDialog}
+      path="sources/${name}"
+      title=${t('webhook.rotate', { name })}
+      grace="1h"
+      hint=${t('webhook.graceHint')}
+      onRotate=${rotate}
+    />
   `;
 }

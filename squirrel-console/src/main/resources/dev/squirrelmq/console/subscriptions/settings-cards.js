@@ -3,15 +3,16 @@ import { change } from '../core/api.js';
 import { curl } from '../core/curl.js';
 import { go, route } from '../core/route.js';
 import { useIdentity } from '../core/session.js';
+import { millisOf } from '../text/format.js';
 import { t } from '../text/translate.js';
 import { Button } from '../ui/button.js';
 import { ChangeButton } from '../ui/change-button.js';
 import { Card, Chips, Facts } from '../ui/content.js';
 import { Copyable } from '../ui/copyable.js';
 import { DeleteDialog } from '../ui/delete-dialog.js';
-import { DialogButton, FormDialog, openDialog } from '../ui/dialog.js';
-import { Field } from '../ui/fields.js';
-import { asText, headerLines } from '../ui/form-values.js';
+import { DialogButton, openDialog } from '../ui/dialog.js';
+import { headerLines } from '../ui/form-values.js';
+import { RotateDialog } from '../ui/rotate-dialog.js';
 import { toast } from '../ui/toast.js';
 import { targetText } from './target.js';
 
@@ -19,6 +20,7 @@ import { targetText } from './target.js';
 export function SettingsCard({ subscription }) {
   const { name, target, retry, filter } = subscription;
   const http = target.type === 'http' ? target : undefined;
+  const firstWait = millisOf(retry.initialDelay) > millisOf(retry.maxDelay) ? retry.maxDelay : retry.initialDelay;
   const remove = () =>
     openDialog(
       html`<${DeleteDialog} collection="subscriptions" name=${name} onDeleted=${() => go('subscriptions')} />`,
@@ -32,7 +34,12 @@ export function SettingsCard({ subscription }) {
     [t('credentials.ca'), http?.tls?.ca && t('credentials.given')],
     [t('credentials.cert'), http?.tls?.cert && t('credentials.given')],
     [t('target.timeout'), http?.timeout],
-    [t('settings.retry'), t('settings.retrySummary', { ...retry, count: retry.maxAttempts })],
+    [t('target.format'), http && (http.format === 'cloudevents' ? 'CloudEvents' : t('target.raw'))],
+    [t('target.pointer'), http?.successWhen && html`<code>${http.successWhen.pointer}</code>`],
+    [t('target.oneOf'), http?.successWhen?.oneOf.map((value) => JSON.stringify(value)).join(', ')],
+    [t('settings.retry'), t('settings.retrySummary', { ...retry, initialDelay: firstWait, count: retry.maxAttempts })],
+    [t('settings.multiplier'), retry.maxAttempts > 1 && retry.multiplier],
+    [t('settings.onDead'), t(`settings.onDead.${subscription.onDead}`)],
     [t('settings.concurrency'), http && subscription.concurrency],
     [t('settings.ratePerSecond'), subscription.ratePerSecond],
     [t('settings.filterTenant'), filter?.tenant],
@@ -88,14 +95,18 @@ export function ReceivingCard({ subscription: { name, target, secret } }) {
 
 /** @param {{ name: string }} props */
 function RotateSecretDialog({ name }) {
-  /** @param {Values} values */
-  async function rotate({ grace }) {
-    await change('POST', `subscriptions/${name}/rotate-secret`, { body: { grace: asText(grace) } });
+  /** @param {object} body */
+  async function rotate(body) {
+    await change('POST', `subscriptions/${name}/rotate-secret`, { body });
     toast(t('secret.rotated', { name }));
   }
   return html`
-    <${FormDialog} title=${t('secret.rotate', { name })} action=${t('action.rotate')} onSubmit=${rotate}>
-      <${Field} name="grace" label=${t('key.grace')} value="24h" hint=${t('secret.graceHint')} />
-    <//>
+    <${RotateDialog}
+      path="subscriptions/${name}"
+      title=${t('secret.rotate', { name })}
+      grace="24h"
+      hint=${t('secret.graceHint')}
+      onRotate=${rotate}
+    />
   `;
 }

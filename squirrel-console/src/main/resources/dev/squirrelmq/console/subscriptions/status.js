@@ -1,4 +1,5 @@
 import { html } from '../libraries.js';
+import { live } from '../core/totals.js';
 import { t } from '../text/translate.js';
 import { Badge } from '../ui/content.js';
 
@@ -24,12 +25,12 @@ export const STATUS_TONES = /** @type {const} */ ({
  * @param {import('./live.js').Live} subscription
  * @returns {Status}
  */
-export function statusOf({ paused, health, stats, rates }) {
+export function statusOf({ paused, health, stats, nextRetryAt }) {
   if (paused) return 'paused';
   if (health !== 'ok') return health;
   if (stats.dead > 0) return 'dead';
   if (stats.oldestPendingAt && Date.now() - Date.parse(stats.oldestPendingAt) > BEHIND_MILLIS) return 'behind';
-  return rates.failed ? 'failing' : 'ok';
+  return nextRetryAt ? 'failing' : 'ok';
 }
 
 /**
@@ -44,5 +45,6 @@ export function gravestFirst(subscriptions) {
 /** @param {{ subscription: import('./live.js').Live }} props */
 export function StatusBadge({ subscription }) {
   const status = statusOf(subscription);
+  if (!live.use() && status === 'ok') return html`<${Badge} tone="quiet">${t('status.unknown')}<//>`;
   return html`<${Badge} tone=${STATUS_TONES[status]}>${t(`status.${status}`)}<//>`;
 }

@@ -1,7 +1,9 @@
 import { html, useState } from '../libraries.js';
 import { save } from '../core/api.js';
+import { FieldError } from '../core/refusals.js';
 import { go } from '../core/route.js';
 import { useIdentity } from '../core/session.js';
+import { millisOf } from '../text/format.js';
 import { t } from '../text/translate.js';
 import { DialogButton, FormDialog } from '../ui/dialog.js';
 import { ExpressionFields } from '../ui/expression-fields.js';
@@ -9,6 +11,10 @@ import { Field, Fold, NameField } from '../ui/fields.js';
 import { asHeaders, asNumber, asPatterns, asText, headerLines } from '../ui/form-values.js';
 import { toast } from '../ui/toast.js';
 import { TargetFields, targetFrom } from './target-fields.js';
+
+/** The node's defaults. */
+const FIRST_WAIT = '5s';
+const LONGEST_WAIT = '20m';
 
 /** @param {{ topic?: string, kind?: string }} props */
 export function NewSubscriptionButton({ topic, kind }) {
@@ -32,7 +38,8 @@ export function SubscriptionDialog({ edited, topic }) {
     const name = edited?.name ?? asText(values.name) ?? '';
     await save('subscriptions', name, settingsFrom(values, edited), edited);
     toast(t('form.saved', { name }));
-    if (!edited) go(`subscriptions/${name}`);
+    // An unrouted message's page goes on to offer its replay.
+    if (!edited && !topic) go(`subscriptions/${name}`);
   }
   const topicsHint = owner
     ? t('form.patternsHint')
@@ -93,7 +100,7 @@ function RetryFields({ edited }) {
           name="initialDelay"
           label=${t('settings.initialDelay')}
           value=${retry?.initialDelay}
-          placeholder="5s"
+          placeholder=${FIRST_WAIT}
         />
         <${Field}
           name="multiplier"
@@ -102,7 +109,12 @@ function RetryFields({ edited }) {
           value=${retry?.multiplier}
           placeholder="2"
         />
-        <${Field} name="maxDelay" label=${t('settings.maxDelay')} value=${retry?.maxDelay} placeholder="20m" />
+        <${Field}
+          name="maxDelay"
+          label=${t('settings.maxDelay')}
+          value=${retry?.maxDelay}
+          placeholder=${LONGEST_WAIT}
+        />
         <${Field}
           name="deadLetterTopic"
           label=${t('settings.deadLetterTopic')}
@@ -179,11 +191,14 @@ function LimitFields({ edited }) {
  * @param {Api.Subscription} [edited]
  */
 function settingsFrom(values, edited) {
+  const first = asText(values.initialDelay) ?? FIRST_WAIT;
+  const longest = asText(values.maxDelay) ?? LONGEST_WAIT;
+  if (millisOf(first) > millisOf(longest)) throw new FieldError('maxDelay', t('error.waits', { first, longest }));
   const tenant = asText(values.filterTenant);
   const when = asText(values.when);
   const headers = asHeaders(values.filterHeaders, edited?.filter?.headers);
   return {
-    topics: asPatterns(values.topics),
+    topics: asPatterns(values.topics, edited?.topics),
     target: targetFrom(values),
     retry: {
       maxAttempts: asNumber(values.maxAttempts),

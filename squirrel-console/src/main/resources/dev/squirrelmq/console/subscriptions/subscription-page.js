@@ -32,8 +32,8 @@ export function SubscriptionPage({ name }) {
 
 /** @param {{ subscription: import('./live.js').Live }} props */
 function Details({ subscription }) {
-  const { name, description, paused, health, lastError, rejections, stats, rates } = subscription;
-  const held = paused ? 'paused' : health !== 'ok' && health;
+  const { name, description, paused, pauseReason, health, lastError, rejections, stats, rates } = subscription;
+  const held = paused ? (pauseReason ?? 'paused') : health !== 'ok' && health;
   const oldest =
     stats.oldestPendingAt &&
     html`
@@ -58,7 +58,7 @@ function Details({ subscription }) {
       held &&
       html`
         <${Notice} tone=${paused ? 'warn' : 'bad'} icon=${paused ? 'pause' : 'alert'}>
-          ${t(`subscription.${held}`)}${lastError && html`<code class="error">${lastError}</code>`}
+          ${t(`subscription.${held}`)}${!paused && lastError && html`<code class="error">${lastError}</code>`}
         <//>
       `
     }

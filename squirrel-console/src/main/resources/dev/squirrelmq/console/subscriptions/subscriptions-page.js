@@ -1,11 +1,11 @@
-import { html, useState } from '../libraries.js';
-import { href } from '../core/route.js';
+import { html } from '../libraries.js';
+import { href, useParameter } from '../core/route.js';
 import { useIdentity } from '../core/session.js';
 import { number, rate } from '../text/format.js';
 import { t } from '../text/translate.js';
 import { Card, Chips, Empty, Heading, whenLoaded } from '../ui/content.js';
 import { Choice } from '../ui/fields.js';
-import { typedIn } from '../ui/form-values.js';
+import { FilterBox } from '../ui/filter-box.js';
 import { useFirst } from '../ui/paging.js';
 import { table } from '../ui/table.js';
 import { Relative } from '../ui/time.js';
@@ -39,8 +39,9 @@ export function NoSubscriptions() {
 
 /** @param {{ all: import('./live.js').Live[] }} props */
 function List({ all }) {
-  const [text, setText] = useState('');
-  const [view, setView] = useState('all');
+  const [text] = useParameter('filter');
+  const [chosen, setView] = useParameter('view');
+  const view = chosen || 'all';
   const found = mentioning(all, text);
   const troubled = gravestFirst(found.filter((subscription) => statusOf(subscription) !== 'ok'));
   const [shown, more] = useFirst(view === 'all' ? found : troubled);
@@ -51,12 +52,7 @@ function List({ all }) {
   return html`
     <${Card}>
       <div class="toolbar">
-        <input
-          type="search"
-          aria-label=${t('subscriptions.filter')}
-          placeholder=${t('subscriptions.filter')}
-          onInput=${(/** @type {Event} */ event) => setText(typedIn(event))}
-        />
+        <${FilterBox} parameter="filter" label=${t('subscriptions.filter')} />
         <${Choice} label=${t('column.status')} options=${views} value=${view} onChange=${setView} />
       </div>
       ${shown.length ? subscriptionTable(shown) : html`<${Empty} icon="search" title=${t('subscriptions.noMatch')} />`}

@@ -1,4 +1,5 @@
 import { html, useState } from '../libraries.js';
+import { FieldError } from '../core/refusals.js';
 import { useIdentity } from '../core/session.js';
 import { isJson } from '../text/pretty-json.js';
 import { t } from '../text/translate.js';
@@ -103,7 +104,7 @@ export function targetFrom(values) {
   if (type === 'pull') return { type };
   if (type === 'kafka') return { type, topic: asText(values.kafkaTopic) };
   if (type === 'amqp') return { type, queue: asText(queue), exchange: asText(exchange), receipts: Boolean(receipts) };
-  if (!isJson(`[${oneOf}]`)) throw new Error(t('error.oneOf'));
+  if (!isJson(`[${oneOf}]`)) throw new FieldError('oneOf', t('error.oneOf'));
   const successWhen =
     asText(pointer) || asText(oneOf) ? { pointer: pointer?.trim(), oneOf: JSON.parse(`[${oneOf}]`) } : undefined;
   const target = { type, url: asText(url), headers: asHeaders(headers), timeout: asText(timeout), format, successWhen };

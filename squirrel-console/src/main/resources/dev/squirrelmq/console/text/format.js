@@ -18,7 +18,10 @@ export const compact = (value) =>
 export const rateFigure = (perSecond) =>
   perSecond === null
     ? '–'
-    : perSecond.toLocaleString(language.get(), { maximumFractionDigits: perSecond < 100 ? 1 : 0 });
+    : perSecond.toLocaleString(
+        language.get(),
+        perSecond < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: perSecond < 100 ? 1 : 0 },
+      );
 
 /** @param {number | null} perSecond */
 export const rate = (perSecond) => (perSecond === null ? '–' : rateFigure(perSecond) + t('unit.perSecond'));
@@ -30,13 +33,35 @@ export function bytes(size) {
 }
 
 /**
- * A length of time in its largest unit.
+ * A length of time in its two largest units, so that rounding never turns 90 minutes into 1 or 2 hours.
  *
  * @param {number} millis
  */
 export function span(millis) {
-  const [unit, length] = UNITS.find(([, least]) => millis >= least) ?? ['millisecond', 1];
-  return t(`unit.${unit}`, { count: Math.round(Math.max(0, millis) / length) });
+  if (millis < 1000) return t('unit.millisecond', { count: Math.round(Math.max(0, millis)) });
+  const [, step] = UNITS[UNITS.findIndex(([, length]) => millis >= length) + 1] ?? ['second', 1000];
+  let rest = Math.round(millis / step) * step;
+  const parts = UNITS.flatMap(([unit, length]) => {
+    const count = Math.floor(rest / length);
+    rest %= length;
+    return count ? t(`unit.${unit}`, { count }) : [];
+  });
+  return parts.join(' ');
+}
+
+/** @type {Record<string, number>} */
+const SUFFIXES = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
+
+/**
+ * The milliseconds in a duration as the API writes it, such as `1h30m` or `PT30M`.
+ *
+ * @param {string} duration
+ */
+export function millisOf(duration) {
+  const parts = [...duration.toLowerCase().matchAll(/([\d.]+)\s*(ms|[dhms])/g)];
+  return parts.length
+    ? parts.reduce((sum, [, count, unit = '']) => sum + Number(count) * (SUFFIXES[unit] ?? 0), 0)
+    : NaN;
 }
 
 /**

@@ -32,3 +32,9 @@ export function t(phrase, values = {}) {
     (values[name] ?? '').toLocaleString(language.get()),
   );
 }
+
+/**
+ * @param {string} name
+ * @returns {name is Phrase}
+ */
+export const isPhrase = (name) => name in en;

@@ -3,7 +3,7 @@ import { Icon } from './icon.js';
 import { toast } from './toast.js';
 
 /**
- * A button that ignores clicks while its action runs, and reports the action's failure.
+ * A button that ignores a double click and clicks while its action runs, and reports the action's failure.
  *
  * @param {object} props
  * @param {() => unknown} props.onClick
@@ -15,8 +15,10 @@ import { toast } from './toast.js';
  */
 export function Button({ onClick, kind = '', icon, label, disabled, children }) {
   const [busy, setBusy] = useState(false);
-  async function run() {
-    if (busy) return;
+  /** @param {MouseEvent} event */
+  async function run({ detail: clicks }) {
+    // By the second click, Pause may have become Resume, or another row may have moved under the pointer.
+    if (busy || clicks > 1) return;
     setBusy(true);
     try {
       await onClick();

@@ -102,6 +102,17 @@ export function Facts({ pairs }) {
   `;
 }
 
+/**
+ * Cuts a long text in the middle, since keys and patterns often differ only at their end.
+ *
+ * @param {{ text: string, kept?: number }} props how many characters of the end are always shown
+ */
+export function Shortened({ text, kept = 8 }) {
+  const characters = [...text];
+  const tail = characters.splice(-kept).join('');
+  return html`<code class="shortened" title=${text}><span class="clipped">${characters.join('')}</span>${tail}</code>`;
+}
+
 /** @param {{ items: string[], most?: number }} props */
 export function Chips({ items, most = items.length }) {
   return html`

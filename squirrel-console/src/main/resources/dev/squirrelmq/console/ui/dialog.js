@@ -1,10 +1,13 @@
 import { html, useId, useLayoutEffect, useRef, useState } from '../libraries.js';
 import { cell } from '../core/cell.js';
+import { formNames } from '../core/refusals.js';
 import { t } from '../text/translate.js';
 import { Button } from './button.js';
 import { ChangeButton } from './change-button.js';
 import { Notice } from './content.js';
+import { FormContext } from './form-context.js';
 import { valuesOf } from './form-values.js';
+import { toast } from './toast.js';
 
 const current = cell(/** @type {Html} */ (null));
 
@@ -66,7 +69,7 @@ export function Dialog({ title, wide, children }) {
  * @param {string} props.action the submit button's text
  * @param {string} [props.dismiss] the other button's text
  * @param {(values: Values) => Promise<Html | void>} props.onSubmit may give the dialog to show next
- * @param {(values: Values) => void} [props.onChange]
+ * @param {(values: Values) => void} [props.onChange] also gets what hidden fields hold
  * @param {boolean} [props.danger]
  * @param {boolean} [props.disabled]
  * @param {boolean} [props.wide]
@@ -74,30 +77,45 @@ export function Dialog({ title, wide, children }) {
  */
 export function FormDialog({ title, action, dismiss, onSubmit, onChange, danger, disabled, wide, children }) {
   const [busy, setBusy] = useState(false);
-  const [error, setError] = useState('');
+  const [failure, setFailure] = useState(/** @type {{ name?: string, text: string } | null} */ (null));
+  const [drafts] = useState(() => new Map());
+
+  /** @param {Event} event */
+  function noteInput(event) {
+    const { name, value, type, checked } = /** @type {HTMLInputElement} */ (event.target);
+    drafts.set(name, type === 'checkbox' && !checked ? '' : value);
+    onChange?.({ ...Object.fromEntries(drafts), ...valuesOf(event) });
+  }
+
   /** @param {SubmitEvent} event */
   async function submit(event) {
     event.preventDefault();
     if (busy) return;
     setBusy(true);
-    setError('');
+    setFailure(null);
+    const form = /** @type {HTMLFormElement} */ (event.currentTarget);
     const opened = current.get();
     try {
       const next = await onSubmit(valuesOf(event));
       if (next || current.get() === opened) current.set(next ?? null);
-    } catch (failure) {
-      setError(/** @type {Error} */ (failure).message);
+    } catch (error) {
+      const { message: text, field } = /** @type {Error & { field?: string }} */ (error);
+      if (current.get() === opened) setFailure({ text, name: focusField(form, field) });
+      else toast(text, 'bad');
     } finally {
       setBusy(false);
     }
   }
   return html`
     <${Dialog} title=${title} wide=${wide}>
-      <form onSubmit=${submit} onInput=${(/** @type {Event} */ event) => onChange?.(valuesOf(event))}>
-        <div class="dialog-body">${children}</div>
-        ${error && html`<${Notice} tone="bad">${error}<//>`}
+      <form onSubmit=${submit} onInput=${noteInput}>
+        <div class="dialog-body">
+          <${FormContext.Provider} value=${{ drafts, refused: failure?.name && failure }}>${children}<//>
+        </div>
+        ${failure && !failure.name && html`<${Notice} tone="bad">${failure.text}<//>`}
         <footer>
-          <${Button} onClick=${closeDialog}>${dismiss ?? t('action.cancel')}<//>
+          ${busy && html`<small class="sent" role="status">${t('form.sent')}</small>`}
+          <${Button} disabled=${busy} onClick=${closeDialog}>${dismiss ?? t('action.cancel')}<//>
           <button class="button ${danger ? 'danger' : ''} primary" aria-busy=${busy} disabled=${disabled}>
             ${action}
           </button>
@@ -105,4 +123,19 @@ export function FormDialog({ title, action, dismiss, onSubmit, onChange, danger,
       </form>
     <//>
   `;
+}
+
+/**
+ * Brings the field that a refusal names into sight, and gives its name in the form, if the form has it.
+ *
+ * @param {HTMLFormElement} form
+ * @param {string} [place]
+ */
+function focusField(form, place) {
+  const controls = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll('.field > [name]')]);
+  const [control] = (place ? formNames(place) : []).flatMap((wanted) => controls.filter(({ name }) => name === wanted));
+  control?.closest('details')?.setAttribute('open', '');
+  control?.focus();
+  control?.scrollIntoView({ block: 'center' });
+  return control?.name;
 }

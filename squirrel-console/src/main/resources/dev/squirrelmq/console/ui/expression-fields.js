@@ -3,6 +3,7 @@ import { get, request } from '../core/api.js';
 import { useLoad } from '../core/load.js';
 import { t } from '../text/translate.js';
 import { Field } from './fields.js';
+import { useDraft } from './form-context.js';
 import { asText, typedIn } from './form-values.js';
 
 /** An expression is tried when the typing has paused for this many milliseconds. */
@@ -40,7 +41,7 @@ export function ExpressionFields({ edited, pattern, asKey }) {
 
 /** @param {{ name: 'when' | 'transform', value?: string | null, placeholder: string } & Sample} props */
 function ExpressionField({ name, value, placeholder, recent, asKey }) {
-  const [source, setSource] = useState(value ?? undefined);
+  const [source, setSource] = useState(asText(useDraft(name) ?? value ?? undefined));
   // Without a message, a sample still shows whether the expression compiles.
   const message = recent ? { messageId: recent.id } : { message: { data: {} } };
   const trial = { [name]: source, ...message, key: asKey };

@@ -1,5 +1,9 @@
-import { html, useId } from '../libraries.js';
+import { html, useId, useLayoutEffect } from '../libraries.js';
 import { t } from '../text/translate.js';
+import { useDraft, useRefusal } from './form-context.js';
+
+/** Without a limit, a browser takes years of up to six digits. */
+const LAST_TIME = '9999-12-31T00:00:00';
 
 /**
  * A labelled input. It keeps its own text, which the form reads when it is submitted.
@@ -13,15 +17,24 @@ import { t } from '../text/translate.js';
  * @param {number} [props.rows] makes it a text area
  * @param {[string, string][]} [props.options] values and their texts; makes it a drop-down list
  */
-export function Field({ label, value, hint, type = 'text', rows, options, ...attributes }) {
+export function Field({ label, value: initial, hint, type = 'text', rows, options, ...attributes }) {
   const id = useId();
-  const shared = { id, 'aria-describedby': hint && `${id}-hint`, autocomplete: 'off', ...attributes };
+  const value = useDraft(attributes.name) ?? initial;
+  const refusal = useRefusal(attributes.name);
+  const shared = {
+    id,
+    'aria-describedby': refusal ? `${id}-refusal` : hint && `${id}-hint`,
+    'aria-invalid': Boolean(refusal),
+    autocomplete: 'off',
+    ...attributes,
+  };
   const typed = { ...shared, defaultValue: String(value ?? ''), spellcheck: false, autocapitalize: 'off' };
   const step = { number: 'any', 'datetime-local': 1 }[type];
+  const max = type === 'datetime-local' ? LAST_TIME : undefined;
 
   function control() {
     if (rows) return html`<textarea rows=${rows} ...${typed} />`;
-    if (!options) return html`<input type=${type} step=${step} ...${typed} />`;
+    if (!options) return html`<input type=${type} step=${step} max=${max} ...${typed} />`;
     return html`
       <select ...${shared}>
         ${options.map(([option, text]) => html`<option value=${option} selected=${option === value}>${text}</option>`)}
@@ -31,16 +44,23 @@ export function Field({ label, value, hint, type = 'text', rows, options, ...att
   return html`
     <div class="field">
       <label class="label" for=${id}>${label}</label>
-      ${control()} ${hint && html`<small id="${id}-hint">${hint}</small>`}
+      ${control()} ${refusal && html`<small class="refusal" id="${id}-refusal" role="alert">${refusal}</small>`}
+      ${hint && html`<small id="${id}-hint">${hint}</small>`}
     </div>
   `;
 }
 
-/** @param {{ name: string, label: string, checked?: boolean }} props */
-export function Check({ name, label, checked }) {
+/** @param {{ name: string, label: string, checked?: boolean, required?: boolean }} props */
+export function Check({ name, label, checked, required }) {
+  const draft = useDraft(name);
   return html`
     <label class="check">
-      <input type="checkbox" name=${name} defaultChecked=${checked} />
+      <input
+        type="checkbox"
+        name=${name}
+        required=${required}
+        defaultChecked=${draft === undefined ? checked : Boolean(draft)}
+      />
       ${label}
     </label>
   `;
@@ -73,6 +93,10 @@ export function NameField({ placeholder }) {
  */
 export function Choice({ label, options, value, onChange, name, hint }) {
   const group = useId();
+  const draft = useDraft(name);
+  useLayoutEffect(() => {
+    if (draft) onChange(draft);
+  }, []);
   return html`
     <div class="field">
       ${name && html`<span class="label">${label}</span>`}

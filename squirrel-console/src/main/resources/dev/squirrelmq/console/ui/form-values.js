@@ -21,14 +21,26 @@ export const asText = (typed) => typed?.trim() || undefined;
 /** @param {string} [typed] */
 export const asNumber = (typed) => (asText(typed) ? Number(typed) : undefined);
 
-/** @param {string} [typed] in the browser's time zone */
-export const asInstant = (typed) => (typed ? new Date(typed).toISOString() : undefined);
+/** @param {string} [typed] in the browser's time zone. What is no time is left for the node to refuse */
+export const asInstant = (typed) => (typed ? (new Date(typed).toJSON() ?? typed) : undefined);
 
 /** @param {string} [typed] */
 export const asLines = (typed = '') => typed.split('\n').flatMap((line) => asText(line) ?? []);
 
-/** @param {string} [typed] on lines of their own, or after a space or a comma and a space */
-export const asPatterns = (typed = '') => typed.split(/,?\s+/).filter(Boolean);
+/**
+ * @param {string} [typed] on lines of their own, or with commas between them
+ * @param {string[] | null} [before] saved values, which stay whole even if they hold a comma
+ */
+export const asList = (typed, before) =>
+  asLines(typed).flatMap((line) => (before?.includes(line) ? line : asLines(line.replace(/[,，、]/g, '\n'))));
+
+/**
+ * A list in which spaces also stand between values, since no pattern holds one.
+ *
+ * @param {string} [typed]
+ * @param {string[]} [before]
+ */
+export const asPatterns = (typed, before) => asList(typed?.replace(/\s+/g, '\n'), before);
 
 /**
  * @param {string} [typed] lines of `Name: value`

@@ -1,6 +1,7 @@
 import { html, useState } from '../libraries.js';
 import { collect } from '../core/lists.js';
 import { useLoad } from '../core/load.js';
+import { useParameter } from '../core/route.js';
 import { t } from '../text/translate.js';
 import { Button } from './button.js';
 import { Empty, whenLoaded } from './content.js';
@@ -8,21 +9,23 @@ import { Empty, whenLoaded } from './content.js';
 const PAGE_SIZE = 50;
 
 /**
- * One page at a time of a list that the node keeps.
+ * One page at a time of a list that the node keeps. The address says which page.
  *
  * @template T
  * @param {object} list
  * @param {string} list.path
  * @param {Query} [list.query]
  * @param {(item: T) => boolean} [list.keep] for a condition that the node cannot test
+ * @param {string} [list.part] names what `keep` keeps
  * @param {number} [list.every] milliseconds between loads
  * @param {Html} list.empty
  * @param {(items: T[]) => Html} view
  */
-export function usePages({ path, query = {}, keep, every, empty }, view) {
-  const subject = JSON.stringify([path, query]);
-  const [walked, setWalked] = useState({ subject, cursors: /** @type {string[]} */ ([]) });
-  const cursors = walked.subject === subject ? walked.cursors : [];
+export function usePages({ path, query = {}, keep, part, every, empty }, view) {
+  const subject = JSON.stringify([path, query, part]);
+  const [walked, setWalked] = useParameter(`${path.split('/').at(-1)}Page`);
+  const [owner, ...steps] = walked.split(' ');
+  const cursors = owner === fingerprint(subject) ? steps : [];
   const cursor = cursors.at(-1);
   const loading = useLoad(
     (signal) => collect(path, query, { size: PAGE_SIZE, signal, cursor, keep }),
@@ -30,7 +33,7 @@ export function usePages({ path, query = {}, keep, every, empty }, view) {
     every,
   );
   /** @param {string[]} to */
-  const walk = (to) => setWalked({ subject, cursors: to });
+  const walk = (to) => setWalked(to.length ? [fingerprint(subject), ...to].join(' ') : '');
 
   const content = whenLoaded(loading, ({ items, next }) => {
     const onward = () => next && walk([...cursors, next]);
@@ -56,6 +59,15 @@ export function usePages({ path, query = {}, keep, every, empty }, view) {
     `;
   });
   return { content, reload: loading.reload };
+}
+
+/**
+ * A short mark of a list, so that its cursors are not used for another list or other filters.
+ *
+ * @param {string} subject
+ */
+function fingerprint(subject) {
+  return [...subject].reduce((hash, character) => (hash * 31 + character.charCodeAt(0)) >>> 0, 0).toString(36);
 }
 
 /**

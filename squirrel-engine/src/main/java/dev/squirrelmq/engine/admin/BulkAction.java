@@ -39,6 +39,11 @@ interface BulkAction {
     return false;
   }
 
+  /** Whether each delivery that it applies to becomes pending. */
+  default boolean growsBacklog() {
+    return false;
+  }
+
   default boolean needsMessages() {
     return false;
   }
@@ -58,6 +63,14 @@ interface BulkAction {
       String error =
           pending != null ? pending.lastError() : finished != null ? finished.lastError() : null;
       return error == null ? "" : error;
+    }
+
+    /** Since when it has been as it is: pending, finished, or due and never routed here. */
+    long since() {
+      if (pending != null) {
+        return pending.owedSince();
+      }
+      return finished != null ? finished.finishedAt() : requireNonNull(message).deliverAt();
     }
   }
 
@@ -90,6 +103,11 @@ interface BulkAction {
     @Override
     public void apply(Transitions transitions, Finished dead) {
       transitions.reopen(dead);
+    }
+
+    @Override
+    public boolean growsBacklog() {
+      return true;
     }
   }
 

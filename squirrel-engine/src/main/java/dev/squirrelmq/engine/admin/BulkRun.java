@@ -43,8 +43,12 @@ final class BulkRun {
   private final @Nullable TopicTrie<String> topic;
   private final long from;
   private final long to;
+  private final long asOf;
   private final boolean seesUnscreened;
   private @Nullable AuditTally tally;
+
+  /** How many more the action may be applied to. */
+  private long allowed;
 
   BulkRun(CallerScope scope, SubscriptionRow subscription, Selection selection, BulkAction action) {
     this.scope = scope;
@@ -54,6 +58,8 @@ final class BulkRun {
     this.topic = selection.topic() == null ? null : TopicTrie.of(List.of(selection.topic()));
     this.from = selection.from() == null ? 0 : Millis.of(selection.from());
     this.to = selection.to() == null ? Long.MAX_VALUE : Millis.of(selection.to());
+    this.asOf = selection.asOf() == null ? Long.MAX_VALUE : Millis.of(selection.asOf());
+    this.allowed = selection.atMost() == null ? Long.MAX_VALUE : selection.atMost();
     this.seesUnscreened = !scope.access().hasFilter();
     String name = action.name();
     this.tally =
@@ -68,21 +74,30 @@ final class BulkRun {
 
   /** Applies the action, unless this is a dry run, and counts what it applies to. */
   long count() {
-    long count = selection.ids() == null ? byConditions() : byIds(selection.ids());
-    if (!selection.dryRun()) {
-      change(
-          1,
-          (tx, access) -> {
-            action.conclude(tx.changes(subscription.id()));
-            return 0;
-          });
+    BulkGuard guard = new BulkGuard(scope, subscription, selection, action);
+    if (selection.dryRun()) {
+      return guard.check(workThrough());
     }
+    if (guard.needsCount()) {
+      new BulkRun(scope, subscription, selection.asDryRun(), action).count();
+    }
+    long count = workThrough();
+    change(
+        1,
+        (tx, access) -> {
+          action.conclude(tx.changes(subscription.id()));
+          return 0;
+        });
     return count;
   }
 
   /** One of the {@code ids} of a request. */
   static long messageId(String id) {
     return Ids.parse(id).orElseThrow(() -> Rules.broken("ids", id, "is not a message id"));
+  }
+
+  private long workThrough() {
+    return selection.ids() == null ? byConditions() : byIds(selection.ids());
   }
 
   private long byIds(List<String> given) {
@@ -146,23 +161,29 @@ final class BulkRun {
   }
 
   private long apply(List<Long> chosen) {
-    if (chosen.isEmpty()) {
+    if (chosen.isEmpty() || allowed == 0) {
       return 0;
     }
-    return change(
-        chosen.size(),
-        (tx, access) -> {
-          Transitions transitions = new Transitions(tx, access.again(subscription));
-          Collection<BulkAction.Case> cases =
-              tx.flushAndQuery(tables -> cases(tables, chosen, false)).values();
-          for (BulkAction.Case delivery : cases) {
-            tx.pending().found(Stream.ofNullable(delivery.pending()).toList());
-            tx.finished().found(Stream.ofNullable(delivery.finished()).toList());
-            action.apply(transitions, delivery);
-          }
-          action.afterChunk(tx, cases);
-          return cases.size();
-        });
+    long most = allowed;
+    int applied =
+        change(
+            chosen.size(),
+            (tx, access) -> {
+              Transitions transitions = new Transitions(tx, access.again(subscription));
+              Collection<BulkAction.Case> cases =
+                  tx.flushAndQuery(tables -> cases(tables, chosen, false)).values().stream()
+                      .limit(most)
+                      .toList();
+              for (BulkAction.Case delivery : cases) {
+                tx.pending().found(Stream.ofNullable(delivery.pending()).toList());
+                tx.finished().found(Stream.ofNullable(delivery.finished()).toList());
+                action.apply(transitions, delivery);
+              }
+              action.afterChunk(tx, cases);
+              return cases.size();
+            });
+    allowed -= applied;
+    return applied;
   }
 
   /** Makes a change that returns its number of deliveries, and adds that to the audit trail. */
@@ -186,6 +207,7 @@ final class BulkRun {
     details.compute("from", (field, absent) -> selection.from());
     details.compute("to", (field, absent) -> selection.to());
     details.compute("topic", (field, absent) -> selection.topic());
+    details.compute("asOf", (field, absent) -> selection.asOf());
     // An error may quote a body or a secret.
     details.compute(
         "error", (field, absent) -> selection.error() == null ? null : TargetSettings.MASK);
@@ -197,6 +219,8 @@ final class BulkRun {
     Deliveries deliveries = Deliveries.read(tables, subscription.id(), ids);
     Map<Long, StoredMessage> messages =
         byMessage || action.needsMessages() ? tables.messages().byId(ids) : Map.of();
+    Map<Long, String> responses =
+        selection.response() == null ? Map.of() : deliveries.lastResponses(tables);
     Map<Long, BulkAction.Case> cases = new LinkedHashMap<>();
     for (long id : ids) {
       BulkAction.Case delivery =
@@ -204,7 +228,10 @@ final class BulkRun {
               deliveries.pending().get(id), deliveries.finished().get(id), messages.get(id));
       if (action.appliesTo(delivery)
           && (seesUnscreened || delivery.pending() == null || !delivery.pending().isUnscreened())
+          && delivery.since() <= asOf
           && (!byMessage || selects(delivery.message()))
+          && (selection.response() == null
+              || selection.response().equals(responses.getOrDefault(id, "")))
           && (selection.error() == null || selection.error().equals(delivery.lastError()))) {
         cases.put(id, delivery);
       }

@@ -1,8 +1,11 @@
 package dev.squirrelmq.engine.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Rules;
+import dev.squirrelmq.engine.spi.store.AttemptRow;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Finished;
 import dev.squirrelmq.engine.spi.store.IdRange;
@@ -45,6 +48,24 @@ record Deliveries(Map<Long, Pending> pending, Map<Long, Finished> finished) {
                     wanted == DeliveryState.PENDING
                         ? tables.pending().ids(subscriptionId, range)
                         : tables.finished().ids(subscriptionId, wanted, range)));
+  }
+
+  /** The reply to the last attempt of each dead letter that got one, by message id. */
+  Map<Long, String> lastResponses(Tables tables) {
+    List<DeliveryKey> dead =
+        finished.values().stream()
+            .filter(delivery -> delivery.state() == DeliveryState.DEAD)
+            .map(Finished::key)
+            .toList();
+    Map<Long, String> responses = new HashMap<>();
+    for (AttemptRow attempt : tables.finished().attempts(dead, 1)) {
+      long id = attempt.key().messageId();
+      if (attempt.response() != null
+          && attempt.turn() + 1 == requireNonNull(finished.get(id)).tries().turn()) {
+        responses.put(id, attempt.response());
+      }
+    }
+    return responses;
   }
 
   static @Nullable Instant nextAttemptAt(Pending delivery) {

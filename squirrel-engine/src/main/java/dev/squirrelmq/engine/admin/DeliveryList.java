@@ -27,13 +27,14 @@ record DeliveryList(Tables tables, KeyView view, long subscriptionId) {
       List<Long> ids = Deliveries.ids(tables, subscriptionId, state, range);
       Deliveries deliveries = Deliveries.read(tables, subscriptionId, ids);
       Map<Long, StoredMessage> messages = tables.messages().byId(ids);
+      Map<Long, String> responses = deliveries.lastResponses(tables);
       for (long id : ids) {
         StoredMessage message = requireNonNull(messages.get(id));
         if (view.shows(message)) {
           if (items.size() == paging.limit()) {
             return new Page<>(items, items.get(items.size() - 1).messageId());
           }
-          items.add(summary(message, deliveries));
+          items.add(summary(message, deliveries, responses.get(id)));
         }
         if (view.isPageFull()) {
           return new Page<>(items, Long.toString(id));
@@ -46,7 +47,8 @@ record DeliveryList(Tables tables, KeyView view, long subscriptionId) {
     }
   }
 
-  private static DeliverySummary summary(StoredMessage message, Deliveries deliveries) {
+  private static DeliverySummary summary(
+      StoredMessage message, Deliveries deliveries, @Nullable String response) {
     String id = Long.toString(message.id());
     Pending pending = deliveries.pending().get(message.id());
     if (pending != null) {
@@ -57,7 +59,8 @@ record DeliveryList(Tables tables, KeyView view, long subscriptionId) {
           null,
           pending.tries().attempts(),
           pending.lastError(),
-          Deliveries.nextAttemptAt(pending));
+          Deliveries.nextAttemptAt(pending),
+          null);
     }
     Finished finished = requireNonNull(deliveries.finished().get(message.id()));
     return new DeliverySummary(
@@ -67,6 +70,7 @@ record DeliveryList(Tables tables, KeyView view, long subscriptionId) {
         finished.deadReason(),
         finished.tries().attempts(),
         finished.lastError(),
-        null);
+        null,
+        response);
   }
 }

@@ -156,7 +156,7 @@ public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys
     return uri;
   }
 
-  private static Key create(AppTransaction tx, String name, Key.Settings settings) {
+  private Key create(AppTransaction tx, String name, Key.Settings settings) {
     NamedResources.requireRoom(tx.app().keys().size(), MOST_KEYS, "keys");
     String token = Secret.newToken();
     tx.reconfigure(
@@ -193,12 +193,13 @@ public record KeyAdmin(CallerScope scope, Connectors connectors) implements Keys
     return NamedResources.find(app.keys(), "key", name);
   }
 
-  private static Key view(KeyRow row, @Nullable String token) {
+  private Key view(KeyRow row, @Nullable String token) {
     return new Key(
         row.name(),
         row.settings(),
         Long.toString(row.version()),
         Instant.ofEpochMilli(row.createdAt()),
-        token);
+        token,
+        NamedResources.graceUntil(row.oldTokenUntil(), scope.store().now()));
   }
 }

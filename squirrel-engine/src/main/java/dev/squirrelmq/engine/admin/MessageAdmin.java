@@ -26,6 +26,7 @@ import dev.squirrelmq.engine.spi.store.Tables;
 import dev.squirrelmq.engine.spi.store.WholeMessage;
 import dev.squirrelmq.engine.tx.AppTransaction;
 import dev.squirrelmq.engine.tx.Ids;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -75,6 +76,12 @@ public record MessageAdmin(CallerScope scope, LongConsumer erasureBarrier) imple
     return new ErasureRun(scope, erasure, erasureBarrier).count();
   }
 
+  @Override
+  public Page<Trace> listByDueTime(MessageQuery query, Paging paging) {
+    Access access = scope.access();
+    return scope.read(tables -> new DueList(tables, access, scope.evaluator(), query).page(paging));
+  }
+
   /** A message that the caller may see, but not yet as its key's transform leaves it. */
   WholeMessage untransformed(Access access, MessageRef ref) {
     WholeMessage message = load(access, ref);
@@ -120,6 +127,8 @@ public record MessageAdmin(CallerScope scope, LongConsumer erasureBarrier) imple
           }
           if (message.state() != MessageState.CANCELLED) {
             setState(tx, message, MessageState.CANCELLED, message.deliverAt());
+            tx.flushAndUpdate(
+                tables -> tables.messages().setCancelledBy(message.id(), scope.caller().name()));
             tx.countScheduled(message.state() == MessageState.SCHEDULED ? -1 : 0);
           }
         });
@@ -137,6 +146,13 @@ public record MessageAdmin(CallerScope scope, LongConsumer erasureBarrier) imple
                 "the message is "
                     + message.state().name().toLowerCase(Locale.ROOT)
                     + ", and only a scheduled one can be moved");
+          }
+          Instant expected = due.ifDeliverAt();
+          if (expected != null && Millis.of(expected) != message.deliverAt()) {
+            throw new SquirrelException.Outdated(
+                "outdated",
+                "the message has been moved, and is now due at "
+                    + Instant.ofEpochMilli(message.deliverAt()));
           }
           setState(tx, message, MessageState.SCHEDULED, dueAt);
           tx.scheduleNoLaterThan(dueAt);

@@ -158,7 +158,8 @@ final class MessageScan {
     return ids;
   }
 
-  private boolean matches(StoredMessage message) {
+  /** Whether a message meets all conditions but those on its text and its deliveries. */
+  boolean matches(StoredMessage message) {
     return message.appId() == access.app().id()
         && message.publishedAt() >= from
         && message.publishedAt() < to

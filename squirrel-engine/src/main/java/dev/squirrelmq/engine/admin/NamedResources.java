@@ -6,6 +6,7 @@ import dev.squirrelmq.Paging;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -92,5 +93,10 @@ final class NamedResources {
   static long graceEnd(@Nullable Duration grace, Duration byDefault, long now) {
     Rules.duration("grace", grace, Duration.ZERO, Limits.LONGEST_DELAY);
     return now + (grace == null ? byDefault : grace).toMillis();
+  }
+
+  /** The end of a rotation's grace, or null if it is over. */
+  static @Nullable Instant graceUntil(long graceEnd, long now) {
+    return graceEnd > now ? Instant.ofEpochMilli(graceEnd) : null;
   }
 }

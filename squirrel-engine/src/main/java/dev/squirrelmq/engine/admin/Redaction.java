@@ -86,7 +86,7 @@ final class Redaction {
                     attempt.outcome(),
                     attempt.status(),
                     error(attempt.error()),
-                    access.seesBodies() ? withoutSecrets(attempt.response()) : null,
+                    response(attempt.response()),
                     attempt.skipped()))
         .toList();
   }
@@ -103,7 +103,8 @@ final class Redaction {
                         delivery.deadReason(),
                         delivery.attemptCount(),
                         error(delivery.lastError()),
-                        delivery.nextAttemptAt()))
+                        delivery.nextAttemptAt(),
+                        response(delivery.lastResponse())))
             .toList(),
         page.next());
   }
@@ -112,15 +113,28 @@ final class Redaction {
   List<DeadGroup> deadGroups(List<DeadGroup> groups) {
     Map<DeadGroup, Long> counts = new LinkedHashMap<>();
     for (DeadGroup group : groups) {
-      DeadGroup shown = new DeadGroup(group.deadReason(), requireNonNull(error(group.error())), 0);
+      DeadGroup shown =
+          new DeadGroup(
+              group.deadReason(),
+              requireNonNull(error(group.error())),
+              0,
+              response(group.response()));
       counts.merge(shown, group.count(), Long::sum);
     }
     return counts.entrySet().stream()
         .map(
             each ->
-                new DeadGroup(each.getKey().deadReason(), each.getKey().error(), each.getValue()))
+                new DeadGroup(
+                    each.getKey().deadReason(),
+                    each.getKey().error(),
+                    each.getValue(),
+                    each.getKey().response()))
         .sorted(Comparator.comparingLong(DeadGroup::count).reversed())
         .toList();
+  }
+
+  private @Nullable String response(@Nullable String response) {
+    return access.seesBodies() ? withoutSecrets(response) : null;
   }
 
   private @Nullable String withoutSecrets(@Nullable String text) {

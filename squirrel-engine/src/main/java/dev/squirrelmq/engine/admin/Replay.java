@@ -99,6 +99,11 @@ final class Replay implements BulkAction {
   }
 
   @Override
+  public boolean growsBacklog() {
+    return true;
+  }
+
+  @Override
   public boolean needsMessages() {
     return true;
   }

@@ -84,7 +84,8 @@ public record Schedules(
         paused
             ? List.of()
             : upcoming(require(source), Math.max(now, cursor == null ? 0 : cursor.last()));
-    return new Source(source.name(), source.settings(), source.version(), null, null, paused, next);
+    return new Source(
+        source.name(), source.settings(), source.version(), null, null, paused, next, null);
   }
 
   private List<Instant> upcoming(Source.Schedule schedule, long from) {

@@ -21,6 +21,7 @@ import dev.squirrelmq.engine.tick.TickMessages;
 import dev.squirrelmq.engine.tx.AppTransaction;
 import dev.squirrelmq.engine.webhook.WebhookRefusals;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -241,9 +242,16 @@ public record SourceAdmin(
                         source.settings(),
                         source.version(),
                         source.path(),
-                        refusals.latest(app.id(), source.name(), stored.get(source.name())))
+                        refusals.latest(app.id(), source.name(), stored.get(source.name())),
+                        null,
+                        null,
+                        graceUntil(app.secretPath(source.name())))
                     : source)
         .toList();
+  }
+
+  private @Nullable Instant graceUntil(@Nullable SecretPath path) {
+    return path == null ? null : NamedResources.graceUntil(path.oldUntil(), scope.store().now());
   }
 
   private static void save(

@@ -20,7 +20,8 @@ final class SourceContent {
         source.path(),
         maskedRefusal(source),
         source.paused(),
-        source.next());
+        source.next(),
+        source.graceUntil());
   }
 
   static AuditEntry mask(AuditEntry entry) {

@@ -8,6 +8,7 @@ import dev.squirrelmq.DeliveryState;
 import dev.squirrelmq.DeliverySummary;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Futures;
+import dev.squirrelmq.Limits;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Published;
@@ -47,7 +48,6 @@ public record SubscriptionAdmin(
     Duration nodeRetention)
     implements Subscriptions {
   private static final Duration DEFAULT_GRACE = Duration.ofHours(24);
-  private static final int DEAD_GROUPS = 100;
 
   @Override
   public Saved<Subscription> put(
@@ -200,7 +200,19 @@ public record SubscriptionAdmin(
     SubscriptionRow subscription = access.subscription(name);
     return new Redaction(access, subscription)
         .deadGroups(
-            scope.read(tables -> tables.finished().deadGroups(subscription.id(), DEAD_GROUPS)));
+            scope.read(
+                tables -> tables.finished().deadGroups(subscription.id(), Limits.DEAD_GROUPS)));
+  }
+
+  @Override
+  public List<DeadGroup> deadGroupsByResponse(String name) {
+    Access access = scope.access();
+    SubscriptionRow subscription = access.subscription(name);
+    return new Redaction(access, subscription)
+        .deadGroups(
+            scope.read(
+                tables ->
+                    tables.finished().deadGroupsByResponse(subscription.id(), Limits.DEAD_GROUPS)));
   }
 
   @Override
@@ -211,10 +223,32 @@ public record SubscriptionAdmin(
 
   @Override
   public List<String> matching(String topic, @Nullable String tenant) {
+    return matching(topic, tenant, filter -> Map.of());
+  }
+
+  @Override
+  public List<String> matchingWithAnyHeaders(String topic, @Nullable String tenant) {
+    return matching(topic, tenant, SubscriptionSettings.Filter::headers);
+  }
+
+  private List<String> matching(
+      String topic,
+      @Nullable String tenant,
+      Function<SubscriptionSettings.Filter, Map<String, String>> headersFor) {
     Rules.topic("topic", topic);
     Rules.label("tenant", tenant);
     Access access = scope.access();
-    return Access.receivers(access.app(), topic, tenant, Map.of()).stream()
+    return access.app().router().match(topic).stream()
+        .filter(
+            row -> {
+              SubscriptionSettings.Filter filter = row.settings().filter();
+              return Access.receives(
+                  access.app(),
+                  row,
+                  topic,
+                  tenant,
+                  filter == null ? Map.of() : headersFor.apply(filter));
+            })
         .filter(access::sees)
         .map(SubscriptionRow::name)
         .sorted()

@@ -95,6 +95,7 @@ final class SubscriptionEdit {
                           targetSetBy,
                           deadLetterSetBy,
                           before != null && before.paused(),
+                          before != null && before.gone(),
                           before == null
                               ? new SubscriptionRow.Secrets(Secret.newSigningSecret(), null, 0)
                               : before.secrets(),
@@ -136,7 +137,7 @@ final class SubscriptionEdit {
     }
     KeyRow key = access.app().keys().get(owner);
     if (key == null) {
-      throw Rules.broken("owner", owner, "must be the name of a key in this app");
+      throw Rules.broken("owner", owner, "unknown-key", "must be the name of a key in this app");
     }
     if (key.settings().role() == Key.Role.VIEWER
         && (before == null || before.ownerId() != key.id())) {

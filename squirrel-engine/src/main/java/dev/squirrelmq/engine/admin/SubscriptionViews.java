@@ -11,6 +11,7 @@ import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Grant;
 import dev.squirrelmq.engine.connector.Connectors;
 import dev.squirrelmq.engine.spi.store.Counter;
+import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
 import java.time.Instant;
@@ -39,11 +40,15 @@ final class SubscriptionViews {
               connectors.leftoverBinding(app.name(), row.settings())));
     }
     Access access = Access.ofKey(app, scope.caller().keyId());
-    return scope.read(tables -> read(tables, access, rows, queues));
+    return scope.read(tables -> read(tables, access, rows, queues, scope.store().now()));
   }
 
   private static List<Subscription> read(
-      Tables tables, Access access, List<SubscriptionRow> rows, Map<Long, QueueState> queues) {
+      Tables tables,
+      Access access,
+      List<SubscriptionRow> rows,
+      Map<Long, QueueState> queues,
+      long now) {
     Map<Long, Counter> counters = new HashMap<>();
     tables
         .counters()
@@ -66,7 +71,9 @@ final class SubscriptionViews {
                     counters.getOrDefault(
                         row.id(), new Counter(row.id(), Counter.Counts.ZERO, false, null, 0)),
                     oldest.get(row.id()),
-                    requireNonNull(queues.get(row.id()))))
+                    requireNonNull(queues.get(row.id())),
+                    nextRetryAt(tables, counters.get(row.id())),
+                    now))
         .toList();
   }
 
@@ -75,7 +82,9 @@ final class SubscriptionViews {
       SubscriptionRow row,
       Counter counter,
       @Nullable Long oldest,
-      QueueState queue) {
+      QueueState queue,
+      @Nullable Instant nextRetryAt,
+      long now) {
     Counter.Counts counts = counter.counts();
     long pending = access.shownPending(counts);
     SubscriptionSettings.Builder settings =
@@ -106,7 +115,25 @@ final class SubscriptionViews {
             counts.delivered(),
             counts.routed(),
             counts.failed(),
-            oldest == null || pending == 0 ? null : Instant.ofEpochMilli(oldest)));
+            oldest == null || pending == 0 ? null : Instant.ofEpochMilli(oldest)),
+        pauseReason(access.app(), row),
+        NamedResources.graceUntil(row.secrets().oldUntil(), now),
+        nextRetryAt);
+  }
+
+  private static @Nullable Instant nextRetryAt(Tables tables, @Nullable Counter counter) {
+    if (counter == null || counter.counts().pending() == 0 || counter.counts().failed() == 0) {
+      return null;
+    }
+    long due = tables.pending().nextDue(counter.subscriptionId(), 0);
+    return due == Pending.NEVER ? null : Instant.ofEpochMilli(due);
+  }
+
+  private static Subscription.@Nullable PauseReason pauseReason(AppView app, SubscriptionRow row) {
+    if (row.paused() && ownerName(app, row.ownerId()) == null) {
+      return Subscription.PauseReason.KEY_DELETED;
+    }
+    return row.gone() ? Subscription.PauseReason.GONE : null;
   }
 
   /**

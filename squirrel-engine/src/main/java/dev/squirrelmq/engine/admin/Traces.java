@@ -1,16 +1,21 @@
 package dev.squirrelmq.engine.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.squirrelmq.DeadReason;
 import dev.squirrelmq.DeliveryState;
+import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.spi.store.DeliveryKey;
 import dev.squirrelmq.engine.spi.store.Finished;
 import dev.squirrelmq.engine.spi.store.Keyed;
+import dev.squirrelmq.engine.spi.store.OrderKey;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.StoredMessage;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import dev.squirrelmq.engine.spi.store.Tables;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,6 +32,7 @@ final class Traces {
   private final Map<Long, List<Pending>> pending;
   private final Map<Long, List<Finished>> finished;
   private final Map<Long, String> deletedNames;
+  private final Map<OrderKey.Name, Long> holders;
 
   /** Reads the deliveries of the given messages. */
   Traces(Tables tables, Access access, List<Long> messageIds) {
@@ -34,6 +40,7 @@ final class Traces {
     this.access = access;
     this.pending = visible(tables.pending().ofMessages(messageIds));
     this.finished = visible(tables.finished().ofMessages(messageIds));
+    this.holders = readHolders();
     this.deletedNames =
         tables
             .subscriptions()
@@ -78,7 +85,8 @@ final class Traces {
                     null,
                     null,
                     Deliveries.nextAttemptAt(delivery),
-                    histories.of(delivery.key(), null))));
+                    histories.of(delivery.key(), null),
+                    blockedBy(delivery))));
     closed.forEach(
         delivery ->
             legs.add(
@@ -88,7 +96,8 @@ final class Traces {
                     delivery.deadReason(),
                     delivery.discardReason(),
                     null,
-                    histories.of(delivery.key(), delivery.success()))));
+                    histories.of(delivery.key(), delivery.success()),
+                    null)));
     legs.sort(Comparator.comparing(Trace.Leg::subscription));
     return new Trace(
         Long.toString(message.id()),
@@ -104,7 +113,36 @@ final class Traces {
         message.idempotencyKey(),
         access.seesBodies() ? Access.shownHeaders(message, access.isClient()) : Map.of(),
         legs,
-        message.erased());
+        message.erased(),
+        message.ttl() == null ? null : Duration.ofMillis(message.ttl()),
+        message.state() == MessageState.CANCELLED
+            ? tables.messages().cancelledBy(message.id())
+            : null);
+  }
+
+  /** A key's filter may hide the message that holds an order key, so such a key is told of none. */
+  private Map<OrderKey.Name, Long> readHolders() {
+    List<OrderKey.Name> awaited =
+        pending.values().stream()
+            .flatMap(List::stream)
+            .filter(delivery -> delivery.stage() == Pending.Stage.BLOCKED)
+            .map(Traces::orderKeyOf)
+            .distinct()
+            .toList();
+    return awaited.isEmpty() || access.hasFilter()
+        ? Map.of()
+        : tables.orderKeys().find(awaited).stream()
+            .collect(Collectors.toMap(OrderKey::key, OrderKey::holderId));
+  }
+
+  private @Nullable String blockedBy(Pending delivery) {
+    Long holder =
+        delivery.stage() == Pending.Stage.BLOCKED ? holders.get(orderKeyOf(delivery)) : null;
+    return holder == null ? null : holder.toString();
+  }
+
+  private static OrderKey.Name orderKeyOf(Pending delivery) {
+    return new OrderKey.Name(delivery.key().subscriptionId(), requireNonNull(delivery.orderKey()));
   }
 
   private Trace.Leg leg(
@@ -113,12 +151,13 @@ final class Traces {
       @Nullable DeadReason reason,
       @Nullable String discardReason,
       @Nullable Instant nextAttemptAt,
-      List<Trace.Attempt> stored) {
+      List<Trace.Attempt> stored,
+      @Nullable String blockedBy) {
     SubscriptionRow subscription = access.app().subscription(key.subscriptionId());
     List<Trace.Attempt> attempts = new Redaction(access, subscription).attempts(stored);
     if (subscription != null) {
       return new Trace.Leg(
-          subscription.name(), state, reason, discardReason, nextAttemptAt, attempts);
+          subscription.name(), state, reason, discardReason, nextAttemptAt, attempts, blockedBy);
     }
     return new Trace.Leg(
         deletedNames.getOrDefault(key.subscriptionId(), ""),
@@ -126,7 +165,8 @@ final class Traces {
         null,
         discardReason,
         null,
-        attempts);
+        attempts,
+        null);
   }
 
   /** A deleted subscription's backlog is discarded in the background. */

@@ -4,6 +4,7 @@ import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Violation;
 import dev.squirrelmq.engine.catalog.AppView;
 import dev.squirrelmq.engine.catalog.Grant;
 import dev.squirrelmq.engine.catalog.Router;
@@ -231,9 +232,10 @@ public final class Access {
   public void requireTenant(@Nullable String tenant) {
     if (grant != null && grant.isClient() && !grant.allowsTenant(tenant)) {
       throw forbidden(
-          tenant == null
-              ? "tenant is required: this key is limited to its tenants"
-              : "tenant " + Rules.quote(tenant) + " is not among this key's tenants");
+              tenant == null
+                  ? "tenant is required: this key is limited to its tenants"
+                  : "tenant " + Rules.quote(tenant) + " is not among this key's tenants")
+          .because(notPermitted("tenant", tenant == null ? "" : tenant));
     }
   }
 
@@ -241,21 +243,23 @@ public final class Access {
     Rules.notReserved(field, topic);
     if (grant != null && grant.isClient() && !grant.publish().matches(topic)) {
       throw forbidden(
-          field
-              + " "
-              + Rules.quote(topic)
-              + " matches none of the publish patterns of the key "
-              + Rules.quote(caller.name()));
+              field
+                  + " "
+                  + Rules.quote(topic)
+                  + " matches none of the publish patterns of the key "
+                  + Rules.quote(caller.name()))
+          .because(notPermitted(field, topic));
     }
   }
 
   public void requireSubscribe(String pattern) {
     if (grant != null && grant.isClient() && !grant.subscribe().covers(pattern)) {
       throw forbidden(
-          "topics "
-              + Rules.quote(pattern)
-              + " is not covered by the subscribe patterns of the key "
-              + Rules.quote(caller.name()));
+              "topics "
+                  + Rules.quote(pattern)
+                  + " is not covered by the subscribe patterns of the key "
+                  + Rules.quote(caller.name()))
+          .because(notPermitted("topics", pattern));
     }
   }
 
@@ -362,6 +366,10 @@ public final class Access {
     return new SquirrelException.NotFound(
         "subscription-not-found",
         "there is no subscription " + Rules.quote(name) + " that this token may use");
+  }
+
+  private static Violation notPermitted(String field, String value) {
+    return Violation.of(field, "not-permitted", value);
   }
 
   private static SquirrelException.Forbidden forbidden(String detail) {

@@ -81,8 +81,7 @@ record OutcomeRecorder(DeliveryContext context) {
           }
           tx.changes(asked.id()).setLastError(Settlement.trim(error));
           new Alerts(tx).raise(AlertRow.Kind.PAUSED, refused, Settlement.trim(error));
-          tx.reconfigure(
-              (tables, version) -> tables.subscriptions().put(present.withPaused(true, version)));
+          tx.reconfigure((tables, version) -> tables.subscriptions().put(present.asGone(version)));
           AuditTrail.ofSquirrel(tx)
               .recordPaused(
                   AuditEntry.Kind.SUBSCRIPTION,

@@ -3,7 +3,7 @@ package dev.squirrelmq.engine.expression;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Message;
-import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Rules;
 import dev.squirrelmq.engine.auth.Access;
 import dev.squirrelmq.engine.spi.expression.ExpressionException;
 import dev.squirrelmq.engine.spi.expression.ExpressionLanguage;
@@ -93,8 +93,7 @@ public final class Evaluator implements AutoCloseable {
               try {
                 return cache.get(source);
               } catch (ExpressionException e) {
-                throw new SquirrelException.Invalid(
-                    field + " does not compile, at " + e.getMessage());
+                throw Rules.refused(field, null, "does not compile, at " + e.getMessage());
               }
             }));
   }

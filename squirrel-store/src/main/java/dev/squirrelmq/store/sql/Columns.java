@@ -17,7 +17,7 @@ public final class Columns {
   public static final String SUBSCRIPTION =
       """
       id, app_id, name, settings, declared, version, owner_id, target_set_by, dead_letter_set_by,
-      paused, secret, old_secret, old_secret_until, deleted""";
+      paused, gone, secret, old_secret, old_secret_until, deleted""";
 
   /** A message that was stored as scheduled has been routed once it is off the schedule. */
   public static final String MESSAGE_STATE =

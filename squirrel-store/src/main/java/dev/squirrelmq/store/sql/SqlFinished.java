@@ -72,6 +72,25 @@ record SqlFinished(SqlSession sql) implements FinishedTable {
   }
 
   @Override
+  public List<DeadGroup> deadGroupsByResponse(long subscriptionId, int limit) {
+    return sql.query(
+        """
+        SELECT dead_reason, last_error, count(*), response FROM (
+          SELECT dead_reason, coalesce(last_error, '') AS last_error, coalesce((
+            SELECT a.response FROM {attempt} a
+            WHERE a.message_id = dead.message_id AND a.subscription_id = dead.subscription_id
+              AND a.turn = dead.turn - 1), '') AS response
+          FROM (
+            SELECT message_id, subscription_id, turn, dead_reason, last_error
+            FROM {finished USING finished_by_state} WHERE subscription_id = ? AND state = 'dead') dead
+        ) answered GROUP BY 1, 2, 4 ORDER BY 3 DESC, 2, 1, 4 LIMIT ?
+        """,
+        row -> new DeadGroup(row.constant(REASONS), row.text(), row.number(), row.text()),
+        subscriptionId,
+        limit);
+  }
+
+  @Override
   public void addAttempts(List<AttemptRow> attempts) {
     sql.updateEach(
         BulkOperation.ADD_ATTEMPTS,

@@ -109,6 +109,20 @@ record SqlMessages(SqlSession sql) implements MessageTable {
   }
 
   @Override
+  public void setCancelledBy(long id, String name) {
+    sql.update("UPDATE {message} SET cancelled_by = ? WHERE id = ?", name, id);
+  }
+
+  @Override
+  public @Nullable String cancelledBy(long id) {
+    return sql.first(
+            "SELECT cancelled_by FROM {message} WHERE id = ? AND cancelled_by IS NOT NULL",
+            ResultRow::text,
+            id)
+        .orElse(null);
+  }
+
+  @Override
   public List<Long> ids(long appId, Lookup lookup, IdRange range) {
     if (lookup.value() == MessageState.SCHEDULED) {
       return new SqlSchedule(sql).ids(appId, range);

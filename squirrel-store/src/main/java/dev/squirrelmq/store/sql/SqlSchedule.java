@@ -41,6 +41,21 @@ record SqlSchedule(SqlSession sql) implements ScheduleTable {
   }
 
   @Override
+  public List<Place> after(long appId, Place place, int limit) {
+    return sql.query(
+        "SELECT due_at, message_id"
+            + BY_TIME
+            + " AND due_at >= ? AND (due_at > ? OR message_id > ?) ORDER BY due_at, message_id"
+            + sql.limit(),
+        row -> new Place(row.number(), row.number()),
+        appId,
+        place.dueAt(),
+        place.dueAt(),
+        place.messageId(),
+        limit);
+  }
+
+  @Override
   public OptionalLong nextDue(long appId, long after) {
     return sql
         .query(

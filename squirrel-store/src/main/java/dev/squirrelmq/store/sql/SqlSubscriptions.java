@@ -28,6 +28,7 @@ record SqlSubscriptions(SqlSession sql) implements SubscriptionTable {
                     row.number(),
                     row.number(),
                     row.flag(),
+                    row.flag(),
                     new SubscriptionRow.Secrets(row.text(), row.textOrNull(), row.number()),
                     row.flag()),
             versions.entrySet(),
@@ -54,7 +55,7 @@ record SqlSubscriptions(SqlSession sql) implements SubscriptionTable {
     sql.update(
         "INSERT INTO {subscription} ("
             + Columns.SUBSCRIPTION
-            + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         row.id(),
         row.appId(),
         row.name(),
@@ -65,6 +66,7 @@ record SqlSubscriptions(SqlSession sql) implements SubscriptionTable {
         row.targetSetBy(),
         row.deadLetterSetBy(),
         row.paused(),
+        row.gone(),
         row.secrets().current(),
         row.secrets().old(),
         row.secrets().oldUntil(),

@@ -46,6 +46,12 @@ ALTER TABLE source ADD COLUMN last_refusal TEXT;
 ALTER TABLE source ADD COLUMN last_tick BIGINT;
 ALTER TABLE source ADD COLUMN next_tick BIGINT;
 
+-- The name of the key that cancelled a message.
+ALTER TABLE message ADD COLUMN cancelled_by TEXT;
+
+-- Whether the subscription is paused because its receiver answered that it is gone.
+ALTER TABLE subscription ADD COLUMN gone BOOLEAN NOT NULL DEFAULT FALSE;
+
 -- The setting that discarded a delivery, if no call did.
 ALTER TABLE finished ADD COLUMN discard_reason TEXT;
 

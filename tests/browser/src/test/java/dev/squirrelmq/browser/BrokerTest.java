@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.playwright.options.AriaRole;
 import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.RabbitMq;
+import dev.squirrelmq.testbed.TcpProxy;
 import dev.squirrelmq.testbed.Wait;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -13,9 +14,16 @@ import org.junit.jupiter.api.Test;
 @Tag("servers")
 class BrokerTest extends ConsoleCase {
   @Test
-  void aSourceAndAQueueAreSetUpInFormsAndCarryAMessage() {
+  void aSourceAndAQueueAreSetUpInFormsAndCarryAMessageUntilTheBrokerIsAway() {
     RabbitMq broker = RabbitMq.shared();
-    try (NodeProcess node = NodeProcess.builder().rabbitMq(broker).start()) {
+    try (TcpProxy link = TcpProxy.to(broker.port());
+        NodeProcess node =
+            NodeProcess.builder()
+                .rabbitMq(broker)
+                .setting(
+                    "squirrel.rabbitmq.url",
+                    broker.url().replace(":" + broker.port(), ":" + link.port()))
+                .start()) {
       Tab tab = newTab(node.url(), desktop());
       tab.visit("subscriptions");
       tab.signIn(node.adminToken());
@@ -54,6 +62,11 @@ class BrokerTest extends ConsoleCase {
       tab.visit("subscriptions/warehouse");
       expect(tab.main()).containsText("Bound twice");
       expect(tab.main()).containsText("also bound to the exchange \"amq.fanout\"");
+
+      link.down();
+      Wait.until(() -> node.admin().get("/readyz").json().path("broker").asText(), "down"::equals);
+      tab.role(AriaRole.LINK, "Overview").click();
+      expect(tab.main()).containsText("The broker is away.");
     }
   }
 

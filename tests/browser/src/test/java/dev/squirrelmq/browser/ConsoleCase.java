@@ -11,8 +11,10 @@ import com.microsoft.playwright.options.AriaRole;
 import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.NodeProcess;
 import dev.squirrelmq.testbed.Receiver;
+import dev.squirrelmq.testbed.TcpProxy;
 import dev.squirrelmq.testbed.Wait;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -91,6 +93,19 @@ abstract class ConsoleCase {
   /** Publishes an envelope in relaxed JSON, and returns the message's id. */
   String publish(String envelope) {
     return api.post("/v1/messages", json(envelope)).ok().path("id").asText();
+  }
+
+  void publishMany(int count, String envelope) {
+    api.post("/v1/messages", Collections.nCopies(count, json(envelope))).expect(202);
+  }
+
+  /** A tab like that of {@link #open}, which reaches the node through a proxy. */
+  Tab openThrough(TcpProxy proxy, String place) {
+    Tab tab = newTab(proxy.url(), desktop());
+    tab.visit(inApp(place));
+    tab.signIn(NODE.adminToken());
+    expect(tab.role(AriaRole.NAVIGATION, "Pages")).isVisible();
+    return tab;
   }
 
   JsonNode subscription(String name) {

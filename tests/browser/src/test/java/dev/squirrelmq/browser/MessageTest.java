@@ -70,7 +70,7 @@ class MessageTest extends ConsoleCase {
     expect(tab.role(AriaRole.LISTITEM, "halted")).containsText("the subscription is paused");
 
     tab.search(second);
-    tab.role(AriaRole.LISTITEM, "idle").getByText("behind an earlier message").click();
+    tab.role(AriaRole.LISTITEM, "idle").getByText("behind the message").click();
     expect(tab.main()).containsText(first);
   }
 

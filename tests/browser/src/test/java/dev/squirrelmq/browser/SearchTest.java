@@ -67,7 +67,7 @@ class SearchTest extends ConsoleCase {
     String dead = deadLetter("worker", "job", "no user ada");
     String counted = publish("{topic: 'job', data: 'ada', tenant: 'north'}");
     Tab tab = open("messages");
-    tab.field("Has a delivery that is").selectOption("dead");
+    tab.field("State").selectOption("dead");
     tab.press("Search");
     expect(tab.rows()).hasCount(1);
     expect(tab.row(dead)).isVisible();

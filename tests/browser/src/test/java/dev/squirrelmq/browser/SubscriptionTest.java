@@ -141,7 +141,7 @@ class SubscriptionTest extends ConsoleCase {
     expect(tab.main()).containsText(Pattern.compile("Backlog1oldest"));
 
     tab.press("Delete");
-    tab.press(tab.dialog(), "Delete");
+    expect(tab.dialog()).containsText("These would be lost: 1 pending delivery");
     tab.field("Delete it anyway, with its undelivered messages").check();
     api.get("/v1/subscriptions/credit").expect(200);
     tab.confirm("Delete");
@@ -159,8 +159,7 @@ class SubscriptionTest extends ConsoleCase {
     tab.fill("Name", "credit");
     tab.fill("URL", receiver.url());
     tab.confirm("Create");
-    tab.press("Replay");
-    tab.confirm("Replay 1");
+    tab.press("Replay to credit");
 
     assertThat(receiver.await(1).get(0).id()).isEqualTo(id);
   }

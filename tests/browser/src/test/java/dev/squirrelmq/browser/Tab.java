@@ -111,6 +111,11 @@ final class Tab implements AutoCloseable {
     dialog().waitFor(new Locator.WaitForOptions().setState(WaitForSelectorState.DETACHED));
   }
 
+  /** The refusal that stands beside a field. */
+  Locator refusal(String label) {
+    return field(label).locator("..").getByRole(AriaRole.ALERT);
+  }
+
   void unfold(String title) {
     dialog().getByText(title).click();
   }

@@ -14,6 +14,9 @@ public interface FinishedTable extends KeyedTable<DeliveryKey, Finished> {
   /** Largest first. */
   List<DeadGroup> deadGroups(long subscriptionId, int limit);
 
+  /** The same, and also by the reply to the last attempt. */
+  List<DeadGroup> deadGroupsByResponse(long subscriptionId, int limit);
+
   /** Adds attempts. An attempt whose turn is already stored is skipped. */
   void addAttempts(List<AttemptRow> attempts);
 

@@ -29,6 +29,11 @@ public interface MessageTable {
   /** Changes states and due times. Retention counts from {@code now}, or from a new due time. */
   void move(long appId, List<Move> moves, long now);
 
+  void setCancelledBy(long id, String name);
+
+  /** Null unless the message was cancelled in format 2 or later. */
+  @Nullable String cancelledBy(long id);
+
   List<Long> ids(long appId, Lookup lookup, IdRange range);
 
   /**

@@ -16,6 +16,9 @@ public interface ScheduleTable {
   /** The ids of those that fell due after a time, latest first. */
   List<Long> latestDue(long appId, long after, long now, int limit);
 
+  /** Those that come after a place, earliest first. */
+  List<Place> after(long appId, Place place, int limit);
+
   /** The first due time after the given one. */
   OptionalLong nextDue(long appId, long after);
 
@@ -27,4 +30,7 @@ public interface ScheduleTable {
 
   /** Takes messages off the schedule whenever they are due. */
   void remove(long appId, Collection<Long> messageIds);
+
+  /** A message's place in the order of falling due. */
+  record Place(long dueAt, long messageId) {}
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param declared what code last declared, to tell an operator's changes from it
  * @param targetSetBy the key whose rights decide which addresses a push may reach
  * @param deadLetterSetBy the key that dead letters are published as
+ * @param gone whether it is paused because its receiver answered that it is gone
  */
 public record SubscriptionRow(
     long id,
@@ -23,6 +24,7 @@ public record SubscriptionRow(
     long targetSetBy,
     long deadLetterSetBy,
     boolean paused,
+    boolean gone,
     Secrets secrets,
     boolean deleted) {
 
@@ -40,14 +42,19 @@ public record SubscriptionRow(
   }
 
   public SubscriptionRow withPaused(boolean nowPaused, long newVersion) {
-    return with(nowPaused, secrets, newVersion);
+    return with(nowPaused, nowPaused && gone, secrets, newVersion);
+  }
+
+  public SubscriptionRow asGone(long newVersion) {
+    return with(true, true, secrets, newVersion);
   }
 
   public SubscriptionRow withSecrets(Secrets rotated, long newVersion) {
-    return with(paused, rotated, newVersion);
+    return with(paused, gone, rotated, newVersion);
   }
 
-  private SubscriptionRow with(boolean nowPaused, Secrets nowSecrets, long newVersion) {
+  private SubscriptionRow with(
+      boolean nowPaused, boolean nowGone, Secrets nowSecrets, long newVersion) {
     return new SubscriptionRow(
         id,
         appId,
@@ -59,6 +66,7 @@ public record SubscriptionRow(
         targetSetBy,
         deadLetterSetBy,
         nowPaused,
+        nowGone,
         nowSecrets,
         deleted);
   }
@@ -77,6 +85,7 @@ public record SubscriptionRow(
         targetSetBy,
         deadLetterSetBy,
         true,
+        false,
         new Secrets("", null, 0),
         true);
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.squirrelmq.Body;
+import dev.squirrelmq.DeadGroup;
 import dev.squirrelmq.DeadReason;
 import dev.squirrelmq.Delivery;
 import dev.squirrelmq.DeliveryState;
@@ -16,6 +17,7 @@ import dev.squirrelmq.Key;
 import dev.squirrelmq.Message;
 import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.MessageState;
+import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.RetryPolicy;
@@ -28,6 +30,7 @@ import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -505,5 +508,61 @@ public abstract class EngineContract extends RiggedContract {
 
   private Trace.Leg leg(String id) {
     return squirrel.messages().trace(id).deliveries().get(0);
+  }
+
+  @Test
+  void aBoundActionLeavesOutWhatCameAfterItsDryRunOrChangesNothing() {
+    subscribe(SubscriptionSettings.builder(TargetSettings.pull(), "t"));
+    String counted = squirrel.publish("t", "counted").id();
+    Instant asOf = squirrel.overview().at();
+    rig.move(Duration.ofSeconds(1));
+    String later = squirrel.publish("t", "later").id();
+    Selection one = Selection.everything().withAtMost(1);
+
+    assertThatThrownBy(() -> squirrel.subscriptions().discard("s", DeliveryState.PENDING, one))
+        .isInstanceOf(SquirrelException.Conflict.class);
+    assertThat(squirrel.subscriptions().discard("s", DeliveryState.PENDING, one.withAsOf(asOf)))
+        .isOne();
+
+    assertThat(leg(counted).state()).isEqualTo(DeliveryState.DISCARDED);
+    assertThat(leg(later).state()).isEqualTo(DeliveryState.PENDING);
+  }
+
+  @Test
+  void deadLettersAreGroupedAndSelectedByTheirLastReply() {
+    subscribe(SubscriptionSettings.builder(PUSH, "t"));
+    for (String reply : List.of("已锁定", "已锁定", "unknown")) {
+      squirrel.publish("t", "x");
+      rig.nextPush()
+          .answer(new Outcome.Failed(Outcome.Kind.REJECTED, "HTTP 500", 500, reply, null));
+    }
+    eventually(() -> assertThat(stats().dead()).isEqualTo(3));
+
+    assertThat(squirrel.subscriptions().deadGroupsByResponse("s"))
+        .containsExactly(
+            new DeadGroup(DeadReason.REJECTED, "HTTP 500", 2, "已锁定"),
+            new DeadGroup(DeadReason.REJECTED, "HTTP 500", 1, "unknown"));
+    Selection locked =
+        new Selection(null, false, null, null, null, "HTTP 500", false, "已锁定", null, null, false);
+    assertThat(squirrel.subscriptions().discard("s", DeliveryState.DEAD, locked)).isEqualTo(2);
+  }
+
+  @Test
+  void scheduledMessagesAreListedByDueTimeAndACancelledOneNamesWhoDidIt() {
+    List<String> ids =
+        IntStream.of(3, 1, 2, 4)
+            .mapToObj(
+                hours -> squirrel.publish("t", "x", it -> it.delay(Duration.ofHours(hours))).id())
+            .toList();
+
+    assertThat(squirrel.messages().cancel(ids.get(3)).cancelledBy()).isEqualTo("admin");
+    assertThat(
+            Page.all(
+                paging ->
+                    squirrel
+                        .messages()
+                        .listByDueTime(MessageQuery.ALL, new Paging(2, paging.cursor()))))
+        .extracting(Trace::id)
+        .containsExactly(ids.get(1), ids.get(2), ids.get(0));
   }
 }

@@ -540,7 +540,7 @@ public abstract class StoreContract {
     var settings = SubscriptionSettings.builder(TargetSettings.pull(), "#").build();
     var secrets = new SubscriptionRow.Secrets("", null, 0);
     return new SubscriptionRow(
-        id, APP, "s" + id, settings, null, id, 0, 0, 0, false, secrets, false);
+        id, APP, "s" + id, settings, null, id, 0, 0, 0, false, false, secrets, false);
   }
 
   private void write(Consumer<Tables> change) {
