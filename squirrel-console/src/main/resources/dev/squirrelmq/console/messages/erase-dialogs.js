@@ -56,7 +56,11 @@ function Confirmation({ erasure }) {
   const counted = useLoad(async (signal) => {
     /** @type {Api.Overview} */
     const { at: asOf } = await get('overview', { signal });
-    const reply = await request('POST', 'erase', { body: { ...erasure, asOf, dryRun: true }, signal, patience: Infinity });
+    const reply = await request('POST', 'erase', {
+      body: { ...erasure, asOf, dryRun: true },
+      signal,
+      patience: Infinity,
+    });
     return { asOf, atMost: /** @type {number} */ ((await reply.json()).count) };
   }, erasure);
   async function erase() {
