@@ -268,6 +268,11 @@
         <artifactId>awaitility</artifactId>
         <version>4.4.0</version>
       </dependency>
+      <dependency>
+        <groupId>no.nav.security</groupId>
+        <artifactId>mock-oauth2-server</artifactId>
+        <version>6.0.2</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

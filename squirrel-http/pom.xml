@@ -33,6 +33,11 @@
       <artifactId>vertx-web</artifactId>
       <version>${vertx.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>oauth2-oidc-sdk</artifactId>
+      <version>11.38.2</version>
+    </dependency>
     <!-- The annotations on Vert.x's classes, without which the compiler warns. -->
     <dependency>
       <groupId>io.vertx</groupId>

@@ -67,6 +67,12 @@
       <version>${vertx.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-codegen-json</artifactId>
+      <version>${vertx.version}</version>
+      <scope>provided</scope>
+    </dependency>
 
     <!-- An application adds these itself if it sets squirrel.otlp.endpoint. -->
     <dependency>

@@ -31,7 +31,6 @@
     <dependency>
       <groupId>no.nav.security</groupId>
       <artifactId>mock-oauth2-server</artifactId>
-      <version>6.0.2</version>
       <scope>test</scope>
     </dependency>
     <!-- Only so that squirrel.jar is built first: the tests know nothing of its classes. -->

@@ -101,6 +101,8 @@ class SettingsTest {
           --log-format=xml         | must be one of: text, json
           --otlp-endpoint=host:1   | must be http://HOST:PORT
           --otlp-endpoint=https://a_b | has an underscore
+          --oidc-admins=ops        | --oidc-admins needs squirrel.oidc.issuer too
+          --oidc-issuer=login      | must be http://HOST:PORT
           --config=nowhere.yml     | nowhere.yml: no such file or folder
           --database-url=jdbc:sqlite::memory: | must be jdbc:postgresql://
           """)
@@ -132,6 +134,26 @@ class SettingsTest {
     Path file = file("a.yml", text.replace('¶', '\n'));
 
     assertThat(Shell.BARE.fails(2, "serve", "--config", file)).contains(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --oidc-scope=openid      | nobody could sign in
+          --oidc-owners=shop-team  | must be APP:VALUE pairs
+          --oidc-viewers=a b:c     | --oidc-viewers's app "a b" must be
+          --oidc-session-time=31d  | must be from 1s to 30d
+          """)
+  void singleSignOnIsCheckedWithoutAskingTheProvider(String flag, String message) {
+    Shell shell =
+        Shell.BARE
+            .with("SQUIRREL_OIDC_ISSUER", "https://login.invalid")
+            .with("SQUIRREL_OIDC_CLIENT_ID", "squirrel")
+            .with("SQUIRREL_OIDC_CONSOLE_URL", "https://tools.invalid/squirrel");
+
+    assertThat(shell.fails(2, "serve", flag)).contains(message);
   }
 
   @Test

@@ -1,10 +1,12 @@
 import { html, render } from './libraries.js';
 import { route } from './core/route.js';
 import { token } from './core/session.js';
+import { finish } from './core/single-sign-on.js';
 import { language } from './text/translate.js';
 import { keepFocus } from './shell/focus.js';
 import { Shell } from './shell/shell.js';
 import { SignIn } from './shell/sign-in.js';
+import { signOnFailure } from './shell/single-sign-on-button.js';
 
 function Console() {
   language.use();
@@ -14,4 +16,5 @@ function Console() {
 }
 
 keepFocus();
+signOnFailure.set(await finish());
 render(html`<${Console} />`, document.body);

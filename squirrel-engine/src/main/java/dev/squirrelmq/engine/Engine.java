@@ -9,6 +9,7 @@ import dev.squirrelmq.engine.admin.Schedules;
 import dev.squirrelmq.engine.alert.AlertWatch;
 import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.auth.ReceiptSigner;
+import dev.squirrelmq.engine.auth.RoleMapping;
 import dev.squirrelmq.engine.auth.Secret;
 import dev.squirrelmq.engine.auth.Tokens;
 import dev.squirrelmq.engine.catalog.Catalog;
@@ -67,6 +68,7 @@ public final class Engine implements Gateway, AutoCloseable {
   private final Writer writer;
   private final Evaluator evaluator;
   private final Tokens tokens;
+  private final ConsoleSessions sessions;
   private final Session.Services services;
   private final Dispatcher dispatcher;
   private final EventRouter events;
@@ -101,6 +103,7 @@ public final class Engine implements Gateway, AutoCloseable {
             evaluator,
             screener);
     tokens = new Tokens(settings.adminToken, store::now);
+    sessions = new ConsoleSessions(store, catalog, writer, threads.readers(), settings.roles);
     Publisher publisher =
         new Publisher(store, catalog, writer, metrics, settings.spans, settings.maxBodySize);
     Webhooks webhooks = new Webhooks(store, catalog, writer, threads, publisher, evaluator);
@@ -151,10 +154,20 @@ public final class Engine implements Gateway, AutoCloseable {
 
   @Override
   public CompletableFuture<Squirrel> authenticate(String token, @Nullable String app) {
+    if (sessions.isToken(token)) {
+      return sessions
+          .caller(token, app)
+          .thenApply(person -> new Session(services, scopeOf(person), null));
+    }
     return catalog.withLatest(
         () ->
             CompletableFuture.completedFuture(
                 new Session(services, scopeOf(tokens.caller(token, app)), null)));
+  }
+
+  @Override
+  public ConsoleSessions sessions() {
+    return sessions;
   }
 
   @Override
@@ -259,6 +272,7 @@ public final class Engine implements Gateway, AutoCloseable {
     private final PayloadCodec codec;
     private final List<BiConsumer<Connectors, ConnectorHost>> connectors = new ArrayList<>();
     private String adminToken = Secret.newToken();
+    private RoleMapping roles = RoleMapping.NONE;
     private Duration retention = Duration.ofDays(7);
     private Duration auditRetention = Duration.ofDays(366);
     private int maxBodySize = 1024 * 1024;
@@ -279,6 +293,12 @@ public final class Engine implements Gateway, AutoCloseable {
     /** By default a random one, so that no token is the admin's. */
     public Builder adminToken(String adminToken) {
       this.adminToken = adminToken;
+      return this;
+    }
+
+    /** The roles of people who sign in. By default nobody has one. */
+    public Builder roles(RoleMapping roles) {
+      this.roles = roles;
       return this;
     }
 

@@ -16,6 +16,8 @@ public interface Gateway {
    */
   CompletableFuture<Squirrel> authenticate(String token, @Nullable String app);
 
+  ConsoleSessions sessions();
+
   /** Who a view from {@link #authenticate} acts for; equal for all tokens of one key. */
   Caller callerOf(Squirrel view);
 

@@ -35,7 +35,7 @@ final class ApiRoute {
   @Nullable String variableInQuery;
 
   /** Set instead of the handler where no token is needed. */
-  @Nullable Function<RequestHead, ApiReply> open;
+  @Nullable Function<RequestHead, CompletableFuture<ApiReply>> open;
 
   /** Whether a webhook source answers, in place of a handler. */
   boolean isWebhook;
@@ -102,6 +102,11 @@ final class ApiRoute {
 
   /** Runs on the event loop, and needs no token. */
   ApiRoute open(Function<RequestHead, ApiReply> answer) {
+    return openAsynchronous(answer.andThen(CompletableFuture::completedFuture));
+  }
+
+  /** Like {@link #open}, for an answer that comes later. */
+  ApiRoute openAsynchronous(Function<RequestHead, CompletableFuture<ApiReply>> answer) {
     open = answer;
     return this;
   }

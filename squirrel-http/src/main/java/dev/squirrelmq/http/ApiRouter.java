@@ -22,9 +22,11 @@ import java.util.stream.Stream;
 /** Every route of the API, and the Vert.x Web router that picks one for a request. */
 final class ApiRouter {
   private final List<ApiRoute> all;
+  private final List<ApiRoute> signIn;
   private final ConsoleFiles console = new ConsoleFiles();
 
   ApiRouter(Gateway gateway, HttpApi.Options options) {
+    signIn = new SignInRoutes(gateway, options.provider()).all();
     // The router tries the routes in this order, so the busiest come first.
     all =
         Stream.of(
@@ -51,14 +53,15 @@ final class ApiRouter {
     Function<ApiRoute, Handler<RoutingContext>> serving =
         route -> context -> serve.accept(context.request(), route);
     Router router = Router.router(vertx);
-    for (ApiRoute route : all) {
+    List<ApiRoute> routes = Stream.concat(all.stream(), signIn.stream()).toList();
+    for (ApiRoute route : routes) {
       Route matching = at(router, route.path).method(route.method);
       if (route.method.equals(HttpMethod.GET)) {
         matching.method(HttpMethod.HEAD);
       }
       matching.handler(serving.apply(route));
     }
-    all.stream()
+    routes.stream()
         .collect(
             groupingBy(route -> route.path, mapping(route -> route.method.name(), joining(", "))))
         .forEach((path, methods) -> at(router, path).handler(serving.apply(onlyTakes(methods))));

@@ -2,6 +2,7 @@ package dev.squirrelmq.http;
 
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.engine.Gateway;
+import dev.squirrelmq.http.oidc.OpenIdProvider;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -130,6 +131,7 @@ public final class HttpApi implements AutoCloseable {
    * @param tlsCert a PEM certificate chain; null, like the key, for plain HTTP
    * @param metricsToken opens {@code /metrics} besides the admin token
    * @param metrics the text of {@code /metrics}; it may block
+   * @param provider null unless people sign in through OpenID Connect
    */
   public record Options(
       String host,
@@ -137,7 +139,8 @@ public final class HttpApi implements AutoCloseable {
       @Nullable Path tlsCert,
       @Nullable Path tlsKey,
       @Nullable String metricsToken,
-      Supplier<String> metrics) {
+      Supplier<String> metrics,
+      @Nullable OpenIdProvider provider) {
     public Options {
       if ((tlsCert == null) != (tlsKey == null)) {
         throw new IllegalArgumentException("TLS needs both a certificate and a key");

@@ -82,7 +82,7 @@ final class HttpExchange {
     client.headWas(head.bytes());
     head.requireFewHeaders();
     if (route.open != null) {
-      return CompletableFuture.completedFuture(route.open.apply(head));
+      return route.open.apply(head);
     }
     if (route.isWebhook) {
       return onLoop(gateway.openWebhook(WebhookRoutes.request(head)))

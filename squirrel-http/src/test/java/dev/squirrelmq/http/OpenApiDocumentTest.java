@@ -226,7 +226,7 @@ class OpenApiDocumentTest {
             Gateway.class.getClassLoader(),
             new Class<?>[] {Gateway.class},
             (proxy, method, arguments) -> 1);
-    HttpApi.Options options = new HttpApi.Options("localhost", 0, null, null, null, () -> "");
+    HttpApi.Options options = new HttpApi.Options("localhost", 0, null, null, null, () -> "", null);
     return new ApiRouter((Gateway) gateway, options).all();
   }
 }

@@ -22,6 +22,20 @@ public enum Setting {
   TLS_KEY("tls.key", null, "PEM private key"),
   PUSH_PROXY("push.proxy", null, "http://[USER:PASSWORD@]HOST:PORT, for pushes and tokens"),
   PUSH_NO_PROXY("push.no-proxy", null, "names, suffixes and ranges that go direct, with commas"),
+  OIDC_ISSUER("oidc.issuer", null, "OpenID Connect provider; turns single sign-on on"),
+  OIDC_CLIENT_ID("oidc.client-id", null, "client id at the provider"),
+  OIDC_CLIENT_SECRET("oidc.client-secret", null, "client secret; none for a public client"),
+  OIDC_CONSOLE_URL(
+      "oidc.console-url", null, "console's URL in browsers, which is the redirect URI"),
+  OIDC_SCOPE("oidc.scope", "openid profile email", "scopes to ask for"),
+  OIDC_CLAIM("oidc.claim", "groups", "claim whose values give roles"),
+  OIDC_NAME_CLAIM("oidc.name-claim", null, "claim that names the person; else the email"),
+  OIDC_ADMINS("oidc.admins", null, "claim's values for admins, with commas"),
+  OIDC_OWNERS("oidc.owners", null, "APP:VALUE pairs for owners, with commas"),
+  OIDC_VIEWERS("oidc.viewers", null, "APP:VALUE pairs for viewers"),
+  OIDC_VIEWERS_WITHOUT_BODIES(
+      "oidc.viewers-without-bodies", null, "APP:VALUE pairs for viewers who see no body"),
+  OIDC_SESSION_TIME("oidc.session-time", "8h", "how long a sign-in lasts"),
   OTLP_ENDPOINT("otlp.endpoint", null, "collector for spans, such as http://localhost:4318"),
   LOG_FORMAT("log.format", "text", "text or json"),
   LOG_LEVEL("log.level", "info", "error, warn, info or debug");

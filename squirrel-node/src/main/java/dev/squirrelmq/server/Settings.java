@@ -38,6 +38,7 @@ public final class Settings {
   private final @Nullable Path tlsKey;
   private final @Nullable PushProxy pushProxy;
   private final @Nullable String otlpEndpoint;
+  private final @Nullable SingleSignOn singleSignOn;
   private final String logFormat;
   private final String logLevel;
 
@@ -71,6 +72,7 @@ public final class Settings {
     NoProxyList direct = optional(Setting.PUSH_NO_PROXY, SettingValues::noProxyList);
     pushProxy = optional(Setting.PUSH_PROXY, url -> SettingValues.proxy(url, direct));
     otlpEndpoint = optional(Setting.OTLP_ENDPOINT, SettingValues::httpUrl);
+    singleSignOn = SingleSignOn.read(this);
     logFormat = SettingValues.oneOf(get(Setting.LOG_FORMAT), List.of("text", "json"));
     logLevel =
         SettingValues.oneOf(get(Setting.LOG_LEVEL), List.of("error", "warn", "info", "debug"));
@@ -176,6 +178,10 @@ public final class Settings {
     return pushProxy;
   }
 
+  @Nullable SingleSignOn singleSignOn() {
+    return singleSignOn;
+  }
+
   @Nullable String otlpEndpoint() {
     return otlpEndpoint;
   }
@@ -219,7 +225,7 @@ public final class Settings {
         .orElse(null);
   }
 
-  private GivenSetting get(Setting setting) {
+  GivenSetting get(Setting setting) {
     GivenSetting found = find(setting.key());
     return found != null
         ? found
@@ -227,7 +233,7 @@ public final class Settings {
             setting.key(), requireNonNull(setting.byDefault()), setting.key(), false);
   }
 
-  private <T> @Nullable T optional(Setting setting, Function<GivenSetting, T> read) {
+  <T> @Nullable T optional(Setting setting, Function<GivenSetting, T> read) {
     GivenSetting found = find(setting.key());
     return found == null ? null : read.apply(found);
   }

@@ -1,6 +1,7 @@
 package dev.squirrelmq.server;
 
 import dev.squirrelmq.App;
+import dev.squirrelmq.BaseUrl;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.cel.CelLanguage;
@@ -13,6 +14,7 @@ import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.engine.spi.store.StoreException;
 import dev.squirrelmq.http.HttpApi;
 import dev.squirrelmq.http.Network;
+import dev.squirrelmq.http.oidc.OpenIdProvider;
 import dev.squirrelmq.push.HttpPusher;
 import dev.squirrelmq.push.PushProxy;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -22,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -144,13 +147,18 @@ public final class WiredNode implements Node {
     for (ConnectorProvider broker : settings.brokers()) {
       builder.connector(broker.name(), host -> broker.start(settings.settingsOf(broker), host));
     }
+    SingleSignOn singleSignOn = settings.singleSignOn();
+    if (singleSignOn != null) {
+      builder.roles(singleSignOn.roles());
+    }
     Engine engine = builder.start();
     parts.remove(store); // The engine closes it from here on.
     parts.push(engine);
 
     String url = null;
     if (options.http()) {
-      HttpApi api = listen(settings, Futures.await(network), engine, metrics);
+      OpenIdProvider provider = provider(settings, Futures.await(pushing), parts);
+      HttpApi api = listen(settings, Futures.await(network), engine, metrics, provider);
       parts.push(api);
       url = url(settings, api.port());
     }
@@ -177,6 +185,25 @@ public final class WiredNode implements Node {
     return settings.pushProxy();
   }
 
+  private static @Nullable OpenIdProvider provider(
+      Settings settings, Vertx vertx, Deque<AutoCloseable> parts) {
+    SingleSignOn singleSignOn = settings.singleSignOn();
+    if (singleSignOn == null) {
+      return null;
+    }
+    if (!BaseUrl.parse(Setting.OIDC_ISSUER.key(), singleSignOn.provider().issuer()).secure()) {
+      log.warn(
+          "{} is not https, so whoever can change the traffic to it can sign in as anybody",
+          Setting.OIDC_ISSUER.key());
+    }
+    Optional<PushProxy> proxy = Optional.ofNullable(settings.pushProxy());
+    OpenIdProvider provider =
+        new OpenIdProvider(
+            singleSignOn.provider(), vertx, host -> proxy.flatMap(known -> known.optionsFor(host)));
+    parts.push(provider);
+    return provider;
+  }
+
   private static Spans spans(Settings settings, Deque<AutoCloseable> parts) {
     String endpoint = settings.otlpEndpoint();
     if (endpoint == null) {
@@ -195,7 +222,11 @@ public final class WiredNode implements Node {
   }
 
   private static HttpApi listen(
-      Settings settings, Network network, Engine engine, Metrics metrics) {
+      Settings settings,
+      Network network,
+      Engine engine,
+      Metrics metrics,
+      @Nullable OpenIdProvider provider) {
     return HttpApi.start(
         network,
         engine,
@@ -205,7 +236,8 @@ public final class WiredNode implements Node {
             settings.tlsCert(),
             settings.tlsKey(),
             settings.metricsToken(),
-            metrics::scrape));
+            metrics::scrape,
+            provider));
   }
 
   private static String url(Settings settings, int port) {

@@ -7,6 +7,9 @@ import dev.squirrelmq.SquirrelException;
 import io.vertx.core.net.ProxyOptions;
 import java.net.InetAddress;
 import java.net.URLDecoder;
+import java.net.UnknownHostException;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -60,8 +63,31 @@ public final class PushProxy {
 
   /** For a {@code CONNECT} through the proxy, at one of its addresses. */
   ProxyOptions tunnelAt(InetAddress address) {
-    ProxyOptions options =
-        new ProxyOptions().setHost(AddressLiteral.format(address)).setPort(url.port());
+    return at(AddressLiteral.format(address));
+  }
+
+  /**
+   * For a server that the node's own settings name. Empty if it goes direct. It may look the host
+   * up.
+   */
+  public Optional<ProxyOptions> optionsFor(String host) {
+    if (goesDirect(host.toLowerCase(Locale.ROOT))) {
+      return Optional.empty();
+    }
+    InetAddress literal = url.literal();
+    return Optional.of(literal == null ? at(url.host()) : tunnelAt(literal));
+  }
+
+  private boolean goesDirect(String host) {
+    try {
+      return exceptions.contains(host) || exceptions.contains(InetAddress.getByName(host));
+    } catch (UnknownHostException onlyTheProxyKnowsIt) {
+      return false;
+    }
+  }
+
+  private ProxyOptions at(String host) {
+    ProxyOptions options = new ProxyOptions().setHost(host).setPort(url.port());
     return username == null ? options : options.setUsername(username).setPassword(password);
   }
 

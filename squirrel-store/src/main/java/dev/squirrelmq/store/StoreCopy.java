@@ -33,6 +33,7 @@ public final class StoreCopy {
           "installation",
           "app",
           "access_key",
+          "console_session",
           "subscription",
           "source",
           "counter",

@@ -43,7 +43,15 @@ function replaceInEveryTab(next) {
   replaceToken(token.get(), next);
 }
 
+/** Whether the token is a session's from single sign-on, and not a key's. */
+export const isPerson = () => Boolean(token.get()?.startsWith('sqs_'));
+
 export function signOut() {
+  if (isPerson()) {
+    const headers = { Authorization: `Bearer ${token.get()}` };
+    // The browser forgets the token even if the node is away.
+    fetch('auth/session', { method: 'DELETE', headers, keepalive: true }).catch(() => {});
+  }
   replaceInEveryTab(null);
 }
 

@@ -2,7 +2,8 @@ import { html } from '../libraries.js';
 import { everything } from '../core/lists.js';
 import { SLOW, useLoad } from '../core/load.js';
 import { go, href, route } from '../core/route.js';
-import { signOut, useIdentity } from '../core/session.js';
+import { isPerson, signOut, useIdentity } from '../core/session.js';
+import { ownApps } from '../core/single-sign-on.js';
 import { totals } from '../core/totals.js';
 import { compact } from '../text/format.js';
 import { t } from '../text/translate.js';
@@ -43,7 +44,7 @@ export function Sidebar({ onChosen }) {
         Squirrel
       </a>
       ${
-        me.admin
+        me.admin || isPerson()
           ? html`<${AppSwitcher} />`
           : html`
               <div class="app">
@@ -68,7 +69,7 @@ export function Sidebar({ onChosen }) {
         <div class="row"><${Preferences} /></div>
         <div class="caller">
           <div>
-            <strong>${me.key}</strong>
+            <strong title=${me.key}>${me.key.replace(/^user:/, '')}</strong>
             <small>${t(`role.${me.admin ? 'admin' : me.permissions.role}`)}</small>
           </div>
           <${Button} kind="plain" icon="out" label=${t('shell.signOut')} onClick=${leave} />
@@ -80,8 +81,8 @@ export function Sidebar({ onChosen }) {
 
 function AppSwitcher() {
   const { app } = useIdentity();
-  /** @type {import('../core/load.js').Loading<Api.App[]>} */
-  const apps = useLoad((signal) => everything('apps', signal), 'apps', SLOW);
+  /** @type {import('../core/load.js').Loading<{ name: string }[]>} */
+  const apps = useLoad((signal) => (isPerson() ? ownApps(signal) : everything('apps', signal)), 'apps', SLOW);
   const { page } = route.get();
   return html`
     <div class="app">

@@ -6,6 +6,7 @@ import { Heading, Notice } from '../ui/content.js';
 import { Check, Field } from '../ui/fields.js';
 import { valuesOf } from '../ui/form-values.js';
 import { Preferences } from './preferences.js';
+import { SingleSignOnButton } from './single-sign-on-button.js';
 
 export function SignIn() {
   const [error, setError] = useState(tokenRefused.get() ? t('signIn.ended') : '');
@@ -35,7 +36,9 @@ export function SignIn() {
           <img src="acorn.svg" alt="" />
           Squirrel
         </div>
-        <${Heading} title=${t('signIn.title')} lead=${t('signIn.lead')} />
+        <${Heading} title=${t('signIn.title')} />
+        <${SingleSignOnButton} />
+        <p class="muted">${t('signIn.lead')}</p>
         <${Field} name="token" type="password" label=${t('key.token')} hint=${t('signIn.hint')} required autofocus />
         <${Check} name="remember" label=${t('signIn.remember')} />
         ${error && html`<${Notice} tone="bad">${error}<//>`}

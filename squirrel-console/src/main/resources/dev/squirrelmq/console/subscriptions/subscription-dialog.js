@@ -2,7 +2,7 @@ import { html, useState } from '../libraries.js';
 import { save } from '../core/api.js';
 import { FieldError } from '../core/refusals.js';
 import { go } from '../core/route.js';
-import { useIdentity } from '../core/session.js';
+import { isPerson, useIdentity } from '../core/session.js';
 import { millisOf } from '../text/format.js';
 import { t } from '../text/translate.js';
 import { DialogButton, FormDialog } from '../ui/dialog.js';
@@ -172,7 +172,12 @@ function LimitFields({ edited }) {
         <${Field} name="filterTenant" label=${t('settings.filterTenant')} value=${edited?.filter?.tenant} />
         ${
           me.owner &&
-          html`<${Field} name="owner" label=${t('settings.owner')} value=${edited?.owner} placeholder=${me.key} />`
+          html`<${Field}
+            name="owner"
+            label=${t('settings.owner')}
+            value=${edited?.owner}
+            placeholder=${isPerson() ? 'admin' : me.key}
+          />`
         }
       </div>
       <${Field}

@@ -145,6 +145,10 @@ export const en = {
   'signIn.lead': 'Use the admin token or any key’s token. You see what it may see.',
   'signIn.refused': 'This node does not know that token.',
   'signIn.remember': 'Stay signed in on this device',
+  'signIn.sso': 'Sign in with your company account',
+  'signIn.ssoDenied': 'The sign-in provider has refused: {reason}',
+  'signIn.ssoNoRole': 'Your account has no role in Squirrel. Ask whoever runs it for one.',
+  'signIn.ssoStray': 'That sign-in did not begin in this tab. Sign in again.',
   'signIn.title': 'Sign in',
 
   'shell.dark': 'Dark theme',

@@ -143,6 +143,10 @@ export const zh = {
   'signIn.lead': '使用管理员令牌或任一密钥的令牌登录，可见范围由令牌的权限决定。',
   'signIn.refused': '此节点无法识别该令牌。',
   'signIn.remember': '在此设备上保持登录',
+  'signIn.sso': '使用公司账号登录',
+  'signIn.ssoDenied': '身份提供方拒绝了登录：{reason}',
+  'signIn.ssoNoRole': '你的账号在 Squirrel 中没有任何角色，请联系管理员授权。',
+  'signIn.ssoStray': '这次登录不是从当前标签页发起的，请重新登录。',
   'signIn.title': '登录',
 
   'shell.dark': '深色主题',

@@ -127,7 +127,7 @@ final class SubscriptionEdit {
 
   private long ownerId(@Nullable String owner) {
     if (owner == null) {
-      return before == null ? access.caller().keyId() : before.ownerId();
+      return before == null ? access.caller().ownerId() : before.ownerId();
     }
     if (!owner.equals(access.caller().name())) {
       access.requireOwner("name another key as the owner");

@@ -1,6 +1,7 @@
 package dev.squirrelmq.engine.auth;
 
 import dev.squirrelmq.Key;
+import dev.squirrelmq.engine.catalog.PersonRole;
 import java.util.HexFormat;
 
 /**
@@ -25,6 +26,14 @@ public record Caller(String app, long keyId, String name) {
   public static Caller source(String app, String type, String name) {
     long hash = HexFormat.fromHexDigitsToLong(Secret.hash(app + "/" + name), 0, 15);
     return new Caller(app, BROKER_ID - 1 - hash, type + ":" + name);
+  }
+
+  /**
+   * The id that owns the subscriptions that it makes. A person's belong to the app, as the admin's
+   * do.
+   */
+  public long ownerId() {
+    return keyId == PersonRole.OWNER.keyId() ? ADMIN_ID : keyId;
   }
 
   /** Whether it is a broker or another source, and so has no key. */

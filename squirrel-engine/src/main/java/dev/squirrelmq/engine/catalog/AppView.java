@@ -38,6 +38,7 @@ public final class AppView {
       List<SourceTable.Row> allSources,
       List<SubscriptionRow> changed) {
     this.row = row;
+    PersonRole.BUILT_IN_KEYS.forEach(grant -> grants.put(grant.key().id(), grant));
     for (KeyRow key : allKeys) {
       Grant before = known == null ? null : known.grant(key.id());
       grants.put(key.id(), before != null && before.key().equals(key) ? before : Grant.of(key));

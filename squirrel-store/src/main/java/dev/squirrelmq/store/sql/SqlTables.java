@@ -14,6 +14,7 @@ import dev.squirrelmq.engine.spi.store.MessageTable;
 import dev.squirrelmq.engine.spi.store.OrderKey;
 import dev.squirrelmq.engine.spi.store.PendingTable;
 import dev.squirrelmq.engine.spi.store.ScheduleTable;
+import dev.squirrelmq.engine.spi.store.SessionTable;
 import dev.squirrelmq.engine.spi.store.SourceTable;
 import dev.squirrelmq.engine.spi.store.SubscriptionTable;
 import dev.squirrelmq.engine.spi.store.Tables;
@@ -28,6 +29,11 @@ record SqlTables(SqlSession sql) implements Tables {
   @Override
   public KeyTable keys() {
     return new SqlKeys(sql);
+  }
+
+  @Override
+  public SessionTable sessions() {
+    return new SqlConsoleSessions(sql);
   }
 
   @Override

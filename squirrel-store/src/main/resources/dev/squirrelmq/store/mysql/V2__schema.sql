@@ -244,6 +244,14 @@ CREATE TABLE IF NOT EXISTS squirrel_history (
   PRIMARY KEY (series_id, span, started_at)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 
+-- The people who are signed in to the console through OpenID Connect.
+CREATE TABLE IF NOT EXISTS squirrel_console_session (
+  token_hash   VARBINARY(255) PRIMARY KEY,
+  person       VARBINARY(1020) NOT NULL,
+  claim_values MEDIUMBLOB NOT NULL,
+  ends_at      BIGINT NOT NULL
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
+
 -- For each of Squirrel's own topics and each subscription: what the next event will say, and when it may go.
 CREATE TABLE IF NOT EXISTS squirrel_alert (
   app_id          BIGINT NOT NULL,

@@ -60,6 +60,14 @@ CREATE TABLE history (
   PRIMARY KEY (series_id, span, started_at)
 ) WITHOUT ROWID;
 
+-- The people who are signed in to the console through OpenID Connect.
+CREATE TABLE console_session (
+  token_hash   TEXT PRIMARY KEY,
+  person       TEXT NOT NULL,
+  claim_values TEXT NOT NULL,
+  ends_at      BIGINT NOT NULL
+) WITHOUT ROWID;
+
 -- For each of Squirrel's own topics and each subscription: what the next event will say, and when it may go.
 CREATE TABLE alert (
   app_id          BIGINT NOT NULL,

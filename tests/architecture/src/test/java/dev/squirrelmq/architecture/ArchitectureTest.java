@@ -88,6 +88,8 @@ class ArchitectureTest {
                   JSON,
                   JACKSON,
                   SLF4J,
+                  "com.nimbusds..",
+                  "net.minidev.json",
                   "io.vertx..",
                   "io.netty..")),
           Map.entry("dev.squirrelmq.client..", List.of(JSON, JACKSON, SLF4J)));

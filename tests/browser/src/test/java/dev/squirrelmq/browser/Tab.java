@@ -17,10 +17,12 @@ final class Tab implements AutoCloseable {
   private final BrowserContext context;
   private final Page page;
   private final String url;
+  private final List<String> servers = new ArrayList<>();
   private final List<String> faults = new ArrayList<>();
 
   Tab(String url, Browser.NewContextOptions options) {
     this.url = url;
+    mayVisit(url);
     context = Chromium.BROWSER.newContext(options);
     context.setDefaultTimeout((double) Wait.PATIENCE.toMillis());
     page = context.newPage();
@@ -33,7 +35,8 @@ final class Tab implements AutoCloseable {
         });
     page.onRequest(
         request -> {
-          if (request.url().startsWith("http") && !request.url().startsWith(url + "/")) {
+          if (request.url().startsWith("http")
+              && servers.stream().noneMatch(request.url()::startsWith)) {
             faults.add("Asked another host for " + request.url());
           }
         });
@@ -41,6 +44,11 @@ final class Tab implements AutoCloseable {
 
   Page page() {
     return page;
+  }
+
+  /** Allows requests to another server, such as a sign-in provider. */
+  void mayVisit(String server) {
+    servers.add(server + "/");
   }
 
   /** Goes to what follows {@code #/} in an address. */

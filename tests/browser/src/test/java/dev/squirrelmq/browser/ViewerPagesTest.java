@@ -51,7 +51,7 @@ class ViewerPagesTest extends ConsoleCase {
             "scheduled",
             "order.later",
             "dead/billing",
-            "no such customer",
+            "********",
             "messages/" + dead,
             "Your access does not include bodies",
             "messages/" + pending,

@@ -6,6 +6,8 @@ public interface Tables {
 
   KeyTable keys();
 
+  SessionTable sessions();
+
   SubscriptionTable subscriptions();
 
   SourceTable sources();
