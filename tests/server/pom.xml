@@ -33,6 +33,12 @@
       <artifactId>mock-oauth2-server</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+      <version>3.2</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Only so that squirrel.jar is built first: the tests know nothing of its classes. -->
     <dependency>
       <groupId>dev.squirrelmq</groupId>

@@ -33,9 +33,16 @@
         <include>SECURITY.md</include>
         <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
-        <include>deploy/alerts.yml</include>
-        <include>deploy/squirrel.service</include>
+        <include>Dockerfile</include>
+        <include>deploy/**</include>
+        <include>examples/**</include>
+        <include>squirrel-client/src/main/resources/dev/squirrelmq/client/jdbc/*</include>
       </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+        <exclude>**/node_modules/**</exclude>
+        <exclude>**/squirrel-data/**</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
     </fileSet>
   </fileSets>

@@ -30,6 +30,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One message, which fails once, as metrics, spans and the log show it. */
 class ObservingTest {
@@ -143,11 +145,12 @@ class ObservingTest {
     assertThat(metrics).contains("jvm_memory_used_bytes", "process_cpu_usage");
   }
 
-  @Test
-  void theAlertRulesUseMetricsThatExist() throws IOException {
-    String rules = Files.readString(Project.path("deploy/alerts.yml"));
+  @ParameterizedTest
+  @ValueSource(strings = {"deploy/alerts.yml", "deploy/grafana.json"})
+  void theAlertRulesAndTheDashboardUseMetricsThatExist(String file) throws IOException {
+    String queries = Files.readString(Project.path(file));
 
-    assertThat(names("((?:squirrel|process)_\\w+)", rules))
+    assertThat(names("((?:squirrel|process|jvm)_\\w+)", queries))
         .isNotEmpty()
         .isSubsetOf(names("(?m)^(\\w+)", metrics));
   }

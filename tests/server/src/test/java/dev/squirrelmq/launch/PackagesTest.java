@@ -11,12 +11,17 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PackagesTest {
+  private static final Pattern LINK = Pattern.compile("]\\(([^)#:]+)(#[^)]*)?\\)");
+
   @TempDir Path folder;
 
   private void assertServes(ProcessBuilder serve) {
@@ -53,6 +58,20 @@ class PackagesTest {
     assertServes(Launch.program(link, folder, "serve", "--port=0"));
     assertThat(List.of("LICENSE", "docs/operations.md", "deploy/squirrel.service"))
         .allMatch(file -> Files.exists(home.resolve(file)));
+    assertLinksWork(home);
+  }
+
+  private static void assertLinksWork(Path home) throws IOException {
+    List<String> dead = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(home)) {
+      for (Path page : files.filter(file -> file.toString().endsWith(".md")).toList()) {
+        LINK.matcher(Files.readString(page).replaceAll("(?s)```.*?```|`[^`\n]*`", ""))
+            .results()
+            .filter(link -> !Files.exists(page.resolveSibling(link.group(1))))
+            .forEach(link -> dead.add(home.relativize(page) + ": " + link.group(1)));
+      }
+    }
+    assertThat(dead).isEmpty();
   }
 
   /** Maven is stood in for: that it builds the jar is shown by the run that these tests are in. */
