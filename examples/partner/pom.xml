@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>squirrel-example-partner</artifactId>
-  <description>A third party publishes to a module.</description>
+  <description>A shop works with a carrier and a payment provider.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
