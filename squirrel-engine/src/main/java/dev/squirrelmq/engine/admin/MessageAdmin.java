@@ -68,7 +68,8 @@ public record MessageAdmin(CallerScope scope, LongConsumer erasureBarrier) imple
 
   @Override
   public Page<Trace> list(MessageQuery query, Paging paging) {
-    return new MessageSearch(scope, query, paging).page();
+    return SealedCursors.page(
+        scope, scope.access(), paging, opened -> new MessageSearch(scope, query, opened).page());
   }
 
   @Override

@@ -186,11 +186,18 @@ public record SubscriptionAdmin(
     Access access = scope.access();
     SubscriptionRow subscription = access.subscription(name);
     Page<DeliverySummary> page =
-        scope.read(
-            tables ->
-                new DeliveryList(
-                        tables, new KeyView(tables, access, scope.evaluator()), subscription.id())
-                    .page(state, paging));
+        SealedCursors.page(
+            scope,
+            access,
+            paging,
+            opened ->
+                scope.read(
+                    tables ->
+                        new DeliveryList(
+                                tables,
+                                new KeyView(tables, access, scope.evaluator()),
+                                subscription.id())
+                            .page(state, opened)));
     return new Redaction(access, subscription).deliveries(page);
   }
 

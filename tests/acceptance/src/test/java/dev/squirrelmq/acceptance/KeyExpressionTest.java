@@ -125,6 +125,30 @@ class KeyExpressionTest extends Scenario {
   }
 
   @Test
+  void aCursorNamesNoHiddenMessage() {
+    Subscriber work = partner.subscribe("work", "topics: ['order']");
+    List<String> shown = List.of(order(150, "tenant: 'acme'"), order(250, "tenant: 'acme'"));
+    work.awaitField("/stats/routed", 2);
+    // More than one page examines, so that the first page ends on one of them.
+    List<?> others = Collections.nCopies(1000, json("{topic: 'refund', tenant: 'acme', data: 1}"));
+    for (int i = 0; i < 6; i++) {
+      app.api().post("/v1/messages", others).expect(202);
+    }
+
+    JsonNode first = partner.get("/v1/messages?tenant=acme").ok();
+    String cursor = first.get("next").asText();
+    assertThat(first.get("items")).isEmpty();
+    assertThat(cursor).doesNotContainPattern("\\d{19}");
+    assertThat(partner.messages("tenant=acme&limit=1")).containsExactlyInAnyOrderElementsOf(shown);
+    String deliveries = work.path() + "/deliveries?limit=1";
+    assertThat(partner.get(deliveries).ok().get("next").asText()).doesNotContainPattern("\\d{19}");
+    assertThat(partner.list(deliveries, "messageId")).isEqualTo(shown);
+    for (String wrong : List.of("x", cursor.substring(4), cursor.substring(4) + "AAAA")) {
+      partner.get("/v1/messages?cursor=" + wrong).expect(400);
+    }
+  }
+
+  @Test
   void aDeadLetterCopyIsNoWayRoundTheKey() {
     app.patch(
             "/v1/keys/partner",
