@@ -19,12 +19,19 @@ public record CelLanguage(int maxBodySize) implements ExpressionLanguage {
 
   @Override
   public Expression<Boolean> condition(String source) {
-    return typed(Program.condition(source), Boolean.class, Program.CONDITION);
+    Program program = Program.condition(source);
+    return variables -> {
+      if (program.evaluate((MessageVariables) variables) instanceof Boolean result) {
+        return result;
+      }
+      throw new ExpressionException("the result must be " + Program.CONDITION);
+    };
   }
 
   @Override
   public Expression<String> text(String source) {
-    return typed(Program.text(source), String.class, Program.TEXT);
+    Program program = Program.text(source);
+    return variables -> program.evaluateAsText((MessageVariables) variables);
   }
 
   @Override
@@ -39,15 +46,5 @@ public record CelLanguage(int maxBodySize) implements ExpressionLanguage {
   @Override
   public Variables variables(Message message) {
     return new MessageVariables(message);
-  }
-
-  private static <T> Expression<T> typed(Program program, Class<T> type, String wanted) {
-    return variables -> {
-      Object result = program.evaluate((MessageVariables) variables);
-      if (!type.isInstance(result)) {
-        throw new ExpressionException("the result must be " + wanted);
-      }
-      return type.cast(result);
-    };
   }
 }

@@ -1,5 +1,6 @@
 package dev.squirrelmq.cel;
 
+import com.google.common.primitives.UnsignedLong;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelIssue;
 import dev.cel.common.CelOptions;
@@ -23,7 +24,7 @@ import java.util.regex.Pattern;
 /** A compiled expression. */
 final class Program {
   static final String CONDITION = "true or false";
-  static final String TEXT = "a string";
+  private static final String TEXT = "a string";
 
   private static final int MOST_NESTING = 64;
 
@@ -32,6 +33,13 @@ final class Program {
 
   private static final int LONGEST_DETAIL = 300;
   private static final Pattern ERROR_PREFIX = Pattern.compile("^evaluation error( at \\S+)?: ");
+
+  /** The library lists its own names for overloads, such as divide_double, which help no user. */
+  private static final Pattern NO_OVERLOAD =
+      Pattern.compile("^No matching overload for function '[_@]?(.+?)_?'\\..*");
+
+  private static final String WRONG_TYPES =
+      "'$1' does not take values of these types; convert them with double(), int() or string()";
 
   private static final CelOptions OPTIONS =
       CelOptions.current()
@@ -113,6 +121,15 @@ final class Program {
     }
   }
 
+  String evaluateAsText(MessageVariables variables) {
+    Object result = evaluate(variables);
+    // Many senders' ids are numbers. A double is refused: two ids could round to the same one.
+    if (result instanceof String || result instanceof Long || result instanceof UnsignedLong) {
+      return result.toString();
+    }
+    throw new ExpressionException("the result must be " + TEXT);
+  }
+
   private Program requireResult(CelType type, String wanted) {
     if (!resultType.equals(type) && !resultType.equals(SimpleType.DYN)) {
       throw notCompiled(
@@ -147,7 +164,8 @@ final class Program {
   }
 
   private static String detail(CelEvaluationException failure) {
-    return shortened(ERROR_PREFIX.matcher(String.valueOf(failure.getMessage())).replaceFirst(""));
+    String detail = ERROR_PREFIX.matcher(String.valueOf(failure.getMessage())).replaceFirst("");
+    return shortened(NO_OVERLOAD.matcher(detail).replaceFirst(WRONG_TYPES));
   }
 
   private static String shortened(String text) {

@@ -127,6 +127,23 @@ class CelLanguageTest {
   }
 
   @Test
+  void aWholeNumberServesAsTextButARoundedOneDoesNot() {
+    for (String id : new String[] {"-7", "9007199254740993", "18446744073709551615"}) {
+      assertThat(CEL.text("data").evaluate(variables(id))).isEqualTo(id);
+    }
+    assertThatThrownBy(() -> CEL.text("data").evaluate(variables("18446744073709551616")))
+        .hasMessage("the result must be a string");
+  }
+
+  @Test
+  void mixedTypesAreReportedWithTheWayOut() {
+    assertThatThrownBy(() -> json("data / 100.0", "150"))
+        .hasMessage(
+            "'/' does not take values of these types; convert them with double(), int() or string()");
+    assertThatThrownBy(() -> json("data > 100", "\"150\"")).hasMessageStartingWith("'>' does not");
+  }
+
+  @Test
   void aResultOfTheWrongKindIsAnError() {
     assertThatThrownBy(() -> CEL.condition("data").evaluate(variables("1")))
         .hasMessage("the result must be true or false");

@@ -209,6 +209,16 @@ class WebhookTest extends OnANode {
   }
 
   @Test
+  void aNumericIdServesAsAnIdempotencyKey() {
+    String path = source("idempotencyKeyFrom: 'data.id'");
+
+    anyone.post(path, json("{id: 9007199254740993}")).ok();
+    anyone.post(path, json("{id: 9007199254740993}")).ok();
+
+    assertThat(messages().findValuesAsText("idempotencyKey")).containsExactly("9007199254740993");
+  }
+
+  @Test
   void expressionsThatFailLoseNoRequest() {
     String path = source("topicFrom: 'data.type', idempotencyKeyFrom: \"headers['absent']\"");
 

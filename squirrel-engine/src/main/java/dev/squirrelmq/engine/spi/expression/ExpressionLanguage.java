@@ -18,7 +18,7 @@ public interface ExpressionLanguage {
   /** An expression that gives any value, which is written as a JSON body. */
   Expression<Body> json(String source);
 
-  /** An expression that gives a string. */
+  /** An expression that gives a string. A whole number in the body counts as its digits. */
   Expression<String> text(String source);
 
   /** The variables for a message. They serve any number of expressions, on one thread. */
