@@ -34,6 +34,16 @@ class ScheduledListenerTest {
   }
 
   @Test
+  void aJobNeedsNoParameterAndRunsAtItsTick() {
+    String owner = Application.newOwner(Application.node());
+    try (var shop =
+        Application.of(Often.class).standalone(Application.node().url(), owner).start()) {
+      assertThat(shop.getBean(Calls.class).await("often", 1)).isNotEmpty();
+      shop.getBean(Squirrel.class).sources().pause("often");
+    }
+  }
+
+  @Test
   void aWrongCronOrAMissingZoneStopsTheStart() {
     assertThat(refusalOf(Application.of(Nightly.class).standalone().set("cron", "0 25 * * *")))
         .contains("Nightly.reconcile", "cron \"0 25 * * *\" is not valid");
@@ -52,6 +62,13 @@ class ScheduledListenerTest {
     @SquirrelListener(cron = "${cron}", zone = "Asia/Shanghai")
     void reconcile(Message tick) {
       calls.add("tick", tick.id());
+    }
+  }
+
+  record Often(Calls calls) {
+    @SquirrelListener(subscription = "often", cron = "* * * * * *", zone = "UTC")
+    void run() {
+      calls.add("often", "ran");
     }
   }
 
