@@ -56,7 +56,13 @@ class AlertGuideTest {
               "slack",
               Map.of("text", LINE.formatted("&lt;!channel&gt; 库存 &amp; more")),
               Response.of(404, "no_service"),
-              "ok"));
+              "ok"),
+          new Chat(
+              "slackbot",
+              Map.of(
+                  "channel", "#alerts", "text", LINE.formatted("&lt;!channel&gt; 库存 &amp; more")),
+              Response.of(200, "{\"ok\":false,\"error\":\"not_in_channel\"}"),
+              "{\"ok\":true}"));
 
   @Test
   void eachRecipePostsWhatItsChatTakesAndRetriesAFailure() {
@@ -65,6 +71,7 @@ class AlertGuideTest {
       Map<String, String> environment = new HashMap<>();
       environment.put("SQUIRREL_URL", node.url());
       environment.put("SQUIRREL_TOKEN", node.adminToken());
+      environment.put("SLACKBOT_TOKEN", "xoxb-1");
       for (Chat chat : CHATS) {
         environment.put(
             chat.name().toUpperCase(Locale.ROOT) + "_URL", chats.url() + "/" + chat.name());
