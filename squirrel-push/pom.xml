@@ -17,6 +17,10 @@
       <artifactId>squirrel-engine</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.squirrelmq</groupId>
+      <artifactId>squirrel-json</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
     </dependency>

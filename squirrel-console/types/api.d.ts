@@ -152,6 +152,7 @@ declare namespace Api {
     headers?: Record<string, string>;
     timeout?: string;
     format?: string;
+    batch?: { max: number; wait: string } | null;
     successWhen?: { pointer: string; oneOf: unknown[] } | null;
     auth?: TargetAuth;
     tls?: { ca: string | null; cert: string | null; key: string | null };

@@ -27,6 +27,11 @@ public sealed interface TargetSettings {
     return false;
   }
 
+  /** How deliveries are gathered into one request, or null if each goes alone. */
+  default @Nullable Batch batch() {
+    return null;
+  }
+
   static Pull pull() {
     return new Pull();
   }
@@ -83,6 +88,7 @@ public sealed interface TargetSettings {
    * @param format raw by default
    * @param auth none by default
    * @param tls by default, the JVM's authorities and no client certificate
+   * @param batch by default, each delivery has a request of its own
    */
   record Http(
       String url,
@@ -91,7 +97,8 @@ public sealed interface TargetSettings {
       Format format,
       @Nullable SuccessWhen successWhen,
       @Nullable TargetAuth auth,
-      @Nullable TargetTls tls)
+      @Nullable TargetTls tls,
+      @Nullable Batch batch)
       implements TargetSettings {
     private static final int URL_BYTES = 4096;
 
@@ -102,7 +109,12 @@ public sealed interface TargetSettings {
         @Nullable Format format,
         @Nullable SuccessWhen successWhen,
         @Nullable TargetAuth auth,
-        @Nullable TargetTls tls) {
+        @Nullable TargetTls tls,
+        @Nullable Batch batch) {
+      if (batch != null && format == Format.CLOUDEVENTS) {
+        throw new SquirrelException.Invalid(
+            "target.batch needs the format raw: cloudevents describes one message in its headers");
+      }
       Rules.length("target.url", Rules.required("target.url", url), URL_BYTES);
       Rules.duration("target.timeout", timeout, Limits.SHORTEST_TIME, Duration.ofHours(1));
       this.url = url;
@@ -112,20 +124,21 @@ public sealed interface TargetSettings {
       this.successWhen = successWhen;
       this.auth = auth;
       this.tls = tls;
+      this.batch = batch;
     }
 
-    /** Without {@code auth} and {@code tls}. */
+    /** Without {@code auth}, {@code tls} and {@code batch}. */
     public Http(
         String url,
         @Nullable Map<String, String> headers,
         @Nullable Duration timeout,
         @Nullable Format format,
         @Nullable SuccessWhen successWhen) {
-      this(url, headers, timeout, format, successWhen, null, null);
+      this(url, headers, timeout, format, successWhen, null, null, null);
     }
 
     public Http withUrl(String replacement) {
-      return new Http(replacement, headers, timeout, format, successWhen, auth, tls);
+      return new Http(replacement, headers, timeout, format, successWhen, auth, tls, batch);
     }
 
     @Override
@@ -139,15 +152,19 @@ public sealed interface TargetSettings {
     }
 
     public Http withHeaders(Map<String, String> replacement) {
-      return new Http(url, replacement, timeout, format, successWhen, auth, tls);
+      return new Http(url, replacement, timeout, format, successWhen, auth, tls, batch);
     }
 
     public Http withAuth(@Nullable TargetAuth replacement) {
-      return new Http(url, headers, timeout, format, successWhen, replacement, tls);
+      return new Http(url, headers, timeout, format, successWhen, replacement, tls, batch);
     }
 
     public Http withTls(@Nullable TargetTls replacement) {
-      return new Http(url, headers, timeout, format, successWhen, auth, replacement);
+      return new Http(url, headers, timeout, format, successWhen, auth, replacement, batch);
+    }
+
+    public Http withBatch(@Nullable Batch replacement) {
+      return new Http(url, headers, timeout, format, successWhen, auth, tls, replacement);
     }
 
     @Override
@@ -208,6 +225,24 @@ public sealed interface TargetSettings {
     @Override
     public String type() {
       return "kafka";
+    }
+  }
+
+  /**
+   * Lets one request carry many deliveries. A subscription's {@code concurrency} then counts
+   * requests.
+   *
+   * @param max the most deliveries in a request; 100 by default
+   * @param maxWait how long a delivery waits for others; 50 ms by default, and {@code wait} in JSON
+   */
+  record Batch(Integer max, Duration maxWait) {
+    private static final int MOST_DELIVERIES = 1000;
+
+    public Batch(@Nullable Integer max, @Nullable Duration maxWait) {
+      this.max = max == null ? 100 : max;
+      this.maxWait = maxWait == null ? Duration.ofMillis(50) : maxWait;
+      Rules.range("target.batch.max", this.max, 1, MOST_DELIVERIES);
+      Rules.duration("target.batch.wait", maxWait, Duration.ZERO, Duration.ofMinutes(1));
     }
   }
 

@@ -43,6 +43,15 @@ final class SubscriptionOptions {
       description = "A 2xx counts only if its JSON has this number, such as /code=0.")
   private @Nullable String successWhen;
 
+  @Option(names = "--batch", paramLabel = "N", description = "The most deliveries in one push.")
+  private @Nullable Integer batch;
+
+  @Option(
+      names = "--batch-wait",
+      paramLabel = "DURATION",
+      description = "How long a delivery waits for others; 50ms by default.")
+  private @Nullable Duration batchWait;
+
   @Mixin private final CredentialOptions credentials = new CredentialOptions();
 
   @Option(
@@ -122,6 +131,10 @@ final class SubscriptionOptions {
       target.set("topic", kafkaTopic);
     }
     target.set("timeout", timeout);
+    if (batch != null || batchWait != null) {
+      target.in("batch").set("max", batch);
+      target.in("batch").set("wait", batchWait);
+    }
     if (successWhen != null) {
       layOverSuccessWhen(target.in("successWhen"), successWhen);
     }

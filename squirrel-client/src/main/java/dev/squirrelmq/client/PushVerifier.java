@@ -2,9 +2,12 @@ package dev.squirrelmq.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Durations;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.json.Json;
+import dev.squirrelmq.json.PushBatch;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Duration;
@@ -68,6 +71,23 @@ public final class PushVerifier {
       }
     }
     throw refusal("webhook-signature does not match: the secret is wrong or the body was changed");
+  }
+
+  /**
+   * Verifies a push to a target that has {@code batch}, and returns its deliveries. They have no
+   * receipts: answer 200, with {@code {"failed": [ids]}} if some have failed.
+   *
+   * @throws SquirrelException.Unauthenticated if the push is not genuine
+   * @throws SquirrelException.Invalid if it is no batch
+   */
+  public List<Delivery> verifyBatch(UnaryOperator<@Nullable String> header, byte[] body) {
+    verify(header, body);
+    if (!required(header, "webhook-id").startsWith(PushBatch.ID_PREFIX)) {
+      throw new SquirrelException.Invalid("this push is no batch: set target.batch");
+    }
+    return Json.readReply(body, PushBatch.class).deliveries().stream()
+        .map(item -> new Delivery("", item.attempt(), item.message()))
+        .toList();
   }
 
   private static String sign(SecretKeySpec key, String head, byte[] body) {

@@ -115,6 +115,7 @@ class OpenApiDocumentTest {
           entry("SubscriptionSettingsFilter", SubscriptionSettings.Filter.class),
           entry("SubscriptionStats", Subscription.Stats.class),
           entry("SuccessWhen", TargetSettings.SuccessWhen.class),
+          entry("TargetBatch", TargetSettings.Batch.class),
           entry("TargetTls", TargetTls.class),
           entry("Trace", Trace.class),
           entry("TraceAttempt", Trace.Attempt.class),

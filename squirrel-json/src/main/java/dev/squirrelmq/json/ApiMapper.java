@@ -2,7 +2,9 @@ package dev.squirrelmq.json;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
@@ -32,6 +34,7 @@ import dev.squirrelmq.TargetAuth;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.Trace;
 import dev.squirrelmq.WebhookVerification;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -55,6 +58,7 @@ final class ApiMapper {
             .addMixIn(TargetSettings.class, TargetTypes.class)
             .addMixIn(TargetAuth.class, AuthTypes.class)
             .addMixIn(Page.class, SearchProgress.class)
+            .addMixIn(TargetSettings.Batch.class, WaitField.class)
             .addMixIn(TargetSettings.SuccessWhen.class, NullsInList.class)
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_VALUES)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -148,6 +152,9 @@ final class ApiMapper {
     Object tls();
 
     @JsonInclude(NON_NULL)
+    Object batch();
+
+    @JsonInclude(NON_NULL)
     Object skipped();
 
     @JsonInclude(NON_NULL)
@@ -209,6 +216,15 @@ final class ApiMapper {
   interface SearchProgress {
     @JsonInclude(NON_NULL)
     Object searchedTo();
+  }
+
+  /** A record cannot have a component named {@code wait}. */
+  abstract static class WaitField {
+    @JsonCreator
+    WaitField(@JsonProperty("max") Integer max, @JsonProperty("wait") Duration maxWait) {}
+
+    @JsonProperty("wait")
+    abstract Duration maxWait();
   }
 
   /** The one list in which null is a value. Jackson 2.13 reads this only from a constructor. */

@@ -35,6 +35,9 @@ final class RecordFields {
           .distinct()
           .toList();
     }
+    if (record == TargetSettings.Batch.class) {
+      return List.of("max", "wait");
+    }
     List<String> names = new ArrayList<>();
     if (Source.Settings.class.isAssignableFrom(record)
         || TargetSettings.class.isAssignableFrom(record)

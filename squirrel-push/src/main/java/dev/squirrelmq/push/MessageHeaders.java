@@ -58,6 +58,21 @@ final class MessageHeaders {
     }
   }
 
+  static Message withoutLogContext(Message message) {
+    Map<String, String> headers = new LinkedHashMap<>(message.headers());
+    headers.keySet().removeIf(MessageHeaders::isLogContext);
+    return new Message(
+        message.id(),
+        message.topic(),
+        message.body(),
+        message.publishedAt(),
+        message.publishedBy(),
+        message.tenant(),
+        message.orderKey(),
+        headers,
+        message.traceparent());
+  }
+
   /**
    * A message from a broker can have more headers than a publisher may give, such as a stack trace.
    * Hardly a receiver would take them, so long values are shortened, and only the smallest headers

@@ -58,6 +58,14 @@ final class PushTarget implements Target {
   }
 
   private void pushAll(List<Outbound> deliveries, List<CompletableFuture<Outcome>> outcomes) {
+    if (settings.batch() != null) {
+      try {
+        pushBatch(deliveries.stream().map(Outbound::delivery).toList(), outcomes);
+      } catch (RuntimeException e) {
+        outcomes.forEach(outcome -> outcome.completeExceptionally(e));
+      }
+      return;
+    }
     for (int i = 0; i < deliveries.size(); i++) {
       try {
         push(deliveries.get(i).delivery(), outcomes.get(i));
@@ -67,19 +75,35 @@ final class PushTarget implements Target {
     }
   }
 
+  private void pushBatch(List<Delivery> batch, List<CompletableFuture<Outcome>> outcomes) {
+    List<String> ids = batch.stream().map(delivery -> delivery.message().id()).toList();
+    authenticator
+        .send(authorization -> client.post(route -> requests.ofBatch(batch, route, authorization)))
+        .map(reply -> BatchOutcomes.of(reply, settings, ids))
+        .onComplete(
+            results -> {
+              for (int i = 0; i < results.size(); i++) {
+                outcomes.get(i).complete(results.get(i));
+              }
+            },
+            cause ->
+                staggered(() -> outcomes.forEach(outcome -> outcome.complete(Outcomes.of(cause)))));
+  }
+
   private void push(Delivery delivery, CompletableFuture<Outcome> outcome) {
     authenticator
         .send(authorization -> client.post(route -> requests.of(delivery, route, authorization)))
         .map(reply -> Outcomes.of(reply, settings))
-        .onComplete(outcome::complete, cause -> completeStaggered(outcome, Outcomes.of(cause)));
+        .onComplete(
+            outcome::complete, cause -> staggered(() -> outcome.complete(Outcomes.of(cause))));
   }
 
-  private void completeStaggered(CompletableFuture<Outcome> outcome, Outcome failure) {
+  private void staggered(Runnable report) {
     long wait = TimeUnit.NANOSECONDS.toMillis(failures.reserve(System.nanoTime()));
     if (wait == 0) {
-      outcome.complete(failure);
+      report.run();
     } else {
-      client.loop().owner().setTimer(wait, id -> outcome.complete(failure));
+      client.loop().owner().setTimer(wait, id -> report.run());
     }
   }
 }

@@ -4,7 +4,7 @@ import { useIdentity } from '../core/session.js';
 import { isJson } from '../text/pretty-json.js';
 import { t } from '../text/translate.js';
 import { Check, Choice, Field, Fold } from '../ui/fields.js';
-import { asHeaders, asText, headerLines } from '../ui/form-values.js';
+import { asHeaders, asNumber, asText, headerLines } from '../ui/form-values.js';
 import { CredentialFields, credentialsFrom } from './credential-fields.js';
 
 /** @param {{ edited?: Api.Subscription }} props */
@@ -81,6 +81,14 @@ function HttpFields({ target }) {
           hint=${t('target.oneOfHint')}
           value=${successWhen?.oneOf.map((value) => JSON.stringify(value)).join(', ')}
         />
+        <${Field}
+          name="batchMax"
+          type="number"
+          label=${t('target.batchMax')}
+          hint=${t('target.batchMaxHint')}
+          value=${target?.batch?.max}
+        />
+        <${Field} name="batchWait" label=${t('target.batchWait')} value=${target?.batch?.wait} placeholder="50ms" />
       </div>
     <//>
     <${CredentialFields} target=${target} />
@@ -108,5 +116,7 @@ export function targetFrom(values) {
   const successWhen =
     asText(pointer) || asText(oneOf) ? { pointer: pointer?.trim(), oneOf: JSON.parse(`[${oneOf}]`) } : undefined;
   const target = { type, url: asText(url), headers: asHeaders(headers), timeout: asText(timeout), format, successWhen };
-  return { ...target, ...credentialsFrom(values) };
+  const max = asNumber(values.batchMax);
+  const batch = max === undefined ? undefined : { max, wait: asText(values.batchWait) };
+  return { ...target, batch, ...credentialsFrom(values) };
 }

@@ -58,11 +58,16 @@ final class AttemptSender {
     this.onOutcome = onOutcome;
   }
 
-  /** Deliveries that gather before a sender thread is free go to the target as one list. */
+  /**
+   * Single deliveries that gather before a sender thread is free go to the target as one list. A
+   * batch stays as it is.
+   */
   synchronized void send(Destination destination, List<Offer> offers) {
     used = true;
     Batch last = queue.peekLast();
-    if (last != null && destination.equals(last.destination())) {
+    if (last != null
+        && destination.equals(last.destination())
+        && destination.target().batch() == null) {
       last.offers().addAll(offers);
     } else {
       enqueue(new Batch(destination, new ArrayList<>(offers)));

@@ -123,6 +123,10 @@ final class DeliveryBuffer {
     behind |= dueAgain.remove(messageId);
   }
 
+  int waiting() {
+    return waiting.size();
+  }
+
   int underWay() {
     return underWay.size();
   }

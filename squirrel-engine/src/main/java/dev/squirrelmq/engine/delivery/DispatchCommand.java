@@ -8,7 +8,7 @@ import java.util.List;
 
 /** An output of the {@link DispatchMachine}, which the {@link SubscriptionDispatcher} runs. */
 sealed interface DispatchCommand {
-  /** Make one attempt for each of these deliveries. */
+  /** Make one request: an attempt for one delivery, or for each delivery of a batch. */
   record Send(List<Offer> offers) implements DispatchCommand {}
 
   /** Load deliveries from the store. */

@@ -29,6 +29,10 @@ final class DispatchMachine {
   private static final long READ_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final long UNAVAILABLE_RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long NO_TIMER = Long.MAX_VALUE;
+  private static final long NOT_GATHERING = -1;
+
+  /** As JSON, a batch of this size still passes nginx's default limit of 1 MiB. */
+  private static final int BATCH_BYTES = 512 * 1024;
 
   private final DeliveryBudget.Share memory;
   private final DeliveryBuffer buffer;
@@ -36,8 +40,8 @@ final class DispatchMachine {
   private final RateLimiter rate = new RateLimiter();
   private final RecentCount replies = new RecentCount();
 
-  /** The attempts that have no reply yet, by message id. */
-  private final Map<Long, Attempt> inFlight = new HashMap<>();
+  /** The request of each attempt that has no reply yet, by message id. */
+  private final Map<Long, Request> inFlight = new HashMap<>();
 
   /** The order keys in flight. The value says whether a later delivery of the key was skipped. */
   private final Map<String, Boolean> busyKeys = new HashMap<>();
@@ -52,6 +56,10 @@ final class DispatchMachine {
   /** Whether this node has seen the receiver alive since it acquired the subscription. */
   private boolean seenAlive;
 
+  /** Each request takes a slot. It has one attempt, or a batch of them. */
+  private int openRequests;
+
+  private long gatheringSince = NOT_GATHERING;
   private long sendAfter;
   private long readAfter;
   private long timerAt = NO_TIMER;
@@ -186,7 +194,7 @@ final class DispatchMachine {
     Offer probe = buffer.endProbeRead(result);
     if (probe != null && breaker.isOpen() && maySend(now) && canGo(probe.delivery(), now)) {
       breaker.probeWith(probe.delivery().key().messageId());
-      begin(probe.delivery(), true, now);
+      begin(probe.delivery(), new Request(policy.target(), true), now);
       out.add(new DispatchCommand.Send(List.of(probe)));
     } else if (probe == null && !result.offers().isEmpty()) {
       // The delivery was changed during the read. Another one is read at once.
@@ -202,13 +210,17 @@ final class DispatchMachine {
   /** The slot is free at once. The delivery stays under way until its outcome is stored. */
   private void onReply(Pending delivery, Settlement.Sent sent, Now now, List<DispatchCommand> out) {
     long messageId = delivery.key().messageId();
-    Attempt attempt = requireNonNull(inFlight.remove(messageId));
+    Request request = requireNonNull(inFlight.remove(messageId));
+    boolean ended = --request.attempts == 0;
+    if (ended) {
+      openRequests--;
+    }
     memory.giveBack(delivery);
     replies.count(now.nanos());
     if (delivery.orderKey() != null && Boolean.TRUE.equals(busyKeys.remove(delivery.orderKey()))) {
       buffer.endSkips();
     }
-    if (attempt.probe()) {
+    if (request.probe) {
       breaker.endProbe(now.nanos());
     }
     if (costsNoAttempt(sent.outcome())) {
@@ -219,7 +231,8 @@ final class DispatchMachine {
     } else {
       out.add(new DispatchCommand.StoreOutcome(delivery, sent));
     }
-    if (attempt.target().equals(policy.target())) {
+    // A batch is one sign of the receiver's health, however many deliveries it has.
+    if (ended && request.target.equals(policy.target())) {
       updateHealth(delivery.key(), sent.outcome(), now, out);
     }
   }
@@ -291,24 +304,54 @@ final class DispatchMachine {
   }
 
   private void fillSlots(Now now, List<DispatchCommand> out) {
+    while (isGathered(now, out) && hasSlot() && !waitsUntil(rate.nextAt(), now, out)) {
+      List<Offer> offers = beginRequest(now);
+      if (!offers.isEmpty()) {
+        out.add(new DispatchCommand.Send(offers));
+      }
+    }
+  }
+
+  /** Whether enough deliveries wait for a request, or have waited long enough. */
+  private boolean isGathered(Now now, List<DispatchCommand> out) {
+    Offer first = buffer.peek();
+    TargetSettings.Batch batch = policy.target().batch();
+    if (first == null || batch == null) {
+      gatheringSince = NOT_GATHERING;
+      return first != null;
+    }
+    if (gatheringSince == NOT_GATHERING) {
+      gatheringSince = now.nanos();
+    }
+    // A busy order key would otherwise pay the wait for each of its deliveries.
+    boolean queuedUnderKey = first.delivery().sequence() != 0;
+    return queuedUnderKey
+        || buffer.waiting() >= policy.perRequest()
+        || !waitsUntil(gatheringSince + batch.maxWait().toNanos(), now, out);
+  }
+
+  private List<Offer> beginRequest(Now now) {
+    Request request = new Request(policy.target(), false);
     List<Offer> offers = new ArrayList<>();
-    for (Offer next = buffer.peek(); next != null && hasSlot(); next = buffer.peek()) {
+    long bytes = 0;
+    for (Offer next = buffer.peek();
+        next != null && offers.size() < policy.perRequest();
+        next = buffer.peek()) {
       Pending delivery = next.delivery();
       if (busyKeys.containsKey(delivery.orderKey())) {
         busyKeys.put(delivery.orderKey(), true);
         buffer.skip(delivery.key().messageId());
       } else if (delivery.expiresAt() <= now.millis()) {
         buffer.withdraw(delivery.key().messageId());
-      } else if (waitsUntil(rate.nextAt(), now, out)) {
+      } else if (!offers.isEmpty() && bytes + delivery.weight() > BATCH_BYTES) {
         break;
       } else {
-        begin(delivery, false, now);
+        begin(delivery, request, now);
         offers.add(next);
+        bytes += delivery.weight();
       }
     }
-    if (!offers.isEmpty()) {
-      out.add(new DispatchCommand.Send(offers));
-    }
+    return offers;
   }
 
   /**
@@ -318,10 +361,13 @@ final class DispatchMachine {
     return delivery.expiresAt() > now.millis() && !busyKeys.containsKey(delivery.orderKey());
   }
 
-  private void begin(Pending delivery, boolean probe, Now now) {
+  private void begin(Pending delivery, Request request, Now now) {
+    if (request.attempts++ == 0) {
+      openRequests++;
+    }
     rate.count(now.nanos());
     buffer.begin(delivery);
-    inFlight.put(delivery.key().messageId(), new Attempt(policy.target(), probe));
+    inFlight.put(delivery.key().messageId(), request);
     if (delivery.orderKey() != null) {
       busyKeys.put(delivery.orderKey(), false);
     }
@@ -349,7 +395,7 @@ final class DispatchMachine {
   }
 
   private boolean hasSlot() {
-    return inFlight.size() < policy.concurrency() && underWay() - inFlight.size() < MOST_UNSTORED;
+    return openRequests < policy.concurrency() && underWay() - inFlight.size() < MOST_UNSTORED;
   }
 
   /**
@@ -357,9 +403,11 @@ final class DispatchMachine {
    * the present rate. A subscription that is stuck therefore holds little.
    */
   private int capacity(Now now) {
-    int freeSlots = Math.max(0, policy.concurrency() - inFlight.size());
+    int freeSlots = Math.max(0, policy.concurrency() - openRequests);
+    // A read begins when a quarter is left, and that quarter must fill a batch.
+    int least = Math.max(LEAST_READ_AHEAD, 4 * policy.perRequest());
     int useful =
-        freeSlots + Math.min(LEAST_READ_AHEAD + replies.lately(now.nanos()), MOST_READ_AHEAD);
+        freeSlots + Math.max(least, Math.min(least + replies.lately(now.nanos()), MOST_READ_AHEAD));
     Double perSecond = policy.ratePerSecond();
     return perSecond == null ? useful : Math.min(useful, (int) Math.ceil(perSecond));
   }
@@ -390,7 +438,14 @@ final class DispatchMachine {
       boolean toBroker,
       boolean sends,
       int concurrency,
-      @Nullable Double ratePerSecond) {}
+      @Nullable Double ratePerSecond) {
+    /** The most deliveries in one request: a batch, and no more than a second's worth. */
+    int perRequest() {
+      TargetSettings.Batch batch = target.batch();
+      int most = batch == null ? 1 : batch.max();
+      return ratePerSecond == null ? most : Math.min(most, (int) Math.ceil(ratePerSecond));
+    }
+  }
 
   /**
    * The moment of an event.
@@ -401,5 +456,16 @@ final class DispatchMachine {
    */
   record Now(long millis, long nanos, boolean owner) {}
 
-  private record Attempt(TargetSettings target, boolean probe) {}
+  private static final class Request {
+    final TargetSettings target;
+    final boolean probe;
+
+    /** Its attempts that have no reply yet. */
+    int attempts;
+
+    Request(TargetSettings target, boolean probe) {
+      this.target = target;
+      this.probe = probe;
+    }
+  }
 }

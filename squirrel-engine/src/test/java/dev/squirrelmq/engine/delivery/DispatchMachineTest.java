@@ -4,7 +4,9 @@ import static dev.squirrelmq.engine.delivery.DispatchSimulation.DELIVERED;
 import static dev.squirrelmq.engine.delivery.DispatchSimulation.DOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.engine.spi.connector.Outcome;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -35,6 +37,46 @@ class DispatchMachineTest {
 
     assertThat(world.store).isEmpty();
     assertThat(world.budget.free()).isEqualTo(DispatchSimulation.MEMORY);
+  }
+
+  @Property(tries = 300)
+  void theSameHoldsForBatches(
+      @ForAll("histories") List<Step> history, @ForAll @IntRange(min = 1, max = 5) int max) {
+    DispatchSimulation world = new DispatchSimulation(2, null, batch(max));
+    history.forEach(step -> step.takeIn(world));
+
+    world.deliverAll();
+
+    assertThat(world.store).isEmpty();
+    assertThat(world.budget.free()).isEqualTo(DispatchSimulation.MEMORY);
+  }
+
+  @Example
+  void aBatchGoesWhenItIsFullOrItsWaitIsOver() {
+    DispatchSimulation world = new DispatchSimulation(4, null, batch(3));
+    IntStream.range(0, 5).forEach(i -> world.publish(null, 1));
+    world.pass(49);
+    assertThat(world.requests).map(List::size).containsExactly(3);
+
+    world.pass(1);
+
+    assertThat(world.requests).map(List::size).containsExactly(3, 2);
+  }
+
+  @Example
+  void oneFailedBatchDoesNotOpenTheCircuitAndCostsEachDeliveryAnAttempt() {
+    DispatchSimulation world = new DispatchSimulation(1, null, batch(30));
+    IntStream.range(0, 30).forEach(i -> world.publish(null, 1));
+
+    IntStream.range(0, 30).forEach(i -> world.reply(0, DOWN));
+    world.storeOutcomes();
+
+    assertThat(world.backingOff).isFalse();
+    assertThat(world.store.values()).hasSize(30).allMatch(row -> row.tries().attempts() == 1);
+  }
+
+  private static TargetSettings.Batch batch(int max) {
+    return new TargetSettings.Batch(max, Duration.ofMillis(50));
   }
 
   @Property(tries = 200)

@@ -16,6 +16,7 @@ import dev.squirrelmq.engine.tx.Offer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,7 @@ final class DispatchSimulation {
   static final Outcome DOWN = new Outcome.Failed(Outcome.Kind.DOWN, "no connection");
   static final long MEMORY = 1024 * 1024;
 
-  private static final TargetSettings TARGET = TargetSettings.http("https://receiver.example");
+  private static final TargetSettings.Http TARGET = TargetSettings.http("https://receiver.example");
   private static final long RETRY_MILLIS = 5000;
   private static final WholeMessage MESSAGE = message();
 
@@ -43,12 +44,14 @@ final class DispatchSimulation {
   final TreeMap<Long, Pending> store = new TreeMap<>();
   final List<Pending> inFlight = new ArrayList<>();
   final List<Long> sent = new ArrayList<>();
+  final List<List<Pending>> requests = new ArrayList<>();
   boolean backingOff;
 
   private final DeliveryBudget.Share memory = budget.share(1);
   private final DispatchMachine machine;
   private final Queue<DispatchCommand.StoreOutcome> unstored = new ArrayDeque<>();
   private final Queue<Long> timers = new PriorityQueue<>();
+  private final Map<Pending, Integer> requestOf = new HashMap<>();
   private final Set<Long> held = new HashSet<>();
   private final Set<Long> underWay = new HashSet<>();
   private DispatchMachine.Policy policy;
@@ -60,7 +63,11 @@ final class DispatchSimulation {
   private boolean pausing;
 
   DispatchSimulation(int concurrency, @Nullable Double rate) {
-    policy = new DispatchMachine.Policy(TARGET, false, true, concurrency, rate);
+    this(concurrency, rate, null);
+  }
+
+  DispatchSimulation(int concurrency, @Nullable Double rate, TargetSettings.@Nullable Batch batch) {
+    policy = new DispatchMachine.Policy(TARGET.withBatch(batch), false, true, concurrency, rate);
     machine = new DispatchMachine(policy, memory);
   }
 
@@ -172,7 +179,9 @@ final class DispatchSimulation {
   }
 
   void configure(boolean sends, int concurrency) {
-    policy = new DispatchMachine.Policy(TARGET, false, sends, concurrency, policy.ratePerSecond());
+    policy =
+        new DispatchMachine.Policy(
+            policy.target(), false, sends, concurrency, policy.ratePerSecond());
     on(new DispatchEvent.Configured(policy));
   }
 
@@ -203,7 +212,7 @@ final class DispatchSimulation {
     for (DispatchCommand command :
         machine.handle(event, new DispatchMachine.Now(millis(), nanos, true))) {
       if (command instanceof DispatchCommand.Send send) {
-        send.offers().forEach(offer -> receive(offer.delivery()));
+        receive(send.offers().stream().map(Offer::delivery).toList());
       } else if (command instanceof DispatchCommand.Read wanted) {
         assertThat(read).as("a second open read").isNull();
         read = run(wanted.query());
@@ -228,13 +237,21 @@ final class DispatchSimulation {
     return store.isEmpty() && inFlight.isEmpty() && read == null;
   }
 
+  private void receive(List<Pending> request) {
+    assertThat(request).hasSizeBetween(1, policy.perRequest());
+    assertThat(inFlight.stream().map(requestOf::get).distinct().count())
+        .isLessThan(policy.concurrency());
+    request.forEach(delivery -> requestOf.put(delivery, requests.size()));
+    requests.add(request);
+    request.forEach(this::receive);
+  }
+
   private void receive(Pending delivery) {
     long id = delivery.key().messageId();
     assertThat(suspended || pausing || !policy.sends()).as("sent while stopped").isFalse();
     assertThat(store.get(id)).as("the stored row of what is sent").isEqualTo(delivery);
     assertThat(held.contains(id)).as("sent while held back").isFalse();
     assertThat(underWay.add(id)).as("sent only once at a time").isTrue();
-    assertThat(inFlight.size()).isLessThan(policy.concurrency());
     String key = delivery.orderKey();
     assertThat(key != null && inFlight.stream().anyMatch(other -> key.equals(other.orderKey())))
         .as("two of one order key in flight")

@@ -64,7 +64,7 @@ record IncomingPush(MessageContext origin, HttpServletResponse response, Payload
 
   @Override
   public void answerRepeat(Idempotent annotation) throws IOException {
-    response.setHeader("Squirrel-Skipped", "true");
+    response.setHeader(PushHeaders.SKIPPED, "true");
     if (!annotation.repeatReply().isEmpty()) {
       response.setContentType(Body.JSON);
       response.getOutputStream().write(annotation.repeatReply().getBytes(UTF_8));

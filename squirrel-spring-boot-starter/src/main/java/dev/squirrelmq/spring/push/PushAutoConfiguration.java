@@ -6,13 +6,23 @@ import dev.squirrelmq.spring.idempotent.IncomingMessage;
 import dev.squirrelmq.spring.setup.NodeConnection;
 import dev.squirrelmq.spring.setup.SetupException;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
+import jakarta.servlet.Servlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
+import org.springframework.web.servlet.HandlerInterceptor;
+import org.springframework.web.servlet.handler.MappedInterceptor;
 
 /** The signature filter, and pushes as a way to idempotent methods. */
 @AutoConfiguration
@@ -48,5 +58,34 @@ public final class PushAutoConfiguration {
     registration.setEnabled(!push.paths().isEmpty());
     registration.setOrder(FILTER_ORDER);
     return registration;
+  }
+
+  /** Batches for idempotent controllers. */
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(name = "org.springframework.web.servlet.HandlerInterceptor")
+  @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+  @Conditional(OnServletApi.class)
+  static final class Batches {
+    /** A proxy, because the interceptor's methods name the servlet API of their own version. */
+    @Bean
+    MappedInterceptor squirrelBatchSplitter(BeanFactory beans, ContextPropagation propagation) {
+      BatchSplitter splitter =
+          new BatchSplitter(() -> beans.getBean("dispatcherServlet", Servlet.class), propagation);
+      InvocationHandler calls =
+          (proxy, method, arguments) ->
+              switch (method.getName()) {
+                case "preHandle" ->
+                    splitter.preHandle(
+                        (HttpServletRequest) arguments[0],
+                        (HttpServletResponse) arguments[1],
+                        arguments[2]);
+                case "postHandle", "afterCompletion" -> null;
+                default -> method.invoke(splitter, arguments);
+              };
+      Object interceptor =
+          Proxy.newProxyInstance(
+              getClass().getClassLoader(), new Class<?>[] {HandlerInterceptor.class}, calls);
+      return new MappedInterceptor(null, (HandlerInterceptor) interceptor);
+    }
   }
 }

@@ -17,9 +17,10 @@ import org.springframework.util.StringUtils;
 final class PushHeaders {
   static final String ID = "webhook-id";
   static final String SIGNATURE = "webhook-signature";
+  static final String SKIPPED = "Squirrel-Skipped";
   static final String SUBSCRIPTION = "Squirrel-Subscription";
 
-  private static final String HEADER_PREFIX = "Squirrel-Header-";
+  static final String HEADER_PREFIX = "Squirrel-Header-";
   private static final String COPIES = "Squirrel-Headers";
 
   private PushHeaders() {}

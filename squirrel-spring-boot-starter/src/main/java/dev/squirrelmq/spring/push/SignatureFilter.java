@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.json.Json;
+import dev.squirrelmq.json.PushBatch;
 import dev.squirrelmq.spring.context.ContextPropagation;
 import dev.squirrelmq.spring.context.MessageContext;
 import jakarta.servlet.Filter;
@@ -28,6 +29,9 @@ import org.springframework.web.util.pattern.PathPatternParser;
  */
 final class SignatureFilter implements Filter {
   static final String VERIFIED = SignatureFilter.class.getName() + ".verified";
+
+  /** The attribute that holds a verified batch's body. */
+  static final String BATCH = SignatureFilter.class.getName() + ".batch";
 
   /** Stands for the subscription in meters: a request must not choose a tag's value. */
   private static final String HANDLER = "push";
@@ -80,12 +84,17 @@ final class SignatureFilter implements Filter {
     try {
       body = read(request);
       signatures.verify(request::getHeader, body);
-      origin = PushHeaders.origin(request, HANDLER).handledBy(HANDLER);
+      origin = origin(request);
     } catch (SquirrelException refusal) {
       refuse(response, refusal);
       return;
     }
     request.setAttribute(VERIFIED, true);
+    if (origin.messageId().startsWith(PushBatch.ID_PREFIX)) {
+      request.setAttribute(BATCH, body);
+      chain.doFilter(new BufferedRequest(request, body), response);
+      return;
+    }
     try {
       propagation.handle(
           origin, () -> chain.doFilter(new BufferedRequest(request, body), response));
@@ -94,6 +103,10 @@ final class SignatureFilter implements Filter {
     } catch (Exception e) {
       throw new ServletException(e);
     }
+  }
+
+  static MessageContext origin(HttpServletRequest request) {
+    return PushHeaders.origin(request, HANDLER).handledBy(HANDLER);
   }
 
   private static byte[] read(HttpServletRequest request) throws IOException {

@@ -20,6 +20,8 @@ public record MySqlServer(String url, @Nullable String user, @Nullable String pa
   /** Below a pool's wait for a connection, so that a dead host leaves time for the next one. */
   private static final int CONNECT_MILLIS = 2000;
 
+  private static final int TRIES_AT_START = 3;
+
   /** Connections that give up on a server that has been silent for the given time; 0 is never. */
   DataSource source(int silenceSeconds) {
     // The options that the store relies on are set last, since the URL may be an application's.
@@ -61,10 +63,15 @@ public record MySqlServer(String url, @Nullable String user, @Nullable String pa
   /** A connection of its own for work at the start, which may take any time. */
   SqlSession open() {
     DataSource source = source(0);
-    try {
-      return SqlSession.open(source, MySqlDialect.INSTANCE);
-    } catch (StoreException e) {
-      throw new StoreException("MySQL cannot be used: " + e.getMessage(), e, true);
+    for (int tries = 1; ; tries++) {
+      try {
+        return SqlSession.open(source, MySqlDialect.INSTANCE);
+      } catch (StoreException e) {
+        // A JVM that starts with little processor time needs seconds for its first handshake.
+        if (tries == TRIES_AT_START || !String.valueOf(e.getMessage()).contains("timeout")) {
+          throw new StoreException("MySQL cannot be used: " + e.getMessage(), e, true);
+        }
+      }
     }
   }
 

@@ -70,6 +70,7 @@ class ArchitectureTest {
               "dev.squirrelmq.push..",
               List.of(
                   TRANSPORT,
+                  JSON,
                   JACKSON,
                   SLF4J,
                   "io.vertx.core..",

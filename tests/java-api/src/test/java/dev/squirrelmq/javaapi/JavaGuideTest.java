@@ -26,6 +26,8 @@ import dev.squirrelmq.testbed.DocSnippets;
 import dev.squirrelmq.testbed.Project;
 import dev.squirrelmq.testbed.Receiver;
 import dev.squirrelmq.testbed.Request;
+import dev.squirrelmq.testbed.Response;
+import dev.squirrelmq.testbed.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.Connection;
@@ -113,6 +115,34 @@ class JavaGuideTest {
 
       assertThatThrownBy(() -> verifier.verify(request::header, new byte[0]))
           .isInstanceOf(SquirrelException.Unauthenticated.class);
+    }
+  }
+
+  @Test
+  void verifyingABatchOfWhichOneFails() {
+    try (Receiver receiver = Receiver.start()) {
+      var target =
+          TargetSettings.http(receiver.url())
+              .withBatch(new TargetSettings.Batch(2, Duration.ofMinutes(1)));
+      String secret =
+          admin
+              .subscriptions()
+              .put("hook", SubscriptionSettings.builder(target, "#").build())
+              .secret();
+      String first = admin.publish("order.add", "first").id();
+      receiver.answer(push -> Response.of(200, "{\"failed\": [\"" + first + "\"]}"));
+      String second = admin.publish("order.add", "second").id();
+      Request push = receiver.await(1).get(0);
+
+      assertThat(new PushVerifier(secret).verifyBatch(push::header, push.bytes()))
+          .extracting(delivery -> delivery.message().id())
+          .containsExactly(first, second);
+      assertThat(push.json().at("/deliveries/1/message/body").asText()).contains("second");
+      var stats =
+          Wait.until(
+              () -> admin.subscriptions().get("hook").stats(),
+              now -> now.delivered() + now.failed() == 2);
+      assertThat(List.of(stats.delivered(), stats.pending())).containsExactly(1L, 1L);
     }
   }
 

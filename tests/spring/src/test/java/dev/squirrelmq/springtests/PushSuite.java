@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.slf4j.MDC;
@@ -36,7 +37,7 @@ public interface PushSuite extends Running {
     return application
         .web()
         .set("squirrel.push.paths", "/hooks/**")
-        .set("squirrel.push.subscriptions", "hook,rotating,enveloped,proxied");
+        .set("squirrel.push.subscriptions", "hook,rotating,enveloped,proxied,batched");
   }
 
   @Test
@@ -73,6 +74,27 @@ public interface PushSuite extends Running {
     assertThat(calls().of("enveloped"))
         .containsExactly(Connection.TRANSACTION_SERIALIZABLE, Connection.TRANSACTION_SERIALIZABLE);
     assertThat(bean(Ledger.class).count("enveloped")).isOne();
+  }
+
+  @Test
+  default void eachMessageOfABatchIsHandledAloneAndOnlyTheFailedOnesComeAgain() {
+    var rule = new TargetSettings.SuccessWhen("/code", List.of(0));
+    bind(
+        "batched",
+        new TargetSettings.Http(url() + "/hooks/batched", null, null, null, rule)
+            .withBatch(new TargetSettings.Batch(4, Duration.ofMillis(300))),
+        2);
+
+    List<Published> sent =
+        Stream.of("good", "throws", "refuses", "conflicts")
+            .map(text -> squirrel().publish("batched", text, it -> it.tenant("租户 " + text)))
+            .toList();
+
+    assertThat(sent.stream().map(one -> await(DELIVERED, one).attempts().size()))
+        .containsExactly(1, 2, 2, 2);
+    repeat("batched", sent.get(0));
+    assertThat(calls().of("good")).containsExactly("租户 good");
+    assertThat(bean(Ledger.class).count("batched")).isEqualTo(4);
   }
 
   @Test
@@ -183,6 +205,19 @@ public interface PushSuite extends Running {
     Map<String, Integer> enveloped(@RequestBody String text) {
       ledger.write("enveloped");
       return Map.of("code", calls.add("enveloped", ledger.isolation()) == 1 ? 517 : 0);
+    }
+
+    @Idempotent(repeatReply = "{\"code\": 0}", successPointer = "/code")
+    @PostMapping("/hooks/batched")
+    ResponseEntity<Map<String, Integer>> batched(@RequestBody String text) {
+      ledger.write("batched");
+      boolean first = calls.add(text, SquirrelContext.tenant().orElseThrow()) == 1;
+      return switch (first ? text : "good") {
+        case "throws" -> throw new IllegalStateException("an expected failure");
+        case "refuses" -> ResponseEntity.ok(Map.of("code", 517));
+        case "conflicts" -> ResponseEntity.status(409).build();
+        default -> ResponseEntity.ok(Map.of("code", 0));
+      };
     }
 
     @PostMapping("/hooks/proxied")

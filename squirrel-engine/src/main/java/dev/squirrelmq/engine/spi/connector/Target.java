@@ -12,6 +12,7 @@ public interface Target extends AutoCloseable {
    *
    * <p>Calls come one at a time, and may come from the thread that is completing an outcome. At
    * most {@code concurrency} attempts are open in all, and no two of them have the same order key.
+   * If the target's settings have a {@code batch}, each call is one batch, and counts as one.
    */
   List<CompletionStage<Outcome>> send(List<Outbound> deliveries);
 

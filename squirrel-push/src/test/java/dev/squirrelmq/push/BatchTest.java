@@ -1,0 +1,66 @@
+package dev.squirrelmq.push;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Delivery;
+import dev.squirrelmq.Message;
+import dev.squirrelmq.TargetSettings;
+import dev.squirrelmq.engine.spi.connector.Outbound;
+import dev.squirrelmq.engine.spi.connector.Outcome;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BatchTest extends PushFixture {
+  private static Outbound delivery(String id) {
+    Message message =
+        new Message(id, "a", Body.text("x"), PUBLISHED_AT, "shop", null, null, Map.of(), null);
+    return new Outbound(new Delivery("", 1, message), null);
+  }
+
+  /** One letter for each of the deliveries 1, 2 and 3: d if it is delivered, and f if not. */
+  private String outcomes(String reply) throws IOException {
+    TargetSettings.Http target =
+        http(answering(reply).url(), NEVER).withBatch(new TargetSettings.Batch(null, null));
+    List<Outbound> batch = Stream.of("1", "2", "3").map(BatchTest::delivery).toList();
+    return open(target).send(batch).stream()
+        .map(attempt -> outcome(attempt) instanceof Outcome.Delivered ? "d" : "f")
+        .collect(Collectors.joining());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          200 | ''                                      | ddd
+          200 | ok                                      | ddd
+          202 | {"code": 0, "data": {"failed": ["1"]}}  | ddd
+          200 | {"failed": null}                        | ddd
+          200 | {"failed": ["2", "of another batch"]}   | dfd
+          200 | {"code": 0, "failed": [1, 3]}           | fdf
+          200 | {"failed": ["2"], "skipped": ["2", "3"]} | dfd
+          200 | {"failed": [4]}                         | fff
+          200 | {"failed": "2"}                         | fff
+          200 | {"failed": ["2"                         | fff
+          500 | {"failed": ["2"]}                       | fff
+          """)
+  void aReplyDeliversAllButWhatItListsAndNeverGuesses(int status, String body, String expected)
+      throws IOException {
+    assertThat(outcomes(reply(status, "", body))).isEqualTo(expected);
+  }
+
+  @Test
+  void aListBeyondWhatIsReadFailsAll() throws IOException {
+    String body =
+        "{\"log\": \"" + "x".repeat(ReceiverReply.MOST_BYTES) + "\", \"failed\": [\"2\"]}";
+
+    assertThat(outcomes(reply(200, "", body))).isEqualTo("fff");
+  }
+}
