@@ -21,7 +21,7 @@ SQUIRREL_{{ regexReplaceAll "[.-]" (trimPrefix "squirrel." .) "_" | upper }}
 {{- end -}}
 
 {{- define "squirrel.check" -}}
-{{- if not (index .Values.secrets "admin-token") -}}
+{{- if not (index (default dict .Values.secrets) "admin-token") -}}
 {{- fail "secrets.admin-token must have the name and key of a Secret that holds the admin token" -}}
 {{- end -}}
 {{- if and (not .Values.database.url) (gt (int (include "squirrel.replicas" .)) 1) -}}

@@ -88,7 +88,7 @@ class DocsTest {
             "Cancelled",
             "0 would be redriven",
             "0 to create, 0 to update, 2 unchanged",
-            "3 to create",
+            "4 to create",
             "_complete_squirrel");
   }
 

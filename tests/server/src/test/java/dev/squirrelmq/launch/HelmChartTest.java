@@ -79,7 +79,7 @@ class HelmChartTest {
   @ParameterizedTest
   @CsvSource({
     "replicas=2, SQLite serves one node",
-    "secrets=null, secrets.admin-token",
+    "secrets.admin-token=null, secrets.admin-token",
     "settings.port=80, cannot be given as a setting",
     "settings.push.proxy=x, write a nested key with dots",
     "database.url=jdbc:sqlite:x, must begin with jdbc:postgresql:",
