@@ -37,7 +37,7 @@ final class EnvelopeMapper {
     }
     Envelope.Builder envelope =
         Envelope.builder(topic, inbound.body())
-            .idempotencyKey(idempotencyKey(inbound, topic, headers))
+            .idempotencyKey(idempotencyKey(inbound, source, topic, headers))
             .orderKey(headers.get(BrokerHeaders.ORDER_KEY))
             .tenant(headers.get(BrokerHeaders.TENANT))
             .traceparent(headers.get(BrokerHeaders.TRACEPARENT))
@@ -128,15 +128,16 @@ final class EnvelopeMapper {
   /**
    * Producers reuse a {@code message_id} carelessly, so it makes a duplicate only with the rest. A
    * message that has left Squirrel is told apart by Squirrel's id too, or it would be taken for a
-   * repeat of itself when a source taps it.
+   * repeat of itself when a source taps it. An adopted queue got every repeat before, and still
+   * does.
    */
   private static @Nullable String idempotencyKey(
-      InboundMessage inbound, String topic, Map<String, String> headers) {
+      InboundMessage inbound, Source.Amqp source, String topic, Map<String, String> headers) {
     String given = headers.get(BrokerHeaders.IDEMPOTENCY_KEY);
     String id =
         headers.getOrDefault(BrokerHeaders.MESSAGE_ID, "")
             + requireNonNullElse(inbound.properties().get(Property.MESSAGE_ID), "");
-    if (given != null || id.isEmpty()) {
+    if (given != null || id.isEmpty() || AdoptedSources.includes(source)) {
       return given;
     }
     MessageDigest digest = sha256();

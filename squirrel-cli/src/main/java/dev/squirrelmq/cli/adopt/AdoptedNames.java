@@ -2,13 +2,13 @@ package dev.squirrelmq.cli.adopt;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.squirrelmq.rabbitmq.AdoptedSources;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** Names that depend only on the queue and the exchange, so that every run finds the same ones. */
 final class AdoptedNames {
-  /** The source sets this header to its exchange, and the subscriptions filter by it. */
-  static final String HEADER = "adopted-from";
+  static final String HEADER = AdoptedSources.HEADER;
 
   static final String RETURNS_EXCHANGE = "squirrel.returns";
 

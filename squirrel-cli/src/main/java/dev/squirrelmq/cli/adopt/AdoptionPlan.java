@@ -25,6 +25,12 @@ public record AdoptionPlan(
     List<String> remarks) {
   static final String DELAYED_MESSAGES = "x-delayed-message";
 
+  /** The broker's definitions do not show what producers send. */
+  static final List<String> ABOUT_PRODUCERS =
+      List.of(
+          "Squirrel keeps the order only of messages with the same header squirrel-order-key.",
+          "Check your producers: a queue no longer gets what reached it only through CC or BCC, a body past squirrel.max-body-size goes to squirrel.invalid, and x-delay delays a message on any exchange.");
+
   /**
    * Plans for the named queues, or for all if none is named. Queues that are switched already are
    * always included, or applying the plan would take their keys from the sources.
@@ -46,6 +52,9 @@ public record AdoptionPlan(
             "The exchange %s uses the delayed-message plugin, which does not run on RabbitMQ 4.3. Its producers can send the same header x-delay to the exchange squirrel."
                 .formatted(Rules.quote(exchange.name())));
       }
+    }
+    if (!plan.subscriptions.isEmpty()) {
+      plan.remarks.addAll(ABOUT_PRODUCERS);
     }
     return plan;
   }

@@ -187,6 +187,7 @@ public final class Switchover {
     step("Check the health of the subscriptions", () -> unbound.forEach(this::awaitUnbound));
     warnings.add(
         "No message is lost, but a message that is published during the switch can arrive twice. To rule that out, stop the producers first.");
+    warnings.addAll(AdoptionPlan.ABOUT_PRODUCERS);
     warnings.add(
         "Remove these bindings from your code too, such as Spring's Binding beans. Otherwise the next connection binds the queue again, and each message arrives twice.");
   }

@@ -176,6 +176,19 @@ class AdoptTest extends SharedNode {
     assertRestored(before);
   }
 
+  @Test
+  void theSwitchSaysWhatChangesAndARepeatStillArrives() {
+    user.declareQueue("ticks", Map.of());
+    user.call(on -> on.queueBind("ticks", "amq.direct", "tick"));
+    assertThat(adopt("--switch --queue ticks")).contains("CC or BCC", "squirrel-order-key");
+
+    for (int i = 0; i < 3; i++) {
+      user.send("amq.direct", "tick", Peer.properties().messageId("same").build(), new byte[1]);
+    }
+
+    Wait.until(() -> user.depth("ticks"), depth -> depth == 3);
+  }
+
   private void twins(String queue, String exchange, String... keys) {
     if (!queues.contains(queue)) {
       queues.add(queue);
