@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
     description = "Make apps, keys, subscriptions and sources as a YAML or JSON file has them.",
     footer = {
       "",
-      "$${NAME} in a value is taken from the environment.",
+      "${NAME} in a value is taken from the environment.",
       "`squirrel export` shows the form of the file."
     })
 final class Apply extends ClientCommand {
@@ -73,6 +73,9 @@ final class Apply extends ClientCommand {
       if (needed && !json()) {
         change.lines().forEach(terminal()::print);
       }
+    }
+    if (!changesNothing) {
+      steps.forEach(step -> step.finish().run());
     }
     show(changes, summary(changes, changesNothing));
     if (!keptSecrets.isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.squirrelmq.cli;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.squirrelmq.App;
 import dev.squirrelmq.Key;
 import dev.squirrelmq.Resource;
 import dev.squirrelmq.Source;
@@ -10,6 +11,8 @@ import dev.squirrelmq.Subscription;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +20,13 @@ import org.jspecify.annotations.Nullable;
  * What {@code apply} will do to one resource.
  *
  * @param perform does it, and returns the change as it was made
+ * @param finish does what must wait until all steps are performed
  */
-record ApplyStep(Change change, Supplier<Change> perform) {
+record ApplyStep(Change change, Supplier<Change> perform, Runnable finish) {
+  ApplyStep(Change change, Supplier<Change> perform) {
+    this(change, perform, () -> {});
+  }
+
   enum Action {
     CREATE,
     UPDATE,
@@ -94,12 +102,38 @@ record ApplyStep(Change change, Supplier<Change> perform) {
     String version = present.map(Resource::version).orElse(null);
     Change change =
         new Change(action, kind.noun(), wanted.app(), name, differences, null, null, null);
+    if (present.orElse(null) instanceof App app
+        && wanted.settings() instanceof App.Settings after
+        && !after.kafkaTopics().containsAll(app.settings().kafkaTopics())) {
+      return revoking(squirrel, wanted, change, app, after);
+    }
     return new ApplyStep(
         change,
         () ->
             change.savedAs(
                 wanted.blaming(
                     () -> kind.in(squirrel).put(name, wanted.settings(), version).resource())));
+  }
+
+  /** A grant of Kafka topics can go only after the sources and targets that use it have changed. */
+  private static ApplyStep revoking(
+      Squirrel squirrel,
+      ResourceDeclaration<?, ?> wanted,
+      Change change,
+      App app,
+      App.Settings after) {
+    AtomicReference<String> version = new AtomicReference<>(app.version());
+    Function<App.Settings, App> put =
+        settings ->
+            wanted.blaming(
+                () -> squirrel.apps().put(app.name(), settings, version.get()).resource());
+    return new ApplyStep(
+        change,
+        () -> {
+          version.set(put.apply(after.withKafkaTopics(app.settings().kafkaTopics())).version());
+          return change;
+        },
+        () -> version.set(put.apply(after).version()));
   }
 
   /** Deletes the resource, unless somebody has changed it since it was read. */
