@@ -7,6 +7,8 @@ final class KafkaTopics {
   private static final Pattern NAME = Pattern.compile("(?!\\.\\.?$)[A-Za-z0-9._-]{1,249}");
   private static final Pattern GRANT = Pattern.compile("[A-Za-z0-9._-]{0,248}[A-Za-z0-9._*-]");
 
+  private static final String INVALID = "squirrel.invalid";
+
   private KafkaTopics() {}
 
   static void checkName(String field, String topic) {
@@ -26,7 +28,11 @@ final class KafkaTopics {
     }
   }
 
+  /** Other apps' unaccepted records are not granted by accident, as with {@code s*}. */
   static boolean covers(String grant, String topic) {
+    if (topic.startsWith(INVALID) && !grant.startsWith(INVALID)) {
+      return false;
+    }
     return grant.endsWith("*")
         ? topic.startsWith(grant.substring(0, grant.length() - 1))
         : topic.equals(grant);

@@ -1,5 +1,6 @@
 package dev.squirrelmq.kafka;
 
+import dev.squirrelmq.SquirrelException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -7,6 +8,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -15,6 +17,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,11 +28,17 @@ import org.slf4j.LoggerFactory;
 final class HeldRecords implements ConsumerRebalanceListener, AutoCloseable {
   static final int MOST_RECORDS = 500;
   private static final int MOST_BYTES = 2 * 1024 * 1024;
+  private static final int MOST_UNCOPIED = 100;
+  private static final int MOST_UNCOPIED_BYTES = 8 * 1024 * 1024;
   private static final Logger log = LoggerFactory.getLogger(HeldRecords.class);
   private static final Duration COMMIT_INTERVAL = Duration.ofMillis(200);
   private static final Duration LAST_COMMIT = Duration.ofSeconds(2);
 
+  /** A record that can never be accepted, and whose copy Kafka has refused so far. */
+  record Uncopied(ConsumerRecord<byte[], byte[]> record, SquirrelException reason) {}
+
   private final Consumer<byte[], byte[]> consumer;
+  private final Deque<Uncopied> uncopied = new ArrayDeque<>();
   private final Deque<ConsumerRecord<byte[], byte[]>> held = new ArrayDeque<>();
   private Map<TopicPartition, OffsetAndMetadata> committed = Map.of();
   private boolean committing;
@@ -72,6 +81,28 @@ final class HeldRecords implements ConsumerRebalanceListener, AutoCloseable {
     }
   }
 
+  /** Lets later records pass the first one, while the committed offset stays before it. */
+  @SuppressWarnings("ReferenceEquality")
+  void passOver(Uncopied first) {
+    if (held.peek() == first.record()) {
+      held.remove();
+      uncopied.add(first);
+    }
+  }
+
+  @Nullable Uncopied firstUncopied() {
+    return uncopied.peek();
+  }
+
+  void copied(Uncopied record) {
+    uncopied.remove(record);
+  }
+
+  boolean canPassOverMore() {
+    return uncopied.size() < MOST_UNCOPIED
+        && uncopied.stream().mapToLong(it -> weight(it.record())).sum() < MOST_UNCOPIED_BYTES;
+  }
+
   @Override
   public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
     committed = Map.of();
@@ -103,6 +134,7 @@ final class HeldRecords implements ConsumerRebalanceListener, AutoCloseable {
                 consumer.seek(partition, offset);
               }
             });
+    uncopied.removeIf(it -> partitions.contains(partitionOf(it.record())));
     held.removeIf(record -> partitions.contains(partitionOf(record)));
   }
 
@@ -127,10 +159,15 @@ final class HeldRecords implements ConsumerRebalanceListener, AutoCloseable {
     long bytes = 0;
     for (ConsumerRecord<byte[], byte[]> record : records) {
       held.add(record);
-      bytes += 3L + record.serializedKeySize() + record.serializedValueSize();
-      for (Header header : record.headers()) {
-        bytes += header.key().length() + (header.value() == null ? 0 : header.value().length);
-      }
+      bytes += weight(record);
+    }
+    return bytes;
+  }
+
+  private static long weight(ConsumerRecord<byte[], byte[]> record) {
+    long bytes = 3L + record.serializedKeySize() + record.serializedValueSize();
+    for (Header header : record.headers()) {
+      bytes += header.key().length() + (header.value() == null ? 0 : header.value().length);
     }
     return bytes;
   }
@@ -168,10 +205,11 @@ final class HeldRecords implements ConsumerRebalanceListener, AutoCloseable {
 
   private Map<TopicPartition, OffsetAndMetadata> firstHeld() {
     Map<TopicPartition, OffsetAndMetadata> first = new HashMap<>();
-    for (ConsumerRecord<byte[], byte[]> record : held) {
-      first.computeIfAbsent(
-          partitionOf(record), partition -> new OffsetAndMetadata(record.offset()));
-    }
+    Stream.concat(uncopied.stream().map(Uncopied::record), held.stream())
+        .forEachOrdered(
+            record ->
+                first.computeIfAbsent(
+                    partitionOf(record), partition -> new OffsetAndMetadata(record.offset())));
     return first;
   }
 

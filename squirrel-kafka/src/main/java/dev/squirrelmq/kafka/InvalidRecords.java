@@ -38,10 +38,7 @@ record InvalidRecords(KafkaLink link, ConnectorHost host) {
     return app.equals(App.DEFAULT) ? TOPIC : TOPIC + "." + app;
   }
 
-  /**
-   * Fails only while Kafka is away. If Kafka refuses the copy, the log and the source say where the
-   * record is, since it must not stop its partition.
-   */
+  /** Fails while Kafka is away, or if it refuses the copy. */
   CompletableFuture<Void> keep(
       SourceName source, ConsumerRecord<byte[], byte[]> record, SquirrelException reason) {
     String topic = topicOf(source.app());
@@ -52,32 +49,41 @@ record InvalidRecords(KafkaLink link, ConnectorHost host) {
                     .ready(topic)
                     .exceptionallyCompose(failure -> create(sender, topic, failure))
                     .thenCompose(ready -> copy(sender, topic, source, record, reason.detail())))
-        .exceptionallyCompose(
-            failure ->
-                KafkaErrors.isRefusal(failure)
-                    ? CompletableFuture.completedFuture(
-                        "Kafka refused the copy for "
-                            + topic
-                            + " ("
-                            + KafkaErrors.text(failure)
-                            + ")")
-                    : CompletableFuture.failedFuture(failure))
-        .thenAccept(
-            fate -> {
-              String detail =
-                  "the record at offset %d of %s, partition %d, was not accepted: %s. %s"
-                      .formatted(
-                          record.offset(),
-                          record.topic(),
-                          record.partition(),
-                          reason.detail(),
-                          fate);
-              log.warn("The source {}: {}", source, detail);
-              host.refused(
-                  source.app(),
-                  source.name(),
-                  new SquirrelException.Invalid(reason.status(), reason.code(), detail));
-            });
+        .thenAccept(fate -> report(source, record, reason, fate));
+  }
+
+  void reportUncopied(
+      SourceName source,
+      ConsumerRecord<byte[], byte[]> record,
+      SquirrelException reason,
+      Throwable refusal,
+      boolean goingOn) {
+    report(
+        source,
+        record,
+        reason,
+        "Kafka refused the copy for %s (%s). Until it takes the copy, %s"
+            .formatted(
+                topicOf(source.app()),
+                KafkaErrors.text(refusal),
+                goingOn
+                    ? "no later offset of the partition is committed"
+                    : "the source reads no more, because too many such records wait"));
+  }
+
+  private void report(
+      SourceName source,
+      ConsumerRecord<byte[], byte[]> record,
+      SquirrelException reason,
+      String fate) {
+    String detail =
+        "the record at offset %d of %s, partition %d, was not accepted: %s. %s"
+            .formatted(record.offset(), record.topic(), record.partition(), reason.detail(), fate);
+    log.warn("The source {}: {}", source, detail);
+    host.refused(
+        source.app(),
+        source.name(),
+        new SquirrelException.Invalid(reason.status(), reason.code(), detail));
   }
 
   private static CompletableFuture<Void> create(

@@ -24,6 +24,8 @@ final class RecordIntake {
   private static final Duration TICK = Duration.ofMillis(100);
   private static final Duration PAUSE = Duration.ofSeconds(1);
 
+  private static final Duration COPY_INTERVAL = Duration.ofSeconds(2);
+
   private final SourceName source;
   private final InboundRecords mapper;
   private final InvalidRecords invalid;
@@ -33,6 +35,8 @@ final class RecordIntake {
 
   /** A refusal halves it, until a batch fits the app's limits or is the one bad record. */
   private int batchSize = HeldRecords.MOST_RECORDS;
+
+  private long nextCopy = System.nanoTime();
 
   RecordIntake(
       SourceName source,
@@ -51,6 +55,11 @@ final class RecordIntake {
   /** Returns soon after the source is told to stop. */
   void run() {
     while (!stopping.getAsBoolean()) {
+      copyAgain();
+      if (!held.canPassOverMore()) {
+        pause(PAUSE);
+        continue;
+      }
       List<ConsumerRecord<byte[], byte[]>> batch = held.next(batchSize, TICK);
       if (!batch.isEmpty()) {
         store(batch);
@@ -71,10 +80,31 @@ final class RecordIntake {
       pause(PAUSE);
     } else if (refusal.retryAfter() != null) {
       pause(refusal.retryAfter());
-    } else if (await(invalid.keep(source, batch.get(0), refusal)) == null) {
-      held.done(batch);
+    } else {
+      setAside(batch.get(0), refusal);
+    }
+  }
+
+  private void setAside(ConsumerRecord<byte[], byte[]> record, SquirrelException reason) {
+    Throwable failure = await(invalid.keep(source, record, reason));
+    if (failure == null) {
+      held.done(List.of(record));
+    } else if (KafkaErrors.isRefusal(failure)) {
+      held.passOver(new HeldRecords.Uncopied(record, reason));
+      invalid.reportUncopied(source, record, reason, failure, held.canPassOverMore());
     } else {
       pause(TICK);
+    }
+  }
+
+  private void copyAgain() {
+    while (System.nanoTime() - nextCopy >= 0) {
+      HeldRecords.Uncopied first = held.firstUncopied();
+      if (first != null && await(invalid.keep(source, first.record(), first.reason())) == null) {
+        held.copied(first);
+      } else {
+        nextCopy = System.nanoTime() + COPY_INTERVAL.toNanos();
+      }
     }
   }
 

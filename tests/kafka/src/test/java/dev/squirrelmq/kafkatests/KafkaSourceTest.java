@@ -185,6 +185,38 @@ class KafkaSourceTest extends OnKafka {
   }
 
   @Test
+  void aRefusedCopyIsMadeLaterAndHoldsBackOnlyTheOffset() {
+    String invalid = "squirrel.invalid." + name;
+    var acl = Stock.deny(invalid);
+    Stock.create(name);
+    toReceiver(app);
+    Stock.send(name, "k", "first");
+    Stock.send(name, "k", "bad", Stock.header("x-delay", "soon"));
+    Stock.send(name, "k", "second");
+
+    source(EARLIEST).expect(201);
+    receiver.await(2);
+    Wait.until(() -> app.get("/v1/sources/in").text(), text -> text.contains("refused the copy"));
+    // The change replaces the consumer, which commits as it leaves.
+    source("{type: 'kafka', topics: ['NAME'], from: 'earliest', headers: {a: 'b'}}").expect(200);
+    Stock.send(name, "k", "third");
+    receiver.await(3);
+    Wait.until(() -> Stock.committed(name, "in"), offset -> offset == 1);
+
+    for (int i = 0; i < 99; i++) {
+      Stock.send(name, "k", "bad", Stock.header("x-delay", "soon"));
+    }
+    Wait.until(() -> app.get("/v1/sources/in").text(), text -> text.contains("reads no more"));
+    Stock.send(name, "k", "last");
+    Unchecked.get(() -> Stock.ADMIN.deleteAcls(List.of(acl.toFilter())).all().get());
+
+    Wait.until(() -> Stock.committed(name, "in"), offset -> offset == 104);
+    assertThat(Stock.invalid(invalid, "in", 100)).hasSize(100);
+    receiver.await(4);
+    assertThat(receiver.bodies()).containsExactly("first", "second", "third", "last");
+  }
+
+  @Test
   void aLoopEnds() {
     Stock.create(name);
     toKafka("back", "#", name);

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.DocSnippets;
 import dev.squirrelmq.testbed.Kafka;
+import dev.squirrelmq.testbed.NodeProcess;
+import dev.squirrelmq.testbed.Project;
 import dev.squirrelmq.testbed.Unchecked;
 import dev.squirrelmq.testbed.Wait;
 import java.util.List;
@@ -135,6 +137,53 @@ class KafkaTargetTest extends OnKafka {
     }
     node().admin().put("/v1/apps/" + name, "{}").ok();
     owner.put("/v1/subscriptions/out", target).expect(403);
+  }
+
+  @Test
+  void aWildcardGrantLeavesOutTheUnacceptedRecordsOfOtherApps() {
+    Api owner =
+        app.token(app.put("/v1/keys/owner", Map.of("role", "owner")).ok().get("token").asText());
+    JsonNode target =
+        Api.json("{topics: ['a'], target: {type: 'kafka', topic: 'squirrel.invalid.hr'}}");
+
+    node().admin().patch("/v1/apps/" + name, Api.json("{kafkaTopics: ['s*', '*']}")).ok();
+    owner
+        .put("/v1/sources/in", Api.json("{type: 'kafka', topics: ['squirrel.invalid']}"))
+        .expect(403);
+    owner.put("/v1/subscriptions/out", target).expect(403);
+
+    node()
+        .admin()
+        .patch("/v1/apps/" + name, Api.json("{kafkaTopics: ['squirrel.invalid.*']}"))
+        .ok();
+    owner.put("/v1/subscriptions/out", target).expect(201);
+  }
+
+  @Test
+  void oneFileMovesASourceAndItsGrant() {
+    node().admin().patch("/v1/apps/" + name, Api.json("{kafkaTopics: ['old']}")).ok();
+    source("{type: 'kafka', topics: ['old']}").expect(201);
+
+    DocSnippets.runShell(
+        """
+        "$JAVA" -XX:TieredStopAtLevel=1 -jar "$JAR" apply - <<'END'
+        apps: {%s: {kafkaTopics: [new], sources: {in: {type: kafka, topics: [new]}}}}
+        END
+        """
+            .formatted(name),
+        Map.of(
+            "JAVA",
+            NodeProcess.java(),
+            "JAR",
+            Project.jar().toString(),
+            "SQUIRREL_URL",
+            node().url(),
+            "SQUIRREL_TOKEN",
+            node().adminToken()));
+
+    assertThat(node().admin().get("/v1/apps/" + name).ok().get("kafkaTopics"))
+        .isEqualTo(Api.json("['new']"));
+    assertThat(app.get("/v1/sources/in").ok().get("topics")).isEqualTo(Api.json("['new']"));
   }
 
   @Test

@@ -22,8 +22,15 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 
 /** The programs on the other side, with Kafka's own client. */
 final class Stock {
@@ -51,6 +58,20 @@ final class Stock {
 
   static void create(String... topics) {
     Stream.of(topics).forEach(topic -> create(topic, 1, Map.of()));
+  }
+
+  /** Denies the node's user everything on a topic, until the ACL is deleted. */
+  static AclBinding deny(String topic) {
+    var acl =
+        new AclBinding(
+            new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL),
+            new AccessControlEntry(
+                "User:" + Kafka.USER, "*", AclOperation.ALL, AclPermissionType.DENY));
+    Unchecked.get(() -> ADMIN.createAcls(List.of(acl)).all().get());
+    Wait.until(
+        () -> Unchecked.get(() -> ADMIN.describeAcls(acl.toFilter()).values().get()),
+        found -> !found.isEmpty());
+    return acl;
   }
 
   static boolean exists(String topic) {
