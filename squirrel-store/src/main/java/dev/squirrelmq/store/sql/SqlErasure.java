@@ -2,6 +2,7 @@ package dev.squirrelmq.store.sql;
 
 import dev.squirrelmq.engine.spi.store.AttemptRow;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -13,11 +14,12 @@ record SqlErasure(SqlSession sql, long appId) {
   private static final String AMONG = " IN (" + "?, ".repeat(IDS - 1) + "?)";
   private static final String ERASED = "'" + AttemptRow.ERASED + "'";
 
-  void erase(List<Long> messageIds) {
+  void erase(List<Long> messageIds, Collection<Long> batchingIds) {
     for (int start = 0; start < messageIds.size(); start += IDS) {
       Object[] ids = new Object[IDS];
       int first = start;
       Arrays.setAll(ids, i -> messageIds.get(Math.min(first + i, messageIds.size() - 1)));
+      batchingIds.forEach(subscriptionId -> eraseBatchReplies(subscriptionId, ids));
       eraseErrors(ids);
       sql.update(
           "UPDATE {message USING PRIMARY} SET body = '', size = 0, headers = NULL, traceparent = NULL,"
@@ -27,9 +29,27 @@ record SqlErasure(SqlSession sql, long appId) {
     }
   }
 
+  /** The attempts of one batch have the same start. */
+  private void eraseBatchReplies(long subscriptionId, Object[] ids) {
+    List<Long> starts =
+        sql.query(
+            "SELECT DISTINCT started_at FROM {attempt USING PRIMARY}"
+                + " WHERE subscription_id = ? AND length(response) > 0 AND message_id"
+                + AMONG,
+            ResultRow::number,
+            before(ids, subscriptionId));
+    for (long start : starts) {
+      sql.update(
+          "UPDATE {attempt USING attempt_by_start} SET response = NULL"
+              + " WHERE started_at = ? AND subscription_id = ? AND response IS NOT NULL",
+          start,
+          subscriptionId);
+    }
+  }
+
   /** An attempt without an error is a success, so a failure keeps a word in its place. */
   private void eraseErrors(Object[] ids) {
-    Object[] appAndIds = Stream.concat(Stream.of(appId), Stream.of(ids)).toArray();
+    Object[] appAndIds = before(ids, appId);
     sql.update(
         "UPDATE {counter USING counter_by_app} SET last_error = "
             + ERASED
@@ -49,5 +69,9 @@ record SqlErasure(SqlSession sql, long appId) {
             + " WHERE error IS NOT NULL AND message_id"
             + AMONG,
         ids);
+  }
+
+  private static Object[] before(Object[] ids, long first) {
+    return Stream.concat(Stream.of(first), Stream.of(ids)).toArray();
   }
 }

@@ -209,7 +209,8 @@ CREATE TABLE IF NOT EXISTS squirrel_attempt (
   error           BLOB,
   response        BLOB,
   skipped         BOOLEAN,
-  PRIMARY KEY (message_id, subscription_id, turn)
+  PRIMARY KEY (message_id, subscription_id, turn),
+  INDEX attempt_by_start (started_at, subscription_id)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 
 -- The audit trail. app_id is 0 for the changes to apps, which outlast them.

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.squirrelmq.AuditEntry;
 import dev.squirrelmq.AuditQuery;
+import dev.squirrelmq.Body;
+import dev.squirrelmq.Envelope;
 import dev.squirrelmq.Erasure;
 import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Paging;
+import dev.squirrelmq.Published;
 import dev.squirrelmq.Selection;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
@@ -133,6 +136,38 @@ public abstract class ErasureContract extends SearchContract {
     next.succeed();
     eventually(() -> assertThat(squirrel.overview().delivered()).isOne());
     assertThat(squirrel.messages().trace(inFlight).toString()).doesNotContain(SECRET);
+  }
+
+  @Test
+  void theOtherMessagesOfABatchLoseItsReply() {
+    TargetSettings.Http target =
+        TargetSettings.http("http://receiver.example/")
+            .withBatch(new TargetSettings.Batch(2, Duration.ofMinutes(1)));
+    squirrel.subscriptions().put("hook", SubscriptionSettings.builder(target, "t").build());
+    String beside = failInBatch(SECRET, "cannot read " + SECRET);
+    rig.move(Duration.ofSeconds(1));
+    String later = failInBatch("another's", "cannot read it");
+
+    assertThat(erase(Erasure.containing(SECRET))).isOne();
+
+    assertThat(squirrel.messages().trace(beside).toString())
+        .contains("HTTP 400")
+        .doesNotContain(SECRET);
+    assertThat(squirrel.messages().trace(later).toString()).contains("cannot read it");
+  }
+
+  /** Returns the id of the batch's other message. */
+  private String failInBatch(String body, String reply) {
+    List<Published> batch =
+        publishMany(2, n -> Envelope.builder("t", Body.text(n == 0 ? body : "beside")));
+    for (Rig.Push push : List.of(rig.nextPush(), rig.nextPush())) {
+      push.answer(new Outcome.Failed(Outcome.Kind.REJECTED, "HTTP 400", 400, reply, null));
+    }
+    for (Published message : batch) {
+      eventually(
+          () -> assertThat(squirrel.messages().trace(message.id()).toString()).contains(reply));
+    }
+    return batch.get(1).id();
   }
 
   final void subscribePush(String name) {
