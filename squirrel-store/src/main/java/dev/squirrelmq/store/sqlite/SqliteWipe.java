@@ -33,8 +33,10 @@ final class SqliteWipe implements AutoCloseable {
   private static final int PAGES_AT_ONCE = 1000;
 
   private final Path path;
+  private final Path log;
   private final DataSource connections;
   private final Lock writing;
+  private volatile boolean closing;
 
   /** Stays open, because closing any descriptor of a file would end SQLite's POSIX locks on it. */
   private final RandomAccessFile file;
@@ -45,6 +47,8 @@ final class SqliteWipe implements AutoCloseable {
     this.connections = connections;
     this.writing = writing;
     try {
+      // SQLite follows links, and keeps its log beside the real file.
+      this.log = Path.of(path.toRealPath() + "-wal");
       this.file = new RandomAccessFile(path.toFile(), "rw");
     } catch (IOException e) {
       throw failure(e);
@@ -52,6 +56,7 @@ final class SqliteWipe implements AutoCloseable {
   }
 
   synchronized void run() {
+    requireOpen();
     try (SqlSession sql = SqlSession.open(connections, SqliteDialect.INSTANCE)) {
       pragma(sql, "busy_timeout = " + TRY.toMillis());
       if (pragma(sql, "auto_vacuum") != 0) {
@@ -64,6 +69,7 @@ final class SqliteWipe implements AutoCloseable {
       long pages = file.length() / page.length;
       // The first page holds only the schema.
       for (long index = 1; index < pages; index++) {
+        requireOpen();
         if (holdsStaleBytes(read(index, page, pages), page)) {
           stale.add(index);
         }
@@ -79,13 +85,25 @@ final class SqliteWipe implements AutoCloseable {
     }
   }
 
-  /** Call it after the last connection is closed. */
+  /**
+   * Call it after the last other connection is closed. It ends a run and waits for that, so nothing
+   * touches the file once the store has given it up.
+   */
   @Override
   public void close() {
-    try {
-      file.close();
-    } catch (IOException e) {
-      throw failure(e);
+    closing = true;
+    synchronized (this) {
+      try {
+        file.close();
+      } catch (IOException e) {
+        throw failure(e);
+      }
+    }
+  }
+
+  private void requireOpen() {
+    if (closing) {
+      throw unfinished("the node is stopping; wait for its start");
     }
   }
 
@@ -93,6 +111,7 @@ final class SqliteWipe implements AutoCloseable {
       throws IOException {
     long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
     while (!tryToZero(sql, indexes, page)) {
+      requireOpen();
       if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
         throw unfinished("a long read, such as a backup, is under way; wait for its end");
       }
@@ -113,7 +132,7 @@ final class SqliteWipe implements AutoCloseable {
       // This keeps other programs from writing, and the check shows that none has just done so.
       sql.update("BEGIN IMMEDIATE");
       try {
-        boolean logIsEmpty = Files.size(Path.of(path + "-wal")) == 0;
+        boolean logIsEmpty = Files.size(log) == 0;
         if (logIsEmpty) {
           zero(indexes, page);
         }
