@@ -1,8 +1,10 @@
 package dev.squirrelmq;
 
 import java.util.function.BinaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the parts of a URL that may be a credential, as in the URL of a chat's bot. */
 final class UrlSecrets {
@@ -11,6 +13,10 @@ final class UrlSecrets {
   private static final Pattern SEGMENT = Pattern.compile("[^/]+");
   private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-");
   private static final Pattern LONG_WORD = Pattern.compile("\\p{Alnum}{16,}");
+
+  /** A token in Base64 for URLs, as Telegram's, may have too many dashes for a long word. */
+  private static final Pattern LONG_TOKEN = Pattern.compile("[\\w-]{32,}");
+
   private static final int MOST_CAPITALS_IN_A_NAME = 6;
 
   private UrlSecrets() {}
@@ -55,13 +61,19 @@ final class UrlSecrets {
 
   private static boolean looksRandom(String segment) {
     return UUID.matcher(segment).find()
-        || LONG_WORD
-            .matcher(segment)
-            .results()
-            .anyMatch(
-                word ->
-                    word.group().chars().anyMatch(Character::isDigit)
-                        || word.group().chars().filter(Character::isUpperCase).count()
-                            > MOST_CAPITALS_IN_A_NAME);
+        || runs(LONG_WORD, segment).anyMatch(word -> hasDigit(word) || hasManyCapitals(word))
+        || runs(LONG_TOKEN, segment).anyMatch(UrlSecrets::hasManyCapitals);
+  }
+
+  private static Stream<String> runs(Pattern pattern, String segment) {
+    return pattern.matcher(segment).results().map(MatchResult::group);
+  }
+
+  private static boolean hasDigit(String text) {
+    return text.chars().anyMatch(Character::isDigit);
+  }
+
+  private static boolean hasManyCapitals(String text) {
+    return text.chars().filter(Character::isUpperCase).count() > MOST_CAPITALS_IN_A_NAME;
   }
 }

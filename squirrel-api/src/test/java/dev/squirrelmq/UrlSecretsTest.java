@@ -16,6 +16,8 @@ class UrlSecretsTest {
     "https://a1234567890123456789.example/v2, https://a1234567890123456789.example/v2",
     "https://a.example/hook/0b1c2d3e-aaaa-bbbb-cccc-0123456789ab, https://a.example/hook/<path>",
     "https://a.example/T01/B02/xKqPzRmWnBvTyLcHsDfGjAeU/x, https://a.example/T01/B02/<path>/x",
+    "https://a.example/bot12345:AAHdqTcv-H1vGWJxfSe_fSAs0K5P-Lsaw_x/send, https://a.example/<path>/send",
+    "https://a.example/order-service-v2-payment-callback-hook, https://a.example/order-service-v2-payment-callback-hook",
     "lb://credit/in?key=abc, lb://credit/in?key=<key>",
   })
   void queryValuesAndRandomSegmentsAreSecrets(String url, String mapped) {

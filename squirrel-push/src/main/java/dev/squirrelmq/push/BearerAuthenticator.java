@@ -14,11 +14,10 @@ final class BearerAuthenticator implements Authenticator {
   private static final long RENEWAL_RETRY_NANOS = Duration.ofSeconds(5).toNanos();
 
   /** A token is renewed after 3/4 of its lifetime, and is not sent after 9/10 of it. */
-  private record Cached(String authorization, long renewAt, long endsAt) {
+  private record Cached(String value, long renewAt, long endsAt) {
     static Cached of(AccessToken token, long askedAt) {
       long lifetime = token.lifetime().toNanos();
-      return new Cached(
-          "Bearer " + token.value(), askedAt + lifetime / 4 * 3, askedAt + lifetime / 10 * 9);
+      return new Cached(token.value(), askedAt + lifetime / 4 * 3, askedAt + lifetime / 10 * 9);
     }
   }
 
@@ -38,13 +37,17 @@ final class BearerAuthenticator implements Authenticator {
     return token()
         .compose(
             token ->
-                request
-                    .sendWith(token.authorization())
+                send(request, token)
                     .compose(
                         reply ->
                             reply.status() == 401
-                                ? replace(token).compose(it -> request.sendWith(it.authorization()))
+                                ? replace(token).compose(it -> send(request, it))
                                 : Future.succeededFuture(reply)));
+  }
+
+  /** A receiver may quote the token, and its reply is stored for viewers to read. */
+  private static Future<ReceiverReply> send(Request request, Cached token) {
+    return request.sendWith("Bearer " + token.value()).map(reply -> reply.masking(token.value()));
   }
 
   private Future<Cached> token() {
@@ -54,7 +57,7 @@ final class BearerAuthenticator implements Authenticator {
       return fetch();
     }
     if (now - token.renewAt() >= 0) {
-      cached = new Cached(token.authorization(), now + RENEWAL_RETRY_NANOS, token.endsAt());
+      cached = new Cached(token.value(), now + RENEWAL_RETRY_NANOS, token.endsAt());
       fetch();
     }
     return Future.succeededFuture(token);

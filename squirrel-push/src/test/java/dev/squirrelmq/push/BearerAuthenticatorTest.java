@@ -68,6 +68,24 @@ class BearerAuthenticatorTest {
     assertThat(sent).containsExactly("Bearer second", "Bearer second");
   }
 
+  @Test
+  void aTokenThatAReplyQuotesIsMasked() {
+    seconds = 90;
+    Future<ReceiverReply> reply =
+        authenticator.send(
+            authorization ->
+                Future.succeededFuture(
+                    new ReceiverReply(
+                        403,
+                        MultiMap.caseInsensitiveMultiMap(),
+                        Buffer.buffer("无权 " + authorization),
+                        true)));
+
+    grant(1, "2YotnFZFEjr1zCsicMWpAA");
+
+    assertThat(reply.result().body()).hasToString("无权 Bearer ********");
+  }
+
   private void pushAt(long time) {
     seconds = time;
     authenticator.send(

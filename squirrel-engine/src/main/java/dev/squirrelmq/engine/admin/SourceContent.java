@@ -56,10 +56,10 @@ final class SourceContent {
     return settings.withHeaders(headers);
   }
 
-  /** Why a record was refused may quote one of its headers. */
+  /** Why a request or a record was refused may quote a header. A wrong signature never does. */
   private static Source.@Nullable Refusal maskedRefusal(Source source) {
     Source.Refusal refusal = source.lastRefusal();
-    return refusal != null && source.settings() instanceof Source.Kafka
+    return refusal != null && !refusal.code().equals("unauthenticated")
         ? new Source.Refusal(refusal.at(), refusal.status(), refusal.code(), MASK)
         : refusal;
   }
