@@ -208,9 +208,11 @@ final class BulkRun {
     details.compute("to", (field, absent) -> selection.to());
     details.compute("topic", (field, absent) -> selection.topic());
     details.compute("asOf", (field, absent) -> selection.asOf());
-    // An error may quote a body or a secret.
+    // An error or a reply may quote a body or a secret.
     details.compute(
         "error", (field, absent) -> selection.error() == null ? null : TargetSettings.MASK);
+    details.compute(
+        "response", (field, absent) -> selection.response() == null ? null : TargetSettings.MASK);
     return details;
   }
 

@@ -173,6 +173,20 @@ public abstract class AuditContract extends RiggedContract {
   }
 
   @Test
+  void aSelectionByErrorAndReplyIsRecordedWithoutTheirTexts() {
+    squirrel.subscriptions().put("work", PULL);
+    Selection group =
+        new Selection(null, false, null, null, null, "no ada", false, "ada?", null, null, false);
+
+    squirrel.subscriptions().redrive("work", group);
+
+    assertThat(latest().changes())
+        .contains(
+            entry("error", new Change(null, TargetSettings.MASK)),
+            entry("response", new Change(null, TargetSettings.MASK)));
+  }
+
+  @Test
   void aTrailStaysInItsAppAndGoesWithItButTheAdminStillSeesWhoDeletedTheApp() {
     Squirrel owner = signIn("ops", Key.Settings.owner());
     Squirrel partner = signIn("acme", Key.Settings.client(List.of(), List.of()));
