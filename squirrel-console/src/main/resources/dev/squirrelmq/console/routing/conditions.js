@@ -1,19 +1,21 @@
 import { language, t } from '../text/translate.js';
 
+/** @typedef {Api.Subscription & { keyWhen?: string | null }} Filtered with the filter of the key that owns it */
+
 /**
  * What a message must hold, besides its topic and tenant, for a subscription to get it.
  *
- * @param {Api.Subscription} subscription
+ * @param {Filtered} subscription
  */
-export function contentConditions({ filter }) {
+export function contentConditions({ filter, keyWhen }) {
   const headers = Object.entries(filter?.headers ?? {}).map(([name, value]) => t('routing.is', { name, value }));
-  return filter?.when ? [...headers, filter.when] : headers;
+  return [...headers, ...(keyWhen ? [keyWhen] : []), ...(filter?.when ? [filter.when] : [])];
 }
 
 /**
  * A subscription's whole filter in words; empty if it has none.
  *
- * @param {Api.Subscription} subscription
+ * @param {Filtered} subscription
  */
 export function filterText(subscription) {
   const tenant = subscription.filter?.tenant;

@@ -1,7 +1,9 @@
 import { html } from '../libraries.js';
 import { get } from '../core/api.js';
-import { LIVE, useLoad } from '../core/load.js';
+import { everything } from '../core/lists.js';
+import { LIVE, SLOW, useLoad } from '../core/load.js';
 import { useParameter } from '../core/route.js';
+import { useIdentity } from '../core/session.js';
 import { useSubscriptions } from '../subscriptions/live.js';
 import { NewSubscriptionButton } from '../subscriptions/subscription-dialog.js';
 import { NoSubscriptions } from '../subscriptions/subscriptions-page.js';
@@ -17,12 +19,25 @@ const ROWS_AT_A_TIME = 25;
 const NAMED_RECEIVERS = 8;
 
 export function RoutingPage() {
+  const withKeyFilter = useKeyFilters();
   return html`
     <${Heading} title=${t('routing.title')} lead=${t('routing.lead')}><${NewSubscriptionButton} /><//>
     ${whenLoaded(useSubscriptions(), (all) =>
-      all.length ? html`<${Explorer} all=${all} />` : html`<${NoSubscriptions} />`,
+      all.length ? html`<${Explorer} all=${all.map(withKeyFilter)} />` : html`<${NoSubscriptions} />`,
     )}
   `;
+}
+
+/** Gives a function that adds its key's filter to a subscription. A client key may not read keys. */
+function useKeyFilters() {
+  const { owner, viewer } = useIdentity();
+  /** @type {import('../core/load.js').Loading<Api.Key[]>} */
+  const keys = useLoad(async (signal) => (owner || viewer ? everything('keys', signal) : []), [owner, viewer], SLOW);
+  const filters = new Map(keys.data?.map(({ name, filter }) => [name, filter?.when]));
+  return (/** @type {Api.Subscription} */ subscription) => ({
+    ...subscription,
+    keyWhen: filters.get(subscription.owner ?? ''),
+  });
 }
 
 /** @param {{ all: import('../subscriptions/live.js').Live[] }} props */

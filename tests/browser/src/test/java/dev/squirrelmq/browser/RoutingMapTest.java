@@ -33,6 +33,23 @@ class RoutingMapTest extends ConsoleCase {
   }
 
   @Test
+  void theFilterOfAPartnersKeyIsPartOfTheAnswer() {
+    api.put("/v1/keys/acme", json("{subscribe: ['order.#'], filter: {when: 'data.amount > 100'}}"))
+        .expect(201);
+    api.put(
+            "/v1/subscriptions/orders",
+            json("{topics: ['order.#'], target: {type: 'pull'}, owner: 'acme'}"))
+        .expect(201);
+    Tab tab = open("routing");
+
+    tab.fill("Who would get this topic?", "order.add");
+
+    expect(tab.main().getByRole(AriaRole.STATUS))
+        .hasText("1 subscription would get it: orders, if data.amount > 100");
+    expect(tab.main().getByRole(AriaRole.LISTITEM)).containsText("Only if data.amount > 100");
+  }
+
+  @Test
   void moreSubscriptionsThanTheLargestPageHoldsStayWithinReach() {
     IntStream.range(1000, 2010).parallel().forEach(n -> pullSubscription("shop-" + n, "shop." + n));
     Tab tab = open("routing");
