@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,10 +57,12 @@ final class MessageSearch {
   Page<Trace> page() {
     MessageScan scan = scope.read(this::begin);
     while (true) {
+      long stepBegan = System.nanoTime();
       Optional<Page<Trace>> page = scope.read(tables -> advance(scan, tables));
       if (page.isPresent()) {
         return page.get();
       }
+      LockSupport.parkNanos(scope.writer().congestion().pauseNanos(System.nanoTime() - stepBegan));
     }
   }
 

@@ -35,6 +35,7 @@ public final class Writer implements AutoCloseable {
   private final Ids ids;
   private final PhaseRules rules;
   private final JobQueue queue = new JobQueue(System::nanoTime);
+  private final Congestion congestion = new Congestion(System::nanoTime);
   private @Nullable Thread thread;
   private volatile boolean failing;
 
@@ -105,6 +106,10 @@ public final class Writer implements AutoCloseable {
     queue.hurry();
   }
 
+  public Congestion congestion() {
+    return congestion;
+  }
+
   /** Whether the latest transaction found that the store takes no writes. */
   public boolean failing() {
     return failing;
@@ -166,6 +171,7 @@ public final class Writer implements AutoCloseable {
     /** A method of its own, so that no bodies stay in memory while the writer waits. */
     private boolean commitNextBatch() throws InterruptedException {
       List<QueuedJob<?>> batch = queue.take();
+      congestion.batchTaken(batch.stream().filter(job -> job.flow.isCallers()).count());
       List<QueuedJob<?>> postponed = new ArrayList<>();
       try {
         commit(batch, postponed);
