@@ -15,6 +15,11 @@
     <flyway.version>12.11.0</flyway.version>
   </properties>
 
+  <properties>
+    <!-- Most modules wait for this one, whose tests mostly wait for their databases. -->
+    <forkCount>3</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.squirrelmq</groupId>

@@ -103,7 +103,7 @@ public final class Dispatcher implements Catalog.Listener, InFlight {
 
   public boolean serves(long subscriptionId) {
     SubscriptionDispatcher dispatcher = owned.get(subscriptionId);
-    return dispatcher != null && dispatcher.underWay().isPresent();
+    return dispatcher != null && dispatcher.isActive();
   }
 
   /** Looks for work that was stored before, perhaps by an earlier owner. */
@@ -143,10 +143,12 @@ public final class Dispatcher implements Catalog.Listener, InFlight {
   @Override
   public OptionalInt count(SubscriptionRow subscription) {
     SubscriptionDispatcher dispatcher = owned.get(subscription.id());
-    OptionalInt known = dispatcher == null ? OptionalInt.empty() : dispatcher.underWay();
-    return known.isEmpty() && (subscription.isPull() || subscription.paused())
-        ? OptionalInt.of(0)
-        : known;
+    // A subscription that sends nothing needs no owner, but its last attempts may still be open
+    // here.
+    if (serves(subscription.id()) || subscription.isPull() || subscription.paused()) {
+      return OptionalInt.of(dispatcher == null ? 0 : dispatcher.underWay());
+    }
+    return OptionalInt.empty();
   }
 
   @Override

@@ -12,7 +12,6 @@ import dev.squirrelmq.engine.expression.Pipeline;
 import dev.squirrelmq.engine.spi.store.Pending;
 import dev.squirrelmq.engine.spi.store.SubscriptionRow;
 import java.time.Duration;
-import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
@@ -107,9 +106,12 @@ final class SubscriptionDispatcher {
     }
   }
 
-  /** Empty while the subscription is suspended. */
-  synchronized OptionalInt underWay() {
-    return machine.isActive() ? OptionalInt.of(machine.underWay()) : OptionalInt.empty();
+  synchronized boolean isActive() {
+    return machine.isActive();
+  }
+
+  synchronized int underWay() {
+    return machine.underWay();
   }
 
   /** Keeps a delivery from being sent, and tells whether that was in time. */
