@@ -13,9 +13,6 @@
 
   <properties>
     <flyway.version>12.11.0</flyway.version>
-  </properties>
-
-  <properties>
     <!-- Most modules wait for this one, whose tests mostly wait for their databases. -->
     <forkCount>3</forkCount>
   </properties>

@@ -103,6 +103,7 @@ public final class NodeProcess implements AutoCloseable {
       command.addAll(List.of(java(), "-Djava.io.tmpdir=" + temporaryFolder, "-Xmx" + heap));
       if (quickStart) {
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+        command.addAll(Unchecked.get(() -> ClassArchive.options(Project.jar())));
       }
       command.addAll(jvmOptions);
       command.addAll(List.of("-jar", jar.get().toString(), "serve"));
