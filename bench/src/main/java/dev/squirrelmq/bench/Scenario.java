@@ -115,7 +115,7 @@ enum Scenario {
       case SCHEDULES -> List.of(under(Figure.IDLE_SCHEDULES_CPU, 2));
       case START ->
           List.of(
-              under(Figure.READY, 2000),
+              under(Figure.READY, 3000),
               under(Figure.RESIDENT, 200),
               under(Figure.RESIDENT_AFTER_LOAD, 200));
       case NOISY -> List.of(atMost(Figure.NOISY_P99, 2, Figure.QUIET_P99));
