@@ -3,6 +3,7 @@ package dev.squirrelmq.http;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import java.time.Duration;
 
 /** The event loops of a node, for one {@link HttpApi}. */
 public final class Network {
@@ -21,6 +22,8 @@ public final class Network {
   /** Vert.x serves no files here, and its cache folder would outlive a node that is killed. */
   private static VertxOptions options() {
     return new VertxOptions()
+        // With little processor time, loading classes alone can hold a loop for several seconds.
+        .setMaxEventLoopExecuteTime(Duration.ofSeconds(20).toNanos())
         .setFileSystemOptions(
             new FileSystemOptions()
                 .setFileCachingEnabled(false)

@@ -29,7 +29,7 @@ public abstract class ClusterDeliveryContract extends DeliveryContract {
       eventually(() -> assertThat(Collections.frequency(read, "touchedSince")).isGreaterThan(1));
       squirrel.publish("elsewhere", "x");
 
-      assertThat(written).doesNotContain("alarmed", "due");
+      assertThat(written).doesNotContain("alarmed", "due", "firstDue");
     }
   }
 
@@ -42,7 +42,7 @@ public abstract class ClusterDeliveryContract extends DeliveryContract {
       peer.signalling = false;
       Queue<String> written = watchWrites();
       CompletableFuture<List<Delivery>> poll = longPoll(squirrel, "s0");
-      eventually(() -> assertThat(written).contains("due"));
+      eventually(() -> assertThat(written).contains("firstDue"));
 
       peer.engine().admin(App.DEFAULT).publish("t", "x");
 

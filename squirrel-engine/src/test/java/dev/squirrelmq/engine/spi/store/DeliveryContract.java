@@ -132,7 +132,7 @@ public abstract class DeliveryContract extends RiggedContract {
     names.forEach(name -> rig.nextPush());
     rig.engine().admin(rig.newApp()).publish("other", "x");
 
-    assertThat(written).doesNotContain("alarmed", "due");
+    assertThat(written).doesNotContain("alarmed", "due", "firstDue");
   }
 
   @Test
