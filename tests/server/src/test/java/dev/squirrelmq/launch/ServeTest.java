@@ -130,7 +130,7 @@ class ServeTest {
     chosen.environment().put("SQUIRREL_PIGEON_HOME_LOFT", "roof");
 
     assertThat(Launch.exits(2, Launch.squirrel(folder, "serve", "--plugins", ".", "--mq", "dove")))
-        .contains("embedded, pigeon, rabbitmq");
+        .contains("embedded, kafka, pigeon, rabbitmq");
     assertThat(Launch.exits(1, chosen)).hasLineCount(1).contains("no way to {home-loft=roof}");
   }
 }
