@@ -108,7 +108,7 @@ final class RemoteSubscriptions extends RemoteResources<SubscriptionSettings, Su
 
   @Override
   public List<String> matchingWithAnyHeaders(String topic, @Nullable String tenant) {
-    return matching(ApiRequest.get("routes").query("headers", "any"), topic, tenant);
+    return matching(ApiRequest.get("routes").query("withHeaders", "any"), topic, tenant);
   }
 
   private List<String> matching(ApiRequest routes, String topic, @Nullable String tenant) {

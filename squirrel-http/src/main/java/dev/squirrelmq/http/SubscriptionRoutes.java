@@ -24,7 +24,7 @@ final class SubscriptionRoutes {
   private static final String STATE = "state";
   private static final String TOPIC = "topic";
   private static final String TENANT = "tenant";
-  private static final String HEADERS = "headers";
+  private static final String WITH_HEADERS = "withHeaders";
   private static final String BY = "by";
 
   private SubscriptionRoutes() {}
@@ -101,7 +101,7 @@ final class SubscriptionRoutes {
             .blocking(SubscriptionRoutes::deliveries),
         new ApiRoute(GET, ONE + "dead-groups").query(BY).bulk(SubscriptionRoutes::deadGroups),
         new ApiRoute(GET, "/v1/routes")
-            .query(TOPIC, TENANT, HEADERS)
+            .query(TOPIC, TENANT, WITH_HEADERS)
             .blocking(SubscriptionRoutes::matching));
   }
 
@@ -132,7 +132,7 @@ final class SubscriptionRoutes {
     String tenant = call.query().text(TENANT);
     return ApiReply.ok(
         new Replies.Routes(
-            call.query().says(HEADERS, "any")
+            call.query().says(WITH_HEADERS, "any")
                 ? of(call).matchingWithAnyHeaders(topic, tenant)
                 : of(call).matching(topic, tenant)));
   }

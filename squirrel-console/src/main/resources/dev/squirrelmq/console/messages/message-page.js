@@ -91,7 +91,11 @@ function Verdict({ message }) {
  */
 function Rescue({ message: { id, topic, tenant } }) {
   /** @type {import('../core/load.js').Loading<{ subscriptions: string[] }>} */
-  const { data } = useLoad((signal) => get('routes', { query: { topic, tenant, headers: 'any' }, signal }), id, SLOW);
+  const { data } = useLoad(
+    (signal) => get('routes', { query: { topic, tenant, withHeaders: 'any' }, signal }),
+    id,
+    SLOW,
+  );
   return html`
     ${data?.subscriptions
       .slice(0, OFFERED_REPLAYS)

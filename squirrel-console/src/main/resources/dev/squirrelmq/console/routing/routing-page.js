@@ -51,7 +51,7 @@ function Explorer({ all }) {
       if (!topic) return undefined;
       /** @type {{ subscriptions: string[] }} */
       const { subscriptions } = await get('routes', {
-        query: { topic, tenant: tenant.trim(), headers: 'any' },
+        query: { topic, tenant: tenant.trim(), withHeaders: 'any' },
         signal,
       });
       return new Set(subscriptions);
