@@ -62,7 +62,7 @@
     <!-- Tests are short-lived: the first compiler tier and one collector thread start fastest. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx768m</argLine>
     <!-- Tags of the tests that need other programs. The profile "servers" runs those too. -->
-    <excludedGroups>servers,browser</excludedGroups>
+    <excludedGroups>servers,browser,matrix</excludedGroups>
     <allTestsRun>false</allTestsRun>
     <kafka.version>4.4.0</kafka.version>
     <opentelemetry.version>1.68.0</opentelemetry.version>
@@ -452,8 +452,15 @@
     <profile>
       <id>servers</id>
       <properties>
-        <excludedGroups></excludedGroups>
+        <excludedGroups>matrix</excludedGroups>
         <allTestsRun>true</allTestsRun>
+      </properties>
+    </profile>
+    <!-- Also repeats suites on every other supported database and version. -->
+    <profile>
+      <id>matrix</id>
+      <properties>
+        <excludedGroups></excludedGroups>
       </properties>
     </profile>
   </profiles>

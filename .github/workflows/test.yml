@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
         with:
@@ -33,7 +33,7 @@ jobs:
       - run: sudo apt-get update && sudo apt-get install --yes mariadb-server
       # The tests of a full disk mount one in a namespace of their own.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: bin/test
+      - run: bin/test --all
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

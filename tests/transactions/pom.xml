@@ -15,7 +15,6 @@
 
   <modules>
     <module>boot2</module>
-    <module>boot3</module>
     <module>boot4</module>
   </modules>
 
@@ -43,4 +42,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>matrix</id>
+      <modules>
+        <module>boot3</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -1,5 +1,6 @@
 package dev.squirrelmq.store;
 
+@Tag("matrix")
 class MariaDbClusterTest extends ClusterContract {
   MariaDbClusterTest() {
     super(Databases.mariaDbDatabase());

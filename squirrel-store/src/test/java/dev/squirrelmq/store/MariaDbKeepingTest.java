@@ -7,6 +7,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Tag;
 
 @Tag("servers")
+@Tag("matrix")
 class MariaDbKeepingTest extends KeepingContract {
   @Override
   protected Function<InstantSource, Store> newDatabase() {

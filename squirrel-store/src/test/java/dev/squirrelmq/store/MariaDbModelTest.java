@@ -7,6 +7,7 @@ import java.util.function.Function;
 import net.jqwik.api.Tag;
 
 @Tag("servers")
+@Tag("matrix")
 class MariaDbModelTest extends ModelContract {
   @Override
   protected Function<InstantSource, Store> newDatabase() {

@@ -21,7 +21,6 @@ import org.junit.jupiter.api.Test;
 /** A node of the last release meets a node of this one. */
 @Tag("servers")
 class UpgradeTest {
-  private static final String LAST_RELEASE = "79e07a4ac5ec72fa4005592e5ceeeae86a4216ed";
 
   @AutoClose private final Receiver receiver = Receiver.start();
 
@@ -114,8 +113,7 @@ class UpgradeTest {
   /** One at a time, so that the jar is built only once. */
   private static synchronized NodeProcess.Builder lastRelease() {
     String output =
-        ChildProcess.run(
-            new ProcessBuilder(Project.path("bin/release-jar").toString(), LAST_RELEASE));
+        ChildProcess.run(new ProcessBuilder(Project.path("bin/release-jar").toString()));
     List<String> lines = output.lines().toList();
     return NodeProcess.builder().jar(Path.of(lines.get(lines.size() - 1)));
   }

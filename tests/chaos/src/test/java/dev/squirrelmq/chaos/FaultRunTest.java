@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.squirrelmq.chaos.history.History.Fate;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,8 +14,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("servers")
 @Execution(ExecutionMode.CONCURRENT)
 class FaultRunTest {
+  @Test
+  void thePromisesHoldThroughAMinuteOfFaultsOnOneNode() throws Exception {
+    thePromisesHoldThroughAMinuteOfFaults(Plan.Store.SQLITE, 0, true, 14);
+  }
+
+  @Tag("matrix")
   @ParameterizedTest
-  @CsvSource({"SQLITE, 0, true, 14", "CLUSTER, 3, false, 21", "MYSQL, 1, false, 20"})
+  @CsvSource({"CLUSTER, 3, false, 21", "MYSQL, 1, false, 20"})
   void thePromisesHoldThroughAMinuteOfFaults(
       Plan.Store store, int brokers, boolean kafka, int kindsOfFault) throws Exception {
     Result result =

@@ -6,6 +6,7 @@ import org.junit.jupiter.api.Tag;
 
 /** Only on MySQL do columns have a length, and values travel inside the text of a statement. */
 @Tag("servers")
+@Tag("matrix")
 class AnyInputOnMySqlTest extends AnyInputTest {
   private static final NodeProcess NODE =
       NodeProcess.builder().database(MySql.shared().newDatabase()).start();

@@ -55,8 +55,21 @@ class VersionsTest {
 
   /** The build also runs the application's own tests, which use squirrel-test. */
   @Tag("servers")
+  @Test
+  void aServiceWorksOnTheOldestSpringBoot() throws IOException {
+    List<Row> rows = Row.withTheStarter();
+    aServiceWorksWithANodeBesideItAndWithOneInsideIt(rows.get(rows.size() - 1));
+  }
+
+  static List<Row> newerRows() throws IOException {
+    List<Row> rows = Row.withTheStarter();
+    return rows.subList(0, rows.size() - 1);
+  }
+
+  @Tag("servers")
+  @Tag("matrix")
   @ParameterizedTest(name = "{0}")
-  @MethodSource("dev.squirrelmq.versions.Row#withTheStarter")
+  @MethodSource("newerRows")
   void aServiceWorksWithANodeBesideItAndWithOneInsideIt(Row row) throws IOException {
     Path built = maven.build("service", row);
 
