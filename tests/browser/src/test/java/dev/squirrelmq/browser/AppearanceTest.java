@@ -30,7 +30,7 @@ class AppearanceTest extends ConsoleCase {
               String translated = chinese.path(phrase.getKey()).asText();
               assertThat(translated)
                   .as(phrase.getKey())
-                  .containsPattern("\\p{IsHan}|^ID$|^\\{\\w+}：");
+                  .containsPattern("\\p{IsHan}|^(ID|Kafka)$|^\\{\\w+}：");
               assertThat(blanks(translated))
                   .as(phrase.getKey())
                   .isEqualTo(blanks(phrase.getValue().asText()));
@@ -109,8 +109,8 @@ class AppearanceTest extends ConsoleCase {
     keyboard.press("/");
     keyboard.type(id + "\n");
     expect(discard).isVisible();
-    // The way back, the subscription, Redrive, and then Discard.
-    IntStream.range(0, 4).forEach(unused -> keyboard.press("Tab"));
+    // The way back, Erase, the subscription, Redrive, and then Discard.
+    IntStream.range(0, 5).forEach(unused -> keyboard.press("Tab"));
     keyboard.press("Enter");
     expect(tab.dialog()).isVisible();
     keyboard.press("Escape");

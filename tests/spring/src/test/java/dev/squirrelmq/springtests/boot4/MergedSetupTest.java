@@ -147,6 +147,9 @@ class MergedSetupTest {
     assertThat(described.keySet())
         .contains("squirrel.url", "squirrel.inbox.type", "squirrel.push.paths")
         .containsAll(
-            Node.settingKeys().stream().filter(key -> !key.startsWith("squirrel.log.")).toList());
+            Node.settingKeys().stream()
+                .filter(key -> !key.startsWith("squirrel.log."))
+                .map(key -> key.replace(".*", ""))
+                .toList());
   }
 }
