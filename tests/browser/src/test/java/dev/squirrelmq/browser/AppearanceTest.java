@@ -30,7 +30,8 @@ class AppearanceTest extends ConsoleCase {
               String translated = chinese.path(phrase.getKey()).asText();
               assertThat(translated)
                   .as(phrase.getKey())
-                  .containsPattern("\\p{IsHan}|^(ID|Kafka)$|^\\{\\w+}：");
+                  .containsPattern(
+                      "\\p{IsHan}|^(ID|JSON|HMAC|Kafka|GitHub|Stripe|(Standard )?Webhooks?)$|^\\{\\w+}：");
               assertThat(blanks(translated))
                   .as(phrase.getKey())
                   .isEqualTo(blanks(phrase.getValue().asText()));

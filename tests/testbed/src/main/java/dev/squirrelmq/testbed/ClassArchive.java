@@ -38,8 +38,13 @@ final class ClassArchive {
                 .jvmOptions("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
                 .jvmOptions("-XX:ArchiveClassesAtExit=" + archive)
                 .start()) {
-      String push = "{topics: ['a'], filter: {when: 'true'}, target: {type: 'http', url: '%s'}}";
-      node.admin().put("/v1/subscriptions/s", Api.json(push, receiver.url())).expect(201);
+      node.admin()
+          .put(
+              "/v1/subscriptions/s",
+              Api.json(
+                  "{topics: ['a'], filter: {when: 'true'}, target: {type: 'http', url: '%s'}}",
+                  receiver.url()))
+          .expect(201);
       node.admin().post("/v1/topics/a/messages", "x").expect(202);
       receiver.await(1);
       node.stop();
