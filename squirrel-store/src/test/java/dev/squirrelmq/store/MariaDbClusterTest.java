@@ -1,5 +1,7 @@
 package dev.squirrelmq.store;
 
+import org.junit.jupiter.api.Tag;
+
 @Tag("matrix")
 class MariaDbClusterTest extends ClusterContract {
   MariaDbClusterTest() {
