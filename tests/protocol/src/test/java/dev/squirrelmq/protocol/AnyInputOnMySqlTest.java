@@ -2,7 +2,7 @@ package dev.squirrelmq.protocol;
 
 import dev.squirrelmq.testbed.MySql;
 import dev.squirrelmq.testbed.NodeProcess;
-import org.junit.jupiter.api.Tag;
+import net.jqwik.api.Tag;
 
 /** Only on MySQL do columns have a length, and values travel inside the text of a statement. */
 @Tag("servers")
