@@ -42,7 +42,7 @@ public record MySqlServer(String url, @Nullable String user, @Nullable String pa
     if (password != null) {
       options.password(password);
     }
-    return new PrimarySource(options.build());
+    return new PrimarySource(options.build(), new PreferredTls(url));
   }
 
   /** Checks the server's settings, and brings the schema up to date. */
@@ -106,9 +106,10 @@ public record MySqlServer(String url, @Nullable String user, @Nullable String pa
     defaults.setProperty("connectTimeout", String.valueOf(CONNECT_MILLIS));
     // Without TLS, MySQL's default login needs the server's public key.
     defaults.setProperty("allowPublicKeyRetrieval", "true");
+    String forDriver = PreferredTls.forDriver(url).replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
     Configuration parsed;
     try {
-      parsed = Configuration.parse(url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"), defaults);
+      parsed = Configuration.parse(forDriver, defaults);
     } catch (SQLException | RuntimeException e) {
       // The driver's message may repeat the URL, which may hold a password.
       parsed = null;

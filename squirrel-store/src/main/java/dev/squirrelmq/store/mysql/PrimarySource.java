@@ -9,7 +9,6 @@ import java.util.List;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.HostAddress;
 import org.mariadb.jdbc.MariaDbDataSource;
-import org.mariadb.jdbc.NonRegisteringDriver;
 
 /**
  * Connects to the first host of the URL that takes writes, and replaces the server's defaults for
@@ -33,10 +32,12 @@ final class PrimarySource extends MariaDbDataSource {
   private static final String CANNOT_CONNECT = "08001";
 
   private final Configuration configuration;
+  private final PreferredTls tls;
   private volatile int lastGoodHost;
 
-  PrimarySource(Configuration configuration) {
+  PrimarySource(Configuration configuration, PreferredTls tls) {
     this.configuration = configuration;
+    this.tls = tls;
   }
 
   @Override
@@ -62,8 +63,7 @@ final class PrimarySource extends MariaDbDataSource {
   public void setLoginTimeout(int seconds) {}
 
   private Connection connect(HostAddress host) throws SQLException {
-    Connection connection =
-        NonRegisteringDriver.connect(configuration.toBuilder().addresses(host).build());
+    Connection connection = tls.connect(configuration, host);
     try (Statement statement = connection.createStatement();
         ResultSet readOnly = statement.executeQuery("SELECT @@read_only; " + SESSION)) {
       readOnly.next();

@@ -204,6 +204,24 @@ class MySqlServerTest {
   }
 
   @Test
+  void preferredTlsEncryptsIfTheServerOffersItAndConnectsAnyway() throws SQLException {
+    String url = database.url() + "?sslMode=PREFERRED";
+    // MySQL makes itself a certificate, and so does MariaDB from 11.4.
+    boolean offered = database.number("SELECT 1 /*M! AND @@have_ssl = 'YES' */") == 1;
+
+    try (Connection connection =
+            new MySqlServer(url, database.user(), database.password()).source(0).getConnection();
+        Statement statement = connection.createStatement();
+        ResultSet cipher = statement.executeQuery("SHOW SESSION STATUS LIKE 'Ssl_cipher'")) {
+      assertThat(cipher.next()).isTrue();
+      assertThat(!cipher.getString(2).isEmpty()).isEqualTo(offered);
+    }
+    try (Store store = Stores.server(url, database.user(), database.password())) {
+      assertThat(lockDefaultApp(store)).hasSize(1);
+    }
+  }
+
+  @Test
   void aBadUrlOrPasswordIsRefusedWithoutRepeatingThePassword() {
     for (String url : List.of("jdbc:mysql://127.0.0.1:port/db", "jdbc:mysql://127.0.0.1:9/")) {
       assertThatThrownBy(() -> Stores.server(url + "?password=hunter2", null, null))
