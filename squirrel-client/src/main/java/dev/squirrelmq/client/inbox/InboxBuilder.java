@@ -22,7 +22,7 @@ public abstract class InboxBuilder<B extends InboxBuilder<B>> {
     this.squirrel = squirrel;
   }
 
-  /** How long a mark is kept, unless its delivery is still pending or dead; 14 days by default. */
+  /** How long a mark is kept, unless Squirrel can still deliver its message; 14 days by default. */
   public B retention(Duration retention) {
     Rules.duration("the inbox's retention", retention, Duration.ofSeconds(1), Limits.LONGEST_DELAY);
     this.retention = retention;

@@ -5,6 +5,7 @@ import dev.squirrelmq.DeliverySummary;
 import dev.squirrelmq.Limits;
 import dev.squirrelmq.Page;
 import dev.squirrelmq.Paging;
+import dev.squirrelmq.Selection;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.client.SquirrelClient;
@@ -12,6 +13,7 @@ import dev.squirrelmq.client.internal.DaemonThreads;
 import dev.squirrelmq.client.jdbc.DatabaseException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -21,16 +23,18 @@ import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Removes old marks. Age alone is not enough: a dead letter can be redriven after any time, so the
- * marks of a subscription's pending and dead deliveries are renewed.
+ * Removes old marks. Age alone is not enough: a dead letter can be redriven after any time, and a
+ * message can be replayed for as long as Squirrel keeps it. Their marks are renewed.
  */
 final class InboxCleaner {
   private static final Logger LOG = System.getLogger(InboxCleaner.class.getPackageName());
   private static final Duration FIRST_RUN = Duration.ofMinutes(1);
   private static final Duration PERIOD = Duration.ofHours(1);
+  private static final Pattern DIGITS = Pattern.compile("[1-9][0-9]*");
 
   /**
    * Dead deliveries are listed twice, so that a delivery is not missed if it dies or is redriven
@@ -87,11 +91,47 @@ final class InboxCleaner {
       for (DeliveryState state : OPEN) {
         renew(marks, subscription, state, ageing, now);
       }
-      boolean more = true;
-      while (more && !Thread.currentThread().isInterrupted()) {
-        more = marks.removeSome(subscription, now - retention.toMillis());
-      }
+      removeExpired(marks, subscription, now);
     }
+  }
+
+  private void removeExpired(MarkStore marks, String subscription, long now) throws SQLException {
+    long before = now - retention.toMillis();
+    List<String> expired = marks.oldest(subscription, before);
+    while (!expired.isEmpty() && !Thread.currentThread().isInterrupted()) {
+      List<String> kept =
+          replayable(
+              Mark.subscriptionOf(subscription),
+              expired.stream().filter(InboxCleaner::isMessageId).toList());
+      if (!kept.isEmpty()) {
+        marks.renew(subscription, kept, before, now);
+      }
+      marks.remove(subscription, expired, before);
+      expired = marks.oldest(subscription, before);
+    }
+  }
+
+  /** A dry run only counts. The count is usually none or all, and otherwise the list is halved. */
+  private List<String> replayable(String subscription, List<String> ids) {
+    if (ids.isEmpty()) {
+      return ids;
+    }
+    Selection selection = Selection.of(ids.toArray(String[]::new)).asDryRun();
+    long count = ask(() -> squirrel.subscriptions().replay(subscription, selection, true), 0L);
+    if (count == 0 || count == ids.size()) {
+      return count == 0 ? List.of() : ids;
+    }
+    int half = ids.size() / 2;
+    List<String> found = new ArrayList<>(replayable(subscription, ids.subList(0, half)));
+    if (found.size() < count) {
+      found.addAll(replayable(subscription, ids.subList(half, ids.size())));
+    }
+    return found;
+  }
+
+  /** A mark may also have a producer's own id, which would make Squirrel refuse the whole list. */
+  private static boolean isMessageId(String id) {
+    return DIGITS.matcher(id).matches() && new BigInteger(id).bitLength() < Long.SIZE;
   }
 
   private void renew(
@@ -110,15 +150,22 @@ final class InboxCleaner {
 
   private Page<DeliverySummary> deliveries(
       String subscription, DeliveryState state, @Nullable String cursor) {
+    return ask(
+        () ->
+            squirrel
+                .subscriptions()
+                .deliveries(subscription, state, new Paging(Limits.PAGE, cursor)),
+        new Page<>(List.of(), null));
+  }
+
+  private static <T> T ask(Supplier<T> call, T withoutSubscription) {
     try {
-      return squirrel
-          .subscriptions()
-          .deliveries(subscription, state, new Paging(Limits.PAGE, cursor));
+      return call.get();
     } catch (SquirrelException.NotFound | SquirrelException.Invalid noSuchSubscription) {
       if (noSuchSubscription.code().equals(SquirrelClient.UNEXPECTED_REPLY)) {
         throw noSuchSubscription;
       }
-      return new Page<>(List.of(), null);
+      return withoutSubscription;
     }
   }
 

@@ -102,19 +102,22 @@ record InboxTable(String name, DatabaseKind dialect, Database database) implemen
   }
 
   @Override
-  public boolean removeSome(String subscription, long before) throws SQLException {
-    List<String> old =
-        database.query(
-            "SELECT message_id FROM "
-                + name
-                + " WHERE subscription = ? AND marked_at < ? LIMIT 1000",
-            row -> row.getString(1),
-            subscription,
-            before);
+  public List<String> oldest(String subscription, long before) throws SQLException {
+    return database.query(
+        "SELECT message_id FROM "
+            + name
+            + " WHERE subscription = ? AND marked_at < ? ORDER BY marked_at LIMIT 1000",
+        row -> row.getString(1),
+        subscription,
+        before);
+  }
+
+  @Override
+  public void remove(String subscription, List<String> messageIds, long before)
+      throws SQLException {
     database.updateEach(
         "DELETE FROM " + name + " WHERE subscription = ? AND message_id = ? AND marked_at < ?",
-        old,
+        messageIds,
         id -> List.of(subscription, id, before));
-    return !old.isEmpty();
   }
 }

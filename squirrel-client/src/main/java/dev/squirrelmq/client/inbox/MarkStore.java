@@ -11,6 +11,9 @@ interface MarkStore {
   void renew(String subscription, List<String> messageIds, long before, long now)
       throws SQLException;
 
-  /** Removes up to 1000 marks that are older than the time; false if there were none. */
-  boolean removeSome(String subscription, long before) throws SQLException;
+  /** The messages of up to 1000 marks that are older than the time, the oldest first. */
+  List<String> oldest(String subscription, long before) throws SQLException;
+
+  /** Removes each of these messages' marks that is still older than {@code before}. */
+  void remove(String subscription, List<String> messageIds, long before) throws SQLException;
 }

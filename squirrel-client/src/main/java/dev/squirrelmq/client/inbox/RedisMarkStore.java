@@ -97,14 +97,31 @@ final class RedisMarkStore implements MarkStore {
   }
 
   @Override
-  public boolean removeSome(String subscription, long before) {
+  public List<String> oldest(String subscription, long before) {
     String script =
         """
-        local old = math.min(1000, redis.call('ZCOUNT', KEYS[1], '-inf', ARGV[1]))
-        if old > 0 then redis.call('ZREMRANGEBYRANK', KEYS[1], 0, old - 1) end
-        return tostring(old)
+        local ids = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, 1000)
+        return table.concat(ids, '\\n')
         """;
-    return !redis.run(script, List.of(marks(subscription)), List.of("(" + before)).equals("0");
+    return redis.run(script, List.of(marks(subscription)), List.of("(" + before)).lines().toList();
+  }
+
+  @Override
+  public void remove(String subscription, List<String> messageIds, long before) {
+    List<String> args = new ArrayList<>(List.of(Long.toString(before)));
+    args.addAll(messageIds);
+    redis.run(
+        """
+        for i = 2, #ARGV do
+          local marked = redis.call('ZSCORE', KEYS[1], ARGV[i])
+          if marked and tonumber(marked) < tonumber(ARGV[1]) then
+            redis.call('ZREM', KEYS[1], ARGV[i])
+          end
+        end
+        return ''
+        """,
+        List.of(marks(subscription)),
+        args);
   }
 
   private boolean hasMarksBefore(String subscription, long time) {

@@ -71,7 +71,7 @@ public record SquirrelProperties(
    *
    * @param type Where marks are kept. By default in the DataSource, else in Redis, else nowhere.
    * @param createTables Whether to create the inbox's table if it is missing.
-   * @param retention How long a mark is kept. That of a pending or dead delivery stays longer.
+   * @param retention How long a mark is kept, unless Squirrel can still deliver its message.
    * @param lease How long the Redis inbox keeps a message for an instance that has died.
    */
   public record Inbox(

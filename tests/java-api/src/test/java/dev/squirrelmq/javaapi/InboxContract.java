@@ -8,6 +8,7 @@ import static dev.squirrelmq.javaapi.Fixture.take;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.squirrelmq.Erasure;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.Squirrel;
@@ -98,22 +99,27 @@ abstract class InboxContract {
     squirrel.subscriptions().put(name, pulling("a").build());
     Inlet inlet = squirrel.inlet(name);
     String delivered = squirrel.publish("a", "x").id();
-    take(inlet, 1);
+    String gone = squirrel.publish("a", "x").id();
+    take(inlet, 2);
+    squirrel.messages().erase(Erasure.of(gone));
+    String foreign = "9".repeat(19);
     String dead = squirrel.publish("a", "x").id();
     Futures.await(inlet.reject(List.of(pullOne(inlet).receipt()), null));
     String pending = squirrel.publish("a", "x").id();
-    for (String id : List.of(delivered, dead, pending)) {
+    for (String id : List.of(delivered, gone, foreign, dead, pending)) {
       count(name, id);
     }
     count("no such subscription " + name, "1");
 
     cleanUpAfter(Duration.ofDays(13));
-    assertThat(count(name, delivered)).isFalse();
+    assertThat(count(name, gone)).isFalse();
 
     cleanUpAfter(Duration.ofDays(100));
     assertThat(count(name, dead)).isFalse();
     assertThat(count(name, pending)).isFalse();
-    assertThat(count(name, delivered)).isTrue();
+    assertThat(count(name, delivered)).as("a replay can bring it back").isFalse();
+    assertThat(count(name, gone)).isTrue();
+    assertThat(count(name, foreign)).isTrue();
     assertThat(count("no such subscription " + name, "1")).isTrue();
   }
 
