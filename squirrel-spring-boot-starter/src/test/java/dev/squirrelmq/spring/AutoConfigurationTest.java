@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.squirrelmq.MessageState;
+import dev.squirrelmq.Messages;
 import dev.squirrelmq.PayloadCodec;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.client.outbox.Outbox;
@@ -16,6 +17,7 @@ import dev.squirrelmq.spring.listener.ListenerRegistry;
 import dev.squirrelmq.spring.setup.NodeConnection;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
@@ -29,6 +31,7 @@ import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.databind.PropertyNamingStrategies;
@@ -64,6 +67,29 @@ class AutoConfigurationTest {
     merged(folder)
         .withBean(Credit.class)
         .run(context -> assertThat(log).containsPattern("credit.* runs without the inbox"));
+  }
+
+  @Test
+  void withoutAnOutboxACancelOrRescheduleThatCouldNotRollBackIsRefused(@TempDir Path folder) {
+    var elsewhere =
+        new TransactionTemplate(
+            new JdbcTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:")));
+    merged(folder)
+        .run(
+            context -> {
+              Squirrel squirrel = context.getBean(Squirrel.class);
+              Messages messages = squirrel.messages();
+              String id = squirrel.publish("a", "x", it -> it.delay(Duration.ofHours(1))).id();
+
+              assertThatThrownBy(() -> elsewhere.execute(tx -> messages.cancel(id)))
+                  .hasMessageContaining("no DataSource");
+              assertThatThrownBy(
+                      () -> elsewhere.execute(tx -> messages.reschedule(id, Duration.ZERO)))
+                  .hasMessageContaining("no DataSource");
+
+              assertThat(messages.trace(id).state()).isEqualTo(MessageState.SCHEDULED);
+              assertThat(messages.cancel(id).state()).isEqualTo(MessageState.CANCELLED);
+            });
   }
 
   @Test

@@ -2,21 +2,17 @@ package dev.squirrelmq.client.outbox;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.squirrelmq.Body;
 import dev.squirrelmq.Envelope;
-import dev.squirrelmq.Erasure;
 import dev.squirrelmq.Futures;
-import dev.squirrelmq.MessageQuery;
 import dev.squirrelmq.MessageRef;
 import dev.squirrelmq.MessageState;
 import dev.squirrelmq.Messages;
-import dev.squirrelmq.Page;
-import dev.squirrelmq.Paging;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Trace;
+import dev.squirrelmq.client.ForwardingMessages;
 import dev.squirrelmq.client.ForwardingSquirrel;
 import dev.squirrelmq.client.internal.IdempotencyKeys;
 import java.time.Duration;
@@ -117,43 +113,16 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
     return answers;
   }
 
-  private final class DivertedMessages implements Messages {
-    private final Messages direct;
-
+  private final class DivertedMessages extends ForwardingMessages {
     DivertedMessages(Messages direct) {
-      this.direct = direct;
-    }
-
-    @Override
-    public Trace trace(MessageRef message) {
-      return direct.trace(message);
-    }
-
-    @Override
-    public Body body(MessageRef message) {
-      return direct.body(message);
-    }
-
-    @Override
-    public Page<Trace> list(MessageQuery query, Paging paging) {
-      return direct.list(query, paging);
-    }
-
-    @Override
-    public long erase(Erasure erasure) {
-      return direct.erase(erasure);
-    }
-
-    @Override
-    public Page<Trace> listByDueTime(MessageQuery query, Paging paging) {
-      return direct.listByDueTime(query, paging);
+      super(direct);
     }
 
     @Override
     public Trace cancel(MessageRef message) {
       return divert(OutboxAction.CANCEL, message, null)
           ? promise(message, MessageState.CANCELLED, clock.instant())
-          : direct.cancel(message);
+          : super.cancel(message);
     }
 
     @Override
@@ -166,7 +135,7 @@ final class TransactionalSquirrel extends ForwardingSquirrel {
           due.delay() == null ? requireNonNull(due.deliverAt()) : clock.instant().plus(due.delay());
       return divert(OutboxAction.RESCHEDULE, message, at)
           ? promise(message, MessageState.SCHEDULED, at)
-          : direct.reschedule(message, due);
+          : super.reschedule(message, due);
     }
 
     private boolean divert(OutboxAction action, MessageRef message, @Nullable Instant deliverAt) {

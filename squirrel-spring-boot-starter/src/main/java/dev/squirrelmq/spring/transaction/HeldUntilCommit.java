@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.squirrelmq.Envelope;
 import dev.squirrelmq.MessageRef;
 import dev.squirrelmq.MessageState;
+import dev.squirrelmq.Messages;
 import dev.squirrelmq.Published;
 import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.Trace;
+import dev.squirrelmq.client.ForwardingMessages;
 import dev.squirrelmq.client.ForwardingSquirrel;
 import dev.squirrelmq.spring.SquirrelContext;
 import dev.squirrelmq.spring.setup.SquirrelProperties;
@@ -18,7 +21,8 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * For an application without an outbox: sends a publish when its transaction commits. Unless the
- * outbox was turned off on purpose, that transaction must be read-only.
+ * outbox was turned off on purpose, that transaction must be read-only, also for a cancel or a
+ * reschedule.
  */
 public final class HeldUntilCommit extends ForwardingSquirrel {
   private final Squirrel next;
@@ -43,9 +47,19 @@ public final class HeldUntilCommit extends ForwardingSquirrel {
     return CompletableFuture.completedFuture(keyed.stream().map(HeldUntilCommit::promise).toList());
   }
 
+  @Override
+  public Messages messages() {
+    return outboxWanted ? new GuardedMessages(next.messages()) : next.messages();
+  }
+
   private boolean mustWait() {
+    refuseIfUnsafe();
+    return !SquirrelContext.isOutsideTransactions() && OnCommit.isInTransaction();
+  }
+
+  private void refuseIfUnsafe() {
     if (SquirrelContext.isOutsideTransactions()) {
-      return false;
+      return;
     }
     transactions.refuseIfReactive();
     if (!transactions.hasEnded() && transactions.isOpenWithoutCallbacks()) {
@@ -54,7 +68,6 @@ public final class HeldUntilCommit extends ForwardingSquirrel {
     if (OnCommit.isInTransaction() && outboxWanted) {
       CommitVeto.unlessHarmless("its transaction, as there is no DataSource for an outbox");
     }
-    return OnCommit.isInTransaction();
   }
 
   /** The caller has been told that the message will go, so it must hear if that is not so. */
@@ -80,5 +93,24 @@ public final class HeldUntilCommit extends ForwardingSquirrel {
             Instant.now().plus(requireNonNullElse(envelope.delay(), Duration.ZERO)));
     MessageState state = due.isAfter(Instant.now()) ? MessageState.SCHEDULED : MessageState.ROUTED;
     return new Published(MessageRef.KEY_PREFIX + envelope.idempotencyKey(), state, due, 0, false);
+  }
+
+  /** These calls act at once, so a rollback could not undo them. */
+  private final class GuardedMessages extends ForwardingMessages {
+    GuardedMessages(Messages direct) {
+      super(direct);
+    }
+
+    @Override
+    public Trace cancel(MessageRef message) {
+      refuseIfUnsafe();
+      return super.cancel(message);
+    }
+
+    @Override
+    public Trace reschedule(MessageRef message, Due due) {
+      refuseIfUnsafe();
+      return super.reschedule(message, due);
+    }
   }
 }
