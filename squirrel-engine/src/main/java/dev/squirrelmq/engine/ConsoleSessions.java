@@ -3,6 +3,7 @@ package dev.squirrelmq.engine;
 import dev.squirrelmq.App;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.engine.auth.AuditLog;
 import dev.squirrelmq.engine.auth.Caller;
 import dev.squirrelmq.engine.auth.Person;
 import dev.squirrelmq.engine.auth.RoleMapping;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -84,6 +86,33 @@ public final class ConsoleSessions {
     return isToken(token)
         ? write(sessions -> sessions.remove(Secret.hash(token)))
         : CompletableFuture.failedFuture(ended());
+  }
+
+  /**
+   * Ends all sessions of a person, and answers with their number. For the admin.
+   *
+   * @param person the name, with or without the prefix that the audit trail shows
+   */
+  public CompletableFuture<Integer> closeAllOf(Caller caller, String person) {
+    if (!caller.isAdmin()) {
+      return CompletableFuture.failedFuture(
+          new SquirrelException.Forbidden("forbidden", "only the admin may sign others out"));
+    }
+    String name = person.startsWith(Person.PREFIX) ? person : Person.PREFIX + person;
+    AtomicInteger closed = new AtomicInteger();
+    return write(
+            sessions -> {
+              List<String> hashes = sessions.of(name);
+              hashes.forEach(sessions::remove);
+              closed.set(hashes.size());
+            })
+        .thenApply(
+            written -> {
+              if (closed.get() > 0) {
+                AuditLog.log(caller, "ended the sessions of", name);
+              }
+              return closed.get();
+            });
   }
 
   /** The apps in which a session's person has a role. The first is used when a call names none. */

@@ -5,6 +5,7 @@ import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.engine.Gateway;
 import dev.squirrelmq.http.oidc.OpenIdProvider;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SignInRoutes(Gateway gateway, @Nullable OpenIdProvider provider) {
   private static final String CODE = "code";
+  private static final String PERSON = "person";
   private static final String VERIFIER = "Code-Verifier";
   private static final String SESSION = "/auth/session";
 
@@ -42,7 +44,8 @@ record SignInRoutes(Gateway gateway, @Nullable OpenIdProvider provider) {
                     gateway
                         .sessions()
                         .close(head.token())
-                        .thenApply(closed -> ApiReply.empty(204))));
+                        .thenApply(closed -> ApiReply.empty(204))),
+        new ApiRoute(DELETE, "/auth/sessions").openAsynchronous(this::signOutPerson));
   }
 
   private Offer offer() {
@@ -58,6 +61,18 @@ record SignInRoutes(Gateway gateway, @Nullable OpenIdProvider provider) {
         .thenApply(token -> ApiReply.json(201, new Opened(token)));
   }
 
+  private CompletableFuture<ApiReply> signOutPerson(RequestHead head) {
+    String person = QueryString.parse(head.query(), List.of(PERSON)).text(PERSON);
+    if (person == null) {
+      throw new SquirrelException.Invalid("person is required");
+    }
+    Rules.label(PERSON, person);
+    return gateway
+        .authenticate(head.token(), null)
+        .thenCompose(view -> gateway.sessions().closeAllOf(gateway.callerOf(view), person))
+        .thenApply(count -> ApiReply.ok(new Closed(count)));
+  }
+
   private OpenIdProvider required() {
     if (provider == null) {
       throw new SquirrelException.NotFound("no-provider", "this node has no squirrel.oidc.issuer");
@@ -69,6 +84,8 @@ record SignInRoutes(Gateway gateway, @Nullable OpenIdProvider provider) {
   record Offer(@Nullable String consoleUrl) {}
 
   record Opened(String token) {}
+
+  record Closed(int count) {}
 
   record Reach(List<String> apps) {}
 }

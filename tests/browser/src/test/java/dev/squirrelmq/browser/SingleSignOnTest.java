@@ -218,6 +218,24 @@ class SingleSignOnTest {
     viewer.put("/v1/keys/mine", json("{role: 'owner'}")).expect(403);
   }
 
+  @Test
+  void onlyTheAdminSignsAPersonOut() {
+    tab.visit("subscriptions?app=shop");
+    signIn("{email: 'li@example.com', groups: ['shop-team']}");
+    expect(tab.title()).hasText("Subscriptions");
+    Api person = new Api(second.url()).token(token());
+    String sessions = "/auth/sessions?person=li@example.com";
+
+    new Api(second.url()).delete(sessions).expect(401);
+    person.delete(sessions).expect(403);
+    second.admin().delete("/auth/sessions").expect(400);
+    person.get("/v1/me").ok();
+    assertThat(first.admin().delete(sessions).ok()).isEqualTo(json("{count: 1}"));
+
+    person.get("/v1/me").expect(401);
+    expect(tab.role(AriaRole.BUTTON, BUTTON)).isVisible();
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
