@@ -79,6 +79,20 @@ final class ManagementApi {
     return client.list("name,arguments,effective_policy_definition", "queues", virtualHost);
   }
 
+  /** How a queue was declared; a missing JSON node if it does not exist. */
+  JsonNode queue(String virtualHost, String queue) throws IOException {
+    return client.list(
+        "type,durable,exclusive,auto_delete,arguments", "queues", virtualHost, queue);
+  }
+
+  void putQueuePolicy(
+      String virtualHost, String name, String pattern, int priority, Map<String, Object> keys)
+      throws IOException {
+    Map<String, Object> policy =
+        Map.of("pattern", pattern, "apply-to", "queues", "priority", priority, "definition", keys);
+    client.call("PUT", policy, "policies", virtualHost, name);
+  }
+
   /** The name and the type of each exchange in a virtual host. */
   JsonNode exchanges(String virtualHost) throws IOException {
     return client.list("name,type", "exchanges", virtualHost);

@@ -14,11 +14,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds out which queues of one virtual host dead-letter to {@code squirrel.returns}. */
+/**
+ * Makes the queues of one virtual host dead-letter to {@code squirrel.returns} where it can, and
+ * finds out which do.
+ */
 final class ReturnRoutes {
   private static final Logger log = LoggerFactory.getLogger(ReturnRoutes.class);
 
   private final @Nullable CachedListing<Rejections> listing;
+  private final @Nullable ReturnPolicies policies;
   private final Set<String> provenByDeclaring = ConcurrentHashMap.newKeySet();
   private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
 
@@ -27,6 +31,8 @@ final class ReturnRoutes {
         management == null
             ? null
             : new CachedListing<>(() -> list(management, virtualHost), background);
+    this.policies =
+        management == null ? null : new ReturnPolicies(virtualHost, management, background);
   }
 
   /**
@@ -35,6 +41,9 @@ final class ReturnRoutes {
    */
   void examine(Topology topology, String queue) throws IOException {
     provenByDeclaring.remove(queue);
+    if (policies != null) {
+      policies.ensure(queue);
+    }
     if (listing == null) {
       for (Map<String, Object> arguments :
           List.of(QueueArguments.TARGET, QueueArguments.CLASSIC_TARGET)) {

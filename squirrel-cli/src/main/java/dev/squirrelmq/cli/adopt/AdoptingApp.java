@@ -13,6 +13,7 @@ import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.Subscription;
 import dev.squirrelmq.Trace;
+import dev.squirrelmq.rabbitmq.AdoptedNames;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;

@@ -6,6 +6,7 @@ import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.cli.adopt.Definitions.Exchange;
 import dev.squirrelmq.cli.adopt.Definitions.Queue;
+import dev.squirrelmq.rabbitmq.AdoptedNames;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

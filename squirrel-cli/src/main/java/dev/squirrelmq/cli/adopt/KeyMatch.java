@@ -1,6 +1,7 @@
 package dev.squirrelmq.cli.adopt;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.squirrelmq.rabbitmq.AdoptedNames;
 import dev.squirrelmq.rabbitmq.RoutingKeys;
 import java.util.ArrayList;
 import java.util.Collection;

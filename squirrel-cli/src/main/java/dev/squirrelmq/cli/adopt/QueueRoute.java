@@ -6,6 +6,7 @@ import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.cli.adopt.Definitions.Binding;
 import dev.squirrelmq.cli.adopt.Definitions.Exchange;
+import dev.squirrelmq.rabbitmq.AdoptedNames;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;

@@ -9,6 +9,7 @@ import dev.squirrelmq.SquirrelException;
 import dev.squirrelmq.cli.adopt.Definitions.Binding;
 import dev.squirrelmq.cli.adopt.Definitions.Exchange;
 import dev.squirrelmq.cli.adopt.Definitions.Queue;
+import dev.squirrelmq.rabbitmq.AdoptedNames;
 import dev.squirrelmq.rabbitmq.RoutingKeys;
 import java.time.Duration;
 import java.util.ArrayList;

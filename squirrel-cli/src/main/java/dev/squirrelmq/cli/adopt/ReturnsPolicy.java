@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.squirrelmq.cli.adopt.Definitions.Policy;
 import dev.squirrelmq.cli.adopt.Definitions.Queue;
+import dev.squirrelmq.rabbitmq.AdoptedNames;
 import java.util.Optional;
 
 /** The policy that sends one queue's rejections back to Squirrel. */
@@ -49,6 +50,6 @@ final class ReturnsPolicy {
   }
 
   private static String pattern(Queue queue) {
-    return "^" + AdoptedNames.literal(queue.name()) + "$";
+    return AdoptedNames.policyPattern(queue.name());
   }
 }

@@ -8,6 +8,7 @@ import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.cli.adopt.Definitions.Binding;
 import dev.squirrelmq.cli.adopt.Definitions.Policy;
 import dev.squirrelmq.cli.adopt.Definitions.Queue;
+import dev.squirrelmq.rabbitmq.AdoptedNames;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

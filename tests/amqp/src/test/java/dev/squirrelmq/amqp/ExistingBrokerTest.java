@@ -9,6 +9,8 @@ import dev.squirrelmq.testbed.Wait;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Queues and exchanges that were there before Squirrel, with their arguments and policies. */
 class ExistingBrokerTest extends SharedNode {
@@ -24,11 +26,32 @@ class ExistingBrokerTest extends SharedNode {
     assertThat(rejections(squirrel, name + "-elsewhere")).isEqualTo("not-returned");
     assertThat(squirrel.subscribe(name + "-push", Calls.push(receiver)).has("rejections"))
         .isFalse();
+    policy("queues", Map.of("overflow", "reject-publish")).expect(201);
     squirrel.subscribe(name, Calls.queue(name, false));
     awaitRejections("not-returned");
 
-    policy("queues", Map.of("dead-letter-exchange", "squirrel.returns"));
+    policy("queues", Map.of("dead-letter-exchange", "squirrel.returns")).expect(204);
     awaitRejections("returned");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"classic", "quorum"})
+  void aPlainQueueGetsAPolicyBeforeItsFirstMessage(String type) {
+    peer.declareQueue(name, Map.of("x-queue-type", type));
+    squirrel.subscribe(name, Calls.queue(name, false), 1);
+    String id = squirrel.publish(name, "x");
+
+    peer.reject(name, false);
+
+    squirrel.awaitDelivery(id, "dead");
+  }
+
+  @Test
+  void aQueueThatIsMeantToDropMessagesGetsNoPolicy() {
+    peer.declareQueue(name, Map.of("x-message-ttl", 1000));
+    squirrel.subscribe(name, Calls.queue(name, false));
+
+    RabbitMq.shared().management().get("/api/policies/%2F/squirrel.adopted." + name).expect(404);
   }
 
   @Test
@@ -66,7 +89,7 @@ class ExistingBrokerTest extends SharedNode {
   @Test
   void anAlternateExchangeFromAPolicyCountsToo() {
     peer.declareExchange(name, "direct");
-    policy("exchanges", Map.of("alternate-exchange", "unrouted"));
+    policy("exchanges", Map.of("alternate-exchange", "unrouted")).expect(201);
 
     assertThat(tap(admin, "a").expect(400).text()).contains("alternate exchange", "unrouted");
   }
@@ -120,8 +143,8 @@ class ExistingBrokerTest extends SharedNode {
     return app.put("/v1/sources/" + name, Map.of("exchange", name, "keys", List.of(keys)));
   }
 
-  private void policy(String applyTo, Map<String, String> definition) {
+  private Api.Reply policy(String applyTo, Map<String, String> definition) {
     var policy = Map.of("pattern", "^" + name + "$", "apply-to", applyTo, "definition", definition);
-    RabbitMq.shared().management().put("/api/policies/%2F/" + name, policy).expect(201);
+    return RabbitMq.shared().management().put("/api/policies/%2F/" + name, policy);
   }
 }

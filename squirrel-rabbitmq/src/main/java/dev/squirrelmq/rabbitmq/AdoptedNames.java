@@ -1,16 +1,15 @@
-package dev.squirrelmq.cli.adopt;
+package dev.squirrelmq.rabbitmq;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.squirrelmq.rabbitmq.AdoptedSources;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** Names that depend only on the queue and the exchange, so that every run finds the same ones. */
-final class AdoptedNames {
-  static final String HEADER = AdoptedSources.HEADER;
+public final class AdoptedNames {
+  public static final String HEADER = AdoptedSources.HEADER;
 
-  static final String RETURNS_EXCHANGE = "squirrel.returns";
+  public static final String RETURNS_EXCHANGE = BrokerNames.RETURNS_EXCHANGE;
 
   private static final String FROM = ".from.";
   private static final Pattern USABLE = Pattern.compile("[A-Za-z0-9][\\w-]*(\\.[\\w-]+)*");
@@ -23,25 +22,29 @@ final class AdoptedNames {
   private AdoptedNames() {}
 
   /** It is also the topic of messages whose routing key is no valid topic. */
-  static String source(String exchange) {
+  public static String source(String exchange) {
     return "adopted." + part(exchange);
   }
 
-  static String subscription(String queue, String exchange) {
+  public static String subscription(String queue, String exchange) {
     return part(queue) + FROM + part(exchange);
   }
 
-  static String policy(String queue) {
+  public static String policy(String queue) {
     return "squirrel.adopted." + part(queue);
   }
 
+  public static String policyPattern(String queue) {
+    return "^" + literal(queue) + "$";
+  }
+
   /** Whether a queue or an exchange is one that Squirrel declares. */
-  static boolean isSquirrels(String name) {
+  public static boolean isSquirrels(String name) {
     return name.equals("squirrel") || name.startsWith("squirrel.");
   }
 
   /** A regular expression for just this text, in the dialects of both RabbitMQ and CEL. */
-  static String literal(String text) {
+  public static String literal(String text) {
     return text.replaceAll("[\\\\^$.|?*+()\\[\\]{}]", "\\\\$0");
   }
 
