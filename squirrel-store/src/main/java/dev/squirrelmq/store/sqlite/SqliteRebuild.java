@@ -1,6 +1,7 @@
 package dev.squirrelmq.store.sqlite;
 
 import dev.squirrelmq.engine.spi.store.StoreException;
+import dev.squirrelmq.store.sql.ResultRow;
 import dev.squirrelmq.store.sql.SqlSession;
 import java.nio.file.Path;
 import javax.sql.DataSource;
@@ -40,6 +41,8 @@ final class SqliteRebuild {
       if (space.rebuilt()) {
         return;
       }
+      // A rebuild that was killed has left its pages in the log, which would take this one's room.
+      sql.query("PRAGMA wal_checkpoint(TRUNCATE)", ResultRow::integer);
       if (!fits(path, space, MOST_AT_START)) {
         LOG.warn(
             "{} is too large, or its disk too full, to be rebuilt now, so it cannot shrink, and an erasure cannot clear it; {}",

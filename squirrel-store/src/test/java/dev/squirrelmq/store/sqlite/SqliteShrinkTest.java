@@ -81,6 +81,22 @@ class SqliteShrinkTest {
   }
 
   @Test
+  void theLogOfAnUnfinishedWriteIsEmptiedBeforeTheRoomForARebuildIsMeasured() throws IOException {
+    released("PRAGMA journal_mode = WAL");
+    Path log = Path.of(file + "-wal");
+    // An open connection keeps the log, as a kill does.
+    try (SqlSession sql = SqlSession.open(source, SqliteDialect.INSTANCE)) {
+      sql.execute("BEGIN; CREATE TABLE ballast AS SELECT zeroblob(5000000) AS bytes; ROLLBACK");
+      assertThat(Files.size(log)).isGreaterThan(MIB);
+
+      Path withoutRoom = file.resolveSibling("missing");
+      SqliteRebuild.atStart(withoutRoom, source);
+
+      assertThat(log).isEmptyFile();
+    }
+  }
+
+  @Test
   void aReleasedFileThatWasTooLargeAtTheStartShrinksOnceItIsEmptied() throws IOException {
     released("CREATE TABLE ballast AS SELECT zeroblob(20000000) AS bytes");
     SqliteShrink shrink = new SqliteShrink(file, source, new ReentrantLock());
