@@ -50,6 +50,9 @@ public final class Dispatcher implements Catalog.Listener, InFlight {
             subscription ->
                 Optional.ofNullable(owned.remove(subscription.id()))
                     .ifPresent(SubscriptionDispatcher::suspend));
+    if (change.after() == null) {
+      erasures.remove(requireNonNull(change.before()).id());
+    }
     for (SubscriptionRow subscription : change.changed()) {
       AppView app = requireNonNull(change.after());
       SubscriptionDispatcher dispatcher = owned.get(subscription.id());
