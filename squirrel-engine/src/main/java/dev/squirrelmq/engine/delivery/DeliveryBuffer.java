@@ -39,6 +39,7 @@ final class DeliveryBuffer {
   private final Set<Long> skipped = new HashSet<>();
 
   private @Nullable OpenRead read;
+  private long waitingWeight;
 
   /**
    * The lowest id that a due delivery in the store may have without being here. Reads start there,
@@ -70,7 +71,7 @@ final class DeliveryBuffer {
 
   /** Forgets a delivery whose row has changed. */
   void withdraw(long messageId) {
-    drop(waiting.remove(messageId));
+    drop(countOut(waiting.remove(messageId)));
     held.remove(messageId);
     if (read != null) {
       read.withdrawn.add(messageId);
@@ -106,6 +107,7 @@ final class DeliveryBuffer {
   void clear() {
     waiting.values().forEach(this::drop);
     waiting.clear();
+    waitingWeight = 0;
     fallBehind();
     if (read != null) {
       read.outdated = true;
@@ -118,7 +120,7 @@ final class DeliveryBuffer {
 
   /** Marks a delivery as under way. The caller gives its memory back when the reply comes. */
   void begin(Pending delivery) {
-    waiting.remove(delivery.key().messageId());
+    countOut(waiting.remove(delivery.key().messageId()));
     underWay.put(delivery.key().messageId(), delivery.tries().turn());
   }
 
@@ -132,6 +134,10 @@ final class DeliveryBuffer {
 
   int waiting() {
     return waiting.size();
+  }
+
+  long waitingWeight() {
+    return waitingWeight;
   }
 
   int underWay() {
@@ -150,8 +156,8 @@ final class DeliveryBuffer {
     return read != null && read.probe;
   }
 
-  boolean wantsRead(int capacity) {
-    return isBehind() && read == null && waiting.size() <= capacity / 4;
+  boolean wantsRead(int lowMark) {
+    return isBehind() && read == null && waiting.size() <= lowMark;
   }
 
   DeliveryQuery beginRead(int capacity) {
@@ -222,13 +228,21 @@ final class DeliveryBuffer {
     long messageId = offer.delivery().key().messageId();
     Integer turn = underWay.get(messageId);
     if (turn == null) {
-      drop(waiting.put(messageId, offer));
+      waitingWeight += offer.delivery().weight();
+      drop(countOut(waiting.put(messageId, offer)));
       return;
     }
     if (turn < offer.delivery().tries().turn()) {
       dueAgain.add(messageId);
     }
     drop(offer);
+  }
+
+  private @Nullable Offer countOut(@Nullable Offer left) {
+    if (left != null) {
+      waitingWeight -= left.delivery().weight();
+    }
+    return left;
   }
 
   private void drop(@Nullable Offer offer) {

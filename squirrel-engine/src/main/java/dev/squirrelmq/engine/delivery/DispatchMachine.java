@@ -31,7 +31,7 @@ final class DispatchMachine {
   private static final long NO_TIMER = Long.MAX_VALUE;
   private static final long NOT_GATHERING = -1;
 
-  /** As JSON, a batch of this size still passes nginx's default limit of 1 MiB. */
+  /** Leaves room for base64 and usual escapes within nginx's default limit of 1 MiB. */
   private static final int BATCH_BYTES = 512 * 1024;
 
   private final DeliveryBudget.Share memory;
@@ -343,6 +343,7 @@ final class DispatchMachine {
     boolean queuedUnderKey = first.delivery().sequence() != 0;
     return queuedUnderKey
         || buffer.waiting() >= policy.perRequest()
+        || buffer.waitingWeight() >= BATCH_BYTES
         || !waitsUntil(gatheringSince + batch.maxWait().toNanos(), now, out);
   }
 
@@ -388,7 +389,9 @@ final class DispatchMachine {
 
   private void readIfBehind(Now now, List<DispatchCommand> out) {
     int capacity = capacity(now);
-    if (!buffer.wantsRead(capacity) || waitsUntil(readAfter, now, out)) {
+    // Under a rate limit, a quarter of the capacity is too little to fill a batch.
+    int lowMark = Math.max(capacity / 4, policy.perRequest() - 1);
+    if (!buffer.wantsRead(lowMark) || waitsUntil(readAfter, now, out)) {
       return;
     }
     if (memory.hasRoom()) {

@@ -76,6 +76,28 @@ class DispatchMachineTest {
   }
 
   @Example
+  void aBatchThatIsFullByItsBytesDoesNotWait() {
+    DispatchSimulation world = new DispatchSimulation(4, null, batch(100));
+
+    world.publish(null, 600_000);
+
+    assertThat(world.requests).hasSize(1);
+  }
+
+  @Example
+  void underARateLimitABatchIsFilledFromTheBacklogAndDoesNotWait() {
+    DispatchSimulation world =
+        new DispatchSimulation(4, 4.0, new TargetSettings.Batch(100, Duration.ofMinutes(1)));
+    IntStream.range(0, 12).forEach(i -> world.publish(null, 1));
+    world.discard(5);
+
+    world.finishRead(true);
+    world.pass(1000);
+
+    assertThat(world.requests).map(List::size).containsExactly(4, 4);
+  }
+
+  @Example
   void oneFailedBatchDoesNotOpenTheCircuitAndCostsEachDeliveryAnAttempt() {
     DispatchSimulation world = new DispatchSimulation(1, null, batch(30));
     IntStream.range(0, 30).forEach(i -> world.publish(null, 1));
