@@ -43,6 +43,10 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.squirrelmq</groupId>
       <artifactId>squirrel-testbed</artifactId>
       <scope>test</scope>

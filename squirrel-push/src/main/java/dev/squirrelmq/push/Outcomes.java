@@ -35,9 +35,12 @@ final class Outcomes {
     }
     TargetSettings.SuccessWhen rule = target.successWhen();
     String objection = rule == null ? null : SuccessRule.objection(rule, reply);
-    return objection == null
-        ? new Outcome.Delivered(status, reply.hasHeader("Squirrel-Skipped", "true"))
-        : failed(reply, ", but " + objection);
+    if (objection == null) {
+      return new Outcome.Delivered(status, reply.hasHeader("Squirrel-Skipped", "true"));
+    }
+    // The objection quotes the reply. An erasure clears a batch's responses, but not its errors.
+    boolean single = target.batch() == null;
+    return failed(reply, ", but " + (single ? objection : "the reply does not meet successWhen"));
   }
 
   static Outcome of(Throwable failure) {
@@ -65,7 +68,7 @@ final class Outcomes {
     return new Outcome.Failed(kind, "HTTP " + status + remark, status, response, wait);
   }
 
-  private static @Nullable Duration retryAfter(String value) {
+  static @Nullable Duration retryAfter(String value) {
     BigInteger seconds;
     if (SECONDS.matcher(value).matches()) {
       seconds = new BigInteger(value);

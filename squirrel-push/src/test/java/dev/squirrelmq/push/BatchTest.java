@@ -10,6 +10,7 @@ import dev.squirrelmq.engine.spi.connector.Outbound;
 import dev.squirrelmq.engine.spi.connector.Outcome;
 import dev.squirrelmq.engine.spi.connector.Target;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -27,13 +28,22 @@ class BatchTest extends PushFixture {
     return new Outbound(new Delivery("", 1, message), null);
   }
 
-  /** One letter for each of the deliveries 1, 2 and 3: d if it is delivered, and f if not. */
-  private String outcomes(String reply) throws IOException {
+  /** The outcomes of the deliveries 1, 2 and 3. */
+  private List<Outcome> send(String reply) throws IOException {
     TargetSettings.Http target =
         http(answering(reply).url(), NEVER).withBatch(new TargetSettings.Batch(null, null));
     List<Outbound> batch = Stream.of("1", "2", "3").map(BatchTest::delivery).toList();
-    return open(target).send(batch).stream()
-        .map(attempt -> outcome(attempt) instanceof Outcome.Delivered ? "d" : "f")
+    return open(target).send(batch).stream().map(attempt -> outcome(attempt)).toList();
+  }
+
+  /** One letter for each outcome: d for delivered, r for rejected, and f for other failures. */
+  private String outcomes(String reply) throws IOException {
+    return send(reply).stream()
+        .map(
+            outcome ->
+                outcome instanceof Outcome.Failed failure
+                    ? (failure.kind() == Outcome.Kind.REJECTED ? "r" : "f")
+                    : "d")
         .collect(Collectors.joining());
   }
 
@@ -49,6 +59,8 @@ class BatchTest extends PushFixture {
           200 | {"failed": ["2", "of another batch"]}   | dfd
           200 | {"code": 0, "failed": [1, 3]}           | fdf
           200 | {"failed": ["2"], "skipped": ["2", "3"]} | dfd
+          200 | {"failed": ["1", "2"], "rejected": ["2", "3"]} | frd
+          200 | {"skipped": [{"id": 7}], "rejected": 0}  | ddd
           200 | {"failed": [4]}                         | fff
           200 | {"failed": "2"}                         | fff
           200 | {"failed": ["2"                         | fff
@@ -95,6 +107,16 @@ class BatchTest extends PushFixture {
 
     assertThat(failure.error()).contains("successWhen").doesNotContain("ada");
     assertThat(failure.response()).contains("ada");
+  }
+
+  @Test
+  void eachFailedDeliveryHasItsOwnRetryAfter() throws IOException {
+    String body =
+        "{\"failed\": [\"1\", \"2\", \"3\"], \"retryAfter\": {\"1\": 30, \"3\": \"7200\"}}";
+
+    assertThat(send(reply(200, "", body)))
+        .map(outcome -> ((Outcome.Failed) outcome).retryAfter())
+        .containsExactly(Duration.ofSeconds(30), null, Duration.ofHours(1));
   }
 
   @Test

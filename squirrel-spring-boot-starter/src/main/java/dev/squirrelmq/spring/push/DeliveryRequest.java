@@ -32,7 +32,6 @@ final class DeliveryRequest extends HttpServletRequestWrapper {
     body = message.body().bytes();
     Collections.list(batch.getAttributeNames())
         .forEach(name -> attributes.put(name, batch.getAttribute(name)));
-    attributes.remove(SignatureFilter.BATCH);
     Collections.list(batch.getHeaderNames())
         .forEach(name -> headers.put(name, Collections.list(batch.getHeaders(name))));
     headers.put("Content-Type", List.of(message.body().contentType()));
@@ -66,6 +65,12 @@ final class DeliveryRequest extends HttpServletRequestWrapper {
   @Override
   public Enumeration<String> getHeaderNames() {
     return Collections.enumeration(headers.keySet());
+  }
+
+  @Override
+  public int getIntHeader(String name) {
+    String value = getHeader(name);
+    return value == null ? -1 : Integer.parseInt(value);
   }
 
   @Override

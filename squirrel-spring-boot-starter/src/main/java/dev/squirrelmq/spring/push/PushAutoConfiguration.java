@@ -21,6 +21,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
+import org.springframework.web.servlet.HandlerExceptionResolver;
 import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.handler.MappedInterceptor;
 
@@ -66,9 +67,20 @@ public final class PushAutoConfiguration {
   @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
   @Conditional(OnServletApi.class)
   static final class Batches {
-    /** A proxy, because the interceptor's methods name the servlet API of their own version. */
     @Bean
     MappedInterceptor squirrelBatchSplitter(BeanFactory beans, ContextPropagation propagation) {
+      return new MappedInterceptor(null, splitterAs(HandlerInterceptor.class, beans, propagation));
+    }
+
+    @Bean
+    HandlerExceptionResolver squirrelUnmatchedBatchSplitter(
+        BeanFactory beans, ContextPropagation propagation) {
+      return splitterAs(HandlerExceptionResolver.class, beans, propagation);
+    }
+
+    /** A proxy, because Spring's methods name the servlet API of their own version. */
+    private static <T> T splitterAs(
+        Class<T> role, BeanFactory beans, ContextPropagation propagation) {
       BatchSplitter splitter =
           new BatchSplitter(() -> beans.getBean("dispatcherServlet", Servlet.class), propagation);
       InvocationHandler calls =
@@ -79,13 +91,18 @@ public final class PushAutoConfiguration {
                         (HttpServletRequest) arguments[0],
                         (HttpServletResponse) arguments[1],
                         arguments[2]);
+                case "resolveException" ->
+                    splitter.resolveException(
+                        (HttpServletRequest) arguments[0],
+                        (HttpServletResponse) arguments[1],
+                        arguments[2]);
+                case "getOrder" -> Ordered.HIGHEST_PRECEDENCE;
                 case "postHandle", "afterCompletion" -> null;
                 default -> method.invoke(splitter, arguments);
               };
-      Object interceptor =
+      return role.cast(
           Proxy.newProxyInstance(
-              getClass().getClassLoader(), new Class<?>[] {HandlerInterceptor.class}, calls);
-      return new MappedInterceptor(null, (HandlerInterceptor) interceptor);
+              Batches.class.getClassLoader(), new Class<?>[] {role, Ordered.class}, calls));
     }
   }
 }

@@ -18,6 +18,8 @@ final class PushHeaders {
   static final String ID = "webhook-id";
   static final String SIGNATURE = "webhook-signature";
   static final String SKIPPED = "Squirrel-Skipped";
+  static final String RETRY = "Squirrel-Retry";
+  static final String NEVER = "never";
   static final String SUBSCRIPTION = "Squirrel-Subscription";
 
   static final String HEADER_PREFIX = "Squirrel-Header-";

@@ -36,6 +36,9 @@ final class SignatureFilter implements Filter {
   /** Stands for the subscription in meters: a request must not choose a tag's value. */
   private static final String HANDLER = "push";
 
+  /** Holds the largest message as base64, or as text in which every character is a quote. */
+  private static final int LARGEST_BATCH = 2 * Limits.BATCH_BYTES;
+
   private static final PathContainer.Options DECODED = PathContainer.Options.create('/', false);
 
   private final List<PathPattern> guarded;
@@ -90,7 +93,7 @@ final class SignatureFilter implements Filter {
       return;
     }
     request.setAttribute(VERIFIED, true);
-    if (origin.messageId().startsWith(PushBatch.ID_PREFIX)) {
+    if (isBatch(request)) {
       request.setAttribute(BATCH, body);
       chain.doFilter(new BufferedRequest(request, body), response);
       return;
@@ -114,13 +117,22 @@ final class SignatureFilter implements Filter {
       throw new SquirrelException.Unauthenticated(
           "bad-signature", "only signed pushes are taken here");
     }
-    if (request.getContentLengthLong() <= Limits.BATCH_BYTES) {
-      byte[] body = request.getInputStream().readNBytes(Limits.BATCH_BYTES + 1);
-      if (body.length <= Limits.BATCH_BYTES) {
+    int most = isBatch(request) ? LARGEST_BATCH : Limits.BATCH_BYTES;
+    if (request.getContentLengthLong() <= most) {
+      byte[] body = request.getInputStream().readNBytes(most + 1);
+      if (body.length <= most) {
         return body;
       }
     }
-    throw SquirrelException.Invalid.tooLarge("a push has at most " + Limits.BATCH_BYTES + " bytes");
+    throw SquirrelException.Invalid.tooLarge(
+        isBatch(request)
+            ? "a batch has at most " + most + " bytes of JSON: push this message without batch"
+            : "a push has at most " + most + " bytes");
+  }
+
+  private static boolean isBatch(HttpServletRequest request) {
+    return requireNonNullElse(request.getHeader(PushHeaders.ID), "")
+        .startsWith(PushBatch.ID_PREFIX);
   }
 
   private static void refuse(HttpServletResponse response, SquirrelException refusal)

@@ -2,10 +2,12 @@ package dev.squirrelmq.springtests;
 
 import static dev.squirrelmq.DeliveryState.DEAD;
 import static dev.squirrelmq.DeliveryState.DELIVERED;
+import static dev.squirrelmq.DeliveryState.PENDING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.squirrelmq.Published;
 import dev.squirrelmq.RetryPolicy;
+import dev.squirrelmq.Subscription;
 import dev.squirrelmq.SubscriptionSettings;
 import dev.squirrelmq.TargetSettings;
 import dev.squirrelmq.Trace;
@@ -13,6 +15,7 @@ import dev.squirrelmq.spring.Idempotent;
 import dev.squirrelmq.spring.SquirrelContext;
 import dev.squirrelmq.testbed.Api;
 import dev.squirrelmq.testbed.Nginx;
+import dev.squirrelmq.testbed.Wait;
 import jakarta.servlet.http.HttpServletResponse;
 import java.sql.Connection;
 import java.time.Duration;
@@ -26,6 +29,7 @@ import org.slf4j.MDC;
 import org.springframework.http.ResponseEntity;
 import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
@@ -37,7 +41,8 @@ public interface PushSuite extends Running {
     return application
         .web()
         .set("squirrel.push.paths", "/hooks/**")
-        .set("squirrel.push.subscriptions", "hook,rotating,enveloped,proxied,batched");
+        .set(
+            "squirrel.push.subscriptions", "hook,rotating,enveloped,proxied,batched,mapped,routed");
   }
 
   @Test
@@ -82,19 +87,52 @@ public interface PushSuite extends Running {
     bind(
         "batched",
         new TargetSettings.Http(url() + "/hooks/batched", null, null, null, rule)
-            .withBatch(new TargetSettings.Batch(4, Duration.ofMillis(300))),
+            .withBatch(new TargetSettings.Batch(5, Duration.ofMillis(300))),
         2);
 
     List<Published> sent =
-        Stream.of("good", "throws", "refuses", "conflicts")
+        Stream.of("good", "throws", "refuses", "conflicts", "advised")
             .map(text -> squirrel().publish("batched", text, it -> it.tenant("租户 " + text)))
             .toList();
 
     assertThat(sent.stream().map(one -> await(DELIVERED, one).attempts().size()))
-        .containsExactly(1, 2, 2, 2);
+        .containsExactly(1, 2, 2, 2, 2);
     repeat("batched", sent.get(0));
     assertThat(calls().of("good")).containsExactly("租户 good");
-    assertThat(bean(Ledger.class).count("batched")).isEqualTo(4);
+    assertThat(bean(Ledger.class).count("batched")).isEqualTo(5);
+  }
+
+  @Test
+  default void theReplyToEachMessageOfABatchCountsAsForASinglePush() {
+    bindBatches("/hooks/typed", 3);
+    List<Published> sent =
+        Stream.of("good", "never", "later")
+            .map(text -> squirrel().publish("mapped", text))
+            .toList();
+
+    await(DELIVERED, sent.get(0));
+    assertThat(await(DEAD, sent.get(1)).attempts()).hasSize(1);
+    assertThat(await(PENDING, sent.get(2)).nextAttemptAt()).isAfter(Instant.now().plusSeconds(500));
+
+    bindBatches("/hooks/typed", 1);
+    assertThat(await(DEAD, squirrel().publish("mapped", "never")).attempts())
+        .extracting(Trace.Attempt::status)
+        .containsExactly(400);
+
+    squirrel().publish("mapped", "gone");
+    Wait.until(() -> squirrel().subscriptions().get("mapped"), Subscription::paused);
+  }
+
+  @Test
+  default void aMappingThatAsksForAHeaderOfTheMessageTakesBatches() {
+    bind(
+        "routed",
+        TargetSettings.http(url() + "/hooks/routed").withBatch(new TargetSettings.Batch(1, null)),
+        1);
+
+    await(DELIVERED, squirrel().publish("routed", "text"));
+
+    assertThat(calls().of("routed")).containsExactly(4);
   }
 
   @Test
@@ -165,6 +203,11 @@ public interface PushSuite extends Running {
     }
   }
 
+  private void bindBatches(String path, int size) {
+    var batch = new TargetSettings.Batch(size, Duration.ofMinutes(1));
+    bind("mapped", TargetSettings.http(url() + path).withBatch(batch), 5);
+  }
+
   private void bind(String name, TargetSettings target, int attempts) {
     RetryPolicy quickly = new RetryPolicy(attempts, Duration.ofMillis(100), 1.0, null);
     squirrel()
@@ -214,10 +257,33 @@ public interface PushSuite extends Running {
       boolean first = calls.add(text, SquirrelContext.tenant().orElseThrow()) == 1;
       return switch (first ? text : "good") {
         case "throws" -> throw new IllegalStateException("an expected failure");
+        case "advised" -> throw new UnsupportedOperationException();
         case "refuses" -> ResponseEntity.ok(Map.of("code", 517));
         case "conflicts" -> ResponseEntity.status(409).build();
         default -> ResponseEntity.ok(Map.of("code", 0));
       };
+    }
+
+    @ExceptionHandler(UnsupportedOperationException.class)
+    Map<String, Integer> failureInsideA200() {
+      return Map.of("code", 500);
+    }
+
+    @Idempotent
+    @PostMapping(path = "/hooks/typed", consumes = "text/plain")
+    ResponseEntity<Void> typed(@RequestBody String text) {
+      return switch (text) {
+        case "never" -> ResponseEntity.badRequest().header("Squirrel-Retry", "never").build();
+        case "later" -> ResponseEntity.status(429).header("Retry-After", "600").build();
+        case "gone" -> ResponseEntity.status(410).build();
+        default -> ResponseEntity.ok().build();
+      };
+    }
+
+    @Idempotent
+    @PostMapping(path = "/hooks/routed", headers = "Squirrel-Topic=routed")
+    void routed(@RequestBody byte[] bytes) {
+      calls.add("routed", bytes.length);
     }
 
     @PostMapping("/hooks/proxied")
