@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
+import com.fasterxml.jackson.databind.deser.std.StdDelegatingDeserializer;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.type.LogicalType;
@@ -103,7 +104,8 @@ final class ApiMapper {
         .addSerializer(Envelope.class, new EnvelopeJson.Serializer())
         .addSerializer(Expressions.Result.class, new ExpressionJson.ResultSerializer())
         .addSerializer(Message.class, new MessageJson.Serializer())
-        .addDeserializer(Message.class, new MessageJson.Deserializer());
+        .addDeserializer(
+            Message.class, new StdDelegatingDeserializer<>(new MessageJson.FromFields()));
   }
 
   @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = TARGET_TYPE)

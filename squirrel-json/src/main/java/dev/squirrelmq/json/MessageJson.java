@@ -3,11 +3,9 @@ package dev.squirrelmq.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.DeserializationContext;
-import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.util.StdConverter;
 import dev.squirrelmq.Body;
 import dev.squirrelmq.Message;
 import java.io.IOException;
@@ -59,13 +57,12 @@ final class MessageJson {
   }
 
   /** The fields as they are on the wire. */
-  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record Fields(
       String id,
       String topic,
       String contentType,
       @Nullable String body,
-      byte @Nullable [] bodyBase64,
+      @Nullable String bodyBase64,
       Instant publishedAt,
       String publishedBy,
       @Nullable String tenant,
@@ -73,7 +70,10 @@ final class MessageJson {
       @Nullable Map<String, String> headers,
       @Nullable String traceparent) {
     Message toMessage() {
-      byte[] bytes = body != null ? body.getBytes(UTF_8) : Requests.required("body", bodyBase64);
+      byte[] bytes =
+          body != null
+              ? body.getBytes(UTF_8)
+              : Base64.getDecoder().decode(Requests.required("body", bodyBase64));
       return new Message(
           id,
           topic,
@@ -95,11 +95,10 @@ final class MessageJson {
     }
   }
 
-  static final class Deserializer extends JsonDeserializer<Message> {
+  static final class FromFields extends StdConverter<Fields, Message> {
     @Override
-    public Message deserialize(JsonParser parser, DeserializationContext context)
-        throws IOException {
-      return context.readValue(parser, Fields.class).toMessage();
+    public Message convert(Fields fields) {
+      return fields.toMessage();
     }
   }
 }

@@ -140,7 +140,7 @@ public final class Listener implements AutoCloseable {
 
     /**
      * How many deliveries are held beyond those being handled. By default that follows the handler:
-     * what it gets through in a quarter of a second, from none to 2000.
+     * what it gets through in a quarter of a second, from none to 4000.
      */
     public Builder prefetch(int prefetch) {
       Rules.range("prefetch", prefetch, 0, Limits.CONCURRENCY);

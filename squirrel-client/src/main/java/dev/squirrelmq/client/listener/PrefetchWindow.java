@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** The deliveries that a listener holds and has not settled, and how many more it may take. */
 final class PrefetchWindow {
   private static final long PREFETCH_NANOS = Duration.ofMillis(250).toNanos();
-  private static final int MOST_PREFETCH = 2 * Limits.BATCH;
+  private static final int MOST_PREFETCH = 4 * Limits.BATCH;
+
+  /** A pull that brings this many has probably left more behind. */
+  private static final int LARGE_PULL = Limits.BATCH / 2;
+
   private static final int HANDLING_TIME_SAMPLES = 16;
 
   private final int threads;
@@ -30,6 +34,8 @@ final class PrefetchWindow {
   private final Set<LeasedDelivery> unsettled = new HashSet<>();
   private final Deque<LeasedDelivery> waiting = new ArrayDeque<>();
   private int running;
+  private int requested;
+  private boolean flooded;
   private long heldBytes;
   private long handlingNanos;
   private volatile boolean closed;
@@ -48,7 +54,7 @@ final class PrefetchWindow {
 
   /**
    * Waits until there is room for a pull, and returns how many deliveries to ask for. Returns zero
-   * once closed.
+   * once closed. The room stays taken until {@link #add} is called for that pull.
    */
   int awaitRoom() throws InterruptedException {
     while (!closed && receipts.isBehind()) {
@@ -59,7 +65,19 @@ final class PrefetchWindow {
       while (!closed && room() == 0) {
         freed.await();
       }
-      return closed ? 0 : room();
+      int room = closed ? 0 : room();
+      requested += room;
+      return room;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Whether there is room for a pull right now. */
+  boolean hasRoom() {
+    lock.lock();
+    try {
+      return !closed && room() > 0;
     } finally {
       lock.unlock();
     }
@@ -70,10 +88,12 @@ final class PrefetchWindow {
     await(() -> closed, time);
   }
 
-  /** Adds pulled deliveries, and returns how many threads could be busy now. */
-  int add(List<Delivery> deliveries) {
+  /** Adds what a pull for {@code asked} has brought, and returns how many threads could be busy. */
+  int add(int asked, List<Delivery> deliveries) {
     lock.lock();
     try {
+      requested -= asked;
+      flooded = deliveries.size() >= LARGE_PULL;
       for (Delivery delivery : deliveries) {
         LeasedDelivery lease = new LeasedDelivery(delivery, this);
         unsettled.add(lease);
@@ -84,6 +104,7 @@ final class PrefetchWindow {
       if (closed) {
         releaseWaiting(0);
       }
+      signalIfFreed();
       return running + waiting.size();
     } finally {
       lock.unlock();
@@ -217,13 +238,16 @@ final class PrefetchWindow {
     }
   }
 
-  /** Zero while a pull would be small and the handlers still have enough work. */
+  /**
+   * Zero while a pull would be small and the handlers still have enough work. Pulls overlap only in
+   * a flood, when one at a time would leave the node waiting for the listener.
+   */
   private int room() {
     int prefetch = prefetch();
-    int free = threads + prefetch - unsettled.size();
-    boolean needed = waiting.isEmpty() && running < threads;
-    boolean worthIt = free > prefetch / 2 && heldBytes < Limits.BATCH_BYTES;
-    if (free <= 0 || !(needed || worthIt)) {
+    int free = threads + prefetch - unsettled.size() - requested;
+    boolean needed = requested == 0 && waiting.isEmpty() && running < threads;
+    boolean worthIt = free > Math.min(prefetch / 2, Limits.BATCH) && heldBytes < Limits.BATCH_BYTES;
+    if (free <= 0 || !(needed || worthIt) || (requested > 0 && !flooded)) {
       return 0;
     }
     return Math.min(free, Limits.BATCH);

@@ -1,15 +1,19 @@
 package dev.squirrelmq.client.listener;
 
+import dev.squirrelmq.Delivery;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Inlet;
 import dev.squirrelmq.SquirrelException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The thread that keeps a prefetch window filled. */
+/** Keeps a prefetch window filled: with one thread, and with a few once a flood has come. */
 final class Puller {
   private static final Logger LOG = System.getLogger(Listener.class.getName());
 
@@ -20,6 +24,7 @@ final class Puller {
   private static final Duration WAIT = Duration.ofSeconds(1);
 
   private static final Duration LAST_PULL_PATIENCE = WAIT.plusSeconds(5);
+  private static final int MOST_THREADS = 3;
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(500);
 
   private final String subscription;
@@ -28,7 +33,7 @@ final class Puller {
   private final Runnable whenMissing;
   private final PrefetchWindow window;
   private final HandlerPool workers;
-  private final Thread thread;
+  private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private volatile @Nullable Throwable failure;
 
   Puller(
@@ -44,9 +49,7 @@ final class Puller {
     this.whenMissing = whenMissing;
     this.window = window;
     this.workers = workers;
-    thread = new Thread(this::run, "squirrel-" + subscription + "-pull");
-    thread.setDaemon(false);
-    thread.start();
+    addThread();
   }
 
   Optional<Throwable> failure() {
@@ -54,16 +57,31 @@ final class Puller {
   }
 
   void awaitEnd() throws InterruptedException {
+    long deadline = System.nanoTime() + LAST_PULL_PATIENCE.toNanos();
     try {
-      thread.join(LAST_PULL_PATIENCE.toMillis());
+      for (Thread thread : threads) {
+        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+      }
     } finally {
-      thread.interrupt();
+      threads.forEach(Thread::interrupt);
+    }
+  }
+
+  private synchronized void addThread() {
+    if (threads.size() < MOST_THREADS) {
+      Thread thread = new Thread(this::run, "squirrel-" + subscription + "-pull");
+      thread.setDaemon(false);
+      threads.add(thread);
+      thread.start();
     }
   }
 
   private void run() {
     try {
       for (int room = window.awaitRoom(); room > 0; room = window.awaitRoom()) {
+        if (window.hasRoom()) {
+          addThread();
+        }
         try {
           pull(room);
         } catch (RuntimeException | Error e) {
@@ -77,13 +95,16 @@ final class Puller {
   }
 
   private void pull(int room) {
+    List<Delivery> deliveries = List.of();
     try {
-      workers.growTo(window.add(Futures.await(inlet.pull(new Inlet.Request(room, WAIT, lease)))));
+      deliveries = Futures.await(inlet.pull(new Inlet.Request(room, WAIT, lease)));
     } catch (SquirrelException.NotFound e) {
       if (!window.isClosed()) {
         whenMissing.run();
       }
       throw e;
+    } finally {
+      workers.growTo(window.add(room, deliveries));
     }
     if (failure != null) {
       failure = null;

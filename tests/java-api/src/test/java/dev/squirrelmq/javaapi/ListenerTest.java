@@ -82,6 +82,29 @@ class ListenerTest {
   }
 
   @Test
+  void aListenerThatStopsInAFloodHandsBackWhatAllItsPullsBrought() {
+    publish(9000);
+    Listener first =
+        start(
+            listener.lease(HOUR),
+            (delivery, ack) -> {
+              handled.add(delivery.message().body().asText());
+              if (handled.size() == 3000) {
+                gate.pass();
+              }
+            });
+    gate.awaitArrivals(1);
+    first.stop();
+    gate.open();
+    first.close();
+    started.add(Listener.builder(engine, "work").start(String.class, handled::add));
+
+    eventually().until(() -> stats().delivered() == 9000);
+    assertThat(handled).hasSize(9000).doesNotHaveDuplicates();
+    assertThat(stats().failed()).isZero();
+  }
+
+  @Test
   void anOrderKeyHoldsWithManyThreads() {
     numbers(30).forEach(number -> engine.publish("job", number, m -> m.orderKey("k")));
     started.add(listener.concurrency(8, 8).start(String.class, handled::add));
