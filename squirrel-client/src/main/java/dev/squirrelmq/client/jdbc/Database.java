@@ -176,13 +176,22 @@ public final class Database {
   }
 
   public int update(String sql, Object... values) throws SQLException {
-    return transaction(
-        connection -> {
-          try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            bind(statement, Arrays.asList(values));
-            return statement.executeUpdate();
-          }
-        });
+    return transaction(connection -> update(connection, sql, values));
+  }
+
+  private static int update(Connection connection, String sql, Object... values)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      bind(statement, Arrays.asList(values));
+      return statement.executeUpdate();
+    }
+  }
+
+  /** Deletes the rows with these values of the primary key {@code id}, in one round trip. */
+  public void deleteAll(String table, List<Long> ids) throws SQLException {
+    if (!ids.isEmpty()) {
+      transaction(it -> update(it, DatabaseKind.of(it).deleteByIds(table, ids), ids));
+    }
   }
 
   /**

@@ -85,6 +85,21 @@ public enum DatabaseKind {
     return !Set.of("0", "OFF").contains(String.valueOf(first(connection, sql)));
   }
 
+  /**
+   * Given a list of keys, MySQL may scan the table, and wait for rows that open transactions have
+   * added. The join makes it look each key up.
+   */
+  String deleteByIds(String table, List<Long> ids) {
+    if (this != MYSQL || ids.size() == 1) {
+      return "DELETE FROM %s WHERE id IN (%s)".formatted(table, Database.places(ids));
+    }
+    return """
+    DELETE %1$s FROM (SELECT ? AS listed_id%2$s) listed
+    STRAIGHT_JOIN %1$s FORCE INDEX (PRIMARY) WHERE id = listed_id
+    """
+        .formatted(table, " UNION ALL SELECT ?".repeat(ids.size() - 1));
+  }
+
   String qualify(String schema, String table) {
     String quote = this == MYSQL ? "`" : "\"";
     return quote + schema.replace(quote, quote + quote) + quote + "." + table;

@@ -202,8 +202,7 @@ final class OutboxTable {
   }
 
   void delete(List<OutboxRow> rows) throws SQLException {
-    database.updateEach(
-        "DELETE FROM %s WHERE id = ?".formatted(table()), rows, row -> List.of(row.id()));
+    database.deleteAll(table(), rows.stream().map(OutboxRow::id).toList());
   }
 
   Parked park(OutboxRow row, String error) throws SQLException {

@@ -3,6 +3,7 @@ package dev.squirrelmq.javaapi;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.squirrelmq.testbed.Database;
 import dev.squirrelmq.testbed.MariaDb;
+import dev.squirrelmq.testbed.MySql;
 import dev.squirrelmq.testbed.Postgres;
 import java.util.UUID;
 
@@ -16,6 +17,10 @@ final class Pools {
 
   static HikariDataSource postgres() {
     return on(Postgres.shared().newDatabase());
+  }
+
+  static HikariDataSource mySql() {
+    return on(MySql.shared().newDatabase());
   }
 
   /** Without auto-commit, as pools for JPA often are. */
