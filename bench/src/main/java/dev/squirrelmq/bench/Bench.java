@@ -110,7 +110,7 @@ public final class Bench implements Callable<Integer> {
     System.out.printf(
         "%nAll %d trials ran: no message was lost or repeated, and no node outgrew its heap.%n",
         trials.size());
-    if (chosen.isEmpty() && !squirrelOnly) {
+    if (Chart.hasEveryBar(figures)) {
       boolean forTheDocs = !quick && !profile && jvmFlags.isEmpty();
       Files.writeString(
           forTheDocs ? Project.path("docs/performance.svg") : Options.output("performance.svg"),

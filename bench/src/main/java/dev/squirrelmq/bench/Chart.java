@@ -36,6 +36,10 @@ final class Chart {
 
   private Chart() {}
 
+  static boolean hasEveryBar(Map<Figure, Double> figures) {
+    return figures.keySet().containsAll(BARS);
+  }
+
   static String of(Map<Figure, Double> figures) {
     double highest = BARS.stream().mapToDouble(figures::get).max().orElseThrow();
     var bars = new StringBuilder();

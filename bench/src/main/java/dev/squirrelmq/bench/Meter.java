@@ -140,13 +140,15 @@ final class Meter {
       return;
     }
     Compilers compilers = new Compilers(process.pid());
+    Compilers ofTheLoad = new Compilers(generator.pid());
     List<String> rates = new ArrayList<>();
     double last = 0;
     boolean warm = false;
     while (!warm && rates.size() < LONGEST_WARM_UP_SECONDS / PROBE_SECONDS) {
       double rate = Lap.rate(List.of(time(counter, () -> watch(counter, PROBE_SECONDS))));
       rates.add("%.0f".formatted(rate));
-      warm = compilers.wereQuiet() && rate <= last * STEADY;
+      boolean loadIsWarm = ofTheLoad.wereQuiet();
+      warm = compilers.wereQuiet() && loadIsWarm && rate <= last * STEADY;
       last = rate;
     }
     rig.note(
