@@ -31,6 +31,19 @@ public final class Databases {
     return Postgres.shared().newDatabase();
   }
 
+  static Database postgresFrom(String dump) {
+    Database database = postgresDatabase();
+    database.execute(dump);
+    return database;
+  }
+
+  static Database mySqlFrom(String dump) {
+    Database database = mySqlDatabase();
+    new Database(database.url() + "?allowMultiQueries=true", database.user(), database.password())
+        .execute(dump);
+    return database;
+  }
+
   /** On a server with awkward defaults, for a user who owns only this database. */
   public static Database mySqlDatabase() {
     Database root = MySql.shared().newDatabase();

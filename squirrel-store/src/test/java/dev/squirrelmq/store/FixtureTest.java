@@ -2,6 +2,7 @@ package dev.squirrelmq.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.squirrelmq.engine.spi.store.Store;
 import dev.squirrelmq.testbed.ChildProcess;
 import dev.squirrelmq.testbed.Cleanup;
 import dev.squirrelmq.testbed.Database;
@@ -15,11 +16,13 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Properties;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -37,39 +40,45 @@ class FixtureTest {
   @Test
   void aFixtureOfSqliteOpens() throws IOException {
     Path file = Databases.sqliteFile();
-    Properties handedOut = SampleData.fill(Databases.sqlite(file));
+    Properties handedOut = fill(Databases.sqlite(file));
     save("sqlite", handedOut);
     Path fixture =
         Files.copy(file, folder.resolve("sqlite.db"), StandardCopyOption.REPLACE_EXISTING);
 
-    SampleData.verify(Databases.sqlite(Files.copy(fixture, Databases.sqliteFile())), handedOut);
+    verify(Databases.sqlite(Files.copy(fixture, Databases.sqliteFile())), handedOut);
   }
 
   @Test
   @Tag("servers")
   void aFixtureOfPostgresOpens() throws IOException {
     Database original = Databases.postgresDatabase();
-    Properties handedOut = SampleData.fill(Databases.server(original));
+    Properties handedOut = fill(Databases.server(original));
     save("postgresql", handedOut);
     Path fixture = Files.writeString(folder.resolve("postgresql.sql"), dumpPostgres(original));
 
-    Database restored = Databases.postgresDatabase();
-    restored.execute(Files.readString(fixture));
-    SampleData.verify(Databases.server(restored), handedOut);
+    verify(Databases.server(Databases.postgresFrom(Files.readString(fixture))), handedOut);
   }
 
   @Test
   @Tag("servers")
   void aFixtureOfMySqlOpens() throws IOException, SQLException {
     Database original = Databases.mySqlDatabase();
-    Properties handedOut = SampleData.fill(Databases.server(original));
+    Properties handedOut = fill(Databases.server(original));
     save("mysql", handedOut);
     Path fixture = Files.writeString(folder.resolve("mysql.sql"), dumpMySql(original));
 
-    Database restored = Databases.mySqlDatabase();
-    new Database(restored.url() + "?allowMultiQueries=true", restored.user(), restored.password())
-        .execute(Files.readString(fixture));
-    SampleData.verify(Databases.server(restored), handedOut);
+    verify(Databases.server(Databases.mySqlFrom(Files.readString(fixture))), handedOut);
+  }
+
+  private static Properties fill(Function<InstantSource, Store> opener) {
+    Properties handedOut = SampleData.fill(opener);
+    SampleAdditions.fill(opener, handedOut);
+    return handedOut;
+  }
+
+  private static void verify(Function<InstantSource, Store> opener, Properties handedOut) {
+    SampleAdditions.verify(opener, handedOut);
+    SampleData.verify(opener, handedOut);
   }
 
   private void save(String name, Properties handedOut) throws IOException {

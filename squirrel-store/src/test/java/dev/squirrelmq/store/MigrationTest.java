@@ -37,7 +37,7 @@ class MigrationTest {
 
   @Test
   void aSqliteStoreThatIsKilledInTheMiddleOpensWhole() throws IOException {
-    Path file = FormatOne.sqliteFile();
+    Path file = ReleasedFormat.ONE.sqliteFile();
     Database sqlite = new Database("jdbc:sqlite:" + file, "", "");
     // The history is written last. This spills the open transaction into the log, and never ends.
     sqlite.execute("CREATE TABLE ballast (bytes BLOB)");
@@ -56,13 +56,13 @@ class MigrationTest {
 
     assertThat(SqliteFile.inspect(file)).isEqualTo(1);
     sqlite.execute("DROP TRIGGER stall");
-    FormatOne.verify(Databases.sqlite(file), "sqlite");
+    ReleasedFormat.ONE.verify(Databases.sqlite(file), "sqlite");
   }
 
   @Test
   @Tag("servers")
   void aPostgresStoreThatIsKilledInTheMiddleOpensWhole() throws IOException, SQLException {
-    Database database = FormatOne.postgresDatabase();
+    Database database = ReleasedFormat.ONE.postgresDatabase();
 
     // The history is written last, so the migration waits there with all its other work done.
     try (Connection holder = holding(database, Schema.HISTORY, "SHARE");
@@ -74,13 +74,13 @@ class MigrationTest {
     }
 
     assertThat(database.number(VERSION)).isEqualTo(1);
-    FormatOne.verify(Databases.server(database), "postgresql");
+    ReleasedFormat.ONE.verify(Databases.server(database), "postgresql");
   }
 
   @Test
   @Tag("servers")
   void aPostgresMigrationCommitsTogetherWithItsLineInTheHistory() throws IOException {
-    Database database = FormatOne.postgresDatabase();
+    Database database = ReleasedFormat.ONE.postgresDatabase();
 
     Databases.server(database).apply(InstantSource.system()).close();
 
@@ -92,7 +92,7 @@ class MigrationTest {
   @Test
   @Tag("servers")
   void aMigrationThatWaitsForABackupLetsOthersWorkAndEndsAfterIt() throws Exception {
-    Database database = FormatOne.postgresDatabase();
+    Database database = ReleasedFormat.ONE.postgresDatabase();
     List<CompletableFuture<Void>> nodes;
 
     try (Connection backup = holding(database, "app", "ACCESS SHARE")) {
@@ -110,7 +110,7 @@ class MigrationTest {
 
   @Test
   void theMigrationDoesNotRewriteALargeSqliteStore() throws IOException {
-    Path file = FormatOne.sqliteFile();
+    Path file = ReleasedFormat.ONE.sqliteFile();
     enlarge(new Database("jdbc:sqlite:" + file, "", ""));
     byte[] before = Files.readAllBytes(file);
 
@@ -131,7 +131,7 @@ class MigrationTest {
   @Test
   @Tag("servers")
   void aLargePostgresStoreIsNotRewritten() throws IOException {
-    Database database = FormatOne.postgresDatabase();
+    Database database = ReleasedFormat.ONE.postgresDatabase();
     enlarge(database);
     // A table that is rewritten gets a new file, and so does a new index.
     String largeFiles =

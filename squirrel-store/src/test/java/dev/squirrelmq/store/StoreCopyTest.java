@@ -34,7 +34,7 @@ class StoreCopyTest {
   @EnumSource
   void aCopyToAServerIsWholeAndIsNotMadeOverAnother(ServerKind server) throws IOException {
     Database database = server.newDatabase();
-    Endpoint file = new Endpoint.File(FormatOne.sqliteFile());
+    Endpoint file = new Endpoint.File(ReleasedFormat.ONE.sqliteFile());
     AtomicLong left = new AtomicLong(-1);
 
     assertThat(StoreCopy.copy(file, at(database), (done, total) -> left.set(total - done)))
@@ -43,12 +43,12 @@ class StoreCopyTest {
     assertThat(left).hasValue(0);
     assertThatThrownBy(() -> copy(file, at(database)))
         .hasMessageContaining("has been used already");
-    FormatOne.verify(Databases.server(database), "sqlite");
+    ReleasedFormat.ONE.verify(Databases.server(database), "sqlite");
   }
 
   @Test
   void everyValueSurvivesAWayThroughAllDatabasesAndBack() throws IOException, SQLException {
-    Path file = FormatOne.sqliteFile();
+    Path file = ReleasedFormat.ONE.sqliteFile();
     WireForm form = new WireForm("any", new byte[] {0, -1, 0});
     var head =
         new StoredMessage(

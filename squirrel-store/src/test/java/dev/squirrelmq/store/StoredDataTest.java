@@ -16,25 +16,30 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.sqlite.SQLiteConfig;
 
 class StoredDataTest {
-  @Test
-  void theMigrationThatMadeFormatOneHasNotBeenEdited() throws IOException {
-    Path file = FormatOne.sqliteFile();
+  @ParameterizedTest
+  @EnumSource
+  void aReleasedMigrationHasNotBeenEdited(ReleasedFormat format) throws IOException {
+    Path file = format.sqliteFile();
     // Flyway compares checksums.
     Schema.migrate(SqliteFile.source(file, new SQLiteConfig()), SqliteDialect.INSTANCE);
+
     assertThat(SqliteFile.inspect(file)).isEqualTo(Schema.VERSION);
   }
 
-  @Test
-  void formatOneOpensOnSqlite() throws IOException {
-    FormatOne.verify(Databases.sqlite(FormatOne.sqliteFile()), "sqlite");
+  @ParameterizedTest
+  @EnumSource
+  void eachFormatOpensOnSqlite(ReleasedFormat format) throws IOException {
+    format.verify(Databases.sqlite(format.sqliteFile()), "sqlite");
   }
 
   @Test
   void keepForCountsFromTheUpgradeForWhatFormatOneStored() throws IOException {
-    Path file = FormatOne.sqliteFile();
+    Path file = ReleasedFormat.ONE.sqliteFile();
     // Format 1 could hold a partner's backlog of any age.
     new Database("jdbc:sqlite:" + file, "", "")
         .execute(
@@ -55,9 +60,16 @@ class StoredDataTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource
+  @Tag("servers")
+  void eachFormatOpensOnPostgres(ReleasedFormat format) throws IOException {
+    format.verify(Databases.server(format.postgresDatabase()), "postgresql");
+  }
+
   @Test
   @Tag("servers")
-  void formatOneOpensOnPostgres() throws IOException {
-    FormatOne.verify(Databases.server(FormatOne.postgresDatabase()), "postgresql");
+  void formatTwoOpensOnMySql() throws IOException {
+    ReleasedFormat.TWO.verify(Databases.server(ReleasedFormat.TWO.mySqlDatabase()), "mysql");
   }
 }

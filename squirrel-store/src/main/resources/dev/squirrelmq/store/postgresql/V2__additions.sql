@@ -1,4 +1,4 @@
--- No statement here reads or rewrites a table's rows, so a large store is upgraded at once.
+-- No statement here rewrites a row, and only the index on failed attempts reads any.
 
 -- Running nodes queue up behind a lock that waits, so it must not wait for long. The node tries again.
 SET LOCAL lock_timeout = '3s';

@@ -1,4 +1,4 @@
--- No statement here reads or rewrites a table's rows, so a large store is upgraded at once.
+-- No statement here rewrites a row, and only the index on failed attempts reads any.
 
 -- When a node first opened the store in this format. keepFor counts from then at the earliest.
 ALTER TABLE installation ADD COLUMN upgraded_at BIGINT;
