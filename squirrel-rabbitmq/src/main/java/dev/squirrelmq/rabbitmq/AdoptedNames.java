@@ -34,10 +34,6 @@ public final class AdoptedNames {
     return "squirrel.adopted." + part(queue);
   }
 
-  public static String policyPattern(String queue) {
-    return "^" + literal(queue) + "$";
-  }
-
   /** Whether a queue or an exchange is one that Squirrel declares. */
   public static boolean isSquirrels(String name) {
     return name.equals("squirrel") || name.startsWith("squirrel.");

@@ -79,14 +79,17 @@ final class ManagementApi {
     return client.list("name,arguments,effective_policy_definition", "queues", virtualHost);
   }
 
-  /** How a queue was declared; a missing JSON node if it does not exist. */
+  /** How a queue was declared, and its policy; a missing JSON node if it does not exist. */
   JsonNode queue(String virtualHost, String queue) throws IOException {
     return client.list(
-        "type,durable,exclusive,auto_delete,arguments", "queues", virtualHost, queue);
+        "type,durable,exclusive,auto_delete,arguments,effective_policy_definition",
+        "queues",
+        virtualHost,
+        queue);
   }
 
   void putQueuePolicy(
-      String virtualHost, String name, String pattern, int priority, Map<String, Object> keys)
+      String virtualHost, String name, String pattern, int priority, Map<String, String> keys)
       throws IOException {
     Map<String, Object> policy =
         Map.of("pattern", pattern, "apply-to", "queues", "priority", priority, "definition", keys);

@@ -2,29 +2,20 @@ package dev.squirrelmq.rabbitmq;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.squirrelmq.Rules;
+import dev.squirrelmq.Subscription.Rejections;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Gives a user's plain queue a policy that returns what its consumers reject. It is the policy that
- * {@code squirrel adopt} would set, so that command can later take it over or remove it.
- */
+/** Gives a user's plain queues the {@link AdoptedPolicy}. */
 final class ReturnPolicies {
   private static final Logger log = LoggerFactory.getLogger(ReturnPolicies.class);
   private static final Duration PATIENCE = Duration.ofSeconds(2);
-
-  /** Below the default of 0, so that a policy which the user adds later wins. */
-  private static final int YIELDING = -1;
 
   /** With any of these, the user has decided where messages go, or that they may be dropped. */
   private static final List<String> CHOICES =
@@ -59,10 +50,15 @@ final class ReturnPolicies {
   private void setIfPlain(String queue) {
     try {
       JsonNode found = management.queue(virtualHost, queue);
-      if (isPlain(found) && !hasPolicy(queue)) {
+      if (isPlain(found) && ReturnRoutes.read(found) != Rejections.RETURNED && !hasPolicy(queue)) {
         String name = AdoptedNames.policy(queue);
+        boolean quorum = found.path("type").asText().equals("quorum");
         management.putQueuePolicy(
-            virtualHost, name, AdoptedNames.policyPattern(queue), YIELDING, definition(found));
+            virtualHost,
+            name,
+            AdoptedPolicy.pattern(queue),
+            AdoptedPolicy.YIELDING_PRIORITY,
+            AdoptedPolicy.keys(quorum));
         log.info(
             "The queue {} now has the policy {}, which returns rejected messages to Squirrel",
             Rules.quote(queue),
@@ -90,29 +86,10 @@ final class ReturnPolicies {
     for (JsonNode policy : management.read("policies", virtualHost)) {
       if (policy.path("name").asText().equals(AdoptedNames.policy(queue))
           || (!policy.path("apply-to").asText().equals("exchanges")
-              && mayMatch(policy.path("pattern").asText(), queue))) {
+              && AdoptedPolicy.mayMatch(policy.path("pattern").asText(), queue))) {
         return true;
       }
     }
     return false;
-  }
-
-  private static boolean mayMatch(String pattern, String queue) {
-    try {
-      return Pattern.compile(pattern).matcher(queue).find();
-    } catch (PatternSyntaxException onlyTheBrokerReadsIt) {
-      return true;
-    }
-  }
-
-  private static Map<String, Object> definition(JsonNode queue) {
-    Map<String, Object> arguments =
-        queue.path("type").asText().equals("quorum")
-            ? QueueArguments.TARGET
-            : QueueArguments.CLASSIC_TARGET;
-    Map<String, Object> keys = new HashMap<>();
-    arguments.forEach((argument, value) -> keys.put(argument.substring("x-".length()), value));
-    keys.remove("queue-type");
-    return keys;
   }
 }

@@ -82,7 +82,7 @@ final class ReturnRoutes {
   }
 
   /** An argument wins over a policy. A new queue's policy shows only with its first statistics. */
-  private static Rejections read(JsonNode queue) {
+  static Rejections read(JsonNode queue) {
     JsonNode exchange = queue.path("arguments").path("x-dead-letter-exchange");
     if (exchange.isMissingNode()) {
       JsonNode policy = queue.path("effective_policy_definition");

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.squirrelmq.Rules;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.rabbitmq.AdoptedPolicy;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -13,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** The exchanges, queues, bindings and policies of one virtual host. */
@@ -52,16 +51,9 @@ public final class Definitions {
       String kind =
           queue.isQuorum() ? "quorum_queues" : queue.isStream() ? "streams" : "classic_queues";
       // RabbitMQ 3 applies a policy for mirroring to classic queues only.
-      if (!Set.of("all", "queues", kind).contains(applyTo)
-          || (definition.has("ha-mode") && !kind.equals("classic_queues"))) {
-        return false;
-      }
-      try {
-        return Pattern.compile(pattern).matcher(queue.name()).find();
-      } catch (PatternSyntaxException e) {
-        // Only the broker can read this pattern, so the policy may well apply.
-        return true;
-      }
+      return Set.of("all", "queues", kind).contains(applyTo)
+          && (!definition.has("ha-mode") || kind.equals("classic_queues"))
+          && AdoptedPolicy.mayMatch(pattern, queue.name());
     }
   }
 
