@@ -8,6 +8,7 @@ import dev.squirrelmq.Paging;
 import dev.squirrelmq.Selection;
 import dev.squirrelmq.Squirrel;
 import dev.squirrelmq.SquirrelException;
+import dev.squirrelmq.Subscriptions;
 import dev.squirrelmq.client.SquirrelClient;
 import dev.squirrelmq.client.internal.DaemonThreads;
 import dev.squirrelmq.client.jdbc.DatabaseException;
@@ -19,10 +20,13 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -99,10 +103,7 @@ final class InboxCleaner {
     long before = now - retention.toMillis();
     List<String> expired = marks.oldest(subscription, before);
     while (!expired.isEmpty() && !Thread.currentThread().isInterrupted()) {
-      List<String> kept =
-          replayable(
-              Mark.subscriptionOf(subscription),
-              expired.stream().filter(InboxCleaner::isMessageId).toList());
+      List<String> kept = deliverable(Mark.subscriptionOf(subscription), expired);
       if (!kept.isEmpty()) {
         marks.renew(subscription, kept, before, now);
       }
@@ -111,20 +112,39 @@ final class InboxCleaner {
     }
   }
 
+  /**
+   * A replay does not count a pending delivery, and one may have begun since they were listed. It
+   * may also end meanwhile, so the replay is tried a second time.
+   */
+  private List<String> deliverable(String subscription, List<String> marked) {
+    Subscriptions subscriptions = squirrel.subscriptions();
+    ToLongFunction<Selection> replay = dryRun -> subscriptions.replay(subscription, dryRun, true);
+    ToLongFunction<Selection> pending =
+        dryRun -> subscriptions.discard(subscription, DeliveryState.PENDING, dryRun);
+    Set<String> found = new HashSet<>();
+    for (ToLongFunction<Selection> action : List.of(replay, pending, replay)) {
+      found.addAll(
+          countedBy(
+              action,
+              marked.stream().filter(id -> isMessageId(id) && !found.contains(id)).toList()));
+    }
+    return List.copyOf(found);
+  }
+
   /** A dry run only counts. The count is usually none or all, and otherwise the list is halved. */
-  private List<String> replayable(String subscription, List<String> ids) {
+  private static List<String> countedBy(ToLongFunction<Selection> action, List<String> ids) {
     if (ids.isEmpty()) {
       return ids;
     }
-    Selection selection = Selection.of(ids.toArray(String[]::new)).asDryRun();
-    long count = ask(() -> squirrel.subscriptions().replay(subscription, selection, true), 0L);
+    Selection dryRun = Selection.of(ids.toArray(String[]::new)).asDryRun();
+    long count = ask(() -> action.applyAsLong(dryRun), 0L);
     if (count == 0 || count == ids.size()) {
       return count == 0 ? List.of() : ids;
     }
     int half = ids.size() / 2;
-    List<String> found = new ArrayList<>(replayable(subscription, ids.subList(0, half)));
+    List<String> found = new ArrayList<>(countedBy(action, ids.subList(0, half)));
     if (found.size() < count) {
-      found.addAll(replayable(subscription, ids.subList(half, ids.size())));
+      found.addAll(countedBy(action, ids.subList(half, ids.size())));
     }
     return found;
   }

@@ -11,10 +11,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.squirrelmq.Erasure;
 import dev.squirrelmq.Futures;
 import dev.squirrelmq.Inlet;
+import dev.squirrelmq.Selection;
 import dev.squirrelmq.Squirrel;
+import dev.squirrelmq.Subscriptions;
+import dev.squirrelmq.client.ForwardingSquirrel;
 import dev.squirrelmq.client.inbox.RedisInbox;
 import dev.squirrelmq.testbed.Wait;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -24,6 +29,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** What both inboxes promise. One test at a time, since cleaning up sees everyone's marks. */
 @Execution(ExecutionMode.SAME_THREAD)
@@ -33,6 +39,27 @@ abstract class InboxContract {
   final AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
   final AtomicInteger runs = new AtomicInteger();
   final Gate gate = new Gate();
+
+  /** What someone else does when the inbox has listed the open deliveries of this test. */
+  private final AtomicReference<Runnable> duringCleanUp = new AtomicReference<>(() -> {});
+
+  /** The inbox's way to Squirrel. */
+  final Squirrel asked =
+      new ForwardingSquirrel(squirrel) {
+        @Override
+        public Subscriptions subscriptions() {
+          InvocationHandler calls =
+              (proxy, method, arguments) -> {
+                if (method.getName().equals("replay") && arguments[0].equals(name)) {
+                  duringCleanUp.getAndSet(() -> {}).run();
+                }
+                return ReflectionSupport.invokeMethod(method, super.subscriptions(), arguments);
+              };
+          return (Subscriptions)
+              Proxy.newProxyInstance(
+                  getClass().getClassLoader(), new Class<?>[] {Subscriptions.class}, calls);
+        }
+      };
 
   abstract boolean once(String subscription, String id, RedisInbox.Work work) throws Exception;
 
@@ -121,6 +148,20 @@ abstract class InboxContract {
     assertThat(count(name, gone)).isTrue();
     assertThat(count(name, foreign)).isTrue();
     assertThat(count("no such subscription " + name, "1")).isTrue();
+  }
+
+  @Test
+  void aMarkOutlastsAReplayThatBeginsDuringTheCleanUp() throws Exception {
+    squirrel.subscriptions().put(name, pulling("a").build());
+    String id = squirrel.publish("a", "x").id();
+    take(squirrel.inlet(name), 1);
+    count(name, id);
+    duringCleanUp.set(() -> squirrel.subscriptions().replay(name, Selection.of(id), true));
+
+    cleanUpAfter(Duration.ofDays(100));
+
+    assertThat(pullOne(squirrel.inlet(name)).message().id()).isEqualTo(id);
+    assertThat(count(name, id)).isFalse();
   }
 
   private void cleanUpAfter(Duration time) {

@@ -19,7 +19,7 @@ abstract class JdbcInboxContract extends InboxContract {
 
   JdbcInboxContract(DataSource pool) {
     this.pool = pool;
-    inbox = JdbcInbox.builder(squirrel, pool).clock(now::get).start();
+    inbox = JdbcInbox.builder(asked, pool).clock(now::get).start();
   }
 
   @AfterEach

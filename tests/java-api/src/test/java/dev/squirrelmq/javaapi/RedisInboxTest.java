@@ -31,7 +31,7 @@ class RedisInboxTest extends InboxContract {
       (script, keys, args) -> (String) jedis.eval(script, keys, args);
 
   @AutoClose
-  private final RedisInbox inbox = RedisInbox.builder(squirrel, scripts).clock(now::get).start();
+  private final RedisInbox inbox = RedisInbox.builder(asked, scripts).clock(now::get).start();
 
   @Override
   boolean once(String subscription, String id, RedisInbox.Work work) throws Exception {
