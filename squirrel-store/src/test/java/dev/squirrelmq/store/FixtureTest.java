@@ -45,7 +45,8 @@ class FixtureTest {
     Path fixture =
         Files.copy(file, folder.resolve("sqlite.db"), StandardCopyOption.REPLACE_EXISTING);
 
-    verify(Databases.sqlite(Files.copy(fixture, Databases.sqliteFile())), handedOut);
+    ReleasedFormat.TWO.verify(
+        Databases.sqlite(Files.copy(fixture, Databases.sqliteFile())), handedOut);
   }
 
   @Test
@@ -56,7 +57,8 @@ class FixtureTest {
     save("postgresql", handedOut);
     Path fixture = Files.writeString(folder.resolve("postgresql.sql"), dumpPostgres(original));
 
-    verify(Databases.server(Databases.postgresFrom(Files.readString(fixture))), handedOut);
+    ReleasedFormat.TWO.verify(
+        Databases.server(Databases.postgresFrom(Files.readString(fixture))), handedOut);
   }
 
   @Test
@@ -67,18 +69,14 @@ class FixtureTest {
     save("mysql", handedOut);
     Path fixture = Files.writeString(folder.resolve("mysql.sql"), dumpMySql(original));
 
-    verify(Databases.server(Databases.mySqlFrom(Files.readString(fixture))), handedOut);
+    ReleasedFormat.TWO.verify(
+        Databases.server(Databases.mySqlFrom(Files.readString(fixture))), handedOut);
   }
 
   private static Properties fill(Function<InstantSource, Store> opener) {
     Properties handedOut = SampleData.fill(opener);
     SampleAdditions.fill(opener, handedOut);
     return handedOut;
-  }
-
-  private static void verify(Function<InstantSource, Store> opener, Properties handedOut) {
-    SampleAdditions.verify(opener, handedOut);
-    SampleData.verify(opener, handedOut);
   }
 
   private void save(String name, Properties handedOut) throws IOException {

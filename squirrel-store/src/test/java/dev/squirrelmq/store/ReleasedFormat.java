@@ -49,9 +49,13 @@ enum ReleasedFormat {
   }
 
   void verify(Function<InstantSource, Store> opener, String madeOn) throws IOException {
+    verify(opener, handedOut(madeOn));
+  }
+
+  void verify(Function<InstantSource, Store> opener, Properties handedOut) {
     if (this != ONE) {
-      SampleAdditions.verify(opener, handedOut(madeOn));
+      SampleAdditions.verify(opener, handedOut);
     }
-    SampleData.verify(opener, handedOut(madeOn));
+    SampleData.verify(opener, handedOut);
   }
 }

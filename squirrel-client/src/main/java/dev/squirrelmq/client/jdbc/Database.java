@@ -208,12 +208,11 @@ public final class Database {
   public static <T> int[] updateEach(
       Connection connection, String sql, Collection<T> items, Function<T, List<?>> values)
       throws SQLException {
+    if (items.size() == 1) {
+      // Before each batch, MySQL's driver asks the server whether the session is read-only.
+      return new int[] {update(connection, sql, values.apply(items.iterator().next()).toArray())};
+    }
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      if (items.size() == 1) {
-        // Before each batch, MySQL's driver asks the server whether the session is read-only.
-        bind(statement, values.apply(items.iterator().next()));
-        return new int[] {statement.executeUpdate()};
-      }
       for (T item : items) {
         bind(statement, values.apply(item));
         statement.addBatch();
