@@ -21,6 +21,9 @@ final class PrefetchWindow {
   /** A pull that brings this many has probably left more behind. */
   private static final int LARGE_PULL = Limits.BATCH / 2;
 
+  /** Replies in flight are not counted as held, so only pulls of up to this size overlap. */
+  private static final int LIGHT_PULL_BYTES = Limits.BATCH_BYTES / 4;
+
   private static final int HANDLING_TIME_SAMPLES = 16;
 
   private final int threads;
@@ -35,7 +38,7 @@ final class PrefetchWindow {
   private final Deque<LeasedDelivery> waiting = new ArrayDeque<>();
   private int running;
   private int requested;
-  private boolean flooded;
+  private boolean overlapping;
   private long heldBytes;
   private long handlingNanos;
   private volatile boolean closed;
@@ -93,7 +96,7 @@ final class PrefetchWindow {
     lock.lock();
     try {
       requested -= asked;
-      flooded = deliveries.size() >= LARGE_PULL;
+      long heldBefore = heldBytes;
       for (Delivery delivery : deliveries) {
         LeasedDelivery lease = new LeasedDelivery(delivery, this);
         unsettled.add(lease);
@@ -101,6 +104,11 @@ final class PrefetchWindow {
         heldBytes += lease.size();
         arrived.signal();
       }
+      // A listener on a broker has a fixed prefetch, and must keep the order of its queue.
+      overlapping =
+          fixedPrefetch == null
+              && deliveries.size() >= LARGE_PULL
+              && heldBytes - heldBefore <= LIGHT_PULL_BYTES;
       if (closed) {
         releaseWaiting(0);
       }
@@ -247,7 +255,7 @@ final class PrefetchWindow {
     int free = threads + prefetch - unsettled.size() - requested;
     boolean needed = requested == 0 && waiting.isEmpty() && running < threads;
     boolean worthIt = free > Math.min(prefetch / 2, Limits.BATCH) && heldBytes < Limits.BATCH_BYTES;
-    if (free <= 0 || !(needed || worthIt) || (requested > 0 && !flooded)) {
+    if (free <= 0 || !(needed || worthIt) || (requested > 0 && !overlapping)) {
       return 0;
     }
     return Math.min(free, Limits.BATCH);

@@ -79,9 +79,6 @@ final class Puller {
   private void run() {
     try {
       for (int room = window.awaitRoom(); room > 0; room = window.awaitRoom()) {
-        if (window.hasRoom()) {
-          addThread();
-        }
         try {
           pull(room);
         } catch (RuntimeException | Error e) {
@@ -97,9 +94,13 @@ final class Puller {
   private void pull(int room) {
     List<Delivery> deliveries = List.of();
     try {
+      if (window.hasRoom()) {
+        addThread();
+      }
       deliveries = Futures.await(inlet.pull(new Inlet.Request(room, WAIT, lease)));
     } catch (SquirrelException.NotFound e) {
-      if (!window.isClosed()) {
+      // Pulls that overlap fail together, and the callback need not be thread-safe.
+      if (!window.isClosed() && Thread.currentThread().equals(threads.get(0))) {
         whenMissing.run();
       }
       throw e;
