@@ -26,5 +26,11 @@
       <artifactId>standardwebhooks</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.alibaba</groupId>
+      <artifactId>druid</artifactId>
+      <version>1.2.27</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,9 +1,12 @@
 package dev.squirrelmq.client.jdbc;
 
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTransientException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -15,10 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Short transactions on one of the application's databases. For the outbox and the inbox only. */
 public final class Database {
+  private static final Logger LOG = System.getLogger(Database.class.getPackageName());
+
   private final String name;
   private final DataSource dataSource;
   private final boolean switchesSchema;
   private volatile @Nullable Location location;
+  private volatile boolean deletesEach;
 
   /**
    * @param dataSource one that leads to the same server on any thread
@@ -187,11 +193,34 @@ public final class Database {
     }
   }
 
-  /** Deletes the rows with these values of the primary key {@code id}, in one round trip. */
+  /** Deletes the rows with these values of the primary key {@code id}, at once if it may. */
   public void deleteAll(String table, List<Long> ids) throws SQLException {
     if (!ids.isEmpty()) {
-      transaction(it -> update(it, DatabaseKind.of(it).deleteByIds(table, ids), ids));
+      transaction(it -> deletesEach ? deleteEach(it, table, ids) : deleteAtOnce(it, table, ids));
     }
+  }
+
+  /** With {@code sql_safe_updates}, MariaDB and MySQL 5.7 refuse the join, and so may a proxy. */
+  private int deleteAtOnce(Connection connection, String table, List<Long> ids)
+      throws SQLException {
+    DatabaseKind kind = DatabaseKind.of(connection);
+    try {
+      return update(connection, kind.deleteByIds(table, ids), ids);
+    } catch (SQLException e) {
+      if (kind != DatabaseKind.MYSQL || ids.size() == 1 || e instanceof SQLTransientException) {
+        throw e;
+      }
+      int deleted = deleteEach(connection, table, ids);
+      deletesEach = true;
+      LOG.log(Level.INFO, "Deleting rows one by one, because " + this + " refuses a join: " + e);
+      return deleted;
+    }
+  }
+
+  private static int deleteEach(Connection connection, String table, List<Long> ids)
+      throws SQLException {
+    return updateEach(connection, "DELETE FROM %s WHERE id = ?".formatted(table), ids, List::of)
+        .length;
   }
 
   /**

@@ -87,17 +87,17 @@ public enum DatabaseKind {
 
   /**
    * Given a list of keys, MySQL may scan the table, and wait for rows that open transactions have
-   * added. The join makes it look each key up.
+   * added. The join makes it look each key up. Druid's wall filter refuses a union without a FROM.
    */
   String deleteByIds(String table, List<Long> ids) {
     if (this != MYSQL || ids.size() == 1) {
       return "DELETE FROM %s WHERE id IN (%s)".formatted(table, Database.places(ids));
     }
     return """
-    DELETE %1$s FROM (SELECT ? AS listed_id%2$s) listed
+    DELETE %1$s FROM (SELECT ? AS listed_id FROM DUAL%2$s) listed
     STRAIGHT_JOIN %1$s FORCE INDEX (PRIMARY) WHERE id = listed_id
     """
-        .formatted(table, " UNION ALL SELECT ?".repeat(ids.size() - 1));
+        .formatted(table, " UNION ALL SELECT ? FROM DUAL".repeat(ids.size() - 1));
   }
 
   String qualify(String schema, String table) {

@@ -1,5 +1,6 @@
 package dev.squirrelmq.javaapi;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -38,6 +39,22 @@ class MariaDbTest extends DatabaseContract {
           .hasMessageContaining("deadlock");
       assertThatThrownBy(() -> outbox.transaction((connection, unused) -> rollBack(connection)))
           .hasMessageContaining("deadlock");
+    }
+  }
+
+  @Test
+  void relayedRowsAreDeletedUnderSafeUpdates() throws SQLException {
+    Squirrel squirrel = Fixture.NODE.inApp(Fixture.newApp());
+    try (HikariDataSource pool = empty()) {
+      pool.setConnectionInitSql("SET sql_safe_updates = 1");
+      try (Outbox outbox = Outbox.builder(squirrel, pool).name("orders").start()) {
+        for (int round = 0; round < 2; round++) {
+          outbox.transaction(
+              (connection, inTransaction) ->
+                  Fixture.numbers(3).forEach(number -> inTransaction.publish("order.add", number)));
+          Fixture.eventually().untilAsserted(() -> assertThat(outbox.status().waiting()).isZero());
+        }
+      }
     }
   }
 
